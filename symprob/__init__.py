@@ -1,0 +1,1 @@
+"""Exact, checked, step-by-step derivations in probability."""

@@ -1,0 +1,1 @@
+"""Exact evaluation, the algebra of events, closed forms, solving and calculus."""

@@ -1,0 +1,1 @@
+"""Witnesses: models, bounds, conflicts and counterexamples."""

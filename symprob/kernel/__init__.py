@@ -1,0 +1,1 @@
+"""The laws, the proof record, and the checker that replays a proof."""

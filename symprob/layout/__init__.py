@@ -1,0 +1,1 @@
+"""A verdict as lines, lemmas, wording and figures, in no particular format."""

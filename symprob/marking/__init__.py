@@ -1,0 +1,1 @@
+"""Verdicts on a hand calculation, and the catalogue of mistakes."""

@@ -1,0 +1,1 @@
+"""Text, LaTeX, documents, CSV and BIF to terms."""

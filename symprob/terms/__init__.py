@@ -1,0 +1,1 @@
+"""Immutable events, variables and expressions; the problem; their spelling."""

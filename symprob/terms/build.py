@@ -1,0 +1,83 @@
+"""Short ways to write terms. They drop empty and single-member brackets, and nothing else."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+
+from symprob.terms.nodes import And, Label, Negative, Not, Number, Or, Probability, Product, Ratio, Sum, Term
+from symprob.terms.statements import Value
+from symprob.terms.tree import spliced
+
+ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+SURE, IMPOSSIBLE = And(()), Or(())
+
+
+def digits(whole: int) -> str:
+    """Unlike `str`, this has no limit on length."""
+    return f"{Decimal(whole):f}"
+
+
+def literal(spelling: str) -> Number:
+    """A number as it is typed: `12`, `0.95`, `0,95`, `95%` or `1e-6`."""
+    value = Fraction(Decimal(spelling.removesuffix("%").replace(",", ".")))
+    if spelling.endswith("%"):
+        return Number(value / 100, spelling)
+    return Number(value, "" if spelling.isdigit() else spelling)
+
+
+def number(value: Fraction | int) -> Term:
+    """A whole number, or a fraction in lowest terms."""
+    if value < 0:
+        return Negative(number(-value))
+    top = Number(Fraction(value.numerator))
+    return top if value.denominator == 1 else Ratio(top, Number(Fraction(value.denominator)))
+
+
+def decimal(value: Fraction, places: int) -> Term:
+    """The value rounded to so many places, with a half rounded away from zero."""
+    text = digits(int(abs(value) * 10**places + Fraction(1, 2))).rjust(places + 1, "0")
+    rounded = literal(f"{text[:-places]}.{text[-places:]}" if places else text)
+    return Negative(rounded) if value < 0 and rounded.value else rounded
+
+
+def value_term(value: Value) -> Term:
+    return Label(value) if isinstance(value, str) else number(value)
+
+
+def add(*terms: Term) -> Term:
+    return spliced(Sum(terms)) if len(terms) > 1 else terms[0] if terms else ZERO
+
+
+def subtract(first: Term, *others: Term) -> Term:
+    return add(first, *map(Negative, others))
+
+
+def multiply(*factors: Term) -> Term:
+    return spliced(Product(factors)) if len(factors) > 1 else factors[0] if factors else ONE
+
+
+def negate(event: Term) -> Term:
+    return event.event if isinstance(event, Not) else Not(event)
+
+
+def conjuncts(event: Term | None) -> tuple[Term, ...]:
+    if isinstance(event, And):
+        return tuple(inner for part in event.parts for inner in conjuncts(part))
+    return () if event is None else (event,)
+
+
+def both(*events: Term | None) -> Term:
+    """The conjunction, with each part once."""
+    parts = tuple(dict.fromkeys(part for event in events for part in conjuncts(event)))
+    return parts[0] if len(parts) == 1 else And(parts)
+
+
+def either(*events: Term) -> Term:
+    return events[0] if len(events) == 1 else Or(events)
+
+
+def probability(event: Term, *given: Term | None) -> Probability:
+    """P(event | all the conditions), where None and the sure event are no condition."""
+    condition = both(*given) if given else SURE
+    return Probability(event, None if condition == SURE else condition)

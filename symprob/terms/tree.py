@@ -1,0 +1,149 @@
+"""Walking and rewriting terms of any class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+from msgspec.structs import astuple, replace
+
+from symprob.terms.nodes import (
+    AllDifferent,
+    And,
+    Count,
+    Do,
+    Event,
+    Iterated,
+    Name,
+    Named,
+    Negative,
+    Not,
+    Number,
+    Or,
+    Product,
+    Relation,
+    Run,
+    Sum,
+    Symbol,
+    Term,
+)
+from symprob.terms.statements import ForEach
+
+
+def children(term: Term) -> list[Term]:
+    found: list[Term] = []
+    for field in astuple(term):
+        if isinstance(field, Term):
+            found.append(field)
+        elif isinstance(field, tuple) and field and isinstance(field[0], Term):
+            found += field
+    return found
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """Each subterm, parents first and from left to right. A `let` name's definition is entered once."""
+    stack, entered = [term], set()
+    while stack:
+        term = stack.pop()
+        yield term
+        if isinstance(term, Named):
+            if term in entered:
+                continue
+            entered.add(term)
+        stack += reversed(children(term))
+
+
+def free_symbols(term: Term) -> set[Symbol]:
+    """The symbols that no sum, integral or `for` binds."""
+    found = {term} if isinstance(term, Symbol) else set()
+    for child in children(term):
+        found |= free_symbols(child)
+    return found - {term.index} if isinstance(term, Iterated | ForEach) else found
+
+
+def is_event(term: Term) -> bool:
+    while isinstance(term, Named | Run):
+        term = term.definition if isinstance(term, Named) else term.first
+    return isinstance(term, Event | Not | And | Or | Count | AllDifferent | Relation | Do)
+
+
+def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
+    if isinstance(term, Number):
+        return term
+    fields: list[Any] = []
+    for field in astuple(term):
+        if isinstance(field, Term):
+            field = change(field)
+        elif isinstance(field, tuple) and field and isinstance(field[0], Term):
+            field = tuple(map(change, field))
+        fields.append(field)
+    return type(term)(*fields)
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """Replace every occurrence at once. A sum put into a sum, or a product into a product, loses its brackets."""
+
+    def visit(term: Term) -> Term:
+        found = replacements.get(term)
+        return spliced(map_children(term, visit)) if found is None else found
+
+    return visit(term)
+
+
+def spliced(term: Term) -> Term:
+    """`a + (b + c)` as `a + b + c`, and `a (b c)` as `a b c`, at the top of the term only."""
+    if isinstance(term, Sum):
+        return Sum(tuple(t for part in term.terms for t in (part.terms if isinstance(part, Sum) else (part,))))
+    if isinstance(term, Product):
+        return Product(tuple(f for x in term.factors for f in (x.factors if isinstance(x, Product) else (x,))))
+    return term
+
+
+def instantiate(term: Term, index: Symbol, value: int) -> Term:
+    """Put a whole number in for an index, so that `A_(i-1)` at i = 3 is the name `A_2`, and write out runs."""
+    put = Number(Fraction(value)) if value >= 0 else Negative(Number(Fraction(-value)))
+
+    def visit(term: Term) -> Term:
+        if term == index:
+            return put
+        if isinstance(term, Iterated | ForEach) and term.index == index:
+            return replace(term, domain=visit(term.domain))
+        if isinstance(term, Run):
+            first, last = (type(end)(end.name, end.index and visit(end.index)) for end in (term.first, term.last))
+            return Run(first, last)
+        term = map_children(term, visit)
+        if isinstance(term, Name) and term.index and (place := _position(term.index)) is not None:
+            return type(term)(f"{term.name}_{place}")
+        return type(term)(*map(_written_out, astuple(term)))
+
+    return visit(term)
+
+
+def _position(index: Term | None) -> int | None:
+    """An index's value, once it has no symbol left."""
+    match index:
+        case Number(value) if value.denominator == 1:
+            return value.numerator
+        case Negative(inner):
+            return None if (place := _position(inner)) is None else -place
+        case Sum(parts) | Product(parts):
+            places = [place for part in parts if (place := _position(part)) is not None]
+            if len(places) == len(parts):
+                return sum(places) if isinstance(index, Sum) else prod(places)
+    return None
+
+
+def _written_out(field: Any) -> Any:
+    if not isinstance(field, tuple):
+        return field
+    members: list[Any] = []
+    for member in field:
+        if isinstance(member, Run):
+            low, high = _position(member.first.index), _position(member.last.index)
+            if low is not None and high is not None:
+                members += [type(member.first)(f"{member.first.name}_{i}") for i in range(low, high + 1)]
+                continue
+        members.append(member)
+    return tuple(members)

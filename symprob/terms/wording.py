@@ -1,0 +1,47 @@
+"""Text for readers, declared once in each language beside the code that says it."""
+
+from __future__ import annotations
+
+from string import Formatter
+
+from symprob.terms.nodes import Record, Term
+
+LANGUAGES = ("en", "ru", "zh")
+Text = tuple[str | Term, ...]
+"""Running text: plain strings, which every format escapes, and mathematics."""
+
+
+class Phrase(Record, frozen=True):
+    """A template with `{slots}`. Call it to fill them."""
+
+    en: str
+    ru: str
+    zh: str
+
+    def __call__(self, **slots: Slot) -> Sentence:
+        return Sentence(self, tuple(slots.items()))
+
+
+class Sentence(Record, frozen=True):
+    phrase: Phrase
+    slots: tuple[tuple[str, Slot], ...] = ()
+
+    def text(self, language: str = "en") -> Text:
+        slots = dict(self.slots)
+        pieces: list[str | Term] = []
+        for words, name, _, _ in Formatter().parse(getattr(self.phrase, language)):
+            pieces += (words, *_filled(slots[name], language)) if name else (words,)
+        return tuple(piece for piece in pieces if piece != "")
+
+
+Slot = Term | Sentence | str | int | tuple[Term | Sentence | str | int, ...]
+"""A tuple reads as a list with commas."""
+
+
+def _filled(slot: Slot, language: str) -> Text:
+    if isinstance(slot, tuple):
+        comma = "，" if language == "zh" else ", "
+        return tuple(piece for item in slot for piece in (comma, *_filled(item, language)))[1:]
+    if isinstance(slot, Sentence):
+        return slot.text(language)
+    return (slot if isinstance(slot, Term) else str(slot),)
