@@ -1,0 +1,227 @@
+"""The algebra of events. Each event is a node of one decision diagram, and equivalent events are the same node.
+
+Nothing here lists outcomes, so a conjunction of a thousand events is as easy as one of two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import prod
+
+from symprob.algebra.evaluate import COUNTS, NotRational, evaluate, truth
+from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import And, Count, Event, Named, Not, Or, Run, Term, Variable
+from symprob.terms.statements import Disjoint, Implies, Partition, Value
+from symprob.terms.tree import walk
+from symprob.terms.wording import Phrase
+
+NEVER, ALWAYS = 0, 1
+MOST_NODES = 1_000_000
+TOO_INTRICATE = Phrase(
+    "an event has more than a million cases",
+    "у события больше миллиона случаев",
+    "某个事件的情形超过一百万种",
+)
+_LEAF = 1 << 60
+
+
+class Diagram:
+    """`domains` has the values of each finite variable. An event that cannot be looked into is one more name."""
+
+    def __init__(self, domains: Mapping[Term, Sequence[Value]] | None = None) -> None:
+        self.domains = domains or {}
+        self.names: dict[int, Term] = {}
+        self._levels: dict[Term, int] = {}
+        self._nodes: list[tuple[int, tuple[int, ...]]] = [(_LEAF, ()), (_LEAF, ())]
+        self._unique: dict[tuple[int, tuple[int, ...]], int] = {}
+        self._of_term: dict[Term | None, int] = {None: ALWAYS}
+        self._meets: dict[tuple[int, int], int] = {}
+        self._complements = {NEVER: ALWAYS, ALWAYS: NEVER}
+        self._supports: dict[int, frozenset[Term]] = {NEVER: frozenset(), ALWAYS: frozenset()}
+
+    def node(self, event: Term | None) -> int:
+        """`disjoint`, `partition` and `implies` are events too: the outcomes that they allow."""
+        found = self._of_term.get(event)
+        if found is None:
+            assert event is not None
+            found = self._of_term[event] = self._build(event)
+        return found
+
+    def both(self, a: int, b: int) -> int:
+        if a > b:
+            a, b = b, a
+        if a in (NEVER, b):
+            return a
+        if a == ALWAYS:
+            return b
+        found = self._meets.get((a, b))
+        if found is None:
+            (level, branches), (other_level, others) = self._nodes[a], self._nodes[b]
+            if level == other_level:
+                found = self._make(level, tuple([self.both(x, y) for x, y in zip(branches, others, strict=True)]))
+            elif level < other_level:
+                found = self._make(level, tuple([self.both(x, b) for x in branches]))
+            else:
+                found = self._make(other_level, tuple([self.both(a, y) for y in others]))
+            self._meets[a, b] = found
+        return found
+
+    def complement(self, a: int) -> int:
+        found = self._complements.get(a)
+        if found is None:
+            level, branches = self._nodes[a]
+            found = self._complements[a] = self._make(level, tuple([self.complement(x) for x in branches]))
+            self._complements[found] = a
+        return found
+
+    def either(self, a: int, b: int) -> int:
+        return self.complement(self.both(self.complement(a), self.complement(b)))
+
+    def without(self, a: int, b: int) -> int:
+        return self.both(a, self.complement(b))
+
+    def implies(self, a: int, b: int) -> bool:
+        return self.both(a, b) == a
+
+    def all(self, nodes: Iterable[int]) -> int:
+        found = ALWAYS
+        # From the bottom up, each node adds to the top and nothing is rebuilt.
+        for node in sorted(nodes, key=self._nodes.__getitem__, reverse=True):
+            found = self.both(found, node)
+        return found
+
+    def any(self, nodes: Iterable[int]) -> int:
+        return self.complement(self.all(map(self.complement, nodes)))
+
+    def branches(self, node: int) -> tuple[Term, tuple[int, ...]]:
+        """The name that an inner node asks about, and the node that follows for each of its values."""
+        level, branches = self._nodes[node]
+        return self.names[level], branches
+
+    def values(self, name: Term) -> Sequence[Value]:
+        return self.domains.get(name, (True, False))
+
+    def value(self, name: Term, position: int) -> int:
+        """The event that a name has its value at this position."""
+        return self._make(self._level(name), tuple([int(i == position) for i in range(len(self.values(name)))]))
+
+    def support(self, node: int) -> frozenset[Term]:
+        """The names that the event really depends on."""
+        found = self._supports.get(node)
+        if found is None:
+            levels, seen, stack = set(), {NEVER, ALWAYS, node}, [node]
+            while stack:
+                level, branches = self._nodes[stack.pop()]
+                levels.add(level)
+                stack += (new := set(branches) - seen)
+                seen |= new
+            found = self._supports[node] = frozenset(self.names[level] for level in levels)
+        return found
+
+    def paths(self, node: int) -> Iterator[dict[Term, Value]]:
+        """Disjoint partial outcomes that together make the event."""
+        stack: list[tuple[int, dict[Term, Value]]] = [(node, {})]
+        while stack:
+            node, chosen = stack.pop()
+            if node == ALWAYS:
+                yield chosen
+            elif node != NEVER:
+                name, branches = self.branches(node)
+                stack += reversed([(b, chosen | {name: v}) for v, b in zip(self.values(name), branches, strict=True)])
+
+    def cells(self, nodes: Iterable[int], within: int, most: int) -> list[int] | None:
+        """The coarsest partition of `within` of which each event is a union, or None if it has over `most` cells."""
+        cells = [within] if within else []
+        for node in dict.fromkeys(nodes):
+            cells = [half for cell in cells for half in (self.both(cell, node), self.without(cell, node)) if half]
+            if len(cells) > most:
+                return None
+        return cells
+
+    def _level(self, name: Term) -> int:
+        level = self._levels.get(name)
+        if level is None:
+            level = self._levels[name] = len(self._levels)
+            self.names[level] = name
+        return level
+
+    def _make(self, level: int, branches: tuple[int, ...]) -> int:
+        if branches.count(branches[0]) == len(branches):
+            return branches[0]
+        found = self._unique.get((level, branches))
+        if found is None:
+            found = self._unique[level, branches] = len(self._nodes)
+            self._nodes.append((level, branches))
+            if found % 4096 == 0:
+                seconds_left()
+                if found > MOST_NODES:
+                    raise GaveUp(TOO_INTRICATE())
+        return found
+
+    def _build(self, event: Term) -> int:
+        match event:
+            case Or(events) | Count(_, _, events) | Disjoint(events) | Partition(events) if Run in map(type, events):
+                return self._name(event)
+            case Event() | Run():
+                return self._name(event)
+            case Not():
+                return self.complement(self.node(event.event))
+            case And():
+                return self.all([self.node(part) for part in event.parts])
+            case Or():
+                return self.any([self.node(part) for part in event.parts])
+            case Named():
+                return self.node(event.definition)
+            case Implies(cause, effect):
+                return self.complement(self.without(self.node(cause), self.node(effect)))
+            case Disjoint(events):
+                return self._count("at most", 1, events)
+            case Partition(events):
+                return self._count("exactly", 1, events)
+        try:
+            if isinstance(event, Count):
+                return self._count(event.kind, evaluate(event.count), event.events)
+            return self._tabulate(event)
+        except NotRational:
+            return self._name(event)
+
+    def _name(self, event: Term) -> int:
+        return self._make(self._level(event), (ALWAYS, NEVER))
+
+    def _count(self, kind: str, count: int, events: tuple[Term, ...]) -> int:
+        # after[k] is the event that the count comes right when k of the events before have happened.
+        top = max(0, min(int(count) + 1, len(events)))
+        after = [int(COUNTS[kind](k, count)) for k in range(top + 1)]
+        for node in reversed([self.node(event) for event in events]):
+            after = [
+                self.either(self.both(node, after[min(k + 1, top)]), self.without(after[k], node))
+                for k in range(top + 1)
+            ]
+        return after[0]
+
+    def _tabulate(self, event: Term) -> int:
+        """An event about variables, by trying their values."""
+        names = sorted(dict.fromkeys(t for t in walk(event) if isinstance(t, Variable | Event)), key=self._level)
+        if any(isinstance(name, Variable) and name not in self.domains for name in names):
+            raise NotRational(event)
+        if prod(len(self.values(name)) for name in names) > MOST_NODES:
+            raise GaveUp(TOO_INTRICATE())
+        outcome: dict[Term, Value] = {}
+
+        def lookup(atom: Term) -> Value:
+            if atom not in outcome:
+                raise NotRational(atom)
+            return outcome[atom]
+
+        def decide(depth: int) -> int:
+            if depth == len(names):
+                return int(truth(event, lookup))
+            seconds_left()
+            branches = []
+            for value in self.values(names[depth]):
+                outcome[names[depth]] = value
+                branches.append(decide(depth + 1))
+            return self._make(self._levels[names[depth]], tuple(branches))
+
+        return decide(0)

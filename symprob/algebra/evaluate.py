@@ -1,0 +1,225 @@
+"""The one evaluator. It stays in Fraction until a symbol or a root appears, so SymPy loads on first use."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from symprob.terms.build import negate
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import (
+    AllDifferent,
+    And,
+    Call,
+    Count,
+    If,
+    Iterated,
+    Label,
+    Named,
+    Negative,
+    Not,
+    Number,
+    Odds,
+    Or,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Relation,
+    Span,
+    Sum,
+    Term,
+    Values,
+)
+from symprob.terms.tree import instantiate
+from symprob.terms.wording import Phrase
+
+Lookup = Callable[[Term], Any]
+"""Gives a value to what arithmetic cannot: symbols, variables, probabilities, statistics and irrational calls."""
+
+MOST_BITS = 4_000_000
+MOST_TERMS = 1_000_000
+TOO_LARGE = Phrase(
+    "a number would have more than a million digits, or a sum more than a million terms",
+    "в числе было бы больше миллиона цифр или в сумме больше миллиона слагаемых",
+    "数字将超过一百万位，或求和将超过一百万项",
+)
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+COUNTS = {"at least": operator.ge, "at most": operator.le, "exactly": operator.eq}
+
+
+class NotRational(Exception):
+    """The term has a part that the lookup gives no value to."""
+
+
+def refuse(term: Term) -> Any:
+    raise NotRational(term)
+
+
+def constant(term: Term) -> Fraction | None:
+    """The term's value if it is a rational number and nothing else."""
+    try:
+        value = evaluate(term)
+    except (NotRational, ZeroDivisionError):
+        return None
+    return value if isinstance(value, Fraction) else None
+
+
+def evaluate(term: Term, lookup: Lookup = refuse) -> Any:
+    """The value, over whatever kind of number the lookup returns. Dividing by zero raises ZeroDivisionError."""
+    match term:
+        case Number():
+            return term.value
+        case Probability():
+            return lookup(term)
+        case Product():
+            return reduce(operator.mul, [evaluate(factor, lookup) for factor in term.factors])
+        case Sum():
+            return reduce(operator.add, [evaluate(part, lookup) for part in term.terms])
+        case Negative():
+            return -evaluate(term.term, lookup)
+        case Ratio():
+            return _divide(evaluate(term.numerator, lookup), evaluate(term.denominator, lookup))
+        case Odds(event, given):
+            return _divide(lookup(Probability(event, given)), lookup(Probability(negate(event), given)))
+        case Named():
+            return evaluate(term.definition, lookup)
+        case Label():
+            return term.name
+    value = _special(term, lookup)
+    return lookup(term) if value is None else value
+
+
+def truth(event: Term, lookup: Lookup = refuse) -> bool:
+    """Whether an event or a relation holds, when the lookup gives plain numbers, labels and truth values."""
+    match event:
+        case Relation(left, "in", Values(members)):
+            return evaluate(left, lookup) in [evaluate(member, lookup) for member in members]
+        case Relation(left, "in", Span(low, high)):
+            value = evaluate(left, lookup)
+            return _whole(value) and bool(evaluate(low, lookup) <= value <= evaluate(high, lookup))
+        case Relation(left, "in", _):
+            return _whole(evaluate(left, lookup))
+        case Relation(left, relation, right):
+            return bool(COMPARISONS[relation](evaluate(left, lookup), evaluate(right, lookup)))
+        case Not():
+            return not truth(event.event, lookup)
+        case And():
+            return all(truth(part, lookup) for part in event.parts)
+        case Or():
+            return any(truth(part, lookup) for part in event.parts)
+        case Count(kind, count, events):
+            return bool(COUNTS[kind](sum(truth(part, lookup) for part in events), evaluate(count, lookup)))
+        case AllDifferent(variables):
+            return len({evaluate(variable, lookup) for variable in variables}) == len(variables)
+        case Named():
+            return truth(event.definition, lookup)
+    return bool(lookup(event))
+
+
+def _divide(top: Any, bottom: Any) -> Any:
+    if isinstance(bottom, int):
+        bottom = Fraction(bottom)
+    if (isinstance(bottom, Fraction) and not bottom) or getattr(bottom, "is_zero", None) is True:
+        raise ZeroDivisionError
+    return top / bottom
+
+
+def _rational(value: Any) -> bool:
+    return isinstance(value, Fraction | int)
+
+
+def _whole(value: Any) -> bool:
+    return _rational(value) and value.denominator == 1
+
+
+def _within(size: Fraction | int, most: int) -> None:
+    if size > most:
+        raise GaveUp(TOO_LARGE())
+
+
+def _special(term: Term, lookup: Lookup) -> Any:
+    """Powers, calls, branches and finite sums, or None where arithmetic alone cannot say."""
+    match term:
+        case Power():
+            return _power(evaluate(term.base, lookup), evaluate(term.exponent, lookup))
+        case Call(name, arguments) if name in FUNCTIONS:
+            values = [evaluate(argument, lookup) for argument in arguments]
+            value = FUNCTIONS[name](*values) if all(map(_rational, values)) else None
+            return None if value is None else Fraction(value)
+        case If(condition, then, otherwise):
+            try:
+                holds = truth(condition, lambda atom: _plain(lookup(atom)))
+            except NotRational:
+                return None
+            return evaluate(then if holds else otherwise, lookup)
+        case Iterated("sum" | "prod" as kind, body, index, Span(low, high)):
+            first, last = evaluate(low, lookup), evaluate(high, lookup)
+            if not (_whole(first) and _whole(last)):
+                return None
+            _within(last - first, MOST_TERMS)
+            values = [evaluate(instantiate(body, index, i), lookup) for i in range(int(first), int(last) + 1)]
+            return sum(values, Fraction(0)) if kind == "sum" else math.prod(values, start=Fraction(1))
+    return None
+
+
+def _plain(value: Any) -> Any:
+    if not isinstance(value, Fraction | int | str):
+        raise NotRational(value)
+    return value
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if not _rational(exponent):
+        return None
+    if not _rational(base):
+        _within(abs(exponent), MOST_TERMS)
+        return base ** int(exponent) if _whole(exponent) else None
+    _within(abs(exponent) * (max(abs(base.numerator), base.denominator).bit_length() - 1), MOST_BITS)
+    root = base if _whole(exponent) else _square_root(base) if exponent.denominator == 2 else None
+    return None if root is None else Fraction(root) ** exponent.numerator
+
+
+def _square_root(value: Fraction) -> Fraction | None:
+    root = Fraction(math.isqrt(abs(value.numerator)), math.isqrt(value.denominator))
+    return root if root * root == value else None
+
+
+def _factorial(n: Fraction) -> int | None:
+    if not _whole(n) or n < 0:
+        return None
+    _within(n * int(n).bit_length(), MOST_BITS)
+    return math.factorial(int(n))
+
+
+def _binomial(n: Fraction, k: Fraction) -> int | None:
+    if not (_whole(n) and _whole(k)) or n < 0:
+        return None
+    _within(min(n, min(k, n - k) * int(n).bit_length()), MOST_BITS)
+    return math.comb(int(n), int(k)) if k >= 0 else 0
+
+
+FUNCTIONS: dict[str, Callable[..., Fraction | int | None]] = {
+    "abs": abs,
+    "binomial": _binomial,
+    "factorial": _factorial,
+    "floor": math.floor,
+    "gamma": lambda x: _factorial(x - 1),
+    "max": lambda *values: max(values),
+    "mean": lambda *values: Fraction(sum(values), len(values)),
+    "min": lambda *values: min(values),
+    "mod": operator.mod,
+    "sqrt": _square_root,
+}
+"""The functions that can have a rational value, and None for arguments at which they do not."""
