@@ -1,0 +1,61 @@
+"""No verdict is shown until the kernel has replayed its proofs, against what was asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from symprob.algebra.evaluate import COMPARISONS, constant
+from symprob.answers.engine import Engine, subject
+from symprob.answers.verdicts import Proved, Value, Verdict
+from symprob.kernel.check import check
+from symprob.kernel.conditions import conditions
+from symprob.kernel.context import need
+from symprob.kernel.independence import equations
+from symprob.kernel.proof import Proof
+from symprob.terms.build import conjuncts
+from symprob.terms.nodes import Relation, Term
+from symprob.terms.problem import Find, Prove, Solve
+from symprob.terms.statements import Independent
+
+
+def certify(verdict: Verdict, engine: Engine) -> list[Term]:
+    """Raises Rejected, or returns the conditions that the proofs need beyond the question's being defined."""
+    needed: list[Term] = []
+    for proof, goal, assumed in _obligations(verdict, engine):
+        needed += check(proof, goal, engine.hypotheses, assumed, partial(engine.entails, assumed=assumed))
+    return list(dict.fromkeys(needed))
+
+
+def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Relation, Sequence[Term]]]:
+    question, proof = verdict.question, verdict.proof
+    assert isinstance(question, Find | Prove | Solve)
+    defined = conditions(subject(question))
+    if isinstance(verdict, Proved):
+        goals = list(_goals(subject(question), engine))
+        proofs = [proof, *verdict.cases] if proof else []
+        need(len(proofs) == len(goals), "a case has no proof")
+        for each, goal in zip(proofs, goals, strict=True):
+            yield each, goal, [*defined, *conditions(goal)]
+    elif isinstance(verdict, Value) and isinstance(question, Find):
+        need(proof and proof.chains, "the value has no proof")
+        assert proof
+        named = verdict.family if proof.conclusion.operator == "~" else None
+        yield proof, Relation(question.expression, "~" if named else "=", named or verdict.value), defined
+    elif proof:
+        yield proof, proof.conclusion, () if verdict.status in ("contradiction", "undefined") else defined
+
+
+def _goals(statement: Term, engine: Engine) -> Iterator[Relation]:
+    for part in conjuncts(statement):
+        if isinstance(part, Independent):
+            yield from equations(engine.hypotheses, part)
+        else:
+            need(isinstance(part, Relation), "that kind of statement cannot be proved")
+            assert isinstance(part, Relation)
+            yield part
+
+
+def absurd(relation: Relation) -> bool:
+    left, right = constant(relation.left), constant(relation.right)
+    return left is not None and right is not None and not COMPARISONS[relation.operator](left, right)

@@ -1,0 +1,101 @@
+"""Sends each question to the engine for its kind of problem, and has the verdict checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib import import_module
+
+from msgspec.structs import replace
+
+from symprob.answers.certify import certify
+from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.verdicts import Unknown, Verdict
+from symprob.kernel.context import Rejected
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Chain
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Family, Iterated, Name, Run, Span, Statistic, Term, Values, Variable
+from symprob.terms.problem import Fact
+from symprob.terms.statements import Density, ForEach, Joint, Network
+from symprob.terms.tree import walk
+from symprob.terms.wording import Phrase
+
+ENGINES = {"densities": "Densities", "indexed": "Indexed", "finite": "Finite", "events": "Events"}
+"""Each module of `answers` with its class, in the order in which they are tried. Only those needed are loaded."""
+
+FINITE_FAMILIES = ("Bernoulli", "Binomial", "Hypergeometric", "Multinomial")
+NO_METHOD = Phrase(
+    "symprob has no method for this kind of question",
+    "в symprob нет метода для вопросов такого рода",
+    "symprob 没有求解此类问题的方法",
+)
+NOT_CONFIRMED = Phrase(
+    "the derivation that was found did not pass the checker ({fault})",
+    "найденный вывод не прошёл проверку ({fault})",
+    "找到的推导未通过检验（{fault}）",
+)
+
+
+class Solver:
+    """Answers questions under one part's facts. A later question may cite an earlier answer."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self.facts = tuple(facts)
+        self.earlier: list[Chain] = []
+        self._engines: dict[str, Engine] = {}
+
+    @cached_property
+    def hypotheses(self) -> Hypotheses:
+        return Hypotheses(self.facts)
+
+    def answer(self, question: Asked) -> Verdict:
+        """Runs under the caller's `time_limit`."""
+        try:
+            for engine in self.engines(subject(question)):
+                if (verdict := engine.answer(question)) is not None:
+                    needed = certify(verdict, engine)
+                    if verdict.proof and verdict.status == "value" and not needed:
+                        self.earlier += verdict.proof.chains
+                    return replace(verdict, provided=tuple(dict.fromkeys([*verdict.provided, *needed])))
+        except GaveUp as limit:
+            return Unknown(question=question, reason=limit.reason)
+        except Rejected as fault:
+            return Unknown(question=question, reason=NOT_CONFIRMED(fault=str(fault)))
+        return Unknown(question=question, reason=NO_METHOD())
+
+    def value(self, expression: Term) -> Term | None:
+        """The expression's one value, without a proof; None if it has none. May raise GaveUp."""
+        values = (engine.value(expression) for engine in self.engines(expression))
+        return next((value for value in values if value is not None), None)
+
+    def engines(self, term: Term) -> Iterator[Engine]:
+        """Those that suit the facts and this term, best first."""
+        wanted = self._kinds | _kinds([term])
+        for module, name in ENGINES.items():
+            if module in wanted:
+                if module not in self._engines:
+                    kind = getattr(import_module(f"symprob.answers.{module}"), name)
+                    self._engines[module] = kind(self.hypotheses, self.earlier)
+                yield self._engines[module]
+
+    @cached_property
+    def _kinds(self) -> set[str]:
+        return _kinds(fact.statement for fact in self.facts)
+
+
+def _kinds(terms: Iterable[Term]) -> set[str]:
+    kinds = {"events"}
+    for term in (inner for outer in terms for inner in walk(outer)):
+        match term:
+            case Variable(_, None) | Joint() | Network():
+                kinds.add("finite")
+            case Run() | ForEach() | Name(_, Term()):
+                kinds.add("indexed")
+            case Family("Uniform", (Span() | Values(),)):
+                pass
+            case Family(name) if name not in FINITE_FAMILIES:
+                kinds.add("densities")
+            case Density() | Statistic("density" | "mle") | Iterated("integral"):
+                kinds.add("densities")
+    return kinds

@@ -1,0 +1,109 @@
+"""The checker. It builds each law's instance and compares; it does no search, and nothing else makes a theorem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from symprob.algebra.isolate import isolate
+from symprob.kernel.conditions import conditions
+from symprob.kernel.context import Context, Oracle, Rejected, need
+from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.law import find_law
+from symprob.kernel.proof import Chain, Proof, Rewrite, Step
+from symprob.terms.nodes import Iterated, Relation, Symbol, Term
+from symprob.terms.tree import free_symbols, substitute, walk
+
+STRONGER = {"<=": ("=", "<"), ">=": ("=", ">"), "!=": ("<", ">")}
+
+
+def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> list[Term]:
+    """Replay the proof of the goal, or raise Rejected.
+
+    The goal then holds in every model of the facts that meets the `assumed` conditions and those returned.
+    """
+    assumed = list(assumed)
+    context = Context(hypotheses, assumed, oracle)
+    need(proof.chains, "the proof is empty")
+    for number, chain in enumerate(proof.chains, 1):
+        try:
+            _replay(context, chain, assumed)
+        except (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError) as fault:
+            raise Rejected(f"a step of chain {number} is malformed") from fault
+    need(_concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")
+    return list(context.open)
+
+
+def _concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
+    turned = Relation(shown.right, MIRRORED.get(shown.operator, ""), shown.left)
+    return any(
+        each.operator in (goal.operator, *STRONGER.get(goal.operator, ()))
+        and hypotheses.same(each.left, goal.left)
+        and hypotheses.same(each.right, goal.right)
+        for each in (shown, turned)
+    )
+
+
+def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
+    used = {step.relation for step in chain.steps} - {"="}
+    alone = len(used) == 1 and sum(step.relation != "=" for step in chain.steps) == 1
+    need(alone or used <= {"<", "<="} or used <= {">", ">="} or used == {"∝"}, "the relations do not make a chain")
+    context.bound = {}
+    context.require(*conditions(chain.start))
+    line = chain.start
+    for step in chain.steps:
+        _step(context, line, step, assumed)
+        line = step.result
+    context.lemmas.add(chain.conclusion)
+    context.assume(chain.conclusion)
+
+
+def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None:
+    old, new = (step.result, line) if step.backwards else (line, step.result)
+    relation = MIRRORED.get(step.relation, "") if step.backwards else step.relation
+    need(step.rewrites, "a step has no reason")
+    need(relation == "=" or [r.target for r in step.rewrites] == [old], "an inequality must be about the whole line")
+    present = set(walk(old))
+    context.bound = {}
+    if step.backwards:
+        context.require(*conditions(old))
+    bound = _indices(context, present, assumed)
+    for rewrite in step.rewrites:
+        need(rewrite.target in present, "a step rewrites what is not in the line")
+        # An equation for the whole line is not under any of the line's own sums.
+        context.bound = {} if rewrite.target == old else bound
+        _justify(context, rewrite, relation)
+    rewritten = substitute(old, {rewrite.target: rewrite.replacement for rewrite in step.rewrites})
+    need(context.hypotheses.same(rewritten, new), "a line is not what its reasons give")
+    # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
+    if not bound:
+        context.assume(*conditions(new))
+
+
+def _indices(context: Context, present: set[Term], assumed: list[Term]) -> dict[Symbol, Term]:
+    """The ranges of the line's indices. An index has one range, and the facts say nothing else of it."""
+    bound: dict[Symbol, Term] = {}
+    for term in present:
+        if isinstance(term, Iterated):
+            need(bound.setdefault(term.index, term.domain) == term.domain, "an index has two ranges in one line")
+    if bound:
+        fixed = context.hypotheses.symbols.union(*map(free_symbols, [*assumed, *context.open]))
+        need(fixed.isdisjoint(bound), "an index is also a parameter")
+    return bound
+
+
+def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
+    same = context.hypotheses.same
+    target, replacement = rewrite.target, rewrite.replacement
+    instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
+    context.require(*conditions(replacement))
+    if instance.operator == relation and same(instance.left, target) and same(instance.right, replacement):
+        return
+    if (
+        MIRRORED.get(instance.operator) == relation
+        and same(instance.right, target)
+        and same(instance.left, replacement)
+    ):
+        return
+    solved = isolate(instance, lambda term: same(term, target)) if instance.operator == relation == "=" else None
+    need(solved and same(solved, replacement), f"a step is not an instance of the law {rewrite.law!r}")
+    context.require(*conditions(instance))

@@ -1,0 +1,50 @@
+"""What it takes for a term to be defined."""
+
+from __future__ import annotations
+
+from symprob.algebra.evaluate import constant
+from symprob.terms.build import ZERO, both, negate
+from symprob.terms.nodes import (
+    Call,
+    Iterated,
+    Name,
+    Number,
+    Odds,
+    Power,
+    Probability,
+    Ratio,
+    Relation,
+    Statistic,
+    Term,
+)
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import children, free_symbols
+
+
+def possible(event: Term) -> Relation:
+    return Relation(Probability(event), ">", ZERO)
+
+
+def conditions(term: Term) -> list[Term]:
+    """P(B) > 0 for each condition, d != 0 for each divisor, and the domains of roots and logarithms; inner first."""
+    match term:
+        case Number() | Name() | Probability(_, None):
+            return []
+        case Probability(_, Term() as given):
+            return [possible(given)]
+        case Odds(event, given):
+            return [possible(both(negate(event), given))]
+        case Iterated(_, body, index, domain) | ForEach(body, index, domain):
+            return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
+    found = [condition for child in children(term) for condition in conditions(child)]
+    match term:
+        case Ratio(_, divisor) | Call("mod", (_, divisor)) if not constant(divisor):
+            found.append(Relation(divisor, "!=", ZERO))
+        case Power(base, exponent) if (power := constant(exponent)) is not None:
+            if power < 0 or power.denominator > 1:
+                found.append(Relation(base, "!=" if power.denominator == 1 else ">" if power < 0 else ">=", ZERO))
+        case Call("sqrt" | "log" | "ln" as name, (argument, *_)):
+            found.append(Relation(argument, ">=" if name == "sqrt" else ">", ZERO))
+        case Statistic(_, _, Term() as given):
+            found.append(possible(given))
+    return found

@@ -1,0 +1,124 @@
+"""What is established at a point in a proof, and what the proof has so far had to take for granted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from symprob.algebra.evaluate import COMPARISONS, constant
+from symprob.algebra.identity import nonzero_with
+from symprob.kernel.conditions import conditions
+from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.terms.build import ZERO
+from symprob.terms.nodes import Odds, Power, Probability, Product, Ratio, Relation, Symbol, Term
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import free_symbols
+
+Oracle = Callable[[Term], bool]
+"""Whether a statement holds in every model of the facts in which the question is defined."""
+
+
+class Rejected(Exception):
+    """The proof does not hold."""
+
+
+def need(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Rejected(otherwise)
+
+
+class Context:
+    """Starts from the facts and from the `assumed` conditions, under which the question is defined."""
+
+    def __init__(self, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> None:
+        self.hypotheses, self.oracle = hypotheses, oracle
+        self.lemmas: set[Term] = set()
+        self.bound: dict[Symbol, Term] = {}
+        """The range of each index that the line in hand sums over."""
+        self.open: dict[Term, None] = {}
+        """Conditions that the proof needs and that do not follow."""
+        self._true: set[Term] = set()
+        self._positive: set[int] = {hypotheses.possible}
+        self._nonzero: list[Term] = []
+        for relation in hypotheses.relations:
+            self.assume(*conditions(relation), relation)
+        self.assume(*assumed)
+
+    def assume(self, *statements: Term) -> None:
+        for statement in statements:
+            self._true.add(statement)
+            if isinstance(statement, Relation) and statement.operator in MIRRORED:
+                self._note(statement.left, statement.operator, statement.right)
+                self._note(statement.right, MIRRORED[statement.operator], statement.left)
+
+    def require(self, *statements: Term) -> None:
+        """Show that each holds, or else let it travel with the result."""
+        for statement in statements:
+            if self.evident(statement):
+                continue
+            for index, domain in self.bound.items():
+                if index in free_symbols(statement):
+                    statement = ForEach(statement, index, domain)
+            if not (statement in self._true or self._divides(statement) or self.oracle(statement)):
+                need(free_symbols(statement).isdisjoint(self.bound), "a condition is about an index out of its range")
+                self.open[statement] = None
+            self.assume(statement)
+
+    def evident(self, statement: Term) -> bool:
+        """Whether it is a fact, a lemma, a true sum of numbers, or plain from what has positive probability."""
+        if statement in self._true or statement in self.hypotheses.claims:
+            return True
+        if not isinstance(statement, Relation) or statement.operator not in MIRRORED:
+            return False
+        left, operator, right = statement.left, statement.operator, statement.right
+        if constant(left) is not None:
+            left, operator, right = right, MIRRORED[operator], left
+        a, b = constant(left), constant(right)
+        if a is not None and b is not None:
+            return bool(COMPARISONS[operator](a, b))
+        if b == 0 and operator in (">", "!=", ">="):
+            return self._signed(left, operator)
+        return isinstance(left, Probability) and operator == "<=" and b == 1
+
+    def positive(self, node: int) -> bool:
+        """Whether the outcomes include an event that is known to have positive probability."""
+        implies = self.hypotheses.diagram.implies
+        return node in self._positive or any(implies(known, node) for known in self._positive)
+
+    def _signed(self, term: Term, operator: str) -> bool:
+        match term:
+            case Probability(event, given) | Odds(event, given):
+                return operator == ">=" or self.positive(self.hypotheses.node(event, given))
+            case Product(factors):
+                return all(self._signed(factor, operator) for factor in factors)
+            case Ratio(numerator, denominator):
+                return self._signed(numerator, operator) and self._signed(denominator, operator)
+            case Power(base, _) if self._signed(base, ">"):
+                return True
+        value = constant(term)
+        if value is not None:
+            return bool(COMPARISONS[operator](value, 0))
+        return operator == "!=" and term in self._nonzero
+
+    def _divides(self, statement: Term) -> bool:
+        match statement:
+            case Relation(left, "!=", right) if constant(right) == 0 and self._nonzero:
+                return nonzero_with(left, self._nonzero)
+        return False
+
+    def _note(self, term: Term, operator: str, other: Term) -> None:
+        """Record what a comparison with a number says about signs."""
+        value = constant(other)
+        if value is None:
+            return
+        above = (operator in ("=", ">=") and value > 0) or (operator == ">" and value >= 0)
+        if isinstance(term, Probability | Odds):
+            hypotheses = self.hypotheses
+            inside = hypotheses.node(term.event, term.given)
+            if above or (operator == "!=" and value == 0):
+                self._positive.add(inside)
+            if (operator in ("=", "<=") and value < 1) or (operator == "<" and value <= 1):
+                self._positive.add(hypotheses.diagram.without(hypotheses.node(term.given), inside))
+        elif above or (operator == "!=" and value == 0):
+            self._nonzero.append(term)
+            for factor in term.factors if isinstance(term, Product) else ():
+                self._note(factor, "!=", ZERO)

@@ -1,0 +1,61 @@
+"""The facts of one part of a problem, indexed for the checker and for whatever searches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from symprob.algebra.diagram import Diagram
+from symprob.kernel.variables import domains
+from symprob.terms.nodes import Named, Number, Odds, Probability, Product, Relation, Statistic, Sum, Symbol, Term
+from symprob.terms.problem import Fact
+from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.tree import free_symbols, is_event, map_children, spliced
+
+MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+class Hypotheses:
+    """`claims` are the statements with chains split up, each with the fact that it comes from."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self.facts = tuple(facts)
+        self.claims = {claim: fact for fact in self.facts for claim in fact.claims}
+        self.relations = [c for c in self.claims if isinstance(c, Relation) and c.operator in MIRRORED]
+        self.independences = [c for c in self.claims if isinstance(c, Independent)]
+        self.exclusions = [c for c in self.claims if isinstance(c, Disjoint | Partition | Implies)]
+        self.diagram = Diagram(domains(self.facts))
+        self.possible = self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
+        """The outcomes that `disjoint`, `partition` and `implies` leave."""
+        self._spellings: dict[object, Term] = {}
+
+    @cached_property
+    def symbols(self) -> set[Symbol]:
+        return {symbol for claim in self.claims for symbol in free_symbols(claim)}
+
+    def node(self, event: Term | None, given: Term | None = None) -> int:
+        """The possible outcomes in both events."""
+        diagram = self.diagram
+        return diagram.both(diagram.both(diagram.node(event), self.possible), diagram.node(given))
+
+    def canonical(self, term: Term) -> Term:
+        """One spelling for terms that differ only in the order of sums and products, or by logic alone."""
+        diagram = self.diagram
+        match term:
+            case Number(value):
+                return Number(value)
+            case Probability(event, given) | Odds(event, given):
+                condition = diagram.node(given)
+                key = (type(term), diagram.both(diagram.node(event), condition), condition)
+                return self._spellings.setdefault(key, term)
+            case Statistic(name, arguments, Term() as given):
+                return self._spellings.setdefault((name, arguments, diagram.node(given)), term)
+            case Named(_, definition) if not is_event(term):
+                return self.canonical(definition)
+        term = spliced(map_children(term, self.canonical))
+        if isinstance(term, Sum):
+            return Sum(tuple(sorted(term.terms, key=hash)))
+        return Product(tuple(sorted(term.factors, key=hash))) if isinstance(term, Product) else term
+
+    def same(self, a: Term, b: Term) -> bool:
+        return a == b or self.canonical(a) == self.canonical(b)

@@ -1,0 +1,128 @@
+"""Which independences follow at once from the stated ones, and what a statement of independence means."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
+from symprob.terms.nodes import Do, Event, Relation, Run, Statistic, Term, Values, Variable
+from symprob.terms.statements import Independent
+from symprob.terms.tree import children, is_event, walk
+
+
+def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | None) -> Term | None:
+    """The statement by which the events, or variables, are mutually independent given an event, if there is one."""
+    return next((claim for claim in hypotheses.independences if _covers(hypotheses, claim, events, given)), None)
+
+
+def _covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], given: Term | None) -> bool:
+    """Each event must be about members of its own, and conditions on members must not tie two events together."""
+    case = _case(hypotheses, claim, given)
+    if case is None:
+        return False
+    diagram = hypotheses.diagram
+    extra = [part for part in conjuncts(given) if not diagram.implies(case, diagram.node(part))]
+    if not extra and not Counter(events) - Counter(claim.members):
+        return len(events) == 2 or not claim.pairwise
+    owners = _owners(hypotheses, claim)
+    groups: list[tuple[set[int], int]] = []
+    for count, term in [*((1, event) for event in events), *((0, part) for part in extra)]:
+        members = _about(hypotheses, term, owners, case)
+        if members is None:
+            return False
+        for group in [group for group in groups if group[0] & members]:
+            groups.remove(group)
+            members, count = members | group[0], count + group[1]
+        if count > 1:
+            return False
+        groups.append((members, count))
+    return not claim.pairwise or sum(len(members) for members, _ in groups) <= 2
+
+
+def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int | None:
+    """The one of the claim's conditions that the given event lies within."""
+    diagram, inside = hypotheses.diagram, hypotheses.node(given)
+    case = hypotheses.node(claim.given)
+    for term in claim.whether:
+        if isinstance(term, Run):
+            return None
+        fixed = [part for part in conjuncts(given) if _fixes(part, term)]
+        nodes = map(diagram.node, fixed or outcomes(hypotheses, term) or ())
+        chosen = next((node for node in nodes if diagram.implies(inside, node)), None)
+        if chosen is None:
+            return None
+        case = diagram.both(case, chosen)
+    return case if diagram.implies(inside, case) else None
+
+
+def _fixes(event: Term, variable: Term) -> bool:
+    if not isinstance(event, Relation) or (event.left, event.operator) != (variable, "="):
+        return False
+    return not any(isinstance(term, Variable | Event) for term in walk(event.right))
+
+
+def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]:
+    """The member that each variable, and each event by its node, belongs to."""
+    owners: dict[Term | int, int] = {}
+    for position, member in enumerate(claim.members):
+        for term in member.members if isinstance(member, Values) else (member,):
+            if is_event(term) and not isinstance(term, Run):
+                node = hypotheses.diagram.node(term)
+                owners[node] = owners[hypotheses.diagram.complement(node)] = position
+            else:
+                owners[term] = position
+    return owners
+
+
+def _about(hypotheses: Hypotheses, term: Term, owners: dict[Term | int, int], case: int) -> set[int] | None:
+    """The members that settle the term in this case, or None if they do not."""
+    if isinstance(term, Run | Do | Statistic):
+        return None
+    if is_event(term):
+        node = hypotheses.diagram.node(term)
+        if node in owners:
+            return {owners[node]}
+        if hypotheses.diagram.both(case, node) in (case, 0):
+            return set()
+    if term in owners:
+        return {owners[term]}
+    if isinstance(term, Event | Variable):
+        return None
+    members: set[int] = set()
+    for child in children(term):
+        inner = _about(hypotheses, child, owners, case)
+        if inner is None:
+            return None
+        members |= inner
+    return members
+
+
+def outcomes(hypotheses: Hypotheses, term: Term) -> list[Term] | None:
+    """The ways in which an event, a finite variable or a braced group can turn out; None if they cannot be listed."""
+    if isinstance(term, Values):
+        each = [found for member in term.members if (found := outcomes(hypotheses, member)) is not None]
+        return [both(*choice) for choice in product(*each)] if len(each) == len(term.members) else None
+    if is_event(term):
+        return None if isinstance(term, Run) else [term, negate(term)]
+    values = hypotheses.diagram.domains.get(term)
+    return None if values is None else [Relation(term, "=", value_term(value)) for value in values]
+
+
+def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
+    """The definition: the claim holds just when each of these does, wherever its condition is possible.
+
+    Every member must have `outcomes`. The last outcome of each is left out, since it follows from the others.
+    """
+    sizes = range(2, 3 if claim.pairwise else len(claim.members) + 1)
+    listed = [outcomes(hypotheses, term) for term in (Values(claim.whether), *claim.members)]
+    cases, *members = (found for found in listed if found is not None)
+    assert len(members) == len(claim.members)
+    for given in (both(claim.given, case) for case in cases):
+        if hypotheses.node(given):
+            for chosen in (chosen for size in sizes for chosen in combinations(members, size)):
+                for events in product(*(member[:-1] for member in chosen)):
+                    factors = [probability(event, given) for event in events]
+                    yield Relation(probability(both(*events), given), "=", multiply(*factors))

@@ -1,0 +1,1 @@
+"""The laws, a chapter to a module."""

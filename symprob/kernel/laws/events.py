@@ -1,0 +1,172 @@
+"""The laws of the probability of events. Each holds under a background condition `given`, which may be Ω."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from symprob.kernel.context import Context, need
+from symprob.kernel.independence import independent
+from symprob.kernel.law import law
+from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate, subtract
+from symprob.terms.build import probability as P
+from symprob.terms.nodes import And, Event, Negative, Not, Odds, Or, Probability, Ratio, Relation, Run, Term, Values
+from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.wording import Phrase
+
+A, B, C = Event("A"), Event("B"), Event("C")
+
+
+def _odds(event: Term, *given: Term) -> Odds:
+    return Odds(event, P(event, *given).given)
+
+
+def _union(context: Context, events: Sequence[Term], given: Term) -> int:
+    """The union of events that must be disjoint."""
+    hypotheses, union = context.hypotheses, 0
+    for event in events:
+        node = hypotheses.node(event, given)
+        need(not hypotheses.diagram.both(node, union), "the events are not disjoint")
+        union = hypotheses.diagram.either(union, node)
+    return union
+
+
+@law("definition", Phrase("conditional probability", "определение условной вероятности", "条件概率的定义"), A, B, SURE)
+def definition(_: Context, event: Term, condition: Term, given: Term) -> Relation:
+    return Relation(P(event, condition, given), "=", Ratio(P(both(event, condition), given), P(condition, given)))
+
+
+@law("chain", Phrase("chain rule", "теорема умножения", "乘法公式"), SURE, A, B, C)
+@law("product", Phrase("product rule", "теорема умножения", "乘法公式"), SURE, B, A)
+def chain(_: Context, given: Term, *events: Term) -> Relation:
+    factors = [P(event, *events[:i], given) for i, event in enumerate(events)]
+    return Relation(P(both(*events), given), "=", multiply(*(factors[::-1] if len(events) == 2 else factors)))
+
+
+@law("total-probability", Phrase("total probability", "формула полной вероятности", "全概率公式"),
+     A, SURE, Values((B, Not(B))), Values(()))  # fmt: skip
+def total_probability(context: Context, event: Term, given: Term, cases: Values, unweighted: Values) -> Relation:
+    """A case that may have probability 0 is not conditioned on: it is among the `unweighted`."""
+    union = _union(context, cases.members + unweighted.members, given)
+    need(context.hypotheses.diagram.implies(context.hypotheses.node(event, given), union), "a case is missing")
+    weighted = [multiply(P(event, case, given), P(case, given)) for case in cases.members]
+    return Relation(P(event, given), "=", add(*weighted, *(P(both(event, c), given) for c in unweighted.members)))
+
+
+@law("bayes", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"), A, B, SURE)
+def bayes(_: Context, hypothesis: Term, evidence: Term, given: Term) -> Relation:
+    joint = multiply(P(evidence, hypothesis, given), P(hypothesis, given))
+    return Relation(P(hypothesis, evidence, given), "=", Ratio(joint, P(evidence, given)))
+
+
+@law("bayes-odds", Phrase("Bayes' theorem for odds", "формула Байеса для шансов", "贝叶斯公式的几率形式"), A, B, SURE)
+def bayes_odds(_: Context, hypothesis: Term, evidence: Term, given: Term) -> Relation:
+    ratio = Ratio(P(evidence, hypothesis, given), P(evidence, negate(hypothesis), given))
+    return Relation(_odds(hypothesis, evidence, given), "=", multiply(ratio, _odds(hypothesis, given)))
+
+
+@law("odds", Phrase("definition of odds", "определение шансов", "几率的定义"), A, SURE)
+def odds(_: Context, event: Term, given: Term) -> Relation:
+    return Relation(_odds(event, given), "=", Ratio(P(event, given), P(negate(event), given)))
+
+
+@law("from-odds", Phrase("probability from odds", "вероятность через шансы", "由几率求概率"), A, SURE)
+def from_odds(_: Context, event: Term, given: Term) -> Relation:
+    return Relation(P(event, given), "=", Ratio(_odds(event, given), add(ONE, _odds(event, given))))
+
+
+@law("complement", Phrase("complement", "противоположное событие", "对立事件"), Not(A), SURE)
+def complement(_: Context, event: Term, given: Term) -> Relation:
+    return Relation(P(event, given), "=", subtract(ONE, P(negate(event), given)))
+
+
+@law("addition", Phrase("disjoint events", "несовместные события", "互斥事件的加法公式"),
+     Or((A, B)), SURE, A, B, when=(Disjoint((A, B)),))  # fmt: skip
+@law("cases", Phrase("splitting into cases", "разбиваем на случаи", "分情况"),
+     A, SURE, And((A, B)), And((A, Not(B))))  # fmt: skip
+def addition(context: Context, event: Term, given: Term, *parts: Term) -> Relation:
+    need(_union(context, parts, given) == context.hypotheses.node(event, given), "the parts do not make the event")
+    return Relation(P(event, given), "=", add(*(P(part, given) for part in parts)))
+
+
+@law("partition", Phrase("the cases sum to 1", "полная группа событий", "完备事件组"),
+     SURE, A, B, C, when=(Partition((A, B, C)),))  # fmt: skip
+def partition(context: Context, given: Term, *cases: Term) -> Relation:
+    return Relation(addition(context, SURE, given, *cases).right, "=", ONE)
+
+
+@law("inclusion-exclusion", Phrase("inclusion–exclusion", "теорема сложения", "加法公式"), SURE, A, B)
+def inclusion_exclusion(_: Context, given: Term, *events: Term) -> Relation:
+    need(0 < len(events) <= 12 and Run not in map(type, events), "the events cannot be listed")
+    terms: list[Term] = []
+    for size in range(1, len(events) + 1):
+        overlaps = [P(both(*chosen), given) for chosen in combinations(events, size)]
+        terms += overlaps if size % 2 else map(Negative, overlaps)
+    return Relation(P(either(*events), given), "=", add(*terms))
+
+
+INDEPENDENCE = Phrase("independence", "независимость", "独立性")
+
+
+@law("independence", INDEPENDENCE, SURE, A, B, when=(Independent((A, B)),))
+def independence(context: Context, given: Term, *events: Term) -> Relation:
+    need(independent(context.hypotheses, events, given), "that independence is not stated")
+    return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
+
+
+@law("irrelevance", INDEPENDENCE, A, B, SURE, when=(Independent((A, B)),))
+def irrelevance(context: Context, event: Term, dropped: Term, given: Term) -> Relation:
+    need(independent(context.hypotheses, (event, dropped), given), "that independence is not stated")
+    return Relation(P(event, dropped, given), "=", P(event, given))
+
+
+@law("same-event", Phrase("the same event", "то же событие", "同一事件"), P(And((A, B))), P(A), when=(Implies(A, B),))
+@law(
+    "de-morgan", Phrase("De Morgan's law", "закон де Моргана", "德摩根律"), P(Not(Or((A, B)))), P(And((Not(A), Not(B))))
+)
+def same_event(context: Context, old: Probability, new: Probability) -> Relation:
+    node = context.hypotheses.node
+    need(node(old.given) == node(new.given), "the conditions differ")
+    need(node(old.event, old.given) == node(new.event, new.given), "the events differ")
+    return Relation(old, "=", new)
+
+
+@law("certain", Phrase("a sure event", "достоверное событие", "必然事件"), B, A, when=(Implies(A, B),))
+def certain(context: Context, event: Term, given: Term) -> Relation:
+    need(not context.hypotheses.node(negate(event), given), "the event is not sure")
+    return Relation(P(event, given), "=", ONE)
+
+
+@law("impossible", Phrase("an impossible event", "невозможное событие", "不可能事件"), And((A, Not(A))), SURE)
+def impossible(context: Context, event: Term, given: Term) -> Relation:
+    need(not context.hypotheses.node(event, given), "the event is possible")
+    return Relation(P(event, given), "=", ZERO)
+
+
+@law("null", Phrase("part of an event of probability 0", "часть события нулевой вероятности", "零概率事件的子事件"),
+     And((A, B)), SURE, Relation(P(B), "=", ZERO), when=(Relation(P(B), "=", ZERO),))  # fmt: skip
+def null(context: Context, event: Term, given: Term, premise: Relation) -> Relation:
+    hypotheses, wider = context.hypotheses, premise.left
+    assert isinstance(wider, Probability)
+    need(premise.operator == "=" and context.evident(premise), "that has not been derived")
+    need(context.evident(Relation(premise.right, "=", ZERO)), "that probability is not 0")
+    inside = hypotheses.diagram.implies(hypotheses.node(event, given), hypotheses.node(wider.event, wider.given))
+    need(inside, "the event is not part of that one")
+    return Relation(P(event, given), "=", ZERO)
+
+
+@law("nonnegative", Phrase("a probability is not negative", "вероятность неотрицательна", "概率非负"), A, SURE)
+def nonnegative(_: Context, event: Term, given: Term) -> Relation:
+    return Relation(P(event, given), ">=", ZERO)
+
+
+@law(
+    "monotone",
+    Phrase("one event implies the other", "одно событие влечёт другое", "概率的单调性"),
+    And((A, B)),
+    A,
+    SURE,
+)
+def monotone(context: Context, smaller: Term, larger: Term, given: Term) -> Relation:
+    need(not context.hypotheses.node(both(smaller, negate(larger)), given), "the one event is not part of the other")
+    return Relation(P(smaller, given), "<=", P(larger, given))

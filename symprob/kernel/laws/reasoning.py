@@ -1,0 +1,83 @@
+"""Steps that are not about probability: citing, algebra and solving."""
+
+from __future__ import annotations
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.identity import equal
+from symprob.kernel.conditions import conditions
+from symprob.kernel.context import Context, need
+from symprob.kernel.law import law
+from symprob.terms.build import ONE, ZERO, add, multiply, subtract
+from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.wording import Phrase
+
+
+@law("given", Phrase("given values", "по условию", "代入已知"))
+def given(context: Context, fact: Relation) -> Relation:
+    need(fact in context.hypotheses.claims, "that is not among the facts")
+    return fact
+
+
+@law("lemma", Phrase("found above", "найдено выше", "由上可得"))
+def lemma(context: Context, conclusion: Relation) -> Relation:
+    need(conclusion in context.lemmas, "that has not been derived")
+    return conclusion
+
+
+@law("algebra", Phrase("simplifying", "упрощаем", "化简"))
+@law("arithmetic", Phrase("arithmetic", "вычисляем", "计算"))
+def algebra(context: Context, left: Term, right: Term) -> Relation:
+    canonical = context.hypotheses.canonical
+    a, b = constant(left), constant(right)
+    need(equal(canonical(left), canonical(right)) if a is None or b is None else a == b, "the two sides differ")
+    return Relation(left, "=", right)
+
+
+def surplus(relation: Relation) -> Term:
+    """What the relation says is zero, not negative, or positive."""
+    if relation.operator in ("<", "<="):
+        return subtract(relation.right, relation.left)
+    return subtract(relation.left, relation.right)
+
+
+@law("combination", Phrase("solving", "решаем", "求解"))
+def combination(context: Context, conclusion: Relation, *pairs: Term) -> Relation:
+    """The conclusion is a sum of multiples of what is known. `pairs` alternate multipliers and relations."""
+    need(conclusion.operator in ("=", "<", "<=", ">", ">="), "only equations and inequalities can be combined")
+    multiples, strict = [], False
+    for multiplier, premise in zip(pairs[::2], pairs[1::2], strict=True):
+        assert isinstance(premise, Relation)
+        need(premise.operator in ("=", "<", "<=", ">", ">=") and context.evident(premise), "a premise is not known")
+        context.require(*conditions(multiplier), *conditions(premise))
+        if premise.operator != "=":
+            need(conclusion.operator != "=", "an inequality gives no equation")
+            context.require(Relation(multiplier, ">", ZERO))
+            strict |= premise.operator in ("<", ">")
+        multiples.append(multiply(multiplier, surplus(premise)))
+    need(strict or conclusion.operator not in ("<", ">"), "no premise is strict")
+    algebra(context, surplus(conclusion), add(*multiples))
+    return conclusion
+
+
+@law("squeeze", Phrase("bounded on both sides", "оценки с двух сторон совпадают", "上下界相等"))
+def squeeze(context: Context, quantity: Term, value: Term) -> Relation:
+    need(all(context.evident(Relation(quantity, side, value)) for side in ("<=", ">=")), "a bound is not known")
+    return Relation(quantity, "=", value)
+
+
+@law("root", Phrase("the only root in [0, 1]", "единственный корень на [0, 1]", "[0, 1] 内的唯一根"))
+def root(context: Context, quantity: Probability, value: Term, *equations: Relation) -> Relation:
+    """The equations, read as being about numbers between 0 and 1, leave the quantity this one value."""
+    from symprob.algebra.roots import values_between
+
+    need(all(e.operator == "=" and context.evident(e) for e in equations), "an equation is not known")
+    canonical = context.hypotheses.canonical
+    found = values_between(canonical(quantity), [canonical(surplus(e)) for e in equations], ZERO, ONE)
+    need(found and all(equal(each, value) for each in found), "that is not the only root")
+    return Relation(quantity, "=", value)
+
+
+@law("solver", Phrase("established by Z3", "установлено решателем Z3", "由 Z3 求解器判定"))
+def solver(context: Context, conclusion: Relation) -> Relation:
+    need(context.oracle(conclusion), "that does not follow from the facts")
+    return conclusion

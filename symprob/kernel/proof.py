@@ -1,0 +1,57 @@
+"""The record of a proof. Anyone may write one; only the checker says that it holds."""
+
+from __future__ import annotations
+
+from symprob.terms.nodes import Record, Relation, Term
+
+
+class Rewrite(Record, frozen=True):
+    """Every occurrence of `target` becomes `replacement`, by the instance of `law` that the arguments make.
+
+    The instance may be solved for any one quantity in it, so one law serves in every direction.
+    """
+
+    law: str
+    arguments: tuple[Term, ...]
+    target: Term
+    replacement: Term
+
+
+class Step(Record, frozen=True):
+    """The next line: the last one with all the rewrites made at once, or, if `backwards`, the other way round.
+
+    A relation other than `=` needs a single rewrite of the whole line.
+    """
+
+    result: Term
+    rewrites: tuple[Rewrite, ...]
+    relation: str = "="
+    backwards: bool = False
+
+
+class Chain(Record, frozen=True):
+    """start = ... = end. Later chains may cite its conclusion through the law `lemma`."""
+
+    start: Term
+    steps: tuple[Step, ...]
+
+    @property
+    def end(self) -> Term:
+        return self.steps[-1].result if self.steps else self.start
+
+    @property
+    def conclusion(self) -> Relation:
+        """The chain's strictest relation between its ends. The checker refuses relations that do not compose."""
+        used = {step.relation for step in self.steps}
+        relation = next((r for r in ("<", ">", "<=", ">=") if r in used), min(used - {"="}, default="="))
+        return Relation(self.start, relation, self.end)
+
+
+class Proof(Record, frozen=True):
+    """Lemmas, then the chain that answers the question. It holds every chain that it cites."""
+
+    chains: tuple[Chain, ...]
+
+    @property
+    def conclusion(self) -> Relation:
+        return self.chains[-1].conclusion
