@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from symprob.algebra.tidy import opposite
 from symprob.terms.build import add, multiply
 from symprob.terms.nodes import Negative, Product, Ratio, Relation, Sum, Term
 
@@ -20,20 +21,16 @@ def _undo(side: Term, other: Term, wanted: Callable[[Term], bool]) -> Term | Non
     ways: list[tuple[Term, Term]] = []
     match side:
         case Negative(inner):
-            ways = [(inner, _opposite(other))]
+            ways = [(inner, opposite(other))]
         case Sum(terms):
             for i, term in enumerate(terms):
                 rest = terms[:i] + terms[i + 1 :]
                 if isinstance(term, Negative):
-                    ways.append((term.term, add(*rest, _opposite(other))))
+                    ways.append((term.term, add(*rest, opposite(other))))
                 else:
-                    ways.append((term, add(other, *map(_opposite, rest))))
+                    ways.append((term, add(other, *map(opposite, rest))))
         case Product(factors):
             ways = [(f, Ratio(other, multiply(*factors[:i], *factors[i + 1 :]))) for i, f in enumerate(factors)]
         case Ratio(numerator, denominator):
             ways = [(numerator, multiply(other, denominator)), (denominator, Ratio(numerator, other))]
     return next((found for way in ways if (found := _undo(*way, wanted)) is not None), None)
-
-
-def _opposite(term: Term) -> Term:
-    return term.term if isinstance(term, Negative) else Negative(term)

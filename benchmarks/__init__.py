@@ -1,0 +1,1 @@
+"""Timings of symprob, beside its peers where they can do the job."""

@@ -1,0 +1,120 @@
+"""A formula as a book would print it: the shortest of the forms that a reader would recognise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.identity import fractions
+from symprob.algebra.tidy import summands, tidy
+from symprob.terms.build import ONE, add, multiply, number, subtract
+from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Ratio, Statistic, Term
+from symprob.terms.tree import children, walk
+
+MOST_TO_FACTOR = 60
+"""Factoring can run away, and a polynomial with more terms than this has no form that fits a page."""
+
+
+def closed_form(term: Term) -> Term:
+    """An equal term. The one given, tidied, is kept unless another is shorter."""
+    written = tidy(term)
+    if constant(written) is not None or isinstance(written, Name | Probability):
+        return written
+    if not any(isinstance(part, Name | Probability | Statistic) for part in walk(written)):
+        return _irrational(written)
+    sides = (written.numerator, written.denominator) if isinstance(written, Ratio) else (written, ONE)
+    above, below = map(summands, sides)
+    (value, *parts), atoms = fractions([written, *above, *below])
+    shortest = min(_Forms(atoms).of(value, parts[: len(above)], parts[len(above) :]), key=size)
+    return shortest if size(shortest) < size(written) else written
+
+
+def size(term: Term) -> int:
+    """Roughly the ink that it takes."""
+    if isinstance(term, Number):
+        return 1
+    if isinstance(term, Name | Probability | Statistic):
+        return 3
+    return sum(map(size, children(term))) + (2 if isinstance(term, Ratio) else not isinstance(term, Negative))
+
+
+def _irrational(term: Term) -> Term:
+    from symprob.algebra.symbolic import NoSpelling, from_sympy, to_sympy
+
+    value = to_sympy(term)
+    try:
+        forms = [from_sympy(form) for form in (value, value.radsimp().expand(), value.radsimp().expand().together())]
+    except NoSpelling:
+        return term
+    return min(term, *forms, key=size)
+
+
+class _Forms:
+    """Ways to write SymPy's polynomials, whose generators stand for the atoms."""
+
+    def __init__(self, atoms: Sequence[Term]) -> None:
+        self.atoms = atoms
+        self._factored: dict[Any, Term] = {}
+
+    def of(self, value: Any, above: Sequence[Any], below: Sequence[Any]) -> Iterator[Term]:
+        """`above` and `below` are the summands of the fraction as it was written."""
+        top, bottom = value.numer, value.denom
+        if bottom.is_ground:
+            yield self.shortest(top.quo_ground(bottom.LC))
+            yield tidy(Ratio(self.factored(top), self.expanded(bottom)))
+        else:
+            sign = 1 if self._leads_positive(bottom) else -1
+            yield tidy(Ratio(self.shortest(top * sign), self.shortest(bottom * sign)))
+        if len(above) + len(below) > 2 and all(part.denom.is_ground for part in (*above, *below)):
+            polynomials = [part.numer.quo_ground(part.denom.LC) for part in (*above, *below)]
+            common = reduce(lambda a, b: a.gcd(b), polynomials)
+            content = reduce(top.ring.domain.gcd, [polynomial.content() for polynomial in polynomials])
+            parts = [self.factored(polynomial.exquo(common).quo_ground(content)) for polynomial in polynomials]
+            yield tidy(Ratio(add(*parts[: len(above)]), add(*parts[len(above) :])))
+
+    def shortest(self, polynomial: Any) -> Term:
+        forms = [self.factored(polynomial), self.expanded(polynomial)]
+        # "One minus the chance of none" has a constant term only if the ones cancel.
+        if len(polynomial) > 2 and not polynomial.coeff(1) and size(forms[0]) >= size(forms[1]):
+            forms.append(tidy(subtract(ONE, self.factored(1 - polynomial))))
+        return min(forms, key=size)
+
+    def factored(self, polynomial: Any) -> Term:
+        if not 1 < len(polynomial) <= MOST_TO_FACTOR:
+            return self.expanded(polynomial)
+        if polynomial not in self._factored:
+            coefficient, factors = polynomial.factor_list()
+            written = []
+            for factor, power in sorted(factors, key=lambda pair: (len(pair[0]), [-n for n in pair[0].LM])):
+                if not self._leads_positive(factor):
+                    factor, coefficient = -factor, coefficient * (-1) ** power
+                written.append(_power(self.expanded(factor), power))
+            self._factored[polynomial] = tidy(multiply(number(_fraction(coefficient)), *written))
+        return self._factored[polynomial]
+
+    def expanded(self, polynomial: Any) -> Term:
+        """In rising powers, as in `1 - p`."""
+        terms = []
+        for powers, coefficient in _rising(polynomial):
+            factors = [_power(atom, power) for atom, power in zip(self.atoms, powers, strict=False) if power]
+            terms.append(multiply(number(_fraction(coefficient)), *factors))
+        return tidy(add(*terms))
+
+    @staticmethod
+    def _leads_positive(polynomial: Any) -> bool:
+        return bool(_rising(polynomial)[0][1] > 0)
+
+
+def _rising(polynomial: Any) -> list[tuple[tuple[int, ...], Any]]:
+    return sorted(polynomial.terms(), key=lambda term: (sum(term[0]), [-power for power in term[0]]))
+
+
+def _power(base: Term, exponent: int) -> Term:
+    return base if exponent == 1 else Power(base, number(exponent))
+
+
+def _fraction(value: Any) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))

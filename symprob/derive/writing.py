@@ -1,0 +1,92 @@
+"""Writing a chain down a line at a time. Nothing is checked here: the kernel does that."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from symprob.algebra.evaluate import constant
+from symprob.derive.numbers import in_decimals, places, spelt
+from symprob.kernel.proof import Chain, Rewrite, Step
+from symprob.terms.nodes import Negative, Number, Ratio, Relation, Sum, Term
+from symprob.terms.tree import substitute, walk
+
+MOST_SUMMANDS = 6
+
+
+def given(fact: Relation) -> Rewrite:
+    return Rewrite("given", (fact,), fact.left, fact.right)
+
+
+def cited(chain: Chain) -> Rewrite:
+    return Rewrite("lemma", (chain.conclusion,), chain.start, chain.end)
+
+
+class Writer:
+    """Each method adds at most the steps that it names, and returns the writer."""
+
+    def __init__(self, start: Term) -> None:
+        self.start = self.line = start
+        self.steps: list[Step] = []
+
+    def chain(self) -> Chain:
+        return Chain(self.start, tuple(self.steps))
+
+    def step(self, step: Step) -> Self:
+        self.steps.append(step)
+        self.line = step.result
+        return self
+
+    def rewrite(self, *rewrites: Rewrite) -> Self:
+        """All at once, on one line. Those whose target is not in the line are left out."""
+        present = set(walk(self.line))
+        used = tuple(dict.fromkeys(r for r in rewrites if r.target in present and r.target != r.replacement))
+        return self.step(Step(substitute(self.line, {r.target: r.replacement for r in used}), used)) if used else self
+
+    def becomes(self, result: Term, law: str, *arguments: Term, relation: str = "=") -> Self:
+        """The whole line, by one law."""
+        return self.step(Step(result, (Rewrite(law, arguments, self.line, result),), relation))
+
+    def simplify(self, result: Term) -> Self:
+        """By algebra alone."""
+        if result == self.line:
+            return self
+        return self.becomes(result, "algebra" if constant(self.line) is None else "arithmetic", self.line, result)
+
+    def finish(self, decimals: bool | None = None) -> Self:
+        """Work the line out: numbers to their exact value, by way of a line of partial results; symbols to book form.
+
+        The result is a decimal if it has few places and, unless `decimals` says otherwise, the line has decimals.
+        """
+        value = constant(self.line)
+        if value is None:
+            from symprob.algebra.closed import closed_form
+
+            return self.simplify(closed_form(self.line))
+        decimals = in_decimals([self.line]) if decimals is None else decimals
+        if isinstance(self.line, Number):
+            return self
+        return self.simplify(_partly(self.line, decimals)).simplify(spelt(value, decimals))
+
+
+def _partly(line: Term, decimals: bool) -> Term:
+    """A fraction's two sides, or a sum's products, worked out; where that helps the reader."""
+
+    def worked(part: Term) -> Term:
+        if isinstance(part, Negative):
+            return Negative(worked(part.term))
+        value = constant(part)
+        return part if value is None or _plain(part) else spelt(value, decimals)
+
+    if isinstance(line, Ratio):
+        values = [constant(line.numerator), constant(line.denominator)]
+        decimals = decimals and all(value is not None and places(value) is not None for value in values)
+        return Ratio(worked(line.numerator), worked(line.denominator)) if values[0] and values[1] != 1 else line
+    if isinstance(line, Sum) and len(line.terms) <= MOST_SUMMANDS:
+        return Sum(tuple(map(worked, line.terms)))
+    return line
+
+
+def _plain(term: Term) -> bool:
+    if isinstance(term, Ratio):
+        return all(isinstance(side, Number) and not side.spelling for side in (term.numerator, term.denominator))
+    return isinstance(term, Number)
