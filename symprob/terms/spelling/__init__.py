@@ -1,0 +1,28 @@
+"""Terms as text. `printer` makes boxes of a term, and a table for each target spells them."""
+
+from __future__ import annotations
+
+from symprob.terms.nodes import Term
+from symprob.terms.spelling.boxes import Target, concatenate, spell
+from symprob.terms.spelling.printer import Printer
+from symprob.terms.wording import Text
+
+ASCII = {"−": "-", "×": "*", "≠": "!=", "≤": "<=", "≥": ">=", "∈": "in", "→": "->"}
+TYPED: Target[str] = {
+    **dict.fromkeys(("digits", "letter", "word", "function", "text", "slash", "open", "close", "gap"), str),
+    **dict.fromkeys(("binary", "relation", "connective"), lambda sign: f" {ASCII.get(sign, sign)} "),
+    **dict.fromkeys(("row", "fence"), concatenate),
+    "sign": lambda sign: ASCII.get(sign, sign),
+    "comma": "{} ".format,
+    "power": "{}^{}".format,
+}
+_PRINTER = Printer()
+
+
+def plain(term: Term) -> str:
+    """The language's own spelling, which reads back as the same term. Decimals always have a point."""
+    return spell(_PRINTER.box(term), TYPED)
+
+
+def plain_text(text: Text) -> str:
+    return "".join(piece if isinstance(piece, str) else plain(piece) for piece in text)

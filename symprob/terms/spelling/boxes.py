@@ -1,0 +1,60 @@
+"""What the printer makes of a term: boxes, whose brackets and order are settled. A target only spells them.
+
+A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright), `function`, `text` (our own words),
+`sign`, `large` (∑), `binary`, `relation`, `connective` (and, or), `slash`, `comma`, `open`, `close` and
+`gap` (between factors).
+
+The others hold boxes: `row`, `fence` (open, body, close), `power`, `changed`, and, on a page only, `fraction`,
+`subscript`, `limits` (sign, low, high), `root`, `overline`, `binomial`, `cases` (value, condition, value, ...),
+`stack` (lines), `brace` (body, label) and `boxed`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+Box = tuple[str, "str | tuple[Box, ...]"]
+Spelt = TypeVar("Spelt")
+Target = Mapping[str, Callable[..., Spelt]]
+"""For each form of box, a function of a leaf's text or of the parts as already spelt."""
+
+GAP: Box = ("gap", " ")
+COMMA: Box = ("comma", ",")
+EQUALS: Box = ("relation", "=")
+BAR: Box = ("relation", "|")
+NOTHING: Box = ("row", ())
+
+
+def spell(box: Box, target: Target[Spelt]) -> Spelt:
+    form, content = box
+    if isinstance(content, str):
+        return target[form](content)
+    return target[form](*[spell(part, target) for part in content])
+
+
+def row(*parts: Box) -> Box:
+    return ("row", parts)
+
+
+def joined(sign: Box, parts: Iterable[Box]) -> Box:
+    spaced = [box for part in parts for box in (sign, part)]
+    return spaced[1] if len(spaced) == 2 else ("row", tuple(spaced[1:]))
+
+
+def fence(body: Box, brackets: str = "()") -> Box:
+    return ("fence", (("open", brackets[0]), body, ("close", brackets[1])))
+
+
+def call(name: str, body: Box, brackets: str = "()") -> Box:
+    return row(("letter" if len(name) == 1 and name.isascii() else "function", name), fence(body, brackets))
+
+
+def first_leaf(box: Box) -> Box:
+    while box[1] and not isinstance(box[1], str):
+        box = box[1][0]
+    return box
+
+
+def concatenate(*parts: str) -> str:
+    return "".join(parts)

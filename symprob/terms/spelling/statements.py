@@ -1,0 +1,146 @@
+"""Terms that are said in words: as the language spells them, and as a sentence in each reader's language."""
+
+from __future__ import annotations
+
+from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Span, Statistic, Term, Variable
+from symprob.terms.statements import (
+    ConditionalTable,
+    Density,
+    Disjoint,
+    Distributed,
+    ForEach,
+    Implies,
+    Independent,
+    Joint,
+    Let,
+    Network,
+    Partition,
+)
+from symprob.terms.wording import Phrase, Slot, Text
+
+PLAIN = "plain"
+"""In place of a reader's language: the symprob language itself."""
+
+
+class Listed(Term, frozen=True):
+    """Members with commas between them, and what follows their bar. Only the printer meets one."""
+
+    members: tuple[Term, ...]
+    given: tuple[Term, ...] = ()
+
+
+class Wording(Record, frozen=True):
+    typed: str
+    read: Phrase
+
+    def __call__(self, language: str, **slots: Slot | Text) -> Text:
+        """A Text in a slot is put in as it is."""
+        template = self.typed if language == PLAIN else getattr(self.read, language)
+        pieces: list[str | Term] = []
+        for place, piece in enumerate(template.replace("}", "{").split("{")):
+            filled = slots[piece] if place % 2 else piece
+            pieces += filled if isinstance(filled, tuple) else (filled,)  # type: ignore[arg-type]
+        return tuple(piece for piece in pieces if piece != "")
+
+
+def _wording(typed: str, en: str, ru: str, zh: str) -> Wording:
+    return Wording(typed, Phrase(en, ru, zh))
+
+
+COUNTS = {
+    "at least": _wording("at least {k} of ({a})", "at least {k} of {a}", "хотя бы {k} из {a}", "{a} 中至少 {k} 个发生"),
+    "at most": _wording("at most {k} of ({a})", "at most {k} of {a}", "не более {k} из {a}", "{a} 中至多 {k} 个发生"),
+    "exactly": _wording("exactly {k} of ({a})", "exactly {k} of {a}", "ровно {k} из {a}", "{a} 中恰有 {k} 个发生"),
+}
+DIFFERENT = _wording("all different ({a})", "{a} all differ", "{a} все различны", "{a} 互不相同")
+DRAWS = _wording(
+    "draws from {urn}",
+    "draws without replacement from {urn}",
+    "выбор без возвращения из {urn}",
+    "从 {urn} 中不放回抽取",
+)
+INDEPENDENT = _wording("independent {a}", "{a} are independent", "{a} независимы", "{a} 相互独立")
+PAIRWISE = _wording(
+    "pairwise independent {a}", "{a} are pairwise independent", "{a} попарно независимы", "{a} 两两独立"
+)
+GIVEN = _wording("{it} given {a}", "{it} given {a}", "{it} при условии {a}", "在 {a} 的条件下，{it}")
+WHETHER = _wording(
+    "{it} given whether {a}",
+    "{it} given each outcome of {a}",
+    "{it} при каждом исходе {a}",
+    "给定 {a} 的每种结果，{it}",
+)
+AND_WHETHER = _wording(
+    "{it}, whether {a}", "{it} and each outcome of {a}", "{it} и каждом исходе {a}", "给定 {a} 的每种结果，{it}"
+)
+DISJOINT = _wording("disjoint {a}", "{a} are mutually exclusive", "{a} попарно несовместны", "{a} 互不相容")
+PARTITION = _wording(
+    "partition {a}", "{a} form a partition", "{a} образуют полную группу событий", "{a} 构成完备事件组"
+)
+IMPLIES = _wording("{a} implies {b}", "{a} implies {b}", "{a} влечёт {b}", "{a} 发生则 {b} 必发生")
+LET = _wording("let {a} = {b}", "{a} stands for {b}", "{a} обозначает {b}", "{a} 表示 {b}")
+FOR = _wording("{it} for {a}", "{it} for {a}", "{it} при {a}", "{it}，其中 {a}")
+IID = _wording("{a} ~ iid {b}", "{it}, independently", "{it}, независимы", "{it}，相互独立")
+DENSITY = _wording("density {a} {sign} {b}", "{it}", "{it}", "{it}")
+DATA = _wording("data {file}", "data on {a} from {file}", "данные о {a} из файла {file}", "{a} 的数据取自 {file}")
+TABLE = _wording("{kind} {a}", "the table of {a}", "таблица для {a}", "{a} 的表")
+NETWORK = _wording("network {a}", "the network {a}", "байесовская сеть {a}", "贝叶斯网络 {a}")
+
+
+def said(term: Term, language: str) -> Text | None:
+    """The term as words around simpler terms, or None if it is mathematics throughout."""
+    match term:
+        case Count(kind, count, events):
+            return COUNTS[kind](language, k=count, a=Listed(events))
+        case AllDifferent(variables):
+            return DIFFERENT(language, a=Listed(variables))
+        case Draws(urn):
+            return DRAWS(language, urn=urn)
+        case Independent(members, given, whether, pairwise):
+            text = (PAIRWISE if pairwise else INDEPENDENT)(language, a=Listed(members))
+            text = GIVEN(language, it=text, a=given) if given else text
+            return (AND_WHETHER if given else WHETHER)(language, it=text, a=Listed(whether)) if whether else text
+        case Disjoint(events) | Partition(events):
+            return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(language, a=Listed(events))
+        case Implies(cause, effect):
+            return IMPLIES(language, a=cause, b=effect)
+        case Let(named):
+            return LET(language, a=named, b=named.definition)
+        case ForEach(statement, index, domain):
+            over = Relation(index, "=" if isinstance(domain, Span) else "in", domain)
+            return FOR(language, it=said(statement, language) or statement, a=over)
+        case Distributed() | Density():
+            return _distribution(term, language)
+        case Joint() | Network() | ConditionalTable():
+            return _source(term, language)
+    return None
+
+
+def _distribution(term: Distributed | Density, language: str) -> Text:
+    given = (*term.parents, *filter(None, [term.given]))
+    left = Listed(term.variables, given)
+    if isinstance(term, Distributed):
+        relation = Relation(left, "~", term.distribution)
+        return IID(language, a=left, b=term.distribution, it=relation) if term.iid else (relation,)
+    sign = "∝" if term.proportional else "="
+    relation = Relation(Statistic("density", term.variables, Listed(given) if given else None), sign, term.formula)
+    text = DENSITY(language, a=left, sign=sign, b=term.formula, it=relation)
+    return FOR(language, it=text, a=Listed((term.region,))) if term.region else text
+
+
+def _source(term: Joint | Network | ConditionalTable, language: str) -> Text:
+    """A table's or a file's heading. The cells of a table are no part of a line of text."""
+    if isinstance(term, ConditionalTable):
+        return TABLE(language, kind="table", a=Listed((term.variable,), term.parents))
+    file = f'"{term.file}"' if language == PLAIN else term.file
+    if isinstance(term, Network):
+        if term.file:
+            return NETWORK(language, a=file)
+        families = zip(term.nodes, term.parents, strict=True)
+        edges = [Relation(parent, "->", node) for node, parents in families for parent in parents]
+        linked = {end for edge in edges for end in (edge.left, edge.right)}
+        return NETWORK(language, a=Listed((*edges, *(node for node in term.nodes if node not in linked))))
+    variables: tuple[Variable, ...] = term.variables
+    if term.file:
+        return DATA(language, a=Listed(variables), file=file + " skip empty" * (term.skip_empty and language == PLAIN))
+    return TABLE(language, kind=term.kind, a=Listed(variables))
