@@ -9,6 +9,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.law import find_law
+from symprob.kernel.monotony import demands
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.nodes import Iterated, Relation, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, walk
@@ -26,14 +27,15 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
     need(proof.chains, "the proof is empty")
     for number, chain in enumerate(proof.chains, 1):
         try:
-            _replay(context, chain, assumed)
+            _replay(context.supposing(chain.supposing), chain, assumed)
         except (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError) as fault:
             raise Rejected(f"a step of chain {number} is malformed") from fault
-    need(_concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")
+    need(not proof.chains[-1].supposing, "only one case is proved")
+    need(concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")
     return list(context.open)
 
 
-def _concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
+def concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
     turned = Relation(shown.right, MIRRORED.get(shown.operator, ""), shown.left)
     return any(
         each.operator in (goal.operator, *STRONGER.get(goal.operator, ()))
@@ -55,25 +57,31 @@ def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
         line = step.result
     context.lemmas.add(chain.conclusion)
     context.assume(chain.conclusion)
+    if context.supposed:
+        context.cases.append((context.supposed, chain.conclusion))
 
 
 def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None:
     old, new = (step.result, line) if step.backwards else (line, step.result)
     relation = MIRRORED.get(step.relation, "") if step.backwards else step.relation
     need(step.rewrites, "a step has no reason")
-    need(relation == "=" or [r.target for r in step.rewrites] == [old], "an inequality must be about the whole line")
     present = set(walk(old))
     context.bound = {}
     if step.backwards:
         context.require(*conditions(old))
     bound = _indices(context, present, assumed)
+    changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
+    relations = dict.fromkeys(changes, relation)
+    if relation != "=" and list(changes) != [old]:
+        relations, signs = demands(old, changes, relation)
+        context.bound = bound
+        context.require(*signs)
     for rewrite in step.rewrites:
-        need(rewrite.target in present, "a step rewrites what is not in the line")
+        need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
         # An equation for the whole line is not under any of the line's own sums.
         context.bound = {} if rewrite.target == old else bound
-        _justify(context, rewrite, relation)
-    rewritten = substitute(old, {rewrite.target: rewrite.replacement for rewrite in step.rewrites})
-    need(context.hypotheses.same(rewritten, new), "a line is not what its reasons give")
+        _justify(context, rewrite, relations[rewrite.target])
+    need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
     if not bound:
         context.assume(*conditions(new))
@@ -96,13 +104,7 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
     context.require(*conditions(replacement))
-    if instance.operator == relation and same(instance.left, target) and same(instance.right, replacement):
-        return
-    if (
-        MIRRORED.get(instance.operator) == relation
-        and same(instance.right, target)
-        and same(instance.left, replacement)
-    ):
+    if concludes(context.hypotheses, instance, Relation(target, relation, replacement)):
         return
     solved = isolate(instance, lambda term: same(term, target)) if instance.operator == relation == "=" else None
     need(solved and same(solved, replacement), f"a step is not an instance of the law {rewrite.law!r}")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import nonzero_with
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
-from symprob.terms.build import ZERO
-from symprob.terms.nodes import Odds, Power, Probability, Product, Ratio, Relation, Symbol, Term
+from symprob.terms.build import ZERO, negate
+from symprob.terms.nodes import Negative, Number, Odds, Power, Probability, Product, Ratio, Relation, Sum, Symbol, Term
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols
 
@@ -36,12 +37,27 @@ class Context:
         """The range of each index that the line in hand sums over."""
         self.open: dict[Term, None] = {}
         """Conditions that the proof needs and that do not follow."""
+        self.supposed: frozenset[Term] = frozenset()
+        self.cases: list[tuple[frozenset[Term], Relation]] = []
+        """What has been shown in one case only, with what that case supposes."""
         self._true: set[Term] = set()
         self._positive: set[int] = {hypotheses.possible}
         self._nonzero: list[Term] = []
         for relation in hypotheses.relations:
             self.assume(*conditions(relation), relation)
         self.assume(*assumed)
+
+    def supposing(self, statements: Sequence[Term]) -> Context:
+        """The context within one case. Nothing learnt there gets out, except through `cases`."""
+        if not statements:
+            return self
+        inner = copy(self)
+        inner.supposed = self.supposed.union(statements)
+        shown = [conclusion for supposed, conclusion in self.cases if supposed <= inner.supposed]
+        inner.lemmas = self.lemmas.union(shown)
+        inner._true, inner._positive, inner._nonzero = set(self._true), set(self._positive), list(self._nonzero)
+        inner.assume(*statements, *shown)
+        return inner
 
     def assume(self, *statements: Term) -> None:
         for statement in statements:
@@ -92,6 +108,10 @@ class Context:
                 return all(self._signed(factor, operator) for factor in factors)
             case Ratio(numerator, denominator):
                 return self._signed(numerator, operator) and self._signed(denominator, operator)
+            case Sum((Number(1), Negative(Probability(event, given)))):
+                return self._signed(Probability(negate(event), given), operator)
+            case Sum(terms) if all(self._signed(part, ">=") for part in terms):
+                return operator == ">=" or any(self._signed(part, ">") for part in terms) or term in self._nonzero
             case Power(base, _) if self._signed(base, ">"):
                 return True
         value = constant(term)

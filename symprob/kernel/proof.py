@@ -20,7 +20,7 @@ class Rewrite(Record, frozen=True):
 class Step(Record, frozen=True):
     """The next line: the last one with all the rewrites made at once, or, if `backwards`, the other way round.
 
-    A relation other than `=` needs a single rewrite of the whole line.
+    An inequality may rewrite parts that the line rises or falls with. Other relations rewrite the whole line.
     """
 
     result: Term
@@ -30,10 +30,14 @@ class Step(Record, frozen=True):
 
 
 class Chain(Record, frozen=True):
-    """start = ... = end. Later chains may cite its conclusion through the law `lemma`."""
+    """start = ... = end. Later chains may cite its conclusion through the law `lemma`.
+
+    A chain that is `supposing` something is one case of an argument, and is cited only within that case.
+    """
 
     start: Term
     steps: tuple[Step, ...]
+    supposing: tuple[Term, ...] = ()
 
     @property
     def end(self) -> Term:

@@ -1,0 +1,76 @@
+"""Steps of argument that proofs of statements need: cases, signs and bounds."""
+
+from __future__ import annotations
+
+from symprob.kernel.check import concludes
+from symprob.kernel.conditions import possible
+from symprob.kernel.context import Context, need
+from symprob.kernel.law import law
+from symprob.kernel.laws.events import A, B
+from symprob.terms.build import ONE, SURE, ZERO, add, either
+from symprob.terms.build import probability as P
+from symprob.terms.nodes import Call, Negative, Relation, Run, Term
+from symprob.terms.wording import Phrase
+
+
+@law("either-way", Phrase("in both cases", "в обоих случаях", "两种情形下都成立"))
+def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
+    """It was shown supposing that the event has positive probability, and supposing that it has none."""
+    for case in (possible(event), Relation(P(event), "=", ZERO)):
+        shown = (each for supposed, each in context.cases if supposed <= context.supposed | {case})
+        need(any(concludes(context.hypotheses, each, conclusion) for each in shown), "a case has no proof")
+    return conclusion
+
+
+@law("supposed", Phrase("in this case", "в этом случае", "在此情形下"))
+def supposed(context: Context, supposition: Relation) -> Relation:
+    need(supposition in context.supposed, "that is not supposed")
+    return supposition
+
+
+@law("comparison", Phrase("comparing", "сравниваем", "比较大小"), Relation(ZERO, "<", ONE))
+@law("positive", Phrase("a positive probability", "вероятность положительна", "概率为正"),
+     possible(A), when=(possible(A),))  # fmt: skip
+@law("at-most-one", Phrase("a probability is at most 1", "вероятность не больше 1", "概率不超过 1"),
+     Relation(P(A), "<=", ONE))  # fmt: skip
+def evident(context: Context, relation: Relation) -> Relation:
+    need(context.evident(relation), "that is not evident")
+    return relation
+
+
+@law("union-bound", Phrase("union bound", "неравенство Буля", "布尔不等式"), SURE, A, B)
+def union_bound(_: Context, given: Term, *events: Term) -> Relation:
+    need(Run not in map(type, events), "the events cannot be listed")
+    return Relation(P(either(*events), given), "<=", add(*(P(event, given) for event in events)))
+
+
+def separate_bounds(relation: Relation) -> list[Relation]:
+    """The simpler inequalities that together say the same as one with min, max or abs; none if it has no such form."""
+    low, high = (relation.left, relation.right) if relation.operator in ("<", "<=") else (relation.right, relation.left)
+
+    def bound(smaller: Term, larger: Term) -> Relation:
+        sides = (smaller, larger) if relation.operator in ("<", "<=") else (larger, smaller)
+        return Relation(sides[0], relation.operator, sides[1])
+
+    match low, high:
+        case _ if relation.operator not in ("<", "<=", ">", ">="):
+            return []
+        case _, Call("min", arguments):
+            return [bound(low, argument) for argument in arguments]
+        case Call("max", arguments), _:
+            return [bound(argument, high) for argument in arguments]
+        case Call("abs", (argument,)), _:
+            return [bound(argument, high), bound(Negative(argument), high)]
+    return []
+
+
+@law("all-bounds", Phrase("the bounds above together", "объединяем оценки", "综合以上各界"))
+def all_bounds(context: Context, conclusion: Relation) -> Relation:
+    bounds = separate_bounds(conclusion)
+    need(bounds, "that has no separate bounds")
+    for bound in bounds:
+        known = (lemma for lemma in context.lemmas if isinstance(lemma, Relation))
+        need(
+            context.evident(bound) or any(concludes(context.hypotheses, k, bound) for k in known), "a bound is missing"
+        )
+    return conclusion
