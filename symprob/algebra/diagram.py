@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 
-from symprob.algebra.evaluate import COUNTS, NotRational, evaluate, truth
+from symprob.algebra.evaluate import COUNTS, NotRational, constant, evaluate, truth
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Count, Event, Named, Not, Or, Run, Term, Variable
+from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Disjoint, Implies, Partition, Value
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase
@@ -23,6 +23,8 @@ TOO_INTRICATE = Phrase(
     "у события больше миллиона случаев",
     "某个事件的情形超过一百万种",
 )
+OTHER = "…"
+"""The last of a variable's values when the facts leave it others: it stands for all of them."""
 _LEAF = 1 << 60
 
 
@@ -216,6 +218,8 @@ class Diagram:
 
         def decide(depth: int) -> int:
             if depth == len(names):
+                if OTHER in outcome.values() and not self._names_values(event):
+                    return self._name(event)
                 return int(truth(event, lookup))
             seconds_left()
             branches = []
@@ -225,3 +229,12 @@ class Diagram:
             return self._make(self._levels[names[depth]], tuple(branches))
 
         return decide(0)
+
+    def _names_values(self, event: Term) -> bool:
+        """Whether the event only says that a variable has, or has not, some of its listed values."""
+        match event:
+            case Relation(Variable() as variable, "=" | "!=" | "in", right):
+                members = right.members if isinstance(right, Values) else (right,)
+                values = [m.name if isinstance(m, Label) else constant(m) for m in members]
+                return all(value in self.values(variable) for value in values)
+        return False

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from symprob.algebra.diagram import Diagram
-from symprob.kernel.variables import domains
+from symprob.kernel.variables import domains, givens, independence_of
 from symprob.terms.nodes import Named, Number, Odds, Probability, Product, Relation, Statistic, Sum, Symbol, Term
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.statements import Disjoint, Distributed, Implies, Independent, Network, Partition
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -23,6 +23,9 @@ class Hypotheses:
         self.claims = {claim: fact for fact in self.facts for claim in fact.claims}
         self.relations = [c for c in self.claims if isinstance(c, Relation) and c.operator in MIRRORED]
         self.independences = [c for c in self.claims if isinstance(c, Independent)]
+        lines = [c for c in self.claims if isinstance(c, Distributed)]
+        self.independences += [independence_of(line) for line in lines if line.iid]
+        self.networks = [c for c in self.claims if isinstance(c, Network)]
         self.exclusions = [c for c in self.claims if isinstance(c, Disjoint | Partition | Implies)]
         self.diagram = Diagram(domains(self.facts))
         self.possible = self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
@@ -32,6 +35,11 @@ class Hypotheses:
     @cached_property
     def symbols(self) -> set[Symbol]:
         return {symbol for claim in self.claims for symbol in free_symbols(claim)}
+
+    @cached_property
+    def givens(self) -> dict[Relation, Term]:
+        """The probabilities that `~` lines and tables give, each with its claim."""
+        return givens(self)
 
     def node(self, event: Term | None, given: Term | None = None) -> int:
         """The possible outcomes in both events."""

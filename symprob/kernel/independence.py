@@ -4,18 +4,49 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
+from symprob.algebra.evaluate import NotRational
+from symprob.algebra.graphs import separated
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.variables import assignments, random_names, value_at
 from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
-from symprob.terms.nodes import Do, Event, Relation, Run, Statistic, Term, Values, Variable
-from symprob.terms.statements import Independent
+from symprob.terms.nodes import Do, Event, Probability, Relation, Run, Statistic, Term, Values, Variable
+from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import children, is_event, walk
 
 
 def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | None) -> Term | None:
     """The statement by which the events, or variables, are mutually independent given an event, if there is one."""
-    return next((claim for claim in hypotheses.independences if _covers(hypotheses, claim, events, given)), None)
+    stated = (claim for claim in hypotheses.independences if _covers(hypotheses, claim, events, given))
+    drawn = (network for network in hypotheses.networks if _separates(hypotheses, network, events, given))
+    return next(chain(stated, drawn), None)
+
+
+def _separates(hypotheses: Hypotheses, network: Network, events: Sequence[Term], given: Term | None) -> bool:
+    """d-separation. A condition that leaves its variable several values blocks no path, and ties what it mentions."""
+    if any(isinstance(t, Run | Do | Statistic | Probability) for term in (*events, both(given)) for t in walk(term)):
+        return False
+    fixed = {name for part in conjuncts(given) if (name := fixed_by(hypotheses, part))}
+    ties = [random_names(part) for part in conjuncts(given)]
+    groups = [random_names(event) for event in events]
+    parents = dict(zip(network.nodes, network.parents, strict=True))
+    inside = all(name in parents for names in (*groups, *ties) for name in names)
+    return inside and separated(parents, groups, fixed, ties)
+
+
+def fixed_by(hypotheses: Hypotheses, event: Term) -> Term | None:
+    """The variable, or named event, that the event is about and leaves at most one value."""
+    names = random_names(event)
+    if len(names) != 1:
+        return None
+    if _fixes(event, names[0]):
+        return names[0]
+    try:
+        cases = assignments(hypotheses.diagram.domains, names)
+        return names[0] if sum(bool(value_at(event, case)) for case in cases) <= 1 else None
+    except NotRational:
+        return None
 
 
 def _covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], given: Term | None) -> bool:

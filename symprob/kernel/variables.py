@@ -1,20 +1,383 @@
-"""What the facts say of finite variables."""
+"""What the facts say of finite variables: their values, and what lines, tables and statistics mean in probabilities."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, product
+from math import prod
+from typing import TYPE_CHECKING
 
-from symprob.algebra.evaluate import evaluate
-from symprob.terms.nodes import Relation, Term, Values, Variable
+from msgspec.structs import replace
+
+from symprob.algebra.diagram import ALWAYS, OTHER, Diagram
+from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
+from symprob.kernel.families import is_joint, masses, sequences, simplest, support
+from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract, value_term
+from symprob.terms.build import probability as P
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import (
+    Event,
+    Family,
+    Iterated,
+    Named,
+    Power,
+    Probability,
+    Ratio,
+    Relation,
+    Span,
+    Statistic,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Value
+from symprob.terms.statements import (
+    ConditionalTable,
+    Disjoint,
+    Distributed,
+    Implies,
+    Independent,
+    Joint,
+    Network,
+    Partition,
+    Value,
+)
+from symprob.terms.tree import children, is_event, map_children, substitute, walk
+from symprob.terms.wording import Phrase
+
+if TYPE_CHECKING:
+    from symprob.kernel.hypotheses import Hypotheses
+
+Domains = Mapping[Term, Sequence[Value]]
+Outcome = dict[Term, Value]
+"""A value for each of some variables, and True or False for each of some events."""
+
+MOST_OUTCOMES = 200_000
+MOST_STATEMENTS = 5_000
+TOO_MANY = Phrase(
+    "more than {most} outcomes would have to be listed",
+    "пришлось бы перечислить больше {most} исходов",
+    "需要列出的结果超过 {most} 个",
+)
+
+
+def random_names(*terms: Term | None) -> list[Term]:
+    """The variables and named events in the terms, each once, in order."""
+    return list(dict.fromkeys(t for term in terms if term for t in walk(term) if isinstance(t, Variable | Event)))
+
+
+def values_of(known: Domains, name: Term) -> Sequence[Value]:
+    """Raises NotRational for a variable that is not finite."""
+    if isinstance(name, Event):
+        return (True, False)
+    if name not in known:
+        raise NotRational(name)
+    return known[name]
+
+
+def assignments(known: Domains, names: Sequence[Term]) -> Iterator[Outcome]:
+    """Each combination of values, the last name's fastest."""
+    ranges = [values_of(known, name) for name in names]
+    if prod(map(len, ranges)) > MOST_OUTCOMES:
+        raise GaveUp(TOO_MANY(most=MOST_OUTCOMES))
+    return (dict(zip(names, values, strict=True)) for values in product(*ranges))
+
+
+def value_at(term: Term, outcome: Mapping[Term, Value]) -> Value:
+    """A quantity's value, or an event's truth. Raises NotRational if the outcome does not settle it."""
+
+    def lookup(atom: Term) -> Value:
+        if atom not in outcome or outcome[atom] == OTHER:
+            raise NotRational(atom)
+        return outcome[atom]
+
+    try:
+        return truth(term, lookup) if is_event(term) else simplest(evaluate(term, lookup))
+    except (TypeError, AttributeError, ZeroDivisionError):
+        raise NotRational(term) from None
+
+
+def has_value(term: Term, value: Value) -> Term:
+    """The event that a quantity has this value, or that an event has this truth."""
+    if is_event(term):
+        return term if value else negate(term)
+    return Relation(term, "=", value_term(value))
+
+
+def happening(outcome: Mapping[Term, Value]) -> Term:
+    return both(*(has_value(term, value) for term, value in outcome.items()))
+
+
+def put_in(term: Term, outcome: Mapping[Term, Value]) -> Term:
+    """The term with values in place of variables, and the sure or the impossible event in place of events."""
+
+    def visit(term: Term) -> Term:
+        if term in outcome:
+            return has_value(SURE, outcome[term]) if is_event(term) else value_term(outcome[term])
+        if isinstance(term, Named) and any(name in outcome for name in random_names(term)):
+            return visit(term.definition)
+        return map_children(term, visit)
+
+    return visit(term) if outcome else term
+
+
+def range_of(known: Domains, term: Term) -> Sequence[Value]:
+    """The values that a quantity can have."""
+    if isinstance(term, Variable | Event):
+        return values_of(known, term)
+    return _ordered(value_at(term, outcome) for outcome in assignments(known, random_names(term)))
+
+
+def _ordered(values: Iterable[Value]) -> Sequence[Value]:
+    found = tuple(dict.fromkeys(values))
+    return found if any(isinstance(value, str) for value in found) else tuple(sorted(found))
 
 
 def domains(facts: Sequence[Fact]) -> dict[Term, Sequence[Value]]:
-    """Every value that each finite variable can have."""
+    """Every value that each finite variable can have. OTHER stands for the rest, where its lines leave a case open."""
     found: dict[Term, Sequence[Value]] = {}
-    for fact in facts:
-        match fact.statement:
-            case Relation(Variable() as variable, "in", Values(members)):
-                found[variable] = tuple(dict.fromkeys(map(evaluate, members)))
+    lines: dict[Term, list[Distributed]] = {}
+    for claim in (claim for fact in facts for claim in fact.claims):
+        match claim:
+            case Relation(Variable() as variable, "in", Values() | Span() as values):
+                try:
+                    found.setdefault(variable, support(values))
+                except NotRational:
+                    continue
+            case Distributed():
+                for name in claim.variables:
+                    if isinstance(name, Variable) and name.index is None:
+                        lines.setdefault(name, []).append(claim)
+    for table in (fact.statement for fact in facts if isinstance(fact.statement, Joint)):
+        for position, variable in enumerate(table.variables):
+            if variable not in found:
+                column = dict.fromkeys(row[position] for row in table.rows)
+                found[variable] = _ordered(simplest(value) for value in column if value is not None)
+    if lines:
+        _add_distributed(found, lines, [f.statement for f in facts])
     return found
+
+
+def _add_distributed(
+    found: dict[Term, Sequence[Value]], lines: dict[Term, list[Distributed]], said: list[Term]
+) -> None:
+    needs = {line: random_names(line.given, line.distribution) for own in lines.values() for line in own}
+    order = TopologicalSorter({name: [n for line in own for n in needs[line]] for name, own in lines.items()})
+    try:
+        names = list(order.static_order())
+    except CycleError:
+        names = list(lines)
+    exclusions = [claim for claim in said if isinstance(claim, Disjoint | Partition | Implies)]
+    shared: dict[tuple[tuple[Term, Term | None], ...], Sequence[Value] | None] = {}
+    for name in (name for name in names if name in lines and name not in found):
+        key = tuple((line.distribution, line.given) for line in lines[name])
+        if key not in shared:
+            shared[key] = _union(found, lines[name], exclusions)
+        if values := shared[key]:
+            found[name] = values
+
+
+def _union(known: Domains, lines: list[Distributed], exclusions: list[Term]) -> Sequence[Value] | None:
+    values: list[Value] = []
+    for line in lines:
+        try:
+            values += support(line.distribution)
+        except NotRational:
+            family = line.distribution
+            sizes = family.parameters[:1] if isinstance(family, Family) and family.name == "Binomial" else (family,)
+            try:
+                for outcome in assignments(known, random_names(*sizes)):
+                    values += support(put_in(family, outcome))
+            except (NotRational, TypeError):
+                return None
+    if any(line.given is None for line in lines):
+        return _ordered(values)
+    diagram = Diagram(known)
+    excluded = diagram.complement(diagram.all(map(diagram.node, exclusions)))
+    covered = diagram.any([excluded, *(diagram.node(line.given) for line in lines)]) == ALWAYS
+    return _ordered(values) if covered else (*_ordered(values), OTHER)
+
+
+def parents_of(line: Distributed) -> tuple[Term, ...]:
+    """What the line holds given each value of: the bare variables after its bar, and any others in its parameters."""
+    inside = set(random_names(*line.parents))
+    return (*line.parents, *(name for name in random_names(line.distribution) if name not in inside))
+
+
+def independence_of(line: Distributed) -> Independent:
+    """What `iid` says."""
+    return Independent(line.variables, line.given, parents_of(line))
+
+
+def meaning(hypotheses: Hypotheses, claim: Term) -> list[Term]:
+    """What a `~` line, a table or a network says, as Relations and Independents.
+
+    Each holds wherever its condition is possible, and none says that it is. Raises NotRational if the claim is about
+    more than finite variables, and GaveUp if it says too much to list.
+    """
+    found = list(islice(_meaning(hypotheses.diagram.domains, claim), MOST_STATEMENTS + 1))
+    if len(found) > MOST_STATEMENTS:
+        raise GaveUp(TOO_MANY(most=MOST_STATEMENTS))
+    return found
+
+
+def _meaning(known: Domains, claim: Term) -> Iterator[Term]:
+    match claim:
+        case Distributed():
+            parents = parents_of(claim)
+            for values in product(*(range_of(known, parent) for parent in parents)):
+                case = dict(zip(parents, values, strict=True))
+                distribution = put_in(claim.distribution, case)
+                yield from _row(known, claim.variables, distribution, both(happening(case), claim.given))
+            if claim.iid and len(claim.variables) > 1:
+                yield independence_of(claim)
+        case ConditionalTable(variable, parents, rows):
+            for case, row in zip(assignments(known, parents), rows, strict=True):
+                for value, weight in zip(known[variable], row, strict=True):
+                    yield Relation(P(has_value(variable, value), happening(case)), "=", number(weight))
+        case Joint():
+            yield from _cells(known, claim)
+        case Network(nodes, parents):
+            for position, (node, own) in enumerate(zip(nodes, parents, strict=True)):
+                if others := tuple(other for other in nodes[:position] if other not in own):
+                    yield Independent((node, others[0] if len(others) == 1 else Values(others)), None, own)
+        case _:
+            raise NotRational(claim)
+
+
+def _row(known: Domains, variables: Sequence[Term], distribution: Term, given: Term) -> Iterator[Relation]:
+    ranges = [values_of(known, variable) for variable in variables]
+    if is_joint(distribution):
+        listed = False
+        for values, weight in sequences(distribution, len(variables)):
+            listed = True
+            yield Relation(P(happening(dict(zip(variables, values, strict=True))), given), "=", weight)
+        if not listed or isinstance(distribution, Family):
+            total = add(*distribution.parameters[1:]) if isinstance(distribution, Family) else ZERO
+            yield Relation(P(SURE, given), "=", total)
+        return
+    row = masses(distribution)
+    for variable, values in zip(variables, ranges, strict=True):
+        for value in dict.fromkeys([*row, *values]):
+            yield Relation(P(has_value(variable, value), given), "=", row.get(value, ZERO))
+
+
+def table_total(table: Joint) -> Term:
+    total = add(*table.weights)
+    return total if (value := constant(total)) is None else number(value)
+
+
+def _cells(known: Domains, table: Joint) -> Iterator[Relation]:
+    """A column with an empty cell has no one distribution, so nothing is said of it."""
+    full = [i for i in range(len(table.variables)) if all(row[i] is not None for row in table.rows)]
+    cells: dict[Term, list[Term]] = {}
+    for row, weight in zip(table.rows, table.weights, strict=True):
+        outcome: Outcome = {table.variables[i]: value for i in full if (value := row[i]) is not None}
+        cells.setdefault(happening(outcome), []).append(weight)
+    total = table_total(table)
+    for event, weights in cells.items():
+        yield Relation(P(event), "=", add(*weights) if table.kind == "joint" else Ratio(add(*weights), total))
+    if table.kind == "joint":
+        for outcome in assignments(known, [table.variables[i] for i in full]):
+            if happening(outcome) not in cells:
+                yield Relation(P(happening(outcome)), "=", ZERO)
+
+
+def givens(hypotheses: Hypotheses) -> dict[Relation, Term]:
+    """The probabilities that `~` lines and tables give, each with its claim. The law `stated` cites them."""
+    found: dict[Relation, Term] = {}
+    for claim in hypotheses.claims:
+        if isinstance(claim, Distributed | Joint | ConditionalTable):
+            try:
+                found |= {said: claim for said in meaning(hypotheses, claim) if isinstance(said, Relation)}
+            except (NotRational, GaveUp):
+                continue
+    return found
+
+
+def expanded(hypotheses: Hypotheses, term: Term) -> Term:
+    """E, Var, Cov, count and sums over a variable's values, in plain probabilities. What is not finite stays."""
+    try:
+        found = _expanded(hypotheses, term)
+    except NotRational:
+        return term
+    return map_children(term, lambda inner: expanded(hypotheses, inner)) if found is None else found
+
+
+def _expanded(hypotheses: Hypotheses, term: Term) -> Term | None:
+    known = hypotheses.diagram.domains
+    match term:
+        case Statistic(_, _, Term() as given) if not is_event(given):
+            raise NotRational(term)
+        case Statistic("E", (quantity,), given):
+            return expanded(hypotheses, weighted_sum(known, quantity, given))
+        case Statistic("Var" | "Cov"):
+            return expanded(hypotheses, by_moments(term))
+        case Statistic("count", (event,), given):
+            names = set(random_names(term))
+            for table in hypotheses.claims:
+                if isinstance(table, Joint) and table.kind != "joint" and names <= set(table.variables):
+                    return multiply(table_total(table), P(both(event, given)))
+        case Iterated("sum" | "prod" as operator, body, index, domain) if not isinstance(domain, Span):
+            values = support(domain) if isinstance(domain, Values) else _closed(range_of(known, domain), domain)
+            terms = [expanded(hypotheses, substitute(body, {index: value_term(value)})) for value in values]
+            return add(*terms) if operator == "sum" else multiply(*terms)
+    return None
+
+
+def _closed(values: Sequence[Value], term: Term) -> Sequence[Value]:
+    if OTHER in values:
+        raise NotRational(term)
+    return values
+
+
+def by_moments(statistic: Statistic) -> Term:
+    """Var(X) = E[X²] − E[X]², and Cov(X, Y) = E[XY] − E[X] E[Y]."""
+    means = [Statistic("E", (argument,), statistic.given) for argument in statistic.arguments]
+    if statistic.name == "Var":
+        square = Power(statistic.arguments[0], number(2))
+        return subtract(Statistic("E", (square,), statistic.given), Power(means[0], number(2)))
+    return subtract(Statistic("E", (multiply(*statistic.arguments),), statistic.given), multiply(*means))
+
+
+def weighted_sum(known: Domains, quantity: Term, given: Term | None) -> Term:
+    """The definition of E: the quantity at each outcome of its variables, times the outcome's probability."""
+    names = _varying(quantity)
+    terms = []
+    for outcome in assignments(known, names):
+        _closed(list(outcome.values()), quantity)
+        value = _at(quantity, outcome)
+        if any(isinstance(each, str) for each in outcome.values()):
+            try:
+                settled = value_at(value, {})
+            except NotRational:
+                settled = None
+            if isinstance(settled, str):
+                raise NotRational(quantity)
+            value = value if settled is None else value_term(settled)
+        terms.append(multiply(value, P(happening(outcome), given)) if names else value)
+    return add(*terms)
+
+
+def _conditioned_on(term: Statistic | Probability) -> list[Term]:
+    """E[Y | X] is a function of X; E[Y | X = 1] is a number."""
+    return [part for part in conjuncts(term.given) if not is_event(part)]
+
+
+def _varying(term: Term) -> list[Term]:
+    if isinstance(term, Statistic | Probability):
+        return random_names(*_conditioned_on(term))
+    if isinstance(term, Variable | Event):
+        return [term]
+    return list(dict.fromkeys(name for child in children(term) for name in _varying(child)))
+
+
+def _at(term: Term, outcome: Outcome) -> Term:
+    if isinstance(term, Statistic | Probability):
+        bare = _conditioned_on(term)
+        parts = [has_value(p, value_at(p, outcome)) if p in bare else p for p in conjuncts(term.given)]
+        return replace(term, given=both(*parts)) if bare else term
+    if is_event(term) or isinstance(term, Variable):
+        return put_in(term, outcome)
+    return _at(term.definition, outcome) if isinstance(term, Named) else map_children(term, lambda t: _at(t, outcome))
