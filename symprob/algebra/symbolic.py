@@ -207,3 +207,9 @@ def to_sympy(term: Term) -> Expr:
 
 def from_sympy(value: Expr) -> Term:
     return Translation().term(value)
+
+
+def numerical(term: Term, digits: int) -> Fraction | None:
+    """A real number's value to so many digits, for display only."""
+    value = to_sympy(term).evalf(digits)
+    return Fraction(str(value)) if value.is_Float and abs(value._mpf_[2]) < 10**6 else None
