@@ -13,7 +13,7 @@ from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Disjoint, Implies, Partition, Value
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase
 
 NEVER, ALWAYS = 0, 1
@@ -22,6 +22,12 @@ TOO_INTRICATE = Phrase(
     "an event has more than a million cases",
     "у события больше миллиона случаев",
     "某个事件的情形超过一百万种",
+)
+MOST_OUTCOMES = 50_000
+TOO_MANY = Phrase(
+    "more than {most} outcomes would have to be listed",
+    "пришлось бы перечислить больше {most} исходов",
+    "需要列出的结果超过 {most} 个",
 )
 OTHER = "…"
 """The last of a variable's values when the facts leave it others: it stands for all of them."""
@@ -204,11 +210,11 @@ class Diagram:
 
     def _tabulate(self, event: Term) -> int:
         """An event about variables, by trying their values."""
-        names = sorted(dict.fromkeys(t for t in walk(event) if isinstance(t, Variable | Event)), key=self._level)
+        names = sorted(random_names(event), key=self._level)
         if any(isinstance(name, Variable) and name not in self.domains for name in names):
             raise NotRational(event)
-        if prod(len(self.values(name)) for name in names) > MOST_NODES:
-            raise GaveUp(TOO_INTRICATE())
+        if prod(len(self.values(name)) for name in names) > MOST_OUTCOMES:
+            raise GaveUp(TOO_MANY(most=MOST_OUTCOMES))
         outcome: dict[Term, Value] = {}
 
         def lookup(atom: Term) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 
 from symprob.algebra.evaluate import COMPARISONS, constant
@@ -10,6 +11,7 @@ from symprob.algebra.identity import nonzero_with
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.terms.build import ZERO, negate
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Negative, Number, Odds, Power, Probability, Product, Ratio, Relation, Sum, Symbol, Term
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols
@@ -42,6 +44,8 @@ class Context:
         """What has been shown in one case only, with what that case supposes."""
         self._true: set[Term] = set()
         self._positive: set[int] = {hypotheses.possible}
+        self._unread: list[tuple[Term, Term | None]] = []
+        """Events with positive probability, and their conditions, which few proofs need to have in the diagram."""
         self._nonzero: list[Term] = []
         for relation in hypotheses.relations:
             self.assume(*conditions(relation), relation)
@@ -56,6 +60,7 @@ class Context:
         shown = [conclusion for supposed, conclusion in self.cases if supposed <= inner.supposed]
         inner.lemmas = self.lemmas.union(shown)
         inner._true, inner._positive, inner._nonzero = set(self._true), set(self._positive), list(self._nonzero)
+        inner._unread = list(self._unread)
         inner.assume(*statements, *shown)
         return inner
 
@@ -97,13 +102,19 @@ class Context:
 
     def positive(self, node: int) -> bool:
         """Whether the outcomes include an event that is known to have positive probability."""
+        while self._unread and node not in self._positive:
+            with suppress(GaveUp):
+                self._positive.add(self.hypotheses.node(*self._unread.pop()))
         implies = self.hypotheses.diagram.implies
         return node in self._positive or any(implies(known, node) for known in self._positive)
 
     def _signed(self, term: Term, operator: str) -> bool:
         match term:
             case Probability(event, given) | Odds(event, given):
-                return operator == ">=" or self.positive(self.hypotheses.node(event, given))
+                # An event with too many outcomes to list is left to the oracle.
+                with suppress(GaveUp):
+                    return operator == ">=" or self.positive(self.hypotheses.node(event, given))
+                return False
             case Product(factors):
                 return all(self._signed(factor, operator) for factor in factors)
             case Ratio(numerator, denominator):
@@ -132,12 +143,10 @@ class Context:
             return
         above = (operator in ("=", ">=") and value > 0) or (operator == ">" and value >= 0)
         if isinstance(term, Probability | Odds):
-            hypotheses = self.hypotheses
-            inside = hypotheses.node(term.event, term.given)
             if above or (operator == "!=" and value == 0):
-                self._positive.add(inside)
+                self._unread.append((term.event, term.given))
             if (operator in ("=", "<=") and value < 1) or (operator == "<" and value <= 1):
-                self._positive.add(hypotheses.diagram.without(hypotheses.node(term.given), inside))
+                self._unread.append((negate(term.event), term.given))
         elif above or (operator == "!=" and value == 0):
             self._nonzero.append(term)
             for factor in term.factors if isinstance(term, Product) else ():

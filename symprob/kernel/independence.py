@@ -9,11 +9,11 @@ from itertools import chain, combinations, product
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import separated
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.variables import assignments, random_names, value_at
+from symprob.kernel.variables import assignments, unrolled, value_at
 from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
 from symprob.terms.nodes import Do, Event, Probability, Relation, Run, Statistic, Term, Values, Variable
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import children, is_event, walk
+from symprob.terms.tree import children, is_event, random_names, walk
 
 
 def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | None) -> Term | None:
@@ -110,7 +110,7 @@ def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]
 
 def _about(hypotheses: Hypotheses, term: Term, owners: dict[Term | int, int], case: int) -> set[int] | None:
     """The members that settle the term in this case, or None if they do not."""
-    if isinstance(term, Run | Do | Statistic):
+    if isinstance(term := unrolled(term), Run | Do | Statistic):
         return None
     if is_event(term):
         node = hypotheses.diagram.node(term)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from symprob.algebra.diagram import ALWAYS, OTHER, Diagram
+from symprob.algebra.diagram import ALWAYS, MOST_OUTCOMES, OTHER, TOO_MANY, Diagram
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
 from symprob.kernel.families import is_joint, masses, sequences, simplest, support
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract, value_term
@@ -43,8 +43,7 @@ from symprob.terms.statements import (
     Partition,
     Value,
 )
-from symprob.terms.tree import children, is_event, map_children, substitute, walk
-from symprob.terms.wording import Phrase
+from symprob.terms.tree import children, is_event, map_children, random_names, substitute, written_out
 
 if TYPE_CHECKING:
     from symprob.kernel.hypotheses import Hypotheses
@@ -53,18 +52,7 @@ Domains = Mapping[Term, Sequence[Value]]
 Outcome = dict[Term, Value]
 """A value for each of some variables, and True or False for each of some events."""
 
-MOST_OUTCOMES = 200_000
 MOST_STATEMENTS = 5_000
-TOO_MANY = Phrase(
-    "more than {most} outcomes would have to be listed",
-    "пришлось бы перечислить больше {most} исходов",
-    "需要列出的结果超过 {most} 个",
-)
-
-
-def random_names(*terms: Term | None) -> list[Term]:
-    """The variables and named events in the terms, each once, in order."""
-    return list(dict.fromkeys(t for term in terms if term for t in walk(term) if isinstance(t, Variable | Event)))
 
 
 def values_of(known: Domains, name: Term) -> Sequence[Value]:
@@ -109,11 +97,18 @@ def happening(outcome: Mapping[Term, Value]) -> Term:
     return both(*(has_value(term, value) for term, value in outcome.items()))
 
 
+def unrolled(term: Term) -> Term:
+    """sum(X_i, i = 1..3) as X_1 + X_2 + X_3, and a product likewise. Any other term stays."""
+    if not isinstance(term, Iterated) or (parts := written_out(term)) is None:
+        return term
+    return add(*parts) if term.operator == "sum" else multiply(*parts)
+
+
 def put_in(term: Term, outcome: Mapping[Term, Value]) -> Term:
     """The term with values in place of variables, and the sure or the impossible event in place of events."""
 
     def visit(term: Term) -> Term:
-        if term in outcome:
+        if (term := unrolled(term)) in outcome:
             return has_value(SURE, outcome[term]) if is_event(term) else value_term(outcome[term])
         if isinstance(term, Named) and any(name in outcome for name in random_names(term)):
             return visit(term.definition)
@@ -368,7 +363,7 @@ def _conditioned_on(term: Statistic | Probability) -> list[Term]:
 def _varying(term: Term) -> list[Term]:
     if isinstance(term, Statistic | Probability):
         return random_names(*_conditioned_on(term))
-    if isinstance(term, Variable | Event):
+    if isinstance(term := unrolled(term), Variable | Event):
         return [term]
     return list(dict.fromkeys(name for child in children(term) for name in _varying(child)))
 
@@ -378,6 +373,8 @@ def _at(term: Term, outcome: Outcome) -> Term:
         bare = _conditioned_on(term)
         parts = [has_value(p, value_at(p, outcome)) if p in bare else p for p in conjuncts(term.given)]
         return replace(term, given=both(*parts)) if bare else term
-    if is_event(term) or isinstance(term, Variable):
+    if is_event(term := unrolled(term)) or isinstance(term, Variable):
         return put_in(term, outcome)
-    return _at(term.definition, outcome) if isinstance(term, Named) else map_children(term, lambda t: _at(t, outcome))
+    if isinstance(term, Named):
+        return _at(term.definition, outcome)
+    return map_children(term, lambda inner: _at(inner, outcome))

@@ -76,6 +76,10 @@ class Joint(Term, frozen=True):
     weights: tuple[Term, ...]
     file: str = ""
     skip_empty: bool = False
+    lines: tuple[int, ...] = ()
+    """For each row of a file, where it first occurs."""
+    repeats: tuple[int, ...] = ()
+    """For each row of a file, how often it occurs."""
 
 
 class Network(Term, frozen=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -25,9 +26,11 @@ from symprob.terms.nodes import (
     Product,
     Relation,
     Run,
+    Span,
     Sum,
     Symbol,
     Term,
+    Variable,
 )
 from symprob.terms.statements import ForEach
 
@@ -119,6 +122,29 @@ def instantiate(term: Term, index: Symbol, value: int) -> Term:
         return type(term)(*map(_written_out, astuple(term)))
 
     return visit(term)
+
+
+def written_out(term: Term) -> list[Term] | None:
+    """The terms of a sum or product between whole numbers, if they mention indexed names: X_1, X_2, X_3."""
+    if not (isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span)):
+        return None
+    low, high = _position(term.domain.low), _position(term.domain.high)
+    if low is None or high is None or not any(isinstance(t, Name) and t.index for t in walk(term.body)):
+        return None
+    return [instantiate(term.body, term.index, i) for i in range(low, high + 1)]
+
+
+@lru_cache(maxsize=4096)
+def _random_names(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Variable | Event):
+        return (term,)
+    parts = written_out(term)
+    return tuple(random_names(*(children(term) if parts is None else parts)))
+
+
+def random_names(*terms: Term | None) -> list[Term]:
+    """The variables and named events in the terms, each once, in order."""
+    return list(dict.fromkeys(name for term in terms if term is not None for name in _random_names(term)))
 
 
 def _position(index: Term | None) -> int | None:
