@@ -15,13 +15,14 @@ class Style(Record, frozen=True):
     notation: str = ""
     digits: int = 4
     standalone: bool = False
+    worksheet: bool = False
 
 
 class Line(Record, frozen=True):
     """`left relation right`, where a line that continues the one above has no left side.
 
-    `changed` are the subterms of the right side that this line brings in, or that are wrong. `braces` name
-    subterms from below. `approximately` is the decimal that follows an exact result.
+    `changed` are the subterms of the right side that this line brings in or, if it is `wrong`, that are at fault.
+    `braces` name subterms from below. `approximately` is the decimal that follows an exact result.
     """
 
     left: Term | None
@@ -32,6 +33,7 @@ class Line(Record, frozen=True):
     changed: tuple[Term, ...] = ()
     braces: tuple[tuple[Term, Text], ...] = ()
     approximately: Term | None = None
+    wrong: bool = False
 
 
 class Block(Record, frozen=True):
@@ -47,7 +49,7 @@ class Equations(Block, frozen=True):
 
 
 class Paragraph(Block, frozen=True):
-    """`tone` is empty, `good`, `bad` or `aside`."""
+    """`tone` is empty, `good`, `bad`, `aside`, or `item` for one of a list."""
 
     text: Text
     tone: str = ""
@@ -60,16 +62,22 @@ class Grid(Block, frozen=True):
 
 
 class Solution(Record, frozen=True):
+    """The question is `evident` when the blocks show it well enough, so that a fragment can do without it."""
+
     question: Text
     blocks: tuple[Block, ...]
+    evident: bool = False
 
 
 class Section(Record, frozen=True):
-    """A part of a problem: the facts that it adds, and its questions with their answers."""
+    """A part of a problem: the facts that it adds, some as `tables`, and its questions with their answers."""
 
     title: Text
     facts: tuple[Text, ...]
     solutions: tuple[Solution, ...]
+    tables: tuple[Block, ...] = ()
+    notation: Notation | None = None
+    """The sheet's, unless this part comes from another input."""
 
 
 class Sheet(Record, frozen=True):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symprob.terms.wording import Sentence
+from symprob.terms.wording import Sentence, columns
 
 
 class InputError(ValueError):
@@ -17,12 +17,9 @@ class InputError(ValueError):
         report = f"{place}: {self.message}" if place else self.message
         if not self.source:
             return report
-        from unicodedata import combining, east_asian_width
-
         start = max(0, self.column - 60)
         shown = "".join(c if c.isprintable() else " " for c in self.source[start : start + 120])
-        before = shown[: max(0, self.column - 1 - start)]
-        width = sum(1 + (east_asian_width(c) in "WF") for c in before if not combining(c))
+        width = columns(shown[: max(0, self.column - 1 - start)])
         return f"{report}\n  {shown}\n  {' ' * width}^" if self.column else f"{report}\n  {shown}"
 
 

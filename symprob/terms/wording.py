@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from string import Formatter
+from unicodedata import combining, east_asian_width
 
 from symprob.terms.nodes import Record, Term
 
@@ -45,3 +46,10 @@ def _filled(slot: Slot, language: str) -> Text:
     if isinstance(slot, Sentence):
         return slot.text(language)
     return (slot if isinstance(slot, Term) else str(slot),)
+
+
+def columns(text: str) -> int:
+    """How many columns of a terminal the text takes."""
+    if text.isascii():
+        return len(text)
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))

@@ -1,0 +1,50 @@
+"""A value as SymPy prints it, but with Euler's number as `exp(1)` and no limit on digits. This imports SymPy."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import sympy
+from sympy.printing.str import StrPrinter
+
+from symprob.algebra.symbolic import Expr, NoSpelling, Translation, from_sympy
+from symprob.terms.build import number
+from symprob.terms.nodes import Term
+from symprob.terms.spelling import plain
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def __init__(self, translation: Translation) -> None:
+        super().__init__()
+        self.translation = translation
+
+    def _print_Rational(self, value: Expr) -> str:
+        return plain(number(Fraction(value.p, value.q)))
+
+    _print_Integer = _print_Rational
+
+    def _print_Exp1(self, _: Expr) -> str:
+        return "exp(1)"
+
+    def _print_Dummy(self, value: Expr) -> str:
+        """What SymPy has no word for, such as P(A) or x_i, keeps the language's spelling."""
+        return plain(self.translation.term(value))
+
+    def _print_Function(self, value: Expr) -> str:
+        unknown = type(value) in self.translation.terms
+        return self._print_Dummy(value) if unknown else str(super()._print_Function(value))
+
+
+def printed(term: Term) -> str:
+    translation = Translation()
+    return str(_Printer(translation).doprint(translation.expression(term)))
+
+
+def typed(value: Expr) -> str | None:
+    """A user's SymPy value in the language, if it can be said there. A Float is the decimal that it prints as."""
+    if not isinstance(value, sympy.Expr):
+        return None
+    try:
+        return plain(from_sympy(value.xreplace({x: sympy.Rational(str(x)) for x in value.atoms(sympy.Float)})))
+    except NoSpelling:
+        return None

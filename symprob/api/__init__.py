@@ -1,0 +1,85 @@
+"""The Python API. Each function takes the command's options as keywords, and raises InputError for refused input."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from msgspec.structs import replace
+
+from symprob.api.answers import Answer, Answers, Options, styled
+from symprob.api.given import Given, facts_text
+from symprob.api.work import TIMEOUT, guarded, work
+from symprob.layout.blocks import Style
+from symprob.syntax.reader import read_problem
+from symprob.terms.errors import InputError
+from symprob.terms.problem import Problem
+
+__all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run"]
+
+Folder = str | PathLike[str] | None
+
+
+def run(
+    text: str, *, folder: Folder = None, strict: bool = False, timeout: float = TIMEOUT, **options: Unpack[Options]
+) -> Answers:
+    """Answer a whole problem. It can name files only if it is given a `folder`."""
+    with guarded():
+        return Answers(work(_read(text, folder), strict, timeout), styled(Style(), options))
+
+
+def derive(
+    question: str, given: Given = "", *, folder: Folder = None, timeout: float = TIMEOUT, **options: Unpack[Options]
+) -> Answer:
+    """Find a value or a formula. The question is what would follow `find`, as in `P(D | T) by odds`."""
+    with guarded():
+        return _answer(_posed("find", question, given, folder), False, timeout, options)
+
+
+def prove(
+    statement: str, given: Given = "", *, folder: Folder = None, timeout: float = TIMEOUT, **options: Unpack[Options]
+) -> Answer:
+    """Prove or refute an equation, an inequality or an independence."""
+    with guarded():
+        return _answer(_posed("prove", statement, given, folder), False, timeout, options)
+
+
+def check(
+    calculation: str,
+    given: Given = "",
+    *,
+    folder: Folder = None,
+    strict: bool = False,
+    timeout: float = TIMEOUT,
+    **options: Unpack[Options],
+) -> Answer:
+    """Check a hand calculation, written in the symprob language or in LaTeX."""
+    from symprob.syntax import latex
+
+    with guarded():
+        if not latex.looks_like_latex(calculation):
+            return _answer(_posed("check", calculation, given, folder), strict, timeout, options)
+        problem = _posed("check", "0 = 0", given, folder)
+        part = problem.parts[0]
+        part = replace(part, questions=(latex.read_chain(calculation, part.facts),))
+        return _answer(replace(problem, parts=(part,)), strict, timeout, options)
+
+
+def _read(text: str, folder: Folder) -> Problem:
+    return read_problem(text, None if folder is None else Path(folder))
+
+
+def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
+    """The facts keep their own line numbers, and the question follows them."""
+    question, facts = question.strip(), facts_text(given)
+    complete = question.endswith("?") or question.lower().startswith((f"{verb} ", "solve "))
+    problem = _read(f"{facts}\n" * bool(facts) + f"{verb} " * (not complete) + question, folder)
+    if len(problem.parts) != 1 or len(problem.parts[0].questions) != 1:
+        raise InputError("this takes facts and one question; for parts or several questions, call symprob.run")
+    return problem
+
+
+def _answer(problem: Problem, strict: bool, timeout: float, options: Options) -> Answer:
+    style = styled(Style(), options)
+    return Answer(work(problem, strict, timeout), style)

@@ -1,0 +1,191 @@
+"""Answers as Python objects: immutable, picklable, and typeset in Jupyter."""
+
+from __future__ import annotations
+
+from typing import Any, Self, TypedDict, Unpack
+
+from msgspec.structs import asdict, replace
+
+from symprob.answers.verdicts import Detail, Verdict
+from symprob.api.work import guarded, passes
+from symprob.layout.blocks import Block, Equations, Sheet, Style
+from symprob.layout.sheet import Worked, sheet
+from symprob.render import FORMATS, data, render
+from symprob.terms.errors import InputError
+from symprob.terms.nodes import Term, Weights
+from symprob.terms.problem import Part, Problem
+from symprob.terms.spelling import plain
+from symprob.terms.tree import is_event
+from symprob.terms.wording import LANGUAGES
+
+CHOICES = {"detail": ("brief", "normal", "full"), "lang": LANGUAGES, "notation": ("sets", "logic", "comma")}
+MOST_DIGITS = 1000
+
+
+class Options(TypedDict, total=False):
+    """The command's options of the same names."""
+
+    detail: str
+    lang: str
+    notation: str
+    digits: int
+    standalone: bool
+    worksheet: bool
+
+
+def styled(style: Style, options: Options) -> Style:
+    if not options:
+        return style
+    style = replace(style, **options)
+    for name, value in asdict(style).items():
+        if name in CHOICES and value not in CHOICES[name] and (name, value) != ("notation", ""):
+            raise InputError(f"{name} is one of {', '.join(CHOICES[name])}, not {value!r}")
+    if style.digits not in range(1, MOST_DIGITS + 1):
+        raise InputError(f"digits is a whole number from 1 to {MOST_DIGITS}, not {style.digits!r}")
+    return style
+
+
+class _Shown:
+    worked: Worked
+    style: Style
+
+    def __init__(self, worked: Worked, style: Style) -> None:
+        self.__dict__.update(worked=worked, style=style)
+
+    def __setattr__(self, name: str, value: object = None) -> None:
+        raise AttributeError("answers cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def _sheet(self, style: Style) -> Sheet:
+        with guarded():
+            return sheet("", self.worked, style)
+
+    def render(self, format: str = "text", **options: Unpack[Options]) -> str:
+        """What the command prints in this format."""
+        if format not in FORMATS:
+            raise InputError(f"format is one of {', '.join(FORMATS)}, not {format!r}")
+        style = styled(self.style, options)
+        with guarded():
+            return render([self._sheet(style)], format, style)
+
+    def text(self, **options: Unpack[Options]) -> str:
+        return self.render("text", **options)
+
+    def latex(self, **options: Unpack[Options]) -> str:
+        return self.render("latex", **options)
+
+    def beamer(self, **options: Unpack[Options]) -> str:
+        return self.render("beamer", **options)
+
+    def markdown(self, **options: Unpack[Options]) -> str:
+        return self.render("markdown", **options)
+
+    def typst(self, **options: Unpack[Options]) -> str:
+        return self.render("typst", **options)
+
+    def __repr__(self) -> str:
+        return self.text().rstrip()
+
+    def _repr_markdown_(self) -> str:
+        from symprob.render.markdown import Notebook
+
+        with guarded():
+            return Notebook(self.style).document([self._sheet(self.style)])
+
+
+class Answer(_Shown):
+    """The answer to one question. Each key that its status has in JSON is also an attribute, such as `lower`."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Answer) and (self.worked, self.style) == (other.worked, other.style)
+
+    def __hash__(self) -> int:
+        return hash((self.status, self.line))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.worked.verdicts[0][0]
+
+    @property
+    def status(self) -> str:
+        return self.verdict.status
+
+    @property
+    def line(self) -> int:
+        return self.verdict.question.line
+
+    @property
+    def ok(self) -> bool:
+        """Whether the command would exit with status 0."""
+        return passes(self.verdict)
+
+    @property
+    def value(self) -> Any:
+        """The exact value as a SymPy object, or None when the status is not `value`."""
+        return self._detail("value") if self.status == "value" else None
+
+    @property
+    def provided(self) -> tuple[str, ...]:
+        return tuple(map(plain, self.verdict.provided))
+
+    @property
+    def steps(self) -> tuple[data.Step, ...]:
+        with guarded():
+            return tuple(data.steps(self._blocks()))
+
+    def json(self) -> dict[str, Any]:
+        with guarded():
+            return data.answer(self.verdict, self._blocks(), self.style.lang)
+
+    def _blocks(self) -> tuple[Block, ...]:
+        return self._sheet(self.style).sections[0].solutions[0].blocks
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name in ("worked", "style"):
+            raise AttributeError(name)
+        return self._detail(name)
+
+    def _detail(self, name: str) -> Any:
+        details = self.verdict.details()
+        if name not in details:
+            raise AttributeError(f"an answer whose status is {self.status!r} has no attribute {name!r}")
+        with guarded():
+            if name in data.AS_IN_SYMPY:
+                return _for_sympy(details[name])
+            return data.encoded(details[name], self.style.lang, as_in_sympy=False)
+
+    def _repr_latex_(self) -> str | None:
+        """Front ends read this as mathematics alone, so an answer with prose leaves it to Markdown."""
+        return self._repr_markdown_() if all(isinstance(block, Equations) for block in self._blocks()) else None
+
+
+class Answers(_Shown, tuple[Answer, ...]):
+    """A problem's answers, in order. Together they are shown as the command shows the problem."""
+
+    def __new__(cls, worked: Worked, style: Style) -> Self:
+        answers = [
+            Answer(Worked(Problem((_alone(part, verdict),), worked.problem.notation), ((verdict,),)), style)
+            for part, verdicts in zip(worked.problem.parts, worked.verdicts, strict=True)
+            for verdict in verdicts
+        ]
+        return super().__new__(cls, answers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Answers, (self.worked, self.style)
+
+
+def _alone(part: Part, verdict: Verdict) -> Part:
+    return Part("", part.facts, (verdict.question,))
+
+
+def _for_sympy(detail: Detail) -> Any:
+    from symprob.algebra.symbolic import Translation
+
+    if isinstance(detail, list):
+        return tuple(map(_for_sympy, detail))
+    if isinstance(detail, Weights):
+        return dict(zip(map(_for_sympy, detail.values), map(_for_sympy, detail.weights), strict=True))
+    if not isinstance(detail, Term):
+        return detail
+    return Translation().condition(detail) if is_event(detail) else Translation().expression(detail)

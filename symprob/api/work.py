@@ -1,0 +1,76 @@
+"""Answering a whole problem, within limits of time, depth and memory."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+
+from symprob.answers.solver import Solver
+from symprob.answers.verdicts import Unknown, Verdict
+from symprob.layout.sheet import Worked
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp, InputError
+from symprob.terms.problem import Check, Find, Part, Problem, Prove, Solve
+from symprob.terms.wording import Phrase
+
+TIMEOUT = 30.0
+DEPTH = 15_000
+"""Enough for decision diagrams on a few thousand names, and well inside the interpreter's own stack."""
+
+TOO_DEEP = Phrase("the problem is nested too deeply", "в задаче слишком глубокая вложенность", "问题的嵌套层次过深")
+NO_MEMORY = Phrase("there is not enough memory", "не хватает памяти", "内存不足")
+
+_lock = Lock()
+_limits: list[int] = []
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Deep recursion is allowed while any thread is inside; the last to leave puts the caller's limit back."""
+    with _lock:
+        _limits.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(DEPTH, _limits[0]))
+    try:
+        yield
+    except RecursionError:
+        raise InputError(TOO_DEEP.en) from None
+    except MemoryError:
+        raise InputError(NO_MEMORY.en) from None
+    finally:
+        with _lock:
+            sys.setrecursionlimit(_limits.pop())
+
+
+def work(problem: Problem, strict: bool, timeout: float) -> Worked:
+    return Worked(problem, tuple(tuple(_verdicts(part, strict, timeout)) for part in problem.parts))
+
+
+def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
+    solver = Solver(part.facts)
+
+    @cache
+    def marker() -> Callable[[Check], Verdict]:
+        from symprob.marking.marker import Marker
+
+        return Marker(solver, strict).mark
+
+    for question in part.questions:
+        assert isinstance(question, Find | Prove | Solve | Check)
+        try:
+            with time_limit(timeout):
+                verdict = marker()(question) if isinstance(question, Check) else solver.answer(question)
+        except GaveUp as limit:
+            verdict = Unknown(question=question, reason=limit.reason)
+        except RecursionError:
+            verdict = Unknown(question=question, reason=TOO_DEEP())
+        except MemoryError:
+            verdict = Unknown(question=question, reason=NO_MEMORY())
+        yield verdict
+
+
+def passes(verdict: Verdict) -> bool:
+    """Under `strict`, a calculation that is `rounded` says for itself that it does not pass."""
+    return bool(getattr(verdict, "passes", verdict.status in ("value", "proved")))

@@ -1,0 +1,96 @@
+"""Many inputs, on all cores once they have taken long enough to be worth starting other processes."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from threading import Lock, Timer
+from typing import TYPE_CHECKING
+
+from symprob.cli.jobs import Job, Result, perform
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+
+PATIENCE = 0.7
+"""Seconds of work before other processes are started: about what they take to become useful."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def results(jobs: Sequence[Job]) -> Generator[Result, None, None]:
+    """In the order of the jobs. Closing this ends every process that it started."""
+    if len(jobs) < 2 or cores() < 2:
+        yield from map(perform, jobs)
+        return
+    crew = _Crew(jobs)
+    try:
+        while job := crew.take():
+            yield perform(job)
+        yield from crew.handed_over()
+    finally:
+        crew.dismiss()
+
+
+class _Crew:
+    """This process works through the queue, until a timer has other processes ready and gives them the rest."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self.queue, self.lock = deque(jobs), Lock()
+        self.rest: list[Job] = []
+        self.results: Iterator[Result] = iter(())
+        self.pool: ProcessPoolExecutor | None = None
+        self.timer = Timer(PATIENCE, self._start)
+        self.timer.daemon = True
+        self.timer.start()
+
+    def take(self) -> Job | None:
+        with self.lock:
+            return self.queue.popleft() if self.queue else None
+
+    def _start(self) -> None:
+        from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        try:
+            with self.lock:
+                if not self.queue:
+                    return
+                size = min(cores(), len(self.queue))
+                # A fork would share this process's threads and its SymPy worker.
+                self.pool = pool = ProcessPoolExecutor(size, get_context("spawn"))
+                if hasattr(signal, "pthread_sigmask"):  # inherited, so that Ctrl-C is this process's to handle
+                    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                ready = pool.submit(cores)
+            ready.result()
+            with self.lock:
+                rest = list(self.queue)
+                self.results = pool.map(perform, rest, chunksize=1 + len(rest) // (16 * size))
+                self.rest = rest
+                self.queue.clear()
+        except (OSError, NotImplementedError, BrokenExecutor, CancelledError):
+            return  # where processes cannot be started, this one does all the work
+
+    def handed_over(self) -> Iterator[Result]:
+        done = 0
+        try:
+            for result in self.results:
+                done += 1
+                yield result
+        except RuntimeError:  # a process was killed, or a result was too deep to pickle
+            yield from map(perform, self.rest[done:])
+
+    def dismiss(self) -> None:
+        self.timer.cancel()
+        with self.lock:
+            self.queue.clear()
+            if self.pool:
+                from multiprocessing import active_children
+
+                for process in active_children():
+                    process.terminate()
+                self.pool.shutdown(cancel_futures=True)

@@ -1,0 +1,75 @@
+"""The command line."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+
+from symprob.api.answers import CHOICES, MOST_DIGITS
+from symprob.api.work import TIMEOUT
+from symprob.render import FORMATS, PICTURES
+
+DESCRIPTION = """Exact, checked, step-by-step derivations in probability.
+
+  symprob -e "P(D)=1%; P(T|D)=0.99; P(T|~D)=5%; P(D|T)=?"
+"""
+STATUSES = """exit status:
+  0  every answer is a value, proved, correct or rounded
+  1  there is some other answer
+  2  some input was refused
+"""
+BY_SUFFIX = {suffix: name for name, (_, suffix) in FORMATS.items() if suffix}
+BY_SUFFIX |= {".json": "json", ".jsonl": "json", **dict.fromkeys(PICTURES, "typst")}
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "symprob", description=DESCRIPTION, epilog=STATUSES, formatter_class=RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    files = "a .prob to answer, a .tex, .md, .Rmd, .qmd or .ipynb to check, a .json to replay, or - for standard input"
+    add("files", nargs="*", metavar="FILE", help=files)
+    add("-e", dest="texts", action="append", default=[], metavar="TEXT", help="a problem, with ; between statements")
+    add("-f", "--format", choices=[*FORMATS, "json"], help="the default is text")
+    add("-o", "--output", type=Path, metavar="FILE", help="its extension picks the format, and adds pdf, svg and png")
+    add("--standalone", action="store_true", help="a whole document, not a fragment to \\input or paste")
+    add("--worksheet", action="store_true", help="all the questions first, and their solutions after")
+    add("--facts", metavar="FILE", help="facts in the symprob language, for a document being checked")
+    add("--detail", choices=CHOICES["detail"], default="normal", help="how many steps to show")
+    add("--lang", choices=CHOICES["lang"], default="en", help="the language of reasons and verdicts")
+    add("--notation", choices=CHOICES["notation"], default="", help="the default follows the problem's own spelling")
+    add("--digits", type=int, default=4, metavar="N", help="digits of a decimal approximation (default 4)")
+    add("--strict", action="store_true", help="a calculation that is only rounded does not pass")
+    add("--timeout", type=float, default=TIMEOUT, metavar="SECONDS", help=f"for each question (default {TIMEOUT:g})")
+    add("--version", action="store_true", help="print the version")
+    return parser
+
+
+def parse(arguments: Sequence[str] | None) -> Namespace:
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    if options.version:
+        from importlib.metadata import PackageNotFoundError, version
+
+        try:
+            print("symprob", version("symprob"))
+        except PackageNotFoundError:
+            print("symprob, not installed")
+        parser.exit()
+    if not options.files and not options.texts:
+        parser.error("give a file, or a problem after -e")
+    if not 1 <= options.digits <= MOST_DIGITS:
+        parser.error(f"--digits is from 1 to {MOST_DIGITS}")
+    if not options.timeout > 0:
+        parser.error("--timeout is a positive number of seconds")
+    if options.output == Path("-"):
+        options.output = None
+    suffix = options.output.suffix.lower() if options.output else ""
+    if suffix and not options.format and suffix not in BY_SUFFIX:
+        parser.error(f"no format has the extension {suffix}: use one of {', '.join(BY_SUFFIX)}, or give --format")
+    options.format = options.format or BY_SUFFIX.get(suffix, "text")
+    options.picture = suffix[1:] if suffix in PICTURES else ""
+    if options.picture and options.format != "typst":
+        parser.error(f"a {suffix} file is made through Typst: leave --format out, or write {options.format} as text")
+    return options

@@ -1,0 +1,37 @@
+"""Writing the output file: never over an input, and whole or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from symprob.terms.errors import InputError
+
+
+def protect(output: Path, inputs: Iterable[str | int | Path]) -> None:
+    """Refuses an output that is one of the inputs, by any name or link."""
+    for name in inputs:
+        with suppress(OSError):
+            if output.is_file() and os.path.samestat(output.stat(), os.stat(name)):
+                raise InputError("this is an input, so it is not overwritten; give -o another name", file=str(output))
+
+
+def save(output: Path, content: bytes) -> None:
+    try:
+        if output.exists() and not output.is_file():
+            output.write_bytes(content)  # a pipe or a device is not to be replaced
+            return
+        target = Path(os.path.realpath(output))
+        draft = target.with_name(f".symprob-{os.urandom(6).hex()}")
+        try:
+            draft.write_bytes(content)
+            if target.exists():
+                open(target, "ab").close()  # a read-only file stays as it is
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as fault:
+        raise InputError(f"cannot write the file: {fault.strerror}", file=str(output)) from None

@@ -1,0 +1,106 @@
+"""What a reader is told for each status of verdict, around its proof."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undetermined, Unknown, Value, Verdict
+from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Style
+from symprob.layout.proofs import Narrator
+from symprob.terms.nodes import And, Constant, Negative, Relation, Term, Values
+from symprob.terms.problem import Find, Solve
+from symprob.terms.wording import Phrase, Sentence, Text
+
+PROVIDED = Phrase("This holds provided {conditions}.", "Это верно при {conditions}.", "成立条件：{conditions}。")
+PROVED = Phrase("This completes the proof.", "Что и требовалось доказать.", "证毕。")
+REFUTED = Phrase(
+    "It does not follow. Here is a counterexample:", "Не следует. Вот контрпример:", "不能推出。反例如下："
+)
+QUANTITY = Phrase("quantity", "величина", "量"), Phrase("value", "значение", "取值")
+UNDETERMINED = Phrase(
+    "The facts do not determine the answer.", "Данных недостаточно для ответа.", "已知条件不足以确定答案。"
+)
+BOUNDS = Phrase("They give only {bounds}.", "Из них следует лишь, что {bounds}.", "只能得到 {bounds}。")
+MISSING = Phrase("This would settle it: {fact}.", "Достаточно добавить: {fact}.", "补充此条件即可确定：{fact}。")
+MISSING_ANY = Phrase(
+    "Any one of these would settle it:", "Достаточно добавить одно из следующего:", "补充以下任一条件即可确定："
+)
+CONTRADICTION = Phrase("These facts cannot all hold:", "Эти условия противоречат друг другу:", "以下条件不能同时成立：")
+IMPOSSIBLE = Phrase("This fact cannot hold:", "Это условие невыполнимо:", "以下条件不能成立：")
+LINE = Phrase("line {line}: {fact}", "строка {line}: {fact}", "第 {line} 行：{fact}")
+MORE = Phrase("… and {count} more", "… и ещё {count}", "……另有 {count} 条")
+UNDEFINED = Phrase("The answer is undefined.", "Ответ не определён.", "答案无定义。")
+UNKNOWN = Phrase("No answer was found: {reason}.", "Ответ не найден: {reason}.", "未能得出答案：{reason}。")
+MOST_CONFLICTING = 20
+
+
+def outcome(verdict: Verdict, narrator: Narrator, style: Style) -> Iterator[Block]:
+    lang = style.lang
+    yield from _opening(verdict, lang)
+    if verdict.proof:
+        for proof in (verdict.proof, *(verdict.cases if isinstance(verdict, Proved) else ())):
+            yield from narrator.blocks(proof, answer=isinstance(verdict, Value))
+    if isinstance(verdict, Value):
+        yield from _result(verdict)
+    if verdict.provided:
+        yield Paragraph(PROVIDED(conditions=verdict.provided).text(lang), "aside")
+    for note in verdict.notes:
+        yield grid(note, lang) if isinstance(note, Table) else Paragraph(note.text(lang))
+    if isinstance(verdict, Proved):
+        yield Paragraph(PROVED().text(lang), "good")
+
+
+def grid(table: Table, lang: str) -> Grid:
+    def cell(entry: Term | Sentence | str) -> Text:
+        return entry.text(lang) if isinstance(entry, Sentence) else (entry,)
+
+    return Grid(tuple(tuple(map(cell, row)) for row in table.rows))
+
+
+def _opening(verdict: Verdict, lang: str) -> Iterator[Block]:
+    def say(sentence: Sentence, tone: str = "") -> Paragraph:
+        return Paragraph(sentence.text(lang), tone)
+
+    match verdict:
+        case Undetermined(missing=missing):
+            yield say(UNDETERMINED(), "bad")
+            if bounds := _bounds(verdict):
+                yield say(BOUNDS(bounds=bounds))
+            if missing:
+                yield say(MISSING_ANY() if missing[1:] else MISSING(fact=missing[0]))
+            yield from (say(fact, "item") for fact in missing if missing[1:])
+        case Contradiction(conflict=conflict):
+            yield say((CONTRADICTION if conflict[1:] else IMPOSSIBLE)(), "bad")
+            yield from (say(LINE(line=fact.line, fact=fact.statement), "item") for fact in conflict[:MOST_CONFLICTING])
+            if left_out := conflict[MOST_CONFLICTING:]:
+                yield say(MORE(count=len(left_out)))
+        case Refuted(counterexample=example):
+            yield say(REFUTED(), "bad")
+            yield grid(Table((tuple(heading() for heading in QUANTITY), *example)), lang)
+        case Unknown(reason=reason):
+            yield say(UNKNOWN(reason=reason), "bad")
+        case Verdict(status="undefined"):
+            yield say(UNDEFINED(), "bad")
+
+
+def _bounds(verdict: Undetermined) -> Term | None:
+    if not isinstance(verdict.question, Find):
+        return None
+    asked = verdict.question.expression
+    if verdict.values:
+        return Relation(asked, "in", Values(verdict.values))
+    low, high = ("<" if attained is False else "<=" for attained in verdict.attained)
+    links = []
+    if verdict.lower and verdict.lower != Negative(Constant("oo")):
+        links.append(Relation(verdict.lower, low, asked))
+    if verdict.upper and verdict.upper != Constant("oo"):
+        links.append(Relation(asked, high, verdict.upper))
+    return And(tuple(links)) if links else None
+
+
+def _result(verdict: Value) -> Iterator[Block]:
+    """The answer itself, where no proof ends in it."""
+    question = verdict.question
+    if verdict.proof is None and isinstance(question, Find | Solve):
+        left = question.expression if isinstance(question, Find) else question.unknowns[0]
+        yield Equations((Line(left, "=", verdict.value),), answer=True)

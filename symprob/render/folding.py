@@ -1,0 +1,170 @@
+"""Breaking boxes into lines that fit, at the places where a compositor would, for any measure of size."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from math import ceil
+
+from symprob.terms.nodes import Record
+from symprob.terms.spelling.boxes import COMMA, NOTHING, Box, Target, call, fence, first_leaf, joined, row
+
+Size = tuple[float, float]
+"""Width and height: in columns and lines on a terminal, and in ems on a page."""
+
+BREAKS_BEFORE = ("binary", "relation", "connective", "gap", "slash", "text")
+TALLEST = 9
+"""A fraction or a frame that would be taller than this, once folded, is given up for lines that a page can break."""
+
+WORD = re.compile(r"[\u2e80-\u9fff][，。；：、）？]*|[^\s\u2e80-\u9fff]+\s*|\s+")
+INDENT: Box = ("indent", " ")
+
+
+class Row(Record, frozen=True):
+    """A printed row of a chain: what stands on each side of the alignment, and which line it is part of."""
+
+    left: Box
+    right: Box
+    line: int
+
+
+class Folder:
+    def __init__(self, ruler: Target[Size], times: Box) -> None:
+        self.ruler, self.times = ruler, times
+        self._sizes: dict[int, tuple[Size, Box]] = {}
+
+    def size(self, box: Box) -> Size:
+        form, content = box
+        if isinstance(content, str):
+            return self.ruler[form](content)
+        if known := self._sizes.get(id(box)):
+            return known[0]
+        size = self.ruler[form](*map(self.size, content))
+        self._sizes[id(box)] = size, box  # holding the box keeps its id from being used again
+        return size
+
+    def width(self, box: Box) -> float:
+        return self.size(box)[0]
+
+    def rows(self, sides: Sequence[tuple[Box | None, Box]], room: float, hang: bool) -> list[Row]:
+        """A chain within the room. To `hang` is to give each left side rows of its own, above an indented right."""
+        indent = self.width(INDENT)
+        margin = indent if hang else max((self.width(left) for left, _ in sides if left), default=0)
+        rows = []
+        for place, (left, right) in enumerate(sides):
+            above = self.lines(left, room, indent) if left and hang else []
+            below = self.lines(right, room - margin, indent)
+            rows += [Row(NOTHING, box, place) for box in above]
+            for number, box in enumerate(below):
+                beside = left if left and not hang and not number else NOTHING
+                rows.append(Row(beside, row(INDENT, box) if hang else box, place))
+        return rows
+
+    def lines(self, box: Box, room: float, indent: float = 0) -> list[Box]:
+        """As few lines as fit, of about equal length. With an `indent`, all but the first are indented."""
+        if self.width(box) <= room:
+            return [box]
+        slack = self.width(self.times)
+        pieces = self.pieces(box, max(room - indent - 2 * slack, 2 * slack))
+        lines = self._filled(pieces, room - indent - slack)
+        even = sum(map(self.width, pieces)) / len(lines)
+        for share in (1.1, 1.25) if len(lines) <= 4 else ():
+            if even * share < room - indent - slack and len(better := self._filled(pieces, even * share)) == len(lines):
+                lines = better
+                break
+        first, *rest = (row(*line) for line in lines)
+        return [first, *(row(INDENT, self._resumed(line)) if indent else self._resumed(line) for line in rest)]
+
+    def _filled(self, pieces: list[Box], room: float) -> list[list[Box]]:
+        lines: list[list[Box]] = [[]]
+        used = 0.0
+        for piece in pieces:
+            width = self.width(piece)
+            if lines[-1] and used + width > room:
+                lines.append([])
+                used = 0
+            lines[-1].append(piece)
+            used += width
+        return lines
+
+    def _resumed(self, box: Box) -> Box:
+        """A line that starts between two factors starts with the sign for multiplying."""
+        form, content = box
+        if isinstance(content, str) or not content:
+            return self.times if form == "gap" else box
+        return (form, (self._resumed(content[0]), *content[1:]))
+
+    def pieces(self, box: Box, room: float) -> list[Box]:
+        """The box cut, only where it must be, into pieces with a fair break between each and the next."""
+        if self.width(box) <= room:
+            return [box]
+        form, content = box
+        if isinstance(content, str):
+            return list(self._cut(form, content, room))
+        if form in ("row", "fence"):
+            return self._parted(content, room)
+        if form in ("changed", "wrong"):
+            return [(form, (piece,)) for piece in self.pieces(content[0], room)]
+        if form in ("fraction", "boxed"):
+            stacked: Box = (form, tuple(self.stack(part, room - 1) for part in content))
+            if self.size(stacked)[1] <= TALLEST:
+                return [stacked]
+        if form in ("power", "subscript") and self.width(content[1]) < room / 3:
+            *first, last = self.pieces(content[0], room - self.width(content[1]))
+            return [*first, (form, (last, content[1]))]
+        return self.pieces(_unstacked(form, content), room)
+
+    def stack(self, box: Box, room: float) -> Box:
+        lines = self.lines(box, room)
+        return ("stack", tuple(lines)) if lines[1:] else lines[0]
+
+    def _parted(self, parts: Sequence[Box], room: float) -> list[Box]:
+        pieces: list[Box] = []
+        free = True
+        for part in parts:
+            form, content = part
+            words = isinstance(content, str) and form == "text"
+            cut = list(self._cut(form, str(content), room)) if words else self.pieces(part, room)
+            if not cut:
+                continue
+            free = free or (
+                form in BREAKS_BEFORE and not str(first_leaf(cut[0])[1]).startswith(tuple(",.;:)，。；：）"))
+            )
+            if not free and self.width(pieces[-1]) + self.width(cut[0]) <= room + self.width(self.times):
+                cut[0] = row(pieces.pop(), cut[0])
+            pieces += cut
+            free = form == "comma" or (words and str(content).endswith(" "))
+        return pieces
+
+    def _cut(self, form: str, text: str, room: float) -> Iterator[Box]:
+        """Words apart, and then any word or number that is still too long."""
+        for word in WORD.findall(text):
+            width = self.width((form, word))
+            if width <= room or len(word) == 1:
+                yield (form, word)
+                continue
+            step = min(ceil(len(word) / ceil(1.1 * width / room)), len(word) - 1)
+            for start in range(0, len(word), step):
+                yield from self._cut(form, word[start : start + step], room)
+
+
+def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:
+    """The same meaning on one level, where a line can break."""
+    match form:
+        case "fraction":
+            top, bottom = (part if isinstance(part[1], str) else fence(part) for part in parts)
+            return fence(row(top, ("binary", "/"), bottom))
+        case "power" | "subscript":
+            return row(parts[0], ("sign", "^" if form == "power" else "_"), fence(parts[1]))
+        case "root":
+            return row(("sign", "√"), fence(parts[0]))
+        case "overline":
+            return row(("sign", "¬"), fence(parts[0]))
+        case "binomial":
+            return call("binomial", joined(COMMA, parts))
+        case "limits":
+            return row(parts[0], fence(joined(COMMA, (part for part in parts[1:] if part != NOTHING)), "[]"))
+        case "cases":
+            branches = (row(value, COMMA, when) for value, when in zip(parts[::2], parts[1::2], strict=True))
+            return fence(joined(("comma", ";"), branches), "{}")
+    return parts[0]

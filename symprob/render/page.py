@@ -1,0 +1,174 @@
+"""What every format does with sheets: the order of their parts, and a line of a derivation as boxes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+
+from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Section, Sheet, Style
+from symprob.terms.nodes import Record, Statistic, Term
+from symprob.terms.problem import Notation
+from symprob.terms.spelling.boxes import Box, row
+from symprob.terms.spelling.printer import LOGIC, Printer
+from symprob.terms.spelling.statements import Listed, said
+from symprob.terms.wording import Phrase, Text
+
+SHEET, PART, QUESTION = 1, 2, 3
+GIVEN = Phrase("Given: ", "Дано: ", "已知：")
+SEPARATOR = Phrase("; ", "; ", "；")
+STOP = Phrase(".", ".", "。")
+
+
+class Heading(Block, frozen=True):
+    """That of a SHEET, a PART or a QUESTION."""
+
+    text: Text
+    level: int
+
+
+class Givens(Block, frozen=True):
+    facts: tuple[Text, ...]
+
+
+class Formula(Record, frozen=True):
+    """A Line as boxes. The right side starts with its relation."""
+
+    left: Box | None
+    right: Box
+
+
+class Renderer(ABC):
+    """A block is set by the method that has its class's name in lower case, so a new block is a new method."""
+
+    printer: Printer
+
+    def __init__(self, style: Style) -> None:
+        self.style = style
+        self.states_facts = style.standalone or style.worksheet
+        self.shows_changes = False
+
+    def document(self, sheets: Sequence[Sheet], titled: bool = False) -> str:
+        """Sheets have their titles when they are among others."""
+        if self.style.worksheet:
+            from symprob.layout.worksheet import worksheet
+
+            sheets = worksheet(sheets, self.style.lang)
+        blocks = (block for sheet in sheets for block in self.blocks(sheet, titled or len(sheets) > 1))
+        return self.assemble(blocks)
+
+    def blocks(self, sheet: Sheet, titled: bool) -> Iterator[Block]:
+        """The sheet in reading order. The notation changes as they are drawn, so set each before taking the next."""
+        self.use(chosen(sheet.notation, self.style))
+        if titled:
+            yield Heading((sheet.title,), SHEET)
+        for section in sheet.sections:
+            if section.notation:
+                self.use(chosen(section.notation, self.style))
+            yield from self._section(section)
+
+    def _section(self, section: Section) -> Iterator[Block]:
+        if section.title:
+            yield Heading(section.title, PART)
+        if self.states_facts:
+            if section.facts:
+                yield Givens(section.facts)
+            yield from section.tables
+        for solution in section.solutions:
+            if solution.question and (self.states_facts or not solution.evident):
+                yield Heading(solution.question, QUESTION)
+            yield from solution.blocks
+
+    def block(self, block: Block) -> str:
+        method: Callable[[Block], str] = getattr(self, type(block).__name__.lower())
+        return method(block)
+
+    def use(self, notation: Notation) -> None:
+        self.printer = Printer(self.style.lang, notation)
+
+    def worded(self, text: Text) -> Iterator[str | Term]:
+        """The text with each statement in it as words around mathematics, and neighbouring words as one string."""
+        words = ""
+        for piece in text:
+            inner = None if isinstance(piece, str) else said(piece, self.style.lang)
+            for part in self.worded(inner) if inner else (piece,):
+                if isinstance(part, str):
+                    words += part
+                else:
+                    yield from (words, part) if words else (part,)
+                    words = ""
+        if words:
+            yield words
+
+    def formula(self, line: Line, boxed: bool, braced: bool = True) -> Formula:
+        printer, left = self.printer, line.left
+        if line.relation == "~" and isinstance(left, Statistic) and left.name == "distribution":
+            left = Listed(left.arguments, (left.given,) if left.given else ())
+        if line.wrong or self.shows_changes:
+            form = "wrong" if line.wrong else "changed"
+            printer.marks = dict.fromkeys(line.changed, lambda box: (form, (box,)))
+        for term, label in line.braces if braced else ():
+            printer.marks[term] = self._brace(term, label)
+        right = printer.box(line.right, LOGIC)
+        parts = [printer.sign(line.relation)] if line.relation else []
+        parts.append(("boxed", (right,)) if boxed else right)
+        if line.approximately:
+            parts += ("relation", "≈"), printer.box(line.approximately)
+        printer.marks = {term: mark for term, mark in printer.marks.items() if term not in line.changed}
+        formula = Formula(None if left is None else printer.box(left), row(*parts))
+        printer.marks = {}
+        return formula
+
+    def _brace(self, term: Term, label: Text) -> Callable[[Box], Box]:
+        """Only the term's first occurrence is named."""
+
+        def mark(box: Box) -> Box:
+            del self.printer.marks[term]
+            return ("brace", (box, words))
+
+        words = self.phrase(label)
+        return mark
+
+    def phrase(self, text: Text) -> Box:
+        """Running text inside mathematics."""
+        marks, self.printer.marks = self.printer.marks, {}
+        boxes = [("text", piece) if isinstance(piece, str) else self.inline(piece) for piece in self.worded(text)]
+        self.printer.marks = marks
+        return row(*boxes)
+
+    def inline(self, term: Term) -> Box:
+        return self.printer.box(term)
+
+    def givens(self, block: Givens) -> str:
+        lang = self.style.lang
+        listed = [piece for fact in block.facts for piece in (getattr(SEPARATOR, lang), *fact)][1:]
+        return self.paragraph(Paragraph((getattr(GIVEN, lang), *listed, getattr(STOP, lang))))
+
+    @abstractmethod
+    def assemble(self, blocks: Iterator[Block]) -> str:
+        """The whole output."""
+
+    @abstractmethod
+    def heading(self, block: Heading) -> str: ...
+
+    @abstractmethod
+    def paragraph(self, block: Paragraph) -> str: ...
+
+    @abstractmethod
+    def equations(self, block: Equations) -> str: ...
+
+    @abstractmethod
+    def grid(self, block: Grid) -> str: ...
+
+
+def chosen(own: Notation, style: Style) -> Notation:
+    """The signs to print. Words are how signs are typed, so `not`, `and` and `or` become ¬, ∩ and ∪."""
+    comma = own.decimal_comma or style.lang == "ru"
+    negation = own.negation if own.negation in ("'", "^c", "bar") else ""
+    if style.notation == "sets":
+        return Notation(negation or ("^c" if style.lang == "en" else "bar"), "∩", "∪", comma)
+    if style.notation == "logic":
+        return Notation("¬", "∧", "∨", comma)
+    logic = own.conjunction == "∧" or own.disjunction == "∨"
+    conjunction = own.conjunction if own.conjunction in (",", "∩") else "∧" if logic else "∩"
+    disjunction = "∨" if logic and own.disjunction != "∪" else "∪"
+    return Notation(negation or "¬", "," if style.notation == "comma" else conjunction, disjunction, comma)
