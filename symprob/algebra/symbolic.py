@@ -210,6 +210,11 @@ def from_sympy(value: Expr) -> Term:
 
 
 def numerical(term: Term, digits: int) -> Fraction | None:
-    """A real number's value to so many digits, for display only."""
-    value = to_sympy(term).evalf(digits)
+    """A real number's value to so many digits. None if they cannot be vouched for, as with a zero in disguise."""
+    try:
+        value = to_sympy(term).evalf(digits, strict=True)
+    except sympy.core.evalf.PrecisionExhausted:
+        return None
+    if value.is_zero:
+        return Fraction(0)
     return Fraction(str(value)) if value.is_Float and abs(value._mpf_[2]) < 10**6 else None

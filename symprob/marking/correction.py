@@ -1,0 +1,40 @@
+"""A wrong part written rightly, in the manner of what it replaces: with numbers if that had numbers."""
+
+from __future__ import annotations
+
+from symprob.algebra.closed import closed_form
+from symprob.derive.numbers import in_decimals, spelt
+from symprob.marking.align import is_plain_number
+from symprob.marking.knowledge import Knowledge
+from symprob.marking.quantities import QUANTITY, rewritten, settled
+from symprob.marking.rounding import numeral, rounded_like
+from symprob.terms.nodes import Number, Term
+
+
+def true_value(term: Term, known: Knowledge, *beside: Term) -> Term | None:
+    """What it really equals: in decimals, where those are exact and the terms beside it or the facts have them."""
+    rational = known.number(term)
+    if rational is not None:
+        return spelt(rational, in_decimals([*beside, *known.hypotheses.relations]))
+    value = known.value(term)
+    return None if value is None else closed_form(value)
+
+
+def in_place_of(wrong: Term, right: Term, known: Knowledge) -> Term:
+    if not settled(wrong):
+        return right
+
+    def put_in(part: Term) -> Term | None:
+        return (known.given(part) or true_value(part, known, wrong)) if isinstance(part, QUANTITY) else None
+
+    if not is_plain_number(wrong):
+        return rewritten(right, put_in)
+    exact, size = put_in(right) or true_value(right, known, wrong), known.size(right)
+    if exact is None:
+        return right
+    if size is None or not numeral(wrong) or not in_decimals([wrong]):
+        return exact
+    rounded = rounded_like(wrong, size)
+    if known.number(rounded) == size:
+        return rounded
+    return exact if isinstance(exact, Number) or known.given(right) else rounded

@@ -1,0 +1,152 @@
+"""What went wrong in a step that fails. Each way of accounting for it has a cost, and the cheapest is told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from symprob.algebra.closed import size
+from symprob.marking.align import corresponding, is_plain_number
+from symprob.marking.correction import in_place_of, true_value
+from symprob.marking.judge import holds_by_value
+from symprob.marking.knowledge import Knowledge
+from symprob.marking.labels import Labeller
+from symprob.marking.mistakes import ARITHMETIC, MISCOPIED, ROUNDING, slips
+from symprob.marking.moves import Moves
+from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, replaced_at, settled
+from symprob.marking.repairs import repairs
+from symprob.marking.rounding import numeral, rounded_like
+from symprob.marking.verdicts import Diagnosis
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import Record, Relation, Term
+
+# What each kind of evidence costs. A mistake whose very shape is on the page costs nothing.
+SAME_NUMBER = 2
+UNWRITTEN_LAW = 3
+SAME_VALUE = 6
+NOTHING_AGREES = 6
+UNNAMED = 10
+MOST_NAMES = 2
+
+
+class Account(Record, frozen=True):
+    """`repaired` is what should stand in place of the part that is accounted for."""
+
+    cost: int
+    marked: tuple[Term, ...]
+    mistakes: tuple[Diagnosis, ...]
+    repaired: Term
+
+
+class Diagnoser:
+    def __init__(self, relation: Relation, known: Knowledge) -> None:
+        self.relation, self.known = relation, known
+        self.moves = Moves(known, relation.right, relation.left)
+        self.labeller = Labeller(known, self.moves)
+
+    def account(self, old: Term, new: Term, deeper: bool = True) -> Account:
+        """Why `new` is not `old`. With `deeper`, a law may have been used in the same step."""
+        found = [Account(UNNAMED + size(new), (new,), (), in_place_of(new, old, self.known))]
+        found += self._by_parts(old, new, deeper)
+        if _cheapest(found).cost:
+            found += self._by_catalogue(old, new, 0)
+            found += self._by_number(old, new)
+        if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
+            for base in self._expansions(old):
+                found += self._by_catalogue(base, new, UNWRITTEN_LAW)
+                found += (replace(a, cost=a.cost + UNWRITTEN_LAW) for a in self._by_parts(base, new, deeper=False))
+        if deeper and _cheapest(found).cost > SAME_VALUE:
+            found += (
+                Account(SAME_VALUE, (part,), (diagnosis,), repaired)
+                for part, diagnosis, repaired in repairs(old, new, self.known, self.moves)
+            )
+        best = _cheapest(found)
+        rivals = [m for each in found if each.cost == best.cost and each.marked == best.marked for m in each.mistakes]
+        return replace(best, mistakes=_distinct([*best.mistakes, *rivals]))
+
+    def reversed(self) -> Account:
+        """The step read from right to left, for one who writes the formula first and then what it is meant to be."""
+        found = list(self._by_catalogue(self.relation.right, self.relation.left, 0))
+        return min(found, key=lambda each: each.cost, default=Account(UNNAMED, (), (), self.relation.left))
+
+    def _by_parts(self, old: Term, new: Term, deeper: bool) -> Iterator[Account]:
+        pairs = corresponding(old, new, self.known.agree) or []
+        wrong = [(before, after) for before, after in pairs if not self.known.agree(before, after)]
+        if not wrong:
+            return
+        accounts = [self.account(before, after, deeper) for before, after in wrong]
+        mistakes = _distinct([mistake for each in accounts for mistake in each.mistakes])
+        cost = sum(each.cost for each in accounts)
+        if len(wrong) == len(pairs) > 1 and cost:
+            cost += NOTHING_AGREES + (UNNAMED if settled(old) else 0)
+        mended = [(pair, each.repaired) for pair, each in zip(wrong, accounts, strict=True)]
+        if all(any(after is part for part in parts(new)) for _, after in wrong):
+            repaired = replaced_at(new, [(after, right) for (_, after), right in mended])
+        else:
+            repaired = in_place_of(new, replaced(old, {before: right for (before, _), right in mended}), self.known)
+        yield Account(cost, tuple(part for each in accounts for part in each.marked), mistakes, repaired)
+
+    def _by_catalogue(self, old: Term, new: Term, cost: int) -> Iterator[Account]:
+        """Each mistake that, made on a quantity in `old`, gives `new`."""
+        for meant in quantities(old):
+            seconds_left()
+            for mistake, slip in slips(meant, self.moves):
+                evidence = self._reproduces(replaced(old, {meant: slip.written}), new, indirect=bool(cost))
+                if evidence is not None:
+                    right = old if is_plain_number(new) else replaced(old, {meant: slip.right})
+                    diagnosis = mistake.made(meant, slip.written, *slip.about)
+                    yield Account(cost + evidence, (new,), (diagnosis,), in_place_of(new, right, self.known))
+
+    def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
+        """The cost of the evidence that `new` is the mistaken formula, or None if it is not."""
+        known = self.known
+        if not numeric(new) and known.sample.agree(mistaken, new):
+            return 0
+        if not (known.agree(mistaken, new) or holds_by_value(Relation(mistaken, "=", new), known)):
+            return None
+        if is_plain_number(new):
+            # Among the many values that a law and a slip together can give, a short number is easily hit by chance.
+            written, exact = numeral(new), known.number(mistaken) == known.number(new)
+            return None if indirect and written and written.significant < 3 - exact else SAME_NUMBER
+        if self.labeller.shaped(mistaken, new) is not None:
+            return 0
+        return SAME_VALUE if settled(new) or any(numeric(p) and known.number(p) != 1 for p in parts(new)) else None
+
+    def _by_number(self, old: Term, new: Term) -> Iterator[Account]:
+        """Mistakes that are about numbers alone."""
+        known = self.known
+        if not settled(new) or (value := true_value(old, known, new)) is None:
+            return
+        exact, written, given = known.size(old), numeral(new), known.given(old)
+        near = exact is not None and written is not None and written.is_near(exact)
+        found = []
+        if numeric(old) and numeric(new):
+            found.append(ARITHMETIC.made(old, new, value))
+        elif isinstance(old, QUANTITY) and (is_plain_number(new) or not numeric(value)):
+            if self.labeller.source(old) or (old is not self.relation.left and not near):
+                found.append(MISCOPIED.made(old, new, given or value))
+        if near and exact is not None and written is not None:
+            rounding = ROUNDING.made(old, new, rounded_like(new, exact))
+            if written.significant >= 2 or written.admits(exact):
+                found = [*found, rounding] if given and numeral(given) else [rounding]
+            elif not given:
+                found.append(rounding)
+        if found:
+            vague = isinstance(old, QUANTITY) and not near and not self.labeller.source(old)
+            cost = SAME_NUMBER + (UNWRITTEN_LAW + 1 if vague else 0) + (0 if is_plain_number(new) else 1)
+            yield Account(cost, (new,), tuple(found), in_place_of(new, old, known))
+
+    def _expansions(self, old: Term) -> Iterator[Term]:
+        for quantity in quantities(old):
+            for move in self.moves.in_full(quantity):
+                yield replaced(old, {quantity: move.formula})
+
+
+def _cheapest(accounts: list[Account]) -> Account:
+    return min(accounts, key=lambda account: account.cost)
+
+
+def _distinct(mistakes: list[Diagnosis]) -> tuple[Diagnosis, ...]:
+    first = {mistake.name: mistake for mistake in reversed(mistakes)}
+    return tuple(first[name] for name in dict.fromkeys(mistake.name for mistake in mistakes))[:MOST_NAMES]

@@ -1,0 +1,101 @@
+"""Whether one relation holds. Nothing here looks at the route that was taken, so any valid one passes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symprob.answers.solver import NO_METHOD
+from symprob.answers.verdicts import Refuted, Unknown
+from symprob.kernel.conditions import conditions
+from symprob.marking.knowledge import Knowledge
+from symprob.marking.rounding import numeral
+from symprob.marking.slack import loosened, unrounded
+from symprob.marking.verdicts import Finding, Status
+from symprob.terms.build import ONE, ZERO, conjuncts
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Relation, Term, Variable
+from symprob.terms.problem import Find, Prove
+from symprob.terms.tree import walk
+
+OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+ABSURD = Relation(ZERO, ">", ONE)
+
+
+def judge(relation: Relation, known: Knowledge) -> Finding:
+    """The facts must be consistent. A limit that is reached makes the finding `unknown`."""
+    try:
+        return _judge(relation, known)
+    except GaveUp as limit:
+        return Finding(relation, "unknown", reason=limit.reason)
+
+
+def exactly(relation: Relation) -> Relation:
+    return Relation(relation.left, "=", relation.right) if relation.operator == "≈" else relation
+
+
+def holds_by_value(relation: Relation, known: Knowledge) -> bool:
+    """Whether the values of the sides agree, exactly or up to rounding."""
+    return any(map(known.decides, _readings(relation, known)))
+
+
+def _readings(relation: Relation, known: Knowledge) -> Iterator[Term]:
+    """What the relation may mean, the exact claim first."""
+    yield exactly(relation)
+    if relation.operator in ("=", "≈"):
+        carried = [] if numeral(relation.right) else unrounded(relation, known)
+        yield from map(exactly, carried)
+        yield from filter(None, (loosened(each, known) for each in (*carried, relation)))
+
+
+def _judge(relation: Relation, known: Knowledge) -> Finding:
+    provided = _provided(relation, known)
+    if provided is None:
+        return Finding(relation, "undefined")
+    tried: list[Term] = []
+    for claim in _readings(relation, known):
+        if known.follows(claim, provided):
+            return Finding(relation, "rounded" if tried else "holds", provided)
+        tried.append(claim)
+    values = known.value(relation.left), known.value(relation.right)
+    if all(known.decides(claim) is False for claim in tried):
+        return Finding(relation, "false", provided, values)
+
+    # That a claim was not shown to follow does not make it wrong: that takes a counterexample.
+    weakest = tried[-1]
+    verdict = known.answer(Prove(weakest, line=0))
+    if verdict.status == "proved":
+        return Finding(relation, "holds" if len(tried) == 1 else "rounded", provided)
+    if verdict.status == "undefined":
+        return Finding(relation, "undefined")
+    status: Status = "false" if any(_never(part, known, provided) for part in conjuncts(weakest)) else "open"
+    if isinstance(verdict, Refuted):
+        if len(tried) > 1 and isinstance(plain := known.answer(Prove(tried[0], line=0)), Refuted):
+            verdict = plain if status == "false" else verdict
+        return Finding(relation, status, provided, values, verdict.counterexample, verdict.notes)
+    if status == "false":
+        return Finding(relation, status, provided, values)
+    return Finding(relation, "unknown", reason=verdict.reason if isinstance(verdict, Unknown) else NO_METHOD())
+
+
+def _never(claim: Term, known: Knowledge, provided: tuple[Term, ...]) -> bool:
+    if not isinstance(claim, Relation) or claim.operator not in OPPOSITE:
+        return False
+    return known.follows(Relation(claim.left, OPPOSITE[claim.operator], claim.right), provided)
+
+
+def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
+    """What it takes, beyond the facts, for both sides to be defined; None if they never are."""
+    needed = []
+    for side in (relation.left, relation.right):
+        for condition in conditions(side):
+            if known.context.evident(condition):
+                continue
+            if any(isinstance(t, Variable) and t not in known.hypotheses.diagram.domains for t in walk(condition)):
+                # A condition on a continuous variable may have probability 0 and still have a density.
+                if known.value(side) is None and known.answer(Find(side, line=0)).status == "undefined":
+                    return None
+            elif known.decides(condition) is False:
+                return None
+            elif not known.follows(condition, needed):
+                needed.append(condition)
+    return None if needed and known.entails(ABSURD, needed) else tuple(dict.fromkeys(needed))

@@ -1,0 +1,197 @@
+"""What one set of facts says about the terms of a calculation. Each thing is asked of the solver once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from symprob.algebra.approximate import apart, magnitude
+from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
+from symprob.algebra.identity import equal
+from symprob.answers.engine import Asked
+from symprob.answers.solver import Solver
+from symprob.answers.verdicts import Contradiction, Verdict
+from symprob.kernel.context import Context
+from symprob.marking.quantities import QUANTITY, parts, rewritten, settled
+from symprob.marking.rounding import numeral
+from symprob.marking.sample import Sample
+from symprob.terms.build import ONE, number
+from symprob.terms.nodes import And, Iterated, Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
+from symprob.terms.problem import Find
+from symprob.terms.tree import walk
+
+ASKED = (Probability, Odds, Statistic, Symbol, Iterated)
+
+
+class Result(Record, frozen=True):
+    """The number at which an earlier calculation arrived, and whether that calculation passed."""
+
+    written: Term
+    passed: bool
+
+
+class Knowledge:
+    """`results` has each quantity that an earlier calculation did not get exactly. Any method may raise GaveUp."""
+
+    def __init__(self, solver: Solver, results: dict[Term, Result] | None = None) -> None:
+        self.solver, self.hypotheses = solver, solver.hypotheses
+        self.results = {} if results is None else results
+        self._values: dict[Term, Term | None] = {}
+        self._numbers: dict[Term, Fraction | None] = {}
+        self.found: set[Term] = set()
+        """The quantities that earlier calculations were about, in their canonical spelling."""
+        self._consistency: Verdict | None = None
+
+    @cached_property
+    def context(self) -> Context:
+        """For building instances of laws."""
+        return Context(self.hypotheses, (), lambda _: False)
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample(self.hypotheses)
+
+    @cached_property
+    def stated(self) -> dict[Term, Term]:
+        """Each quantity that a fact, a `~` line or a table gives a value to, in its canonical spelling."""
+        return self._values_in(self.hypotheses.givens) | self._equated
+
+    @cached_property
+    def givens(self) -> set[Fraction]:
+        """The numbers that the facts state."""
+        written = (part for claim in self.hypotheses.claims for part in parts(claim))
+        return {value for part in written if (value := constant(part)) is not None}
+
+    def given(self, quantity: Term) -> Term | None:
+        """Its value as the facts spell it, if they state it."""
+        return self.stated.get(self.hypotheses.canonical(quantity))
+
+    def agree(self, old: Term, new: Term) -> bool:
+        """Whether the one part may well stand for the other. This guides explanations, and never a verdict."""
+        if old == new:
+            return True
+        a, b = self.number(old), self.number(new)
+        if a is None or b is None:
+            if self.sample.agree(old, new):
+                return True
+            left, right = self.value(old), self.value(new)
+            if left is None or right is None:
+                return False
+            a, b = magnitude(left), magnitude(right)
+            if a is None or b is None:
+                return self.sample.agree(left, right)
+            if not apart(a, b):
+                return True
+        if a == b:
+            return True
+        written = numeral(new)
+        return written is not None and written.significant >= 2 and written.admits(a) and b not in self.givens
+
+    def contradiction(self) -> Contradiction | None:
+        if self._consistency is None or self._consistency.status == "unknown":
+            self._consistency = self.answer(Find(ONE, line=0))
+        return self._consistency if isinstance(self._consistency, Contradiction) else None
+
+    def answer(self, question: Asked) -> Verdict:
+        """The reader is not shown this derivation, so no later answer may cite it."""
+        shown = len(self.solver.earlier)
+        verdict = self.solver.answer(question)
+        del self.solver.earlier[shown:]
+        return verdict
+
+    def number(self, term: Term) -> Fraction | None:
+        """The value, if the facts make every quantity in the term a rational number."""
+        if term not in self._numbers:
+            try:
+                value = evaluate(term, self._rational)
+            except (NotRational, ZeroDivisionError, TypeError):
+                value = None
+            self._numbers[term] = value if isinstance(value, Fraction) else None
+        return self._numbers[term]
+
+    def value(self, term: Term) -> Term | None:
+        """The one value that the facts leave it: a number, or a formula in symbols."""
+        if (rational := self.number(term)) is not None:
+            return number(rational)
+        filled = rewritten(term, self._filled)
+        return filled if settled(filled) else self._asked(term)
+
+    def size(self, term: Term) -> Fraction | None:
+        """The value as a fraction: exact if it is rational, else near enough to round."""
+        if (rational := self.number(term)) is not None:
+            return rational
+        value = self.value(term)
+        return None if value is None else magnitude(value)
+
+    def decides(self, statement: Term) -> bool | None:
+        """Whether a comparison, or several, holds by the values of its sides alone; None if they do not say."""
+        if isinstance(statement, And):
+            each = [self.decides(part) for part in statement.parts]
+            return False if False in each else None if None in each else True
+        if not isinstance(statement, Relation) or statement.operator not in COMPARISONS:
+            return None
+        compare = COMPARISONS[statement.operator]
+        a, b = self.number(statement.left), self.number(statement.right)
+        if a is not None and b is not None:
+            return bool(compare(a, b))
+        left, right = self.value(statement.left), self.value(statement.right)
+        if left is None or right is None:
+            return None
+        a, b = magnitude(left), magnitude(right)
+        if a is not None and b is not None and apart(a, b):
+            return bool(compare(a, b))
+        try:
+            return bool(compare(0, 0)) if equal(left, right) else None
+        except ZeroDivisionError:
+            return None
+
+    def follows(self, statement: Term, assumed: Sequence[Term] = ()) -> bool:
+        """True only if it holds in every model of the facts that meets the assumed conditions."""
+        decided = self.decides(statement)
+        if decided is not None:
+            return decided
+        if isinstance(statement, And):
+            return all(self.follows(part, assumed) for part in statement.parts)
+        return self.entails(statement, assumed)
+
+    def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
+        engines = self.solver.engines(And((statement, *assumed)))
+        return any(engine.entails(statement, assumed) for engine in engines)
+
+    @cached_property
+    def _equated(self) -> dict[Term, Term]:
+        return self._values_in(self.hypotheses.relations)
+
+    def _values_in(self, relations: Iterable[Relation]) -> dict[Term, Term]:
+        return {
+            self.hypotheses.canonical(quantity): value
+            for fact in relations
+            for quantity, value in ((fact.left, fact.right), (fact.right, fact.left))
+            if fact.operator == "=" and isinstance(quantity, QUANTITY) and settled(value)
+        }
+
+    def _rational(self, atom: Term) -> Fraction:
+        value = self._asked(atom) if isinstance(atom, ASKED) else None
+        rational = None if value is None else constant(value)
+        if rational is None:
+            raise NotRational(atom)
+        return rational
+
+    def _filled(self, part: Term) -> Term | None:
+        if isinstance(part, Named):
+            return rewritten(part.definition, self._filled)
+        return (self._asked(part) or part) if isinstance(part, ASKED) else None
+
+    def _asked(self, term: Term) -> Term | None:
+        if term not in self._values:
+            self._values[term] = self._look_up(term)
+        return self._values[term]
+
+    def _look_up(self, term: Term) -> Term | None:
+        if isinstance(term, Symbol) and term not in self.hypotheses.symbols:
+            return term
+        stated = self._equated.get(self.hypotheses.canonical(term)) if isinstance(term, QUANTITY) else None
+        if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
+            return stated
+        return self.solver.value(term)

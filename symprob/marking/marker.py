@@ -1,0 +1,131 @@
+"""The verdict on a whole hand calculation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
+from symprob.answers.solver import Solver
+from symprob.answers.verdicts import Undefined, Undetermined, Unknown, Value, Verdict
+from symprob.marking.correction import true_value
+from symprob.marking.explain import SECONDS, explained
+from symprob.marking.judge import holds_by_value, judge
+from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.mistakes import ROUNDING
+from symprob.marking.quantities import QUANTITY, numeric, settled
+from symprob.marking.rounding import numeral, rounded_like
+from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Wrong
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Relation
+from symprob.terms.problem import Check, Find
+
+
+class Marker:
+    """Marks the calculations of one part in order, so that a rounded result may be used in the next."""
+
+    def __init__(self, solver: Solver, strict: bool = False) -> None:
+        self.solver, self.strict = solver, strict
+        self._known: Knowledge | None = None
+
+    def mark(self, check: Check) -> Verdict:
+        """Runs under the caller's `time_limit`."""
+        try:
+            known = self._known = self._known or Knowledge(self.solver)
+            if obstacle := known.contradiction():
+                return replace(obstacle, question=check)
+            findings = [judge(relation, known) for relation in check.relations]
+            return conclude(check, [explained(finding, known) for finding in findings], known, self.strict)
+        except GaveUp as limit:
+            return Unknown(question=check, reason=limit.reason)
+
+
+def conclude(check: Check, findings: Sequence[Finding], known: Knowledge, strict: bool = False) -> Verdict:
+    """The chain's verdict from those on its relations. Its result is noted in `known`."""
+    verdict = _verdict(check, tuple(findings), known, strict)
+    relations = _last_equations(check.relations)
+    if relations and isinstance(quantity := relations[0].left, QUANTITY):
+        known.found.add(known.hypotheses.canonical(quantity))
+        result = relations[-1].right
+        if numeric(result) and any(finding.status != "holds" for finding in findings):
+            known.results[quantity] = Result(result, isinstance(verdict, Correct | Rounded))
+    return verdict
+
+
+def _verdict(check: Check, findings: tuple[Finding, ...], known: Knowledge, strict: bool) -> Verdict:
+    provided = tuple(dict.fromkeys(condition for finding in findings for condition in finding.provided))
+    for position, finding in enumerate(findings, 1):
+        if finding.fails:
+            return _with_answer(Wrong(question=check, findings=findings, first_wrong=position), known)
+        if finding.status == "undefined":
+            return _undefined(check, finding.relation, known)
+    for finding in findings:
+        if finding.reason is not None:
+            return Unknown(question=check, reason=finding.reason)
+    rounded = [finding.relation.operator for finding in findings if finding.status == "rounded"]
+    drift = _drift(check.relations, known) if rounded else None
+    if drift and drift.units > 1:
+        drifted = findings[drift.position - 1]
+        mistake = ROUNDING.made(drift.start, drift.written, drift.right)
+        corrected = Relation(drift.start, "≈", drift.right)
+        drifted = replace(drifted, marked=(drift.written,), mistakes=(mistake,), corrected=corrected)
+        findings = (*findings[: drift.position - 1], drifted, *findings[drift.position :])
+        return _with_answer(Wrong(question=check, findings=findings, first_wrong=drift.position, drift=drift), known)
+    if drift or "=" in rounded:
+        answer = true_value(check.relations[0].left, known)
+        return Rounded(question=check, findings=findings, provided=provided, drift=drift, answer=answer, strict=strict)
+    return Correct(question=check, findings=findings, provided=provided)
+
+
+def _last_equations(relations: Sequence[Relation]) -> Sequence[Relation]:
+    """Those after the last inequality, all of whose sides are meant to be one number."""
+    others = [i for i, relation in enumerate(relations, 1) if relation.operator not in ("=", "≈")]
+    return relations[max(others, default=0) :]
+
+
+def _drift(relations: Sequence[Relation], known: Knowledge) -> Drift | None:
+    equations = list(_last_equations(relations))
+    position = len(relations)
+    # 0.2 = 20% only says the result again, and claims no further digit.
+    while (
+        len(equations) > 1 and numeral(last := equations[-1].left) and constant(last) == constant(equations[-1].right)
+    ):
+        equations.pop()
+        position -= 1
+    if not equations or not (written := numeral(result := equations[-1].right)):
+        return None
+    for start in (equation.left for equation in equations):
+        if (exact := known.size(start)) is not None:
+            units = written.drift(exact)
+            return Drift(position, units, start, result, rounded_like(result, exact)) if units else None
+    return None
+
+
+def _undefined(check: Check, relation: Relation, known: Knowledge) -> Verdict:
+    """With the derivation that a condition has probability 0, if one side alone is at fault."""
+    for side in (relation.left, relation.right):
+        verdict = known.answer(Find(side, line=check.line))
+        if isinstance(verdict, Undefined):
+            return replace(verdict, question=check)
+    return Undefined(question=check)
+
+
+def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
+    relations = [finding.relation for finding in verdict.findings]
+    start = relations[0].left
+    try:
+        with time_limit(SECONDS):
+            answer = true_value(start, known, *(relation.right for relation in relations))
+            ends = Relation(start, "=", relations[-1].right)
+            right = _last_equations(relations) == relations and holds_by_value(ends, known)
+            verdict = replace(verdict, answer=answer, right_result=right)
+            found = None if settled(start) else known.answer(Find(start, line=0))
+    except GaveUp:
+        return verdict
+    if isinstance(found, Value):
+        return replace(verdict, solution=found.proof)
+    if isinstance(found, Undetermined) and found.lower is not None and found.upper is not None:
+        return replace(verdict, bounds=(found.lower, found.upper))
+    return verdict

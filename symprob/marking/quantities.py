@@ -1,0 +1,52 @@
+"""A written formula as arithmetic on quantities, such as P(A | B) or E[X], whose insides are left alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from symprob.terms.nodes import Iterated, Name, Named, Number, Odds, Probability, Statistic, Term
+from symprob.terms.tree import children, map_children, walk
+
+QUANTITY = (Probability, Odds, Statistic)
+
+
+def parts(term: Term) -> Iterator[Term]:
+    """Each subterm that is not inside a quantity or a name, parents first."""
+    yield term
+    if not isinstance(term, (Number, Name, Named, *QUANTITY)):
+        for child in children(term):
+            yield from parts(child)
+
+
+def quantities(*terms: Term) -> list[Term]:
+    return list(dict.fromkeys(part for term in terms for part in parts(term) if isinstance(part, QUANTITY)))
+
+
+def numeric(term: Term) -> bool:
+    """Whether it is made of numbers alone."""
+    return not any(isinstance(part, (Name, Named, *QUANTITY)) for part in parts(term))
+
+
+def settled(term: Term) -> bool:
+    """Whether nothing is left to look up or to sum: it is a number, or a formula in symbols."""
+    return not any(isinstance(part, (Iterated, *QUANTITY)) for part in walk(term))
+
+
+def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:
+    """With each outermost part for which `change` has an answer replaced. Brackets stay as they were."""
+    found = change(term)
+    if found is not None:
+        return found
+    if isinstance(term, (Number, Name, Named, *QUANTITY)):
+        return term
+    return map_children(term, lambda child: rewritten(child, change))
+
+
+def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    return rewritten(term, replacements.get)
+
+
+def replaced_at(term: Term, replacements: Iterable[tuple[Term, Term]]) -> Term:
+    """The same number may be right in one place and wrong in another, so these parts are known by identity."""
+    places = {id(part): replacement for part, replacement in replacements}
+    return rewritten(term, lambda part: places.get(id(part)))

@@ -1,0 +1,70 @@
+"""A mistake on a route that no law foresees is found by undoing it: what would make the written formula right?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from symprob.marking.knowledge import Knowledge
+from symprob.marking.mistakes import slips
+from symprob.marking.moves import Moves, splits
+from symprob.marking.quantities import parts, quantities, replaced_at
+from symprob.marking.verdicts import Diagnosis
+from symprob.terms.build import add, both, multiply, negate
+from symprob.terms.build import probability as P
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import Or, Probability, Product, Sum, Term
+from symprob.terms.tree import children
+
+MOST_QUANTITIES = 12
+
+
+def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tuple[Term, Diagnosis, Term]]:
+    """Each slip written out in `new` without which it would equal `old`: the part, the mistake, and `new` mended."""
+    canonical = known.hypotheses.canonical
+    for meant in dict.fromkeys(_meanings(old, new)):
+        seconds_left()
+        for mistake, slip in slips(meant, moves):
+            wanted = canonical(slip.written)
+            for part in parts(new):
+                if (mended := _undone(part, wanted, meant, known)) is not None:
+                    repaired = replaced_at(new, [(part, mended)])
+                    if known.agree(old, repaired):
+                        yield slip.written, mistake.made(meant, slip.written, *slip.about), repaired
+
+
+def _meanings(old: Term, new: Term) -> Iterator[Term]:
+    """The quantities that a writer of these might have had in mind."""
+    written = list(islice((q for q in quantities(new) if isinstance(q, Probability)), MOST_QUANTITIES))
+    conditions = [q.given for q in quantities(old, new) if isinstance(q, Probability) and q.given is not None]
+    for quantity in written:
+        event, given = quantity.event, quantity.given
+        for picked, rest in splits(given):
+            yield from (P(picked, event, rest), P(both(event, picked), rest), P(event, negate(picked), rest))
+            yield P(event, rest)
+        for picked, rest in splits(event)[1:]:
+            yield from (P(rest, picked, given), P(both(rest, negate(picked)), given), P(rest, given))
+        yield from (P(event, condition, given) for condition in conditions if condition != event)
+    for first, second in combinations(written, 2):
+        if first.given == second.given:
+            yield from (
+                P(both(first.event, second.event), first.given),
+                P(Or((first.event, second.event)), first.given),
+            )
+
+
+def _undone(part: Term, wanted: Term, meant: Term, known: Knowledge) -> Term | None:
+    """The part with the quantity put for the slip, which may be the whole of it or some of its members."""
+    canonical = known.hypotheses.canonical
+    if canonical(part) == wanted:
+        return meant
+    if not isinstance(part, Sum | Product) or type(wanted) is not type(part):
+        return None
+    rest, members = children(wanted), []
+    for member in children(part):
+        if canonical(member) in rest:
+            rest.remove(canonical(member))
+            members += [meant] * (not rest)
+        else:
+            members.append(member)
+    return None if rest else (add if isinstance(part, Sum) else multiply)(*members)

@@ -1,0 +1,135 @@
+"""What can be said of one relation in a hand calculation, and of the whole chain."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from symprob.answers.verdicts import Detail, Table, Verdict
+from symprob.kernel.proof import Proof
+from symprob.terms.nodes import Record, Relation, Term
+from symprob.terms.wording import Sentence
+
+Status = Literal["holds", "rounded", "false", "open", "undefined", "unknown"]
+"""`rounded` holds up to rounding; `open` does not follow, being true in some models only."""
+
+
+class Diagnosis(Record, frozen=True):
+    """A mistake of the catalogue, as it was made here."""
+
+    name: str
+    explanation: Sentence
+
+
+class Finding(Record, frozen=True):
+    """One relation, judged by itself against the facts."""
+
+    relation: Relation
+    status: Status
+    provided: tuple[Term, ...] = ()
+    values: tuple[Term | None, Term | None] = (None, None)
+    """What each side of a failing relation really equals."""
+    counterexample: tuple[tuple[Term, Term], ...] = ()
+    notes: tuple[Sentence | Table, ...] = ()
+    reason: Sentence | None = None
+    laws: tuple[str, ...] = ()
+    marked: tuple[Term, ...] = ()
+    """The wrong parts of the right side."""
+    mistakes: tuple[Diagnosis, ...] = ()
+    corrected: Relation | None = None
+    carried: bool = False
+    """Whether it fails only because it uses the wrong result of an earlier calculation."""
+
+    @property
+    def fails(self) -> bool:
+        return self.status in ("false", "open")
+
+    def details(self) -> dict[str, Detail]:
+        relation = self.relation
+        keys: dict[str, Detail] = {"lhs": relation.left, "relation": relation.operator, "rhs": relation.right}
+        further: dict[str, Detail] = {
+            "laws": list(self.laws),
+            "lhs_equals": self.values[0],
+            "rhs_equals": self.values[1],
+            "counterexample": [{"quantity": name, "equals": value} for name, value in self.counterexample],
+            "marked": list(self.marked),
+            "mistakes": [mistake.name for mistake in self.mistakes],
+            "explanations": [mistake.explanation for mistake in self.mistakes],
+            "corrected": self.corrected,
+            "carried": self.carried,
+            "reason": self.reason,
+        }
+        return keys | {"status": self.status} | {key: value for key, value in further.items() if value}
+
+
+class Drift(Record, frozen=True):
+    """Rounding on the way has moved the result, written in relation `position`, by so many units of its last digit.
+
+    `right` is the side that it `start`ed from, rounded to the same digit.
+    """
+
+    position: int
+    units: int
+    start: Term
+    written: Term
+    right: Term
+
+
+class Marked(Verdict, frozen=True, kw_only=True):
+    """`answer` is the true value of the first side, where the chain misses it. A document fills in what it `assumes`."""
+
+    findings: tuple[Finding, ...]
+    answer: Term | None = None
+    drift: Drift | None = None
+    assumes: tuple[Term, ...] = ()
+
+    @property
+    def passes(self) -> bool:
+        return True
+
+    def details(self) -> dict[str, Detail]:
+        keys: dict[str, Detail] = {"relations": [finding.details() for finding in self.findings]}
+        further: dict[str, Detail] = {
+            "answer": self.answer,
+            "drift": self.drift and self.drift.units,
+            "assumes": list(self.assumes),
+        }
+        return keys | {key: value for key, value in further.items() if value}
+
+
+class Correct(Marked, frozen=True):
+    status = "correct"
+
+
+class Rounded(Marked, frozen=True, kw_only=True):
+    status = "rounded"
+    strict: bool = False
+
+    @property
+    def passes(self) -> bool:
+        return not self.strict
+
+
+class Wrong(Marked, frozen=True, kw_only=True):
+    """`first_wrong` counts from 1. `solution` derives the answer; where the facts leave it open, there are `bounds`."""
+
+    status = "wrong"
+    first_wrong: int
+    right_result: bool = False
+    """Whether the chain ends in the right answer all the same."""
+    solution: Proof | None = None
+    bounds: tuple[Term, Term] | None = None
+
+    @property
+    def passes(self) -> bool:
+        return False
+
+    @property
+    def fault(self) -> Finding:
+        return self.findings[self.first_wrong - 1]
+
+    @property
+    def mistakes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(mistake.name for mistake in self.fault.mistakes))
+
+    def details(self) -> dict[str, Detail]:
+        return {"first_wrong": self.first_wrong, "mistakes": list(self.mistakes)} | super().details()
