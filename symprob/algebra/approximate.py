@@ -30,4 +30,4 @@ def magnitude(term: Term) -> Fraction | None:
 
 def apart(a: Fraction, b: Fraction) -> bool:
     """Whether two magnitudes differ by more than their errors. If not, the numbers may still differ."""
-    return abs(a - b) * 10 ** (DIGITS - 10) > max(abs(a), abs(b))
+    return abs(a - b) > max(abs(a), abs(b)) * Fraction(1, 10) ** (DIGITS - 10)

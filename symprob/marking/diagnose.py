@@ -123,9 +123,9 @@ class Diagnoser:
         found = []
         if numeric(old) and numeric(new):
             found.append(ARITHMETIC.made(old, new, value))
-        elif isinstance(old, QUANTITY) and (is_plain_number(new) or not numeric(value)):
-            if self.labeller.source(old) or (old is not self.relation.left and not near):
-                found.append(MISCOPIED.made(old, new, given or value))
+        put_in = isinstance(old, QUANTITY) and (is_plain_number(new) or not numeric(value))
+        if put_in and (self.labeller.source(old) or (old is not self.relation.left and not near)):
+            found.append(MISCOPIED.made(old, new, given or value))
         if near and exact is not None and written is not None:
             rounding = ROUNDING.made(old, new, rounded_like(new, exact))
             if written.significant >= 2 or written.admits(exact):

@@ -85,7 +85,7 @@ def _never(claim: Term, known: Knowledge, provided: tuple[Term, ...]) -> bool:
 
 def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
     """What it takes, beyond the facts, for both sides to be defined; None if they never are."""
-    needed = []
+    needed: list[Term] = []
     for side in (relation.left, relation.right):
         for condition in conditions(side):
             if known.context.evident(condition):

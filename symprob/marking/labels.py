@@ -98,7 +98,7 @@ class Labeller:
         for move in self.moves.of(old) if depth else ():
             if _kind(move.formula) == _kind(new):
                 if isinstance(new, QUANTITY):
-                    inner = [] if self.known.hypotheses.same(move.formula, new) else None
+                    inner: Laws | None = [] if self.known.hypotheses.same(move.formula, new) else None
                 else:
                     inner = self._member_by_member(move.formula, new, depth - 1)
                 if inner is not None:

@@ -248,7 +248,7 @@ ODDS = Mistake(
     Phrase("odds for probability", "перепутаны шансы и вероятность", "混淆几率与概率"),
     Phrase(
         "{written} was used for {meant}. Odds set an event against its opposite, a probability against all outcomes.",
-        "Вместо {meant} взято {written}. Шансы сравнивают событие с противоположным, а вероятность — со всеми исходами.",
+        "Вместо {meant} взято {written}. Шансы сравнивают событие с противоположным, вероятность — со всеми исходами.",
         "把 {written} 当成了 {meant}。几率是事件与其对立事件之比，概率是事件与全部结果之比。",
     ),
     _odds,

@@ -132,7 +132,8 @@ class Moves:
                     yield "independence", given, part, rest
             if len(each) > 2:
                 orders = permutations(each) if len(each) <= MOST_TO_ORDER else (each, each[::-1])
-                yield from (("chain", given, *order) for order in orders)
+                for order in orders:
+                    yield "chain", given, *order
         if isinstance(event, Not):
             yield "complement", event, given
         for cases in self.partitions(event, quantity.given):

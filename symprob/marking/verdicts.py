@@ -75,7 +75,7 @@ class Drift(Record, frozen=True):
 
 
 class Marked(Verdict, frozen=True, kw_only=True):
-    """`answer` is the true value of the first side, where the chain misses it. A document fills in what it `assumes`."""
+    """`answer` is the true value of the first side, where the chain misses it. A document adds what it `assumes`."""
 
     findings: tuple[Finding, ...]
     answer: Term | None = None
@@ -90,7 +90,7 @@ class Marked(Verdict, frozen=True, kw_only=True):
         keys: dict[str, Detail] = {"relations": [finding.details() for finding in self.findings]}
         further: dict[str, Detail] = {
             "answer": self.answer,
-            "drift": self.drift and self.drift.units,
+            "drift": self.drift.units if self.drift else None,
             "assumes": list(self.assumes),
         }
         return keys | {key: value for key, value in further.items() if value}
@@ -132,4 +132,4 @@ class Wrong(Marked, frozen=True, kw_only=True):
         return tuple(dict.fromkeys(mistake.name for mistake in self.fault.mistakes))
 
     def details(self) -> dict[str, Detail]:
-        return {"first_wrong": self.first_wrong, "mistakes": list(self.mistakes)} | super().details()
+        return {"first_wrong": self.first_wrong, "mistakes": [*self.mistakes], **super().details()}
