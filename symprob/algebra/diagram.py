@@ -45,6 +45,7 @@ class Diagram:
         self._unique: dict[tuple[int, tuple[int, ...]], int] = {}
         self._of_term: dict[Term | None, int] = {None: ALWAYS}
         self._meets: dict[tuple[int, int], int] = {}
+        self._restrictions: dict[tuple[int, int, int], int] = {}
         self._complements = {NEVER: ALWAYS, ALWAYS: NEVER}
         self._supports: dict[int, frozenset[Term]] = {NEVER: frozenset(), ALWAYS: frozenset()}
 
@@ -113,6 +114,17 @@ class Diagram:
     def value(self, name: Term, position: int) -> int:
         """The event that a name has its value at this position."""
         return self._make(self._level(name), tuple([int(i == position) for i in range(len(self.values(name)))]))
+
+    def restricted(self, node: int, name: Term, position: int) -> int:
+        """What is left to happen once a name has its value at this position."""
+        level, (top, branches) = self._level(name), self._nodes[node]
+        if top >= level:
+            return branches[position] if top == level else node
+        found = self._restrictions.get((node, level, position))
+        if found is None:
+            found = self._make(top, tuple([self.restricted(branch, name, position) for branch in branches]))
+            self._restrictions[node, level, position] = found
+        return found
 
     def support(self, node: int) -> frozenset[Term]:
         """The names that the event really depends on."""

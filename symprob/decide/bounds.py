@@ -1,0 +1,150 @@
+"""The exact infimum and supremum of a term over all the models."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from math import floor
+
+from symprob.decide.encoding import Encoding
+from symprob.decide.formulas import (
+    Amount,
+    Real,
+    Unknown,
+    as_amount,
+    compared,
+    degree,
+    minus,
+    near,
+    sign,
+    signed,
+    spelt,
+    times,
+    written,
+)
+from symprob.terms.build import number
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Constant, Negative, Record, Term
+
+FEW = 6
+PATIENCE = 2.0
+HUGE = Fraction(10**9)
+PRECISION = Fraction(1, 10**9)
+INFINITY = Constant("oo")
+
+
+class Bounds(Record, frozen=True):
+    """None is a bound that was not found. `values` lists all that are possible, when they are few."""
+
+    lower: Term | None
+    upper: Term | None
+    attained: tuple[bool | None, bool | None]
+    values: tuple[Term, ...] = ()
+
+
+class Range:
+    """The values that a term takes over the solutions of an encoding, which must say that it is defined."""
+
+    def __init__(self, encoding: Encoding, term: Term) -> None:
+        self.encoding, self.quotient = encoding, encoding.quotient(term)
+        top, bottom = self.quotient.top, self.quotient.bottom
+        self.linear = encoding.linear and max(degree(top), degree(bottom)) <= 1
+        self.system = encoding.system(self.linear)
+        self._limit = Unknown("limit")
+
+    def some(self, most: int) -> list[Real]:
+        """Up to so many different values; fewer only if there are no more."""
+        found: list[Real] = []
+        while len(found) < most and (value := self._find(*(self._is("!=", as_amount(v)) for v in found))) is not None:
+            found.append(value)
+        return sorted(found, key=near)
+
+    def bounds(self) -> Bounds | None:
+        """None if the term is never defined."""
+        values = self.some(2)
+        if len(values) == 2:
+            values = self.some(FEW + 1) if not self.linear or self.encoding.branching else values
+            if len(values) > FEW or (self.linear and not self.encoding.branching):
+                (lower, low), (upper, high) = self._extreme(-1, near(values[0])), self._extreme(1, near(values[-1]))
+                return Bounds(lower, upper, (low, high))
+        if not values:
+            return None
+        terms = [spelt(value) for value in values]
+        return Bounds(terms[0], terms[-1], (True, True), tuple(filter(None, terms)) if all(terms) else ())
+
+    def _is(self, operator: str, value: Amount, side: int = 1) -> str:
+        """The term, or its negative, beside a value."""
+        top, bottom = times(Fraction(side), self.quotient.top), self.quotient.bottom
+        return sign(minus(top, times(value, bottom)), bottom, operator)
+
+    def _find(self, *formulas: str) -> Real | None:
+        solution = self.system.solve(*formulas)
+        return None if solution is None else solution.ratio(self.quotient.top, self.quotient.bottom)
+
+    def _extreme(self, side: int, start: Fraction) -> tuple[Term | None, bool | None]:
+        """The supremum of the term, or for the side -1 its infimum."""
+        if self.linear and not (self.encoding.whole_numbers or signed(self.quotient.bottom)):
+            # Scaling all the unknowns until the denominator is 1 makes the objective linear (Charnes and Cooper).
+            scaled = self.encoding.system(linear=True, scaled=True)
+            scale = f"(= {written(self.quotient.bottom)} 1.0)"
+            limit = scaled.supremum(times(Fraction(side), self.quotient.top), scale)
+            if limit is None:
+                return _infinite(side), False
+            if self._find(self._is(">", limit, side)) is None:
+                return number(side * limit), self._find(self._is("=", limit, side)) is not None
+        with suppress(GaveUp), time_limit(PATIENCE):
+            return self._searched(side, side * start)
+        return None, None
+
+    def _searched(self, side: int, low: Fraction) -> tuple[Term | None, bool | None]:
+        """Close in on the bound by simple fractions, and then have it proved."""
+        high = next((h for h in _growing(low) if self._find(self._is(">", h, side)) is None), None)
+        if high is None:
+            return (None, None) if self._bounded(side) else (_infinite(side), False)
+        while True:
+            if self._find(self._is("=", high, side)) is not None:
+                return number(side * high), True
+            if self._find(self._is(">", high - PRECISION, side)) is not None:
+                break
+            low, high = self._narrowed(side, low, high)
+        if self._bounded(side, compared(self._limit, "<", high)) is None:
+            return number(side * high), False
+        return self._irrational(side, high)
+
+    def _narrowed(self, side: int, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+        """A smaller upper bound, and a number that the supremum is not below."""
+        while True:
+            for trial in (_simplest(low, high), (low + high) / 2):
+                if low <= trial < high:
+                    value = self._find(self._is(">", trial, side))
+                    if value is None:
+                        return low, trial
+                    low = max(trial, min(high, Fraction(floor(side * near(value) * 10**12), 10**12)))
+
+    def _bounded(self, side: int, *formulas: str) -> Real | None:
+        """An upper bound that meets the formulas."""
+        system = self.encoding.system(linear=False, more=f"(declare-const {self._limit.text} Real)")
+        solution = system.solve_against_all(self.encoding.cells.unknowns(), self._is(">", self._limit, side), *formulas)
+        return None if solution is None else solution[self._limit]
+
+    def _irrational(self, side: int, high: Fraction) -> tuple[Term | None, bool | None]:
+        return None, None
+
+
+def _infinite(side: int) -> Term:
+    return INFINITY if side > 0 else Negative(INFINITY)
+
+
+def _growing(start: Fraction) -> Iterator[Fraction]:
+    return (limit for limit in (Fraction(0), Fraction(1), Fraction(100), HUGE) if limit >= start)
+
+
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the smallest denominator from `low` up to, but without, `high`."""
+    for most in (2**power for power in range(64)):
+        found = ((low + high) / 2).limit_denominator(most)
+        if low <= found < high:
+            return found
+    return low

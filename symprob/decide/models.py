@@ -1,0 +1,255 @@
+"""The models of a set of facts: whether there are any, and what is true in all of them or in some."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from symprob.algebra.evaluate import NotRational
+from symprob.algebra.identity import equal
+from symprob.decide.bounds import Bounds, Range
+from symprob.decide.conflicts import smallest_conflict
+from symprob.decide.encoding import Encoding
+from symprob.decide.examples import Outcomes, coupled, tidy_solution
+from symprob.decide.guesses import guess
+from symprob.decide.leaves import Peeled, peeled
+from symprob.decide.model import Model
+from symprob.decide.statements import as_demand, bearing_on, groups, is_exclusion, is_plain, mentioned, probabilities
+from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.independence import equations, outcomes
+from symprob.kernel.variables import expanded, meaning
+from symprob.terms.build import SURE, conjuncts, number
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Not, Relation, Term, Values
+from symprob.terms.problem import Fact
+from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
+from symprob.terms.tree import free_symbols, is_event, random_names
+from symprob.terms.wording import Phrase
+
+FEW_NAMES = 8
+BEYOND = Phrase(
+    "the search for models cannot take in {term}",
+    "поиск моделей не умеет учитывать {term}",
+    "模型搜索无法处理 {term}",
+)
+NO_EXAMPLE = Phrase(
+    "there is a model, but its numbers cannot be written down and checked",
+    "модель существует, но её числа не удаётся записать и проверить",
+    "模型存在，但无法写出并验证其数值",
+)
+
+
+class Models:
+    """Each method raises GaveUp when it cannot tell. A statement counts as met only where it is defined."""
+
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses, self.diagram = hypotheses, hypotheses.diagram
+        self._solvable: dict[frozenset[Term], bool] = {}
+
+    def conflict(self) -> tuple[Fact, ...] | None:
+        """A smallest set of facts that cannot all hold, or None if all of them can."""
+        return self._conflict
+
+    def satisfiable(self, statements: Iterable[Term]) -> bool:
+        """Whether some model of the facts meets all the statements."""
+        added = self.prepared(statements)
+        return self._consistent(self._reduced(added)) and self._conflict is None
+
+    def entails(self, statement: Term, assumed: Iterable[Term] = ()) -> bool:
+        """Whether the statement holds in every model that meets the assumptions and in which it is defined."""
+        statement = self._expanded(statement)
+        granted = [*assumed, *conditions(statement)]
+        if statement in self._known or statement in granted:
+            return True
+        if (event := as_demand(statement)) is not None:
+            node = self.diagram.node(event)
+            enough = self.peeled.enough(node)
+            if enough == SURE:
+                return True
+            needed = self.peeled.demand(node)
+            if needed and is_plain(needed) and not self._follows(needed, granted):
+                return False
+            if enough and (enough == needed or self._follows(enough, granted)):
+                return True
+        return not any(self.satisfiable([*granted, failure]) for failure in self.failures(statement))
+
+    def free(self) -> bool:
+        """True only if the symbols range over an open set, so that no equation ties them. It never asks Z3."""
+        strict: list[Term] = []
+        for statement in filter(free_symbols, self.peeled.core):
+            if not is_plain(statement):
+                return False
+            match statement:
+                case Relation(left, "=", right) if equal(left, right):
+                    continue
+                case Relation(_, "=" | "in", _):
+                    return False
+                case Relation(left, "<=" | ">=" as operator, right):
+                    statement = Relation(left, operator[0], right)
+            strict.append(statement)
+        return guess(strict) is not None
+
+    def failures(self, statement: Term) -> Iterator[Term]:
+        """The ways in which the statement can be false."""
+        for part in conjuncts(statement):
+            if isinstance(part, Independent) and outcomes(self.hypotheses, Values((*part.members, *part.whether))):
+                yield from map(Not, equations(self.hypotheses, part))
+            else:
+                yield possible(Not(part)) if is_exclusion(part) else Not(part)
+
+    def example(self, statements: Iterable[Term] = (), about: Iterable[Term] = ()) -> Model | None:
+        """A model that meets the statements, checked exactly. It covers the names in the terms `about` too."""
+        statements, about = list(statements), [self._expanded(term) for term in about]
+        if not self.satisfiable(statements):
+            return None
+        added = self.prepared(statements)
+        said = [*self.statements, *added]
+        complete = len(random_names(*said, *about)) <= FEW_NAMES
+        if not complete:
+            said = self.about([*added, *about], added)
+        parts = [self._solved(group) for group in groups(said)]
+        symbols = {symbol: value for _, values in parts for symbol, value in values.items()}
+        names = random_names(*said, *about)
+        symbols |= {name: number(1) for term in (*said, *about) for name in mentioned(term) - {*names, *symbols}}
+        model = Model(self.hypotheses, names, coupled([table for table, _ in parts]), symbols, complete)
+        if not all(map(model.holds, said)):
+            raise GaveUp(NO_EXAMPLE())
+        return model
+
+    def bounds(self, term: Term, assumed: Iterable[Term] = ()) -> Bounds | None:
+        """Over all the models in which the term is defined, whatever the symbols are. None if there is none."""
+        found = self.range(term, assumed)
+        return found.bounds() if found else None
+
+    def range(
+        self, term: Term, assumed: Iterable[Term] = (), values: Mapping[Term, Fraction] | None = None
+    ) -> Range | None:
+        term = self._expanded(term)
+        added = self.prepared([*assumed, *conditions(term)])
+        encoding = Encoding(self.hypotheses, self.about([term, *added], added), values)
+        try:
+            found = Range(encoding, term)
+        except ZeroDivisionError:
+            return None
+        if encoding.omitted:
+            raise GaveUp(BEYOND(term=encoding.omitted[0]))
+        return found if self._conflict is None else None
+
+    def about(self, terms: Sequence[Term], added: Sequence[Term] = ()) -> list[Term]:
+        """As little as leaves the terms the possible values that the facts and the prepared statements do."""
+        return bearing_on(terms, peeled(self.diagram, [*self.statements, *added], terms).core)
+
+    def prepared(self, statements: Iterable[Term]) -> list[Term]:
+        """In plain probabilities, one claim at a time, each with what it takes to be defined."""
+        parts = [part for statement in statements for part in conjuncts(self._expanded(statement))]
+        return [each for part in parts for each in (*conditions(part), part)]
+
+    @cached_property
+    def statements(self) -> list[Term]:
+        return list(self._known)
+
+    @cached_property
+    def peeled(self) -> Peeled:
+        return peeled(self.diagram, self.statements)
+
+    @cached_property
+    def said(self) -> dict[Fact, list[Term]]:
+        """What each fact says."""
+        return {fact: [s for claim in fact.claims for s in self._meaning(claim)] for fact in self.hypotheses.facts}
+
+    @cached_property
+    def _known(self) -> dict[Term, None]:
+        return dict.fromkeys(statement for statements in self.said.values() for statement in statements)
+
+    def _meaning(self, claim: Term) -> list[Term]:
+        if isinstance(claim, Let | Network):
+            return [claim] * isinstance(claim, Network)
+        if isinstance(claim, Independent):
+            return [claim]
+        if not isinstance(claim, Distributed | Joint | ConditionalTable):
+            return self.prepared([claim])
+        try:
+            found = meaning(self.hypotheses, claim)
+        except NotRational:
+            return [claim]
+        return [each for said in found for each in (*filter(is_plain, conditions(said)), said)]
+
+    def _expanded(self, term: Term) -> Term:
+        if not self.diagram.domains:
+            return term
+        term = expanded(self.hypotheses, term)
+        for inner in probabilities(term):
+            if not all(map(is_event, (*conjuncts(inner.event), *conjuncts(inner.given)))):
+                raise GaveUp(BEYOND(term=inner))
+        return term
+
+    @cached_property
+    def _conflict(self) -> tuple[Fact, ...] | None:
+        if self._consistent(self.peeled.core):
+            return None
+
+        def consistent(facts: list[Fact]) -> bool:
+            return self._consistent(peeled(self.diagram, [s for fact in facts for s in self.said[fact]]).core)
+
+        return tuple(smallest_conflict([fact for fact, said in self.said.items() if said], consistent))
+
+    def _reduced(self, added: list[Term]) -> list[Term]:
+        """Statements that have a model just when the facts and the added ones do."""
+        added = [statement for statement in added if statement not in self._known]
+        base = self.peeled
+        events = [as_demand(statement) for statement in added if not is_plain(statement)]
+        if None not in events:
+            demands = [base.demand(self.diagram.node(event)) for event in events]
+            if None not in demands:
+                return [*base.core, *filter(is_plain, added), *filter(None, demands)]
+        return peeled(self.diagram, [*self.statements, *added]).core
+
+    def _follows(self, condition: Term, granted: list[Term]) -> bool:
+        """Of a condition on symbols. The diagram sees plain logic at once."""
+        node = self.diagram.node
+        known = self.diagram.all(map(node, filter(is_plain, (*self.peeled.core, *granted))))
+        return self.diagram.implies(known, node(condition)) or not self.satisfiable([*granted, Not(condition)])
+
+    def _consistent(self, statements: Sequence[Term]) -> bool:
+        """One group with no model settles it, even if another cannot be decided."""
+        undecided = None
+        for group in groups(statements):
+            key = frozenset(group)
+            try:
+                if key not in self._solvable:
+                    self._solvable[key] = self._has_model(group)
+            except GaveUp as limit:
+                undecided = limit
+            if self._solvable.get(key) is False:
+                return False
+        if undecided:
+            raise undecided
+        return True
+
+    def _has_model(self, group: list[Term]) -> bool:
+        plain = list(filter(is_plain, group))
+        if len(plain) == len(group) and guess(plain) is not None:
+            return True
+        encoding = Encoding(self.hypotheses, group)
+        if encoding.system().solve() is None:
+            return False
+        if encoding.omitted and (values := guess(plain)):
+            chosen = Encoding(self.hypotheses, group, values)
+            if not chosen.omitted and chosen.system().solve():
+                return True
+        if encoding.omitted:
+            raise GaveUp(BEYOND(term=encoding.omitted[0]))
+        return True
+
+    def _solved(self, group: list[Term]) -> tuple[Outcomes, dict[Term, Term]]:
+        encoding = Encoding(self.hypotheses, group)
+        if encoding.omitted:
+            encoding = Encoding(self.hypotheses, group, guess(list(filter(is_plain, group))))
+        system = encoding.system()
+        solution = system.solve()
+        found = solution and tidy_solution(encoding, system, solution)
+        if not found:
+            raise GaveUp(NO_EXAMPLE())
+        return found[0], {symbol: number(value) for symbol, value in encoding.values.items()} | found[1]

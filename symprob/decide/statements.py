@@ -1,0 +1,174 @@
+"""The statements that witnesses are about, and which of them bear on each other.
+
+Here a relation holds wherever it is defined: what it takes to be defined is a statement of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
+from symprob.algebra.evaluate import constant
+from symprob.kernel.hypotheses import MIRRORED
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, either, number, subtract, value_term
+from symprob.terms.nodes import (
+    And,
+    Event,
+    Name,
+    Named,
+    Negative,
+    Not,
+    Number,
+    Odds,
+    Probability,
+    Record,
+    Relation,
+    Statistic,
+    Sum,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
+from symprob.terms.statements import Disjoint, Implies, Independent, Network, Partition
+from symprob.terms.tree import children, is_event, walk
+
+
+class Row(Record, frozen=True):
+    """P(event | given) = value, where the value has no probability in it."""
+
+    event: Term
+    given: Term | None
+    value: Term
+
+
+def is_plain(term: Term) -> bool:
+    """Whether it is about numbers and symbols alone."""
+    random = Probability | Odds | Statistic | Event | Variable
+    return isinstance(term, Number) or not any(isinstance(inner, random) for inner in walk(term))
+
+
+def is_exclusion(statement: Term) -> bool:
+    """Whether the statement says that an event is sure, as `disjoint A, B` and `X > 0` do."""
+    return isinstance(statement, Disjoint | Partition | Implies) or (is_event(statement) and _is_random(statement))
+
+
+def _is_random(term: Term) -> bool:
+    if isinstance(term, Probability | Odds | Statistic | Number | Independent):
+        return False
+    return isinstance(term, Variable | Event) or any(map(_is_random, children(term)))
+
+
+def as_row(statement: Term) -> Row | None:
+    if isinstance(statement, Relation) and statement.operator == "=":
+        for side, value in ((statement.left, statement.right), (statement.right, statement.left)):
+            if isinstance(side, Probability) and is_plain(value):
+                return Row(side.event, side.given, value)
+            if isinstance(side, Odds) and (odds := constant(value)):
+                return Row(side.event, side.given, number(odds / (1 + odds))) if odds > 0 else None
+    return None
+
+
+def as_demand(statement: Term) -> Term | None:
+    """The event, if all that the statement says is that an event has positive probability."""
+    if isinstance(statement, Relation) and statement.operator in MIRRORED:
+        side, operator, limit = statement.left, statement.operator, statement.right
+        if isinstance(side, Number):
+            side, operator, limit = limit, MIRRORED[operator], side
+        if isinstance(side, Probability) and side.given is None and isinstance(limit, Number):
+            if limit.value == 0 and operator in (">", "!="):
+                return side.event
+            if limit.value == 1 and operator in ("<", "!="):
+                return Not(side.event)
+    return None
+
+
+def one_minus(term: Term) -> Term:
+    match term:
+        case Sum((first, Negative(inner))) if first == ONE:
+            return inner
+    return subtract(ONE, term)
+
+
+def mentioned(term: Term) -> set[Term]:
+    """Its events, variables and symbols."""
+    return {inner for inner in walk(term) if isinstance(inner, Event | Variable | Symbol)}
+
+
+def groups(statements: Iterable[Term]) -> list[list[Term]]:
+    """The statements, in order, in groups that have no name in common."""
+    leaders: dict[Term, Term] = {}
+
+    def leader(term: Term) -> Term:
+        while (above := leaders.setdefault(term, term)) != term:
+            leaders[term], term = leaders[above], above
+        return term
+
+    listed = list(dict.fromkeys(statements))
+    for statement in listed:
+        for name in mentioned(statement):
+            leaders[leader(name)] = leader(statement)
+    found: dict[Term, list[Term]] = {}
+    for statement in listed:
+        found.setdefault(leader(statement), []).append(statement)
+    return list(found.values())
+
+
+def bearing_on(terms: Sequence[Term], statements: Iterable[Term]) -> list[Term]:
+    """Those of the statements that a chain of shared names ties to the terms."""
+    anchor = And(tuple(terms))
+    return groups([anchor, *statements])[0][1:]
+
+
+def probabilities(term: Term) -> Iterator[Probability | Odds]:
+    return (inner for inner in walk(term) if isinstance(inner, Probability | Odds))
+
+
+def is_outcome_name(diagram: Diagram, name: Term) -> bool:
+    """False for an event that the diagram could not look into, which may be tied to others in unknown ways."""
+    return (isinstance(name, Event) and name.index is None) or name in diagram.domains
+
+
+def taking(diagram: Diagram, name: Term, position: int) -> Term:
+    """The event that a name has its value at this position."""
+    if name in diagram.domains:
+        return Relation(name, "=", value_term(diagram.values(name)[position]))
+    return Not(name) if position else name
+
+
+def event_of(diagram: Diagram, node: int) -> Term:
+    """One way to write a node."""
+    written = {NEVER: IMPOSSIBLE, ALWAYS: SURE}
+
+    def write(node: int) -> Term:
+        if node not in written:
+            name, branches = diagram.branches(node)
+            common = diagram.all(branches)
+            ways = [
+                both(taking(diagram, name, position), write(branch))
+                for position, branch in enumerate(branches)
+                if branch != common
+            ]
+            written[node] = either(*ways, *([write(common)] if common else []))
+        return written[node]
+
+    return write(node)
+
+
+def bare(term: Term) -> Name | None:
+    """The name, if the term is a name or its negation."""
+    while isinstance(term, Not | Named):
+        term = term.event if isinstance(term, Not) else term.definition
+    return term if isinstance(term, Event | Variable) else None
+
+
+def independences(statement: Term) -> Iterator[Independent]:
+    """The statement as mutual independences."""
+    if isinstance(statement, Network):
+        for place, (node, parents) in enumerate(zip(statement.nodes, statement.parents, strict=True)):
+            if others := tuple(other for other in statement.nodes[:place] if other not in parents):
+                yield Independent((Values(others), node), whether=parents)
+    elif isinstance(statement, Independent):
+        for members in combinations(statement.members, 2 if statement.pairwise else len(statement.members)):
+            yield Independent(members, statement.given, statement.whether)
