@@ -1,0 +1,285 @@
+"""Typing, first layer: names, indices, ranges and arithmetic."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from lark import Token, Tree
+
+from symprob.syntax.constants import known, too_long
+from symprob.syntax.limits import MOST_DIGITS, MOST_WRITTEN
+from symprob.syntax.products import product
+from symprob.syntax.scope import Scope
+from symprob.syntax.trees import Node, clipped, first, inside, is_name, kind, last, refusal, retyped, touching
+from symprob.syntax.vocabulary import CALLED, CONSTANTS, is_word, suggestion
+from symprob.terms.build import literal, number
+from symprob.terms.nodes import (
+    Call,
+    Constant,
+    Label,
+    Name,
+    Negative,
+    Number,
+    Power,
+    Relation,
+    Run,
+    Span,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+)
+from symprob.terms.tree import free_symbols
+
+INTEGERS = Constant("integers")
+_SMALL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁺⁻₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789n+-0123456789ijkn")
+_SUBSCRIPT = re.compile("_?([₀-₉ᵢⱼₖₙ]+)")
+_NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
+
+
+def spelling(token: Token) -> str:
+    """A name's text, with `A₁` as `A_1`."""
+    text: str = token.value
+    if token.type == "QUOTED":
+        return text[1:-1]
+    return text if text.isascii() else _SUBSCRIPT.sub(lambda found: f"_{found[1].translate(_SMALL)}", text)
+
+
+class Arithmetic(ABC):
+    """`source` is the text that the tokens' places refer to."""
+
+    def __init__(self, source: str, scope: Scope | None = None) -> None:
+        self.source, self.scope, self.written = source, scope or Scope(), 0
+
+    @abstractmethod
+    def compound(self, node: Node) -> Term:
+        """A number that is not plain arithmetic: a call, or a choice."""
+
+    @abstractmethod
+    def defined(self, name: str, node: Node, as_event: bool) -> Term:
+        """A use of a `let` name."""
+
+    def text(self, node: Node, end: Node | None = None) -> str:
+        """As it was typed, for messages."""
+        return clipped(" ".join(self.source[first(node).start_pos : last(end or node).end_pos].split()))
+
+    def number(self, node: Node) -> Term:
+        match kind(node):
+            case "NUMBER":
+                return self.literal(node)
+            case "NAME" | "QUOTED" | "indexed":
+                term = self.quantity(node)
+                if isinstance(term, Variable) and (values := self.scope.range_of(term)) and values.labels:
+                    label = clipped(next(iter(values.labels)))
+                    raise refusal(node, f"`{self.text(node)}` is not a number: one of its values is `{label}`")
+                return term
+            case "bracket":
+                return self.number(inside(node))
+            case "sum":
+                return self._sum(node.children)
+            case "product":
+                return product(self, node.children)
+            case "signed":
+                return self.signed(node.children[0], self.number(node.children[1]))
+            case "power":
+                return Power(self._base(node.children[0]), self.number(node.children[1]))
+            case "postfix" if node.children[1].type == "FACTORIAL":
+                return Call("factorial", (self.number(node.children[0]),))
+            case "postfix" if node.children[1].type == "SUPERSCRIPT":
+                base, raised = node.children
+                text = raised.translate(_SMALL)
+                if not (size := text.lstrip("+-")).isdigit() and size != "n":
+                    raise refusal(raised, "write this power with `^`")
+                exponent = self.number(retyped(raised, "NAME" if size == "n" else "NUMBER", size))
+                return Power(self._base(base), Negative(exponent) if text[0] == "-" else exponent)
+        return self.compound(node)
+
+    def literal(self, token: Token) -> Number:
+        text = "".join(token.split())
+        if (len(text) > 100 or "e" in text or "E" in text) and too_long(text):
+            raise refusal(token, f"this number has more digits than the limit of {MOST_DIGITS:,}")
+        if "," in text or "." in text:
+            self.scope.spellings["decimal", "," if "," in text else "."] += 1
+        return literal(text)
+
+    def signed(self, sign: Token, term: Term) -> Term:
+        if sign.value not in "+-":
+            raise refusal(sign, f"`{sign}` stands between events. Between numbers write `-` or `/`")
+        return Negative(term) if sign.value == "-" else term
+
+    def _sum(self, children: list[Node]) -> Term:
+        terms = [self.number(children[0])]
+        for before, sign, after in zip(children[::2], children[1::2], children[2::2], strict=False):
+            terms.append(self.signed(sign, self.number(after)))
+            left, right = last(before), first(after)
+            if sign == "-" and is_word(left) and is_word(right) and touching(left, sign) and touching(sign, right):
+                self.doubt(left, self.hyphen(left, right))
+        return Sum(tuple(terms))
+
+    def hyphen(self, left: Node, right: Node) -> str:
+        whole = self.text(left, right)
+        return (
+            f'`{whole}` could be one name or a difference. Write `"{whole}"` for the name, '
+            f"or `{self.text(left)} - {self.text(right)}` with spaces"
+        )
+
+    def _base(self, node: Node) -> Term:
+        if kind(node) == "NAME" and node == "e" and not self.is_declared(Name("e")):
+            self.scope.exponentials.append(node)
+            return Constant("e")
+        return self.number(node)
+
+    def doubt(self, token: Token, message: str) -> None:
+        """Refuse the name at the end, unless it turns out to be a symbol in some other place."""
+        if token.type == "NAME" and token.start_pos in self.scope.symbols.get(self.name(token).name, ()):
+            self.scope.doubts.append((token, message))
+
+    def doubt_call(self, token: Token) -> None:
+        self.doubt(
+            token,
+            f"`{token}` is neither a function nor a symbol used elsewhere. "
+            f"For a product write `{token} * (...)`.{suggestion(token, CALLED)}",
+        )
+
+    # Names
+
+    def is_declared(self, name: Name) -> bool:
+        scope = self.scope
+        return name.name in scope.bindings or name.name in scope.definitions or scope.range_of(name) is not None
+
+    def quantity(self, node: Node) -> Term:
+        """What a name stands for where a number or a value belongs."""
+        scope, name = self.scope, self.name(node)
+        if not name.index:
+            if name.name in scope.bindings:
+                return scope.bindings[name.name]
+            if name.name in scope.definitions:
+                return self.defined(name.name, node, as_event=False)
+        if scope.range_of(name):
+            return Variable(name.name, name.index)
+        if name.name in CONSTANTS and kind(node) == "NAME" and not name.index:
+            return Constant(CONSTANTS[name.name])
+        token = first(node)
+        scope.symbols.setdefault(name.name, {})[token.start_pos] = token
+        return Symbol(name.name, name.index)
+
+    def name(self, node: Node) -> Name:
+        """A name of no kind yet, with its index worked out as far as it can be."""
+        if isinstance(node, Tree):
+            if node.data != "indexed":
+                raise refusal(node, f"a name belongs here, not `{self.text(node)}`")
+            stem, index = spelling(node.children[0])[:-1], self.number(node.children[1])
+            return self._placed(self._filled(stem), index, node)
+        if node.type == "QUOTED":
+            if len(node) == 2:
+                raise refusal(node, "a name cannot be empty")
+            return Name(spelling(node))
+        if node.type != "NAME":
+            raise refusal(node, f"a name belongs here, not `{self.text(node)}`")
+        scope, text = self.scope, spelling(node)
+        stem, _, suffix = text.rpartition("_")
+        if not stem or text in scope.definitions or text in scope.bindings:
+            return Name(text)
+        if suffix in scope.bindings or (
+            stem in scope.stems and (suffix in scope.ends or (len(suffix) == 1 and suffix.islower()))
+        ):
+            return self._placed(self._filled(stem), self.number(retyped(node, "NAME", suffix)), node)
+        return Name(f"{self._filled(stem)}_{suffix}")
+
+    def _filled(self, stem: str) -> str:
+        """`A_i` of `A_i_j`, with the value of `i`."""
+        head, *pieces = stem.split("_")
+        for piece in pieces:
+            value = self.scope.bindings.get(piece)
+            head += f"_{value.value if isinstance(value, Number) else piece}"
+        return head
+
+    def _placed(self, stem: str, index: Term, node: Node) -> Name:
+        if isinstance(index, Label):
+            return Name(f"{stem}_{index.name}")
+        place = self.whole(index, node)
+        if place is not None:
+            return Name(f"{stem}_{place}")
+        self.imply_whole(index)
+        return Name(stem, index)
+
+    def imply_whole(self, index: Term) -> None:
+        for symbol in sorted(free_symbols(index), key=lambda symbol: symbol.name):
+            if symbol.name not in self.scope.bindings:
+                self.scope.implied.append(Relation(symbol, "in", INTEGERS))
+
+    def constant(self, term: Term, node: Node) -> Fraction | None:
+        try:
+            return known(term)
+        except OverflowError:
+            raise refusal(node, f"this number has more digits than the limit of {MOST_DIGITS:,}") from None
+
+    def whole(self, term: Term, node: Node) -> int | None:
+        """An index or a range's end, unless it has a symbol in it."""
+        value = self.constant(term, node)
+        if value is not None and value.denominator != 1:
+            raise refusal(node, f"a whole number belongs here, and `{self.text(node)}` is not one")
+        if value is not None and abs(value) >= 10**18:
+            raise refusal(node, "an index or the end of a range is limited to 18 digits")
+        return None if value is None else value.numerator
+
+    # Ranges
+
+    def span(self, node: Node) -> tuple[Span, range | None]:
+        """A range of whole numbers, with its members if its ends are known."""
+        ends = [self.number(end) for end in node.children]
+        low, high = (self.whole(end, side) for end, side in zip(ends, node.children, strict=True))
+        if low is not None and high is not None:
+            return Span(*ends), range(low, high + 1)
+        for end in ends:
+            if isinstance(end, Symbol | Sum | Negative):
+                self.imply_whole(end)
+        return Span(*ends), None
+
+    def write_out(self, members: range, node: Node) -> range:
+        self.written += len(members)
+        if self.written > MOST_WRITTEN:
+            raise refusal(node, f"ranges would write out more than the limit of {MOST_WRITTEN:,} names and facts")
+        return members
+
+    def each(self, nodes: list[Node], typed: Callable[[Node], Term]) -> tuple[Term, ...]:
+        """The members of a list, in which `A_1..A_3` stands for three."""
+        return tuple(term for node in nodes for term in self._members(node, typed))
+
+    def _members(self, node: Node, typed: Callable[[Node], Term]) -> Iterator[Term]:
+        if kind(node) != "span":
+            yield typed(node)
+            return
+        if not all(map(is_name, node.children)):
+            _, members = self.span(node)
+            if members is None:
+                raise refusal(node, "this range needs numbers at its ends")
+            if not members:
+                raise refusal(node, f"`{self.text(node)}` is empty. Write the smaller end first")
+            yield from map(number, self.write_out(members, node))
+            return
+        (stem, low), (other, high) = (self._split(end) for end in node.children)
+        if stem != other:
+            raise refusal(node, "the ends of a range differ only in their index, as in `A_1..A_n`")
+        if isinstance(low, int) and isinstance(high, int):
+            if low > high + bool(self.scope.bindings):
+                raise refusal(node, f"`{self.text(node)}` is empty. Write the smaller index first")
+            for place in self.write_out(range(low, high + 1), node):
+                yield typed(retyped(first(node), "NAME", f"{stem}{place}"))
+            return
+        sample = typed(node.children[0 if isinstance(high, int) else 1])
+        if not isinstance(sample, Name):
+            raise refusal(node, "a range up to a symbol cannot run over `let` names")
+        ends = (number(end) if isinstance(end, int) else end for end in (low, high))
+        yield Run(*(type(sample)(stem[:-1], end) for end in ends))
+
+    def _split(self, end: Node) -> tuple[str, int | Term]:
+        name = self.name(end)
+        if name.index:
+            return f"{name.name}_", name.index
+        if found := _NUMBERED.fullmatch(name.name):
+            return found[1], int(found[2])
+        raise refusal(end, f"`{self.text(end)}` has no index. Write a range as `A_1..A_n`")

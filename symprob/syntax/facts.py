@@ -1,0 +1,227 @@
+"""What each kind of fact says, as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symprob.syntax.arithmetic import INTEGERS
+from symprob.syntax.declarations import declared_set, listed_values, plain_value, set_members
+from symprob.syntax.events import conjoined, operator
+from symprob.syntax.families import FAMILIES, family
+from symprob.syntax.graphs import Graph, connect
+from symprob.syntax.trees import Node, bare, braced, descendants, inside, items, kind, refusal, sides
+from symprob.syntax.typer import Typer
+from symprob.terms.build import ONE
+from symprob.terms.nodes import (
+    Draws,
+    Event,
+    Family,
+    Iterated,
+    Odds,
+    Probability,
+    Relation,
+    Run,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+    Weights,
+)
+from symprob.terms.statements import Density, Disjoint, Distributed, Implies, Independent, Partition
+from symprob.terms.tree import children, is_event, walk
+
+
+def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = False) -> list[Term]:
+    """One line may say several things: `P(A) = 0.3, P(B) = 0.5`."""
+    parts = claim.children
+    match claim.data:
+        case "relations" if not asked and (declared := declared_set(parts[0])):
+            members = _set(typer, declared[1])
+            return [Relation(variable, "in", members) for variable in typer.each(declared[0], typer.variable)]
+        case "relations" | "assume":
+            return [_relation(typer, node, claim.data == "assume", asked) for node in _conjuncts(parts[0])]
+        case "integer":
+            return [Relation(term, "in", INTEGERS) for term in typer.each(items(parts[0]), typer.quantity)]
+        case "independent":
+            return [_independent(typer, *parts)]
+        case "disjoint" | "partition":
+            events = _several(typer, parts[0], typer.each(items(parts[0]), typer.event), claim.data)
+            typer.scope.declared.update(event.name for event in events if isinstance(event, Event))
+            return [Disjoint(events) if claim.data == "disjoint" else Partition(events)]
+        case "implies":
+            return [Implies(*map(typer.event, parts))]
+        case "density":
+            return [_density(typer, parts, region)]
+    return _distributed(typer, parts)
+
+
+def _conjuncts(node: Node) -> Iterator[Node]:
+    if kind(node := bare(node)) in ("list", "conjunction"):
+        for child in node.children[:: 1 if node.data == "list" else 2]:
+            yield from _conjuncts(child)
+    else:
+        yield node
+
+
+def _relation(typer: Typer, node: Node, assumed: bool, asked: bool) -> Term:
+    statement = typer.statement(node)
+    for sign in node.children[1::2] if kind(node) == "comparison" else descendants(node):
+        if kind(sign) == "RELATION" and operator(sign) in (("≈",) if asked else ("≈", "∝")):
+            raise refusal(sign, f"this needs an exact relation. Write `=` in place of `{sign}`")
+    if not assumed:
+        refuse_variables(typer, statement, node)
+    return statement
+
+
+def refuse_variables(typer: Typer, term: Term, node: Node) -> None:
+    """A variable has no one value, so it stands only inside `P(...)`, `E[...]` and the like."""
+    stack, loose = [term] if typer.scope.ranges else [], []
+    while stack:
+        inner = stack.pop()
+        if isinstance(inner, Statistic):
+            return
+        if isinstance(inner, Variable):
+            loose.append(inner.name)
+        elif not isinstance(inner, Probability | Odds):
+            stack += [inner.body] if isinstance(inner, Iterated) else children(inner)
+    if loose:
+        raise refusal(
+            node,
+            f"`{loose[-1]}` is a random variable, so it stands inside `P(...)` or `E[...]`. "
+            "To define a new variable from it, start the line with `let`",
+        )
+
+
+def _several(typer: Typer, node: Node, members: tuple[Term, ...], word: str) -> tuple[Term, ...]:
+    if len(members) < 2 and not any(isinstance(member, Run) for member in members) and not typer.scope.bindings:
+        raise refusal(node, f"`{word}` needs two or more, parted by commas: `{word} A, B`")
+    return members
+
+
+def _member(typer: Typer, node: Node) -> Term:
+    """An event, a variable, or a braced group of them."""
+    if braced(node):
+        return Values(typer.each(items(inside(node)), lambda inner: _member(typer, inner)))
+    term = typer.value(node) if typer.is_quantity(node) else typer.event(node)
+    if isinstance(term, Event):
+        typer.scope.listed.add(term.name)
+    return term
+
+
+def _members(typer: Typer, node: Node) -> tuple[Term, ...]:
+    return typer.each(items(node), lambda inner: _member(typer, inner))
+
+
+def _conditions(typer: Typer, node: Node | None) -> tuple[tuple[Term, ...], Term | None]:
+    """The bare variables after a bar, and the event that the rest make."""
+    found = () if node is None else _members(typer, node)
+    found = tuple(inner for term in found for inner in (term.members if isinstance(term, Values) else (term,)))
+    events = tuple(filter(is_event, found))
+    return tuple(term for term in found if not is_event(term)), conjoined(events) if events else None
+
+
+def _independent(typer: Typer, word: Node, listed: Node, *clauses: Node) -> Term:
+    members = _several(typer, listed, _members(typer, listed), "independent")
+    after = {clause.data: clause.children[0] for clause in clauses}
+    whether, given = _conditions(typer, after.get("given"))
+    if "whether" in after:
+        whether += _members(typer, after["whether"])
+    return Independent(members, given, whether, word.type == "PAIRWISE")
+
+
+def _set(typer: Typer, node: Node) -> Term:
+    nodes = set_members(node)
+    if len(nodes) == 1 and kind(nodes[0]) == "span":
+        return typer.values_between(nodes[0])
+    return Values(_distinct(typer, nodes))
+
+
+def _distinct(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
+    terms, seen = listed_values(typer, nodes), set[object]()
+    for place, term in enumerate(terms):
+        node = nodes[place if len(nodes) == len(terms) else 0]
+        value = plain_value(typer, term, node)
+        if (key := term if value is None else value) in seen:
+            raise refusal(node, f"a value is listed twice, at `{typer.text(node)}`. List each once")
+        seen.add(key)
+    return terms
+
+
+def _weights(typer: Typer, node: Node) -> Weights:
+    nodes = set_members(node)
+    values = _distinct(typer, nodes)
+    if kind(node) != "weights":
+        return Weights(values, (ONE,) * len(values))
+    if any(kind(value) == "span" for value in nodes):
+        raise refusal(node, "each weight belongs to one value. Write the range out")
+    return Weights(values, tuple(typer.number(weight.children[1]) for weight in node.children[1:-1]))
+
+
+def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
+    subject, condition = sides(parts[0])
+    variables, law, iid = typer.each(items(subject), typer.variable), parts[-1], len(parts) == 3
+    if len(set(variables)) < len(variables):
+        raise refusal(subject, "a variable is listed twice. List each once")
+    parents, given = _conditions(typer, condition)
+    distribution: Term
+    if law.data == "weights":
+        distribution = _weights(typer, law)
+    elif law.data == "draws":
+        distribution = _draws(typer, law, len(variables), iid)
+    elif law.children[0] == "Uniform" and braced(law.children[1]):
+        distribution = Family("Uniform", (_set(typer, law.children[1]),))
+    else:
+        distribution = family(typer, law.children[0], law.children[1], variables)
+    used = [term for term in walk(distribution) if isinstance(term, Variable)]
+    if clash := [term for term in (*used, *parents) if term in variables]:
+        raise refusal(subject, f"`{getattr(clash[0], 'name', '')}` cannot depend on itself")
+    covered = {inner for parent in parents for inner in walk(parent)}
+    if not any(isinstance(parent, Run) for parent in parents):
+        parents += tuple(dict.fromkeys(term for term in used if term not in covered and not term.index))
+    joint = isinstance(distribution, Draws) or (isinstance(distribution, Family) and FAMILIES[distribution.name].joint)
+    groups = [variables] if iid or joint else [(variable,) for variable in variables]
+    return [Distributed(group, distribution, parents, given, iid and not joint) for group in groups]
+
+
+def _draws(typer: Typer, law: Node, drawn: int, iid: bool) -> Draws:
+    urn = _weights(typer, law.children[0])
+    if iid:
+        raise refusal(
+            law, "draws without replacement are not `iid`. With replacement, write `iid {red: 5/8, blue: 3/8}`"
+        )
+    counts = [typer.whole(count, law) for count in urn.weights]
+    if any(count is not None and count < 0 for count in counts):
+        raise refusal(law, "an urn cannot hold a negative number of anything")
+    if None not in counts and (total := sum(count or 0 for count in counts)) < drawn:
+        raise refusal(law, f"{drawn} draws without replacement need at least {drawn} things, and there are {total}")
+    for count in urn.weights:
+        if isinstance(count, Symbol):
+            typer.imply_whole(count)
+    return Draws(urn)
+
+
+def _density(typer: Typer, parts: list[Node], region: Node | None) -> Term:
+    subject, condition = sides(parts[0])
+    variables, (parents, given) = typer.each(items(subject), typer.variable), _conditions(typer, condition)
+    formula, where = typer.number(parts[-1]), None if region is None else typer.event(region)
+    named = {term for outer in (*variables, *parents, given) if outer for term in walk(outer)}
+    for term in (inner for outer in (formula, where) if outer for inner in walk(outer)):
+        if isinstance(term, Variable) and term not in named and not term.index:
+            raise refusal(
+                subject, f"this depends on `{term.name}`. Write `density {typer.text(subject)} | {term.name}`"
+            )
+    return Density(variables, formula, where, parents, given, proportional=len(parts) == 3)
+
+
+def add_arrows(typer: Typer, claim: Node, graph: Graph) -> None:
+    for path in claim.children:
+        parents: list[Term] = []
+        for step in path.children:
+            nodes = list(_members(typer, inside(step) if kind(step) == "bracket" else step))
+            if not all(isinstance(node, Event | Variable) and not node.index for node in nodes):
+                raise refusal(
+                    step, f"a network's nodes are events or variables, each by name, not `{typer.text(step)}`"
+                )
+            connect(graph, parents, nodes)
+            parents = nodes

@@ -1,0 +1,78 @@
+"""A network's graph, from its arrows or from the facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from symprob.terms.errors import InputError
+from symprob.terms.nodes import Draws, Event, Family, Name, Odds, Probability, Term, Variable
+from symprob.terms.statements import Density, Disjoint, Distributed, Joint, Network, Partition
+from symprob.terms.tree import walk
+
+Graph = dict[Term, dict[Term, None]]
+"""Each node with its parents, in the order in which they were written."""
+
+
+def connect(graph: Graph, parents: Iterable[Term], nodes: Iterable[Term]) -> None:
+    before = dict.fromkeys(parents)
+    for parent in before:
+        graph.setdefault(parent, {})
+    for node in nodes:
+        graph.setdefault(node, {}).update(before)
+
+
+def network(graph: Graph, file: str = "") -> Network:
+    """The nodes keep their order as far as putting parents first allows."""
+    done: dict[Term, None] = {}
+    for start in graph:
+        path = {} if start in done else {start: iter(graph[start])}
+        while path:
+            node = next(reversed(path))
+            parent = next((parent for parent in path[node] if parent not in done), None)
+            if parent is None:
+                done[path.popitem()[0]] = None
+            elif parent in path:
+                cycle = [parent, *reversed(list(path)[list(path).index(parent) :])]
+                names = [node.name for node in cycle if isinstance(node, Name)]
+                shown = " -> ".join(names if len(names) < 10 else [*names[:4], "…", *names[-4:]])
+                raise InputError(f"a network cannot have a cycle, and this has {shown}. Remove one of these arrows")
+            else:
+                path[parent] = iter(graph[parent])
+    return Network(tuple(done), tuple(tuple(graph[node]) for node in done), file)
+
+
+def from_facts(statements: Iterable[Term]) -> Graph:
+    """Each variable's parents are those after its bars. Variables that one fact ties together are all linked."""
+    graph: Graph = {}
+    for statement in statements:
+        match statement:
+            case Distributed() | Density():
+                connect(graph, _nodes(*statement.parents, statement.given), statement.variables)
+                if isinstance(statement, Density) or _is_joint(statement):
+                    _link(graph, list(statement.variables))
+            case Joint(_, members) | Partition(members) | Disjoint(members):
+                _link(graph, list(_nodes(*members)))
+            case Network():
+                pass
+            case _:
+                for term in walk(statement):
+                    if isinstance(term, Probability | Odds):
+                        parents = list(_nodes(term.given))
+                        connect(graph, parents, [node for node in _nodes(term.event) if node not in parents])
+    return graph
+
+
+def _is_joint(statement: Distributed) -> bool:
+    return not statement.iid and isinstance(statement.distribution, Draws | Family)
+
+
+def _link(graph: Graph, nodes: list[Term]) -> None:
+    connect(graph, [], nodes)
+    for place, (_, node) in enumerate(pairwise(nodes), 1):
+        connect(graph, nodes[:place], [node])
+
+
+def _nodes(*terms: Term | None) -> Iterator[Term]:
+    found = (inner for term in terms if term for inner in walk(term) if isinstance(inner, Event | Variable))
+    return iter(dict.fromkeys(found))

@@ -1,0 +1,111 @@
+"""A row of factors and divisors as a term, unless it could be read in two ways."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from lark import Token
+
+from symprob.syntax.limits import MOST_DEPTH
+from symprob.syntax.trees import Node, bare, first, inside, kind, last, refusal, touching
+from symprob.syntax.vocabulary import is_word
+from symprob.terms.nodes import Number, Product, Ratio, Term
+
+DIVISIONS = ("/", "÷", "∕", "⁄")
+Step = tuple[Token | None, Node]
+"""A factor, and the sign before it if there is one."""
+
+
+class Factors(Protocol):
+    def number(self, node: Node) -> Term: ...
+    def signed(self, sign: Token, term: Term) -> Term: ...
+    def text(self, node: Node, end: Node | None = None) -> str: ...
+    def doubt(self, token: Token, message: str) -> None: ...
+    def doubt_call(self, token: Token) -> None: ...
+
+
+def product(typer: Factors, children: list[Node]) -> Term:
+    """From left to right, but a leading sign covers it all, and `3/4` without spaces is one factor."""
+    if kind(children[0]) == "signed":
+        sign, head = children[0].children
+        return typer.signed(sign, product(typer, [head, *children[1:]]))
+    steps = _steps(children)
+    factors: list[Term] = []
+    divisions = 0
+    for place, (sign, node) in enumerate(steps):
+        factor = typer.number(node)
+        if sign not in DIVISIONS:
+            if place and sign is None:
+                _check_neighbours(typer, steps, place)
+            factors.append(factor)
+            continue
+        if isinstance(factor, Number) and not factor.value:
+            raise refusal(node, "this divides by 0")
+        earlier, numerator = steps[place - 1]
+        fraction = _whole(numerator) and _whole(node) and touching(numerator, sign) and touching(sign, node)
+        if fraction and earlier not in DIVISIONS:
+            factors[-1] = Ratio(factors[-1], factor)
+            continue
+        if fraction and (earlier != sign or not touching(earlier, numerator)):
+            a, b, c = typer.text(children[0], steps[place - 2][1]), numerator, node
+            raise refusal(sign, f"this could be `({a}) / ({b}/{c})` or `({a}) / {b} / {c}`. Write one of them")
+        if (divisions := divisions + 1) > MOST_DEPTH:
+            raise refusal(sign, f"divisions are nested deeper than the limit of {MOST_DEPTH}")
+        factors = [Ratio(_joined(factors), factor)]
+    return _joined(factors)
+
+
+def _joined(factors: list[Term]) -> Term:
+    return factors[0] if len(factors) == 1 else Product(tuple(factors))
+
+
+def _whole(node: Node) -> bool:
+    return kind(node) == "NUMBER" and node.isdigit()
+
+
+def _steps(children: list[Node]) -> list[Step]:
+    steps: list[Step] = []
+    sign = None
+    for child in children:
+        if kind(child) == "SCALING":
+            sign = child
+        else:
+            steps.append((sign, child))
+            sign = None
+    return steps
+
+
+def _check_neighbours(typer: Factors, steps: list[Step], place: int) -> None:
+    """Two factors with no sign between them."""
+    (sign, left), (_, right) = steps[place - 1], steps[place]
+    start = first(right)
+    if sign in DIVISIONS:
+        top = steps[place - 2][1]
+        top = top.children[1] if kind(top) == "signed" else top
+        if not (_whole(top) and _whole(left)) or touching(left, right):
+            a, b, c = typer.text(top), typer.text(left), typer.text(right)
+            raise refusal(sign, f"this could be `{a} / ({b} * {c})` or `({a} / {b}) * {c}`. Write one of them")
+    if kind(left) == "NAME" and start.type == "OPEN":
+        _check_bracket(typer, left, right)
+    elif kind(left) == "NAME" and left == "x" and start.type == "NUMBER" and place > 1:
+        raise refusal(left, "`x` could be a symbol or a times sign. Write `*` in its place, or `* x *`")
+    elif kind(right) == "NAME" and last(left).type == "NUMBER" and is_word(right) and right.islower():
+        amount = last(left)
+        typer.doubt(
+            right,
+            f"`{right}` is used nowhere else, so it could be a unit or a symbol. "
+            f"Write `{amount}` or `{amount}%` without it, or `{amount} * {right}`",
+        )
+    if kind(left) == "power" and left.children[0] == "e" and start.type == "NAME" and touching(left, right):
+        a, b = typer.text(left.children[1]), typer.text(right)
+        raise refusal(left, f"this could be `e^({a} {b})` or `e^({a}) * {b}`. Write one of them")
+
+
+def _check_bracket(typer: Factors, name: Token, right: Node) -> None:
+    while kind(right) != "bracket":
+        right = right.children[0]
+    within = bare(inside(right))
+    if name == "p" and kind(within) in ("NAME", "QUOTED") and not within.islower():
+        raise refusal(name, f"`p` is a symbol in this problem. Write `P({within})` or `p * {within}`")
+    if is_word(name) or touching(name, right) or kind(within) != "sum":
+        typer.doubt_call(name)

@@ -1,0 +1,93 @@
+"""What each kind of question asks, as terms."""
+
+from __future__ import annotations
+
+from symprob.syntax.declarations import instances
+from symprob.syntax.events import conjoined, operator
+from symprob.syntax.facts import claims, refuse_variables
+from symprob.syntax.trees import Node, bare, first, items, kind, refusal
+from symprob.syntax.typer import Typer
+from symprob.syntax.vocabulary import suggestion
+from symprob.terms.nodes import Relation, Symbol, Term
+from symprob.terms.problem import Check, Find, Prove, Question, Solve
+from symprob.terms.statements import ForEach
+
+METHODS = ("bayes", "odds", "definition", "table")
+FIGURES = ("tree", "area", "table", "network", "plot")
+
+
+def questions(typer: Typer, node: Node) -> list[Question]:
+    line, (subject, *rest) = first(node).line or 0, node.children
+    if node.data == "find":
+        return _finds(typer, subject, rest, line)
+    if node.data == "check":
+        return [_check(typer, subject, line)]
+    if node.data == "solve":
+        statement = typer.statement(subject)
+        refuse_variables(typer, statement, subject)
+        return [Solve(statement, tuple(_unknown(typer, name) for name in items(rest[0])), line=line)]
+    statements: list[Term] = []
+    for loops in instances(typer, [repeat.children[0] for repeat in rest]):
+        for statement in claims(typer, subject, asked=True):
+            for index, domain in reversed(loops):
+                statement = ForEach(statement, index, domain)
+            statements.append(statement)
+    return [Prove(conjoined(tuple(statements)), line=line)]
+
+
+def _finds(typer: Typer, subject: Node, options: list[Node], line: int) -> list[Question]:
+    by, terms = "", tuple[Term, ...]()
+    for option in options:
+        if option.data == "by":
+            by = _one_of(typer, option.children[0], METHODS, "by")
+        else:
+            terms += tuple(typer.number(term) for node in items(option.children[0]) for term in _and_listed(node))
+    found: list[Question] = []
+    for node in items(subject):
+        if kind(bare(node)) == "comparison":
+            raise refusal(node, "`find` takes an expression. For a relation write `prove ...` or `solve ... for x`")
+        expression = typer.number(node)
+        refuse_variables(typer, expression, node)
+        found.append(Find(expression, by, terms, line=line))
+    return found
+
+
+def _and_listed(node: Node) -> list[Node]:
+    return list(node.children[::2]) if kind(node) == "conjunction" else [node]
+
+
+def _unknown(typer: Typer, node: Node) -> Symbol:
+    symbol = typer.quantity(node) if kind(node) in ("NAME", "QUOTED", "indexed") else None
+    if not isinstance(symbol, Symbol):
+        text = typer.text(node)
+        raise refusal(
+            node, f"`solve` finds symbols, and `{text}` is not one. Add a fact such as `P(A) = x`, and solve for `x`"
+        )
+    typer.doubt(first(node), f"`{symbol.name}` occurs nowhere else, so it cannot be solved for")
+    return symbol
+
+
+def _check(typer: Typer, chain: Node, line: int) -> Check:
+    if kind(chain) != "comparison":
+        raise refusal(chain, "`check` needs a calculation, as in `check P(A) = 1 - 0.3 = 0.7`")
+    signs = chain.children[1::2]
+    for sign in signs:
+        if sign.type == "IN":
+            raise refusal(sign, "`in` cannot stand in a calculation")
+    terms = [typer.number(side) for side in chain.children[::2]]
+    relations = tuple(map(Relation, terms, map(operator, signs), terms[1:]))
+    for relation in relations:
+        refuse_variables(typer, relation, chain)
+    return Check(relations, tuple(sign.line for sign in signs), line=line)
+
+
+def figures(typer: Typer, show: Node) -> tuple[str, ...]:
+    return tuple(_one_of(typer, node, FIGURES, "show") for node in items(show.children[0]))
+
+
+def _one_of(typer: Typer, node: Node, words: tuple[str, ...], keyword: str) -> str:
+    word = typer.text(node).lower()
+    if word not in words:
+        choices = ", ".join(f"`{keyword} {known}`" for known in words)
+        raise refusal(node, f"`{keyword} {word}` is not known. Write one of {choices}.{suggestion(word, words)}")
+    return word
