@@ -32,6 +32,11 @@ def closed_form(term: Term) -> Term:
     return shortest if size(shortest) < size(written) else written
 
 
+def formula(value: Any, atoms: Sequence[Term]) -> Term:
+    """A member of the field that `fractions` gives, as a term."""
+    return min(_Forms(atoms).of(value, (), ()), key=size)
+
+
 def size(term: Term) -> int:
     """Roughly the ink that it takes."""
     if isinstance(term, Number):

@@ -46,6 +46,19 @@ class Writer:
         """The whole line, by one law."""
         return self.step(Step(result, (Rewrite(law, arguments, self.line, result),), relation))
 
+    def turned(self) -> Writer:
+        """The same equalities, read from the last line to the first."""
+        writer, lines = Writer(self.line), [self.start, *(step.result for step in self.steps)]
+        for step, line in zip(reversed(self.steps), reversed(lines[:-1]), strict=True):
+            writer.step(Step(line, step.rewrites, backwards=not step.backwards))
+        return writer
+
+    def then(self, other: Writer) -> Self:
+        """Go on as the other does, which starts where this one ends."""
+        for step in other.steps:
+            self.step(step)
+        return self
+
     def simplify(self, result: Term) -> Self:
         """By algebra alone."""
         if result == self.line:

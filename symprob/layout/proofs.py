@@ -106,7 +106,7 @@ class Narrator:
         reasons: list[Sentence] = []
         for law in _laws(group):
             cited = [a for step in group for r in step.rewrites if r.law == law for a in r.arguments]
-            numbers = tuple(f"({n})" for n in sorted({n for a in cited if (n := self._numbers.get(a))}))
+            numbers = tuple(f"({n})" for n in sorted({self._numbers.get(a) or 0 for a in cited} - {0}))
             title = find_law(law).title()
             if numbers:
                 numbers = numbers if len(numbers) <= 4 else (numbers[0], "…", numbers[-1])

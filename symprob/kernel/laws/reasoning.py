@@ -7,8 +7,8 @@ from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
-from symprob.terms.build import ONE, ZERO, add, multiply, subtract
-from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.build import ZERO, add, multiply, subtract
+from symprob.terms.nodes import Probability, Relation, Symbol, Term
 from symprob.terms.wording import Phrase
 
 
@@ -65,14 +65,21 @@ def squeeze(context: Context, quantity: Term, value: Term) -> Relation:
     return Relation(quantity, "=", value)
 
 
+def chances(context: Context) -> list[Term]:
+    """The symbols that a fact equates with a probability."""
+    sides = [(fact.left, fact.right) for fact in context.hypotheses.relations if fact.operator == "="]
+    pairs = [*sides, *((right, left) for left, right in sides)]
+    return [symbol for symbol, other in pairs if isinstance(symbol, Symbol) and isinstance(other, Probability)]
+
+
 @law("root", Phrase("the only root in [0, 1]", "единственный корень на [0, 1]", "[0, 1] 内的唯一根"))
-def root(context: Context, quantity: Probability, value: Term, *equations: Relation) -> Relation:
+def root(context: Context, quantity: Term, value: Term, *equations: Relation) -> Relation:
     """The equations, read as being about numbers between 0 and 1, leave the quantity this one value."""
     from symprob.algebra.roots import values_between
 
     need(all(e.operator == "=" and context.evident(e) for e in equations), "an equation is not known")
     canonical = context.hypotheses.canonical
-    found = values_between(canonical(quantity), [canonical(surplus(e)) for e in equations], ZERO, ONE)
+    found = values_between(canonical(quantity), [canonical(surplus(e)) for e in equations], chances(context))
     need(found and all(equal(each, value) for each in found), "that is not the only root")
     return Relation(quantity, "=", value)
 

@@ -1,0 +1,172 @@
+"""The general engine. The facts need not fix a distribution: it derives what they determine and explains the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+
+from msgspec.structs import replace
+
+from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.provided import provided
+from symprob.answers.verdicts import Undetermined, Value, Verdict
+from symprob.decide.models import Models
+from symprob.derive.events.deriver import SHORT, Chains, Deriver
+from symprob.derive.events.find import by_any_means, in_terms_of, leads
+from symprob.derive.events.known import Knowledge, quantities
+from symprob.derive.events.unknowns import with_ties
+from symprob.derive.writing import Writer
+from symprob.kernel.conditions import conditions
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Chain, Proof
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Relation, Symbol, Term
+from symprob.terms.problem import Fact, Find, Prove, Solve
+from symprob.terms.tree import free_symbols, walk
+from symprob.terms.wording import Phrase, Sentence
+
+NO_STEPS = Phrase(
+    "the facts fix the value, but no derivation of it was found",
+    "условия определяют значение, но вывести его не удалось",
+    "已知条件确定了该值，但未能找到推导",
+)
+NO_FORMULA = Phrase(
+    "no formula in terms of {wanted} was found",
+    "не найдено формулы, выражающей ответ через {wanted}",
+    "未找到用 {wanted} 表示的公式",
+)
+ANOTHER_WAY = Phrase(
+    "The method that was asked for does not lead to the value from these facts.",
+    "Указанным способом из этих условий значение не получается.",
+    "由这些已知条件，所要求的方法得不出该值。",
+)
+
+
+class Events(Engine):
+    def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
+        super().__init__(hypotheses, earlier)
+        self.models = Models(hypotheses)
+        self._entailed: dict[tuple[Term, tuple[Term, ...]], bool] = {}
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """The given values, and then the answers so far."""
+        return Knowledge(self.hypotheses)
+
+    def answer(self, question: Asked) -> Verdict:
+        verdict = self._bare(question)
+        if isinstance(verdict, Undetermined) and isinstance(question, Find):
+            from symprob.answers.undetermined import undetermined
+
+            if explained := undetermined(question, self.models, self.trying):
+                return explained
+            raise GaveUp(NO_STEPS())
+        if isinstance(verdict, Value) and isinstance(question, Find) and verdict.proof:
+            if not question.in_terms_of and not quantities(verdict.value):
+                self._remember(verdict.proof, question)
+            return replace(verdict, provided=provided(question, self.models))
+        return verdict
+
+    def value(self, expression: Term) -> Term | None:
+        return getattr(self._bare(Find(expression, line=0), explain=False), "value", None)
+
+    def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
+        key = statement, tuple(assumed)
+        if key not in self._entailed:
+            self._entailed[key] = self.models.entails(statement, assumed)
+        return self._entailed[key]
+
+    def trying(self, extra: Sequence[Fact], question: Find) -> Verdict:
+        """What the answer would be with further facts, with no explanation of a missing value."""
+        engine = Events(Hypotheses([*self.hypotheses.facts, *extra]), ()) if extra else self
+        return engine._bare(question, explain=False)
+
+    def _bare(self, question: Asked, explain: bool = True) -> Verdict:
+        assumed = conditions(subject(question))
+        conflict = self.models.conflict()
+        if conflict is not None or not self.models.satisfiable(assumed):
+            from symprob.answers.impossible import contradiction, undefined
+
+            if conflict is not None:
+                return contradiction(question, conflict, explain)
+            return undefined(question, self._deriver if explain else None, self.models)
+        if isinstance(question, Prove):
+            from symprob.answers.proving import prove
+
+            return prove(question, self.hypotheses, self.models, self.trying)
+        if isinstance(question, Solve):
+            from symprob.answers.solving import solve_for
+
+            return solve_for(question, self.models, self.trying)
+        return self._formula(question) if any(map(quantities, question.in_terms_of)) else self._find(question, assumed)
+
+    def _deriver(self, assumed: Sequence[Term], generic: bool = False, preferred: Sequence[Term] = ()) -> Deriver:
+        deriver = Deriver(self.knowledge, assumed, partial(self._certainly, assumed=assumed), generic)
+        if not self.hypotheses.symbols or self.models.free():
+            return deriver
+        written = [part for term in (*preferred, *self.hypotheses.claims) for part in walk(term)]
+        return with_ties(deriver, list(dict.fromkeys(part for part in written if isinstance(part, Symbol))))
+
+    def _certainly(self, statement: Term, assumed: Sequence[Term]) -> bool:
+        """A search can do without a condition that cannot be decided."""
+        with suppress(GaveUp):
+            return self.entails(statement, assumed)
+        return False
+
+    def _find(self, question: Find, assumed: Sequence[Term]) -> Verdict:
+        term = question.expression
+        deriver = self._deriver(assumed, preferred=question.in_terms_of)
+        first = leads(deriver, term, question.by)
+        symbolic = bool(self.hypotheses.symbols or free_symbols(term))
+        chains = deriver.by_moves(term, SHORT, first)
+        if chains is None and symbolic:
+            deriver = self._deriver(assumed, True, question.in_terms_of)
+            chains = deriver.by_moves(term, SHORT, first)
+        fixed = None
+        if chains is None and not symbolic and (fixed := self._fixed(term, assumed)) is None:
+            return Undetermined(question=question)
+        chains = chains or by_any_means(deriver, term, first)
+        notes: tuple[Sentence, ...] = ()
+        if chains is None and first and (chains := by_any_means(deriver, term, {})):
+            notes = (ANOTHER_WAY(),)
+        if chains is None and (fixed := fixed or self._fixed(term, assumed)):
+            chains = self._squeezed(deriver, Relation(term, "=", deriver.spelt(fixed)))
+        if chains is None:
+            return Undetermined(question=question)
+        shows = question.shows + ("table",) * (question.by == "table" and "table" not in question.shows)
+        return Value(question=replace(question, shows=shows), proof=Proof(chains), value=chains[-1].end, notes=notes)
+
+    def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
+        """The one number that the term is in every model, if there is one."""
+        model = self.models.example(assumed, about=[term])
+        value = model and model.value(term)
+        return value if value and self.entails(Relation(term, "=", value), assumed) else None
+
+    @staticmethod
+    def _squeezed(deriver: Deriver, claim: Relation) -> Chains:
+        from symprob.derive.events.cells import Linear
+
+        return Linear(deriver).prove(claim) or (Writer(claim.left).becomes(claim.right, "solver", claim).chain(),)
+
+    def _formula(self, question: Find) -> Verdict:
+        """The wanted quantities are taken to be defined; any further condition is used only if it has to be."""
+        term, wanted = question.expression, question.in_terms_of
+        assumed = [condition for each in (term, *wanted) for condition in conditions(each)]
+        if self.models.satisfiable(assumed):
+            strict = self._deriver(assumed)
+            lenient = Deriver(strict.knowledge, assumed, lambda needed: self.models.satisfiable([*assumed, needed]))
+            for deriver in (strict, lenient):
+                if chains := in_terms_of(deriver, term, wanted, leads(deriver, term, question.by)):
+                    return Value(question=question, proof=Proof(chains), value=chains[-1].end)
+        raise GaveUp(NO_FORMULA(wanted=wanted))
+
+    def _remember(self, proof: Proof, question: Find) -> None:
+        """An answer may be cited wherever its question is defined."""
+        needs = tuple(conditions(question.expression))
+        for end in range(1, len(proof.chains) + 1):
+            chain = proof.chains[end - 1]
+            new = self.hypotheses.canonical(chain.start) not in self.knowledge.values
+            valued = quantities(chain.start) == [chain.start] and not quantities(chain.end)
+            if new and valued and chain.conclusion.operator == "=":
+                self.knowledge.learn_proof(proof.chains[:end], needs)

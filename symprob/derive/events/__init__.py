@@ -1,0 +1,1 @@
+"""Derivations about events: textbook moves first, then equations."""

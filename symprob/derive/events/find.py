@@ -1,0 +1,70 @@
+"""The ways to a value, in the order in which a person would try them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from symprob.derive.events.deriver import GLANCE, LONG, SHORT, Chains, Deriver
+from symprob.derive.events.known import Known, quantities
+from symprob.derive.events.plan import Plan
+from symprob.derive.events.search import Equation
+from symprob.derive.events.unknowns import by_unknowns
+from symprob.terms.nodes import Odds, Probability, Term
+
+MOST_SAMPLED = 150
+
+
+def leads(deriver: Deriver, term: Term, method: str) -> dict[Term, str]:
+    """The first moves that `by bayes`, `by odds`, `by definition` or `by table` asks for."""
+    found: dict[Term, str] = {}
+    for quantity in quantities(term) if method else ():
+        odds, chance = (
+            deriver.equations.canonical(kind(quantity.event, quantity.given)) for kind in (Odds, Probability)
+        )
+        if method == "odds" or (method == "bayes" and isinstance(quantity, Odds)):
+            found |= {chance: "from-odds"} if isinstance(quantity, Probability) else {}
+            found |= {odds: "bayes-odds"} if quantity.given else {}
+        elif quantity.given:
+            found[chance] = "bayes" if method == "bayes" else "definition"
+    return found
+
+
+def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Chains | None:
+    """For a value that a short search did not reach."""
+    from symprob.derive.events.cells import Linear
+
+    while zeros := [chains for chains in islice(_zeros(deriver), 4) if chains]:
+        deriver = deriver.knowing(*zeros)
+        if chains := deriver.by_moves(term, SHORT, first):
+            return chains
+    return deriver.by_moves(term, LONG, first) or by_unknowns(deriver, term, first) or Linear(deriver).find(term)
+
+
+def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Mapping[Term, str]) -> Chains | None:
+    """A formula in the wanted quantities alone or, failing that, in them and the given values."""
+    named = {deriver.hypotheses.canonical(q): Known(q) for each in wanted for q in quantities(each)}
+    values = [known.arguments[0] for known in deriver.knowledge.values.values()]
+    for without in (values, ()):
+        if plan := deriver.plan([term], LONG, named, without, first):
+            return deriver.written(plan, term)
+    return None
+
+
+def sampled(deriver: Deriver) -> Iterator[tuple[Probability, object]]:
+    """The probabilities that the last search reached, nearest first, each with its value at an arbitrary point."""
+    search = deriver.last
+    reached = sorted(search.costs, key=search.costs.__getitem__) if search else []
+    for quantity in reached[:MOST_SAMPLED]:
+        if search and isinstance(quantity, Probability) and isinstance(search.ways[quantity], Equation):
+            yield quantity, Plan(search, quantity).sample(quantity)
+
+
+def _zeros(deriver: Deriver) -> Iterator[Chains | None]:
+    """A case that works out to probability 0 can be dropped, though nothing is known within it."""
+    seen = 0
+    for quantity, value in list(sampled(deriver)):
+        node = deriver.hypotheses.node(quantity.event, quantity.given)
+        if value == 0 and not (deriver.knowledge.null(node) or deriver.hypotheses.diagram.implies(node, seen)):
+            seen = deriver.hypotheses.diagram.either(seen, node)
+            yield deriver.by_moves(quantity, GLANCE)

@@ -1,0 +1,116 @@
+"""The quantities whose values can be written down at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import copy
+
+from symprob.algebra.evaluate import constant
+from symprob.derive.writing import Writer
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Chain, Rewrite
+from symprob.terms.build import ONE, SURE, ZERO, negate, subtract
+from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
+from symprob.terms.tree import children, free_symbols
+
+Quantity = Probability | Odds
+
+
+class Known(Record, frozen=True):
+    """A value, and the law that gives it. With no law, the quantity is left as it is: an unknown that has a name.
+
+    `chains` must stand in any proof that uses it, and `needs` must hold.
+    """
+
+    value: Term
+    law: str = ""
+    arguments: tuple[Term, ...] = ()
+    chains: tuple[Chain, ...] = ()
+    needs: tuple[Term, ...] = ()
+
+
+def quantities(term: Term) -> list[Quantity]:
+    """In the order written, with repeats."""
+    if isinstance(term, Probability | Odds):
+        return [term]
+    inside = (term.definition,) if isinstance(term, Named) else () if isinstance(term, Statistic) else children(term)
+    return [quantity for child in inside for quantity in quantities(child)]
+
+
+class Knowledge:
+    """Quantities are held by their canonical spelling, which for a given one is the user's."""
+
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
+        self.values: dict[Term, Known] = {}
+        self.links: list[Relation] = []
+        """The equations among the facts that give no single value."""
+        self.zeros: list[tuple[Relation, tuple[Chain, ...]]] = []
+        self._alike: dict[tuple[int, int], Probability] = {}
+        for fact in hypotheses.relations:
+            if fact.operator != "=":
+                continue
+            quantity, value = (fact.right, fact.left) if quantities(fact.right) else (fact.left, fact.right)
+            simple = isinstance(quantity, Probability | Odds) and not quantities(value)
+            if isinstance(quantity, Symbol):
+                simple = free_symbols(value).isdisjoint([quantity, *self.values])
+            if simple and hypotheses.canonical(quantity) not in self.values:
+                self.learn(quantity, Known(value, "given", (fact,)))
+            else:
+                self.links.append(fact)
+        for fact in hypotheses.givens:
+            if hypotheses.canonical(fact.left) not in self.values:
+                self.learn(fact.left, Known(fact.right, "stated", (fact,)))
+
+    def copy(self) -> Knowledge:
+        twin = copy(self)
+        twin.values, twin.zeros, twin._alike = dict(self.values), list(self.zeros), dict(self._alike)
+        return twin
+
+    def learn(self, quantity: Term, known: Known) -> None:
+        self.values[self.hypotheses.canonical(quantity)] = known
+        if not isinstance(quantity, Probability):
+            return
+        self._alike.setdefault(self._outcomes(quantity), quantity)
+        premise, value = known.arguments[0] if known.law in ("given", "lemma") else None, constant(known.value)
+        if isinstance(premise, Relation) and premise.left == quantity and not known.needs:
+            if value == 0:
+                self.zeros.append((premise, known.chains))
+            elif value == 1:
+                other = Probability(negate(quantity.event), quantity.given)
+                writer = Writer(other).becomes(subtract(ONE, quantity), "complement", other.event, other.given or SURE)
+                chain = writer.rewrite(Rewrite(known.law, (premise,), quantity, premise.right)).simplify(ZERO).chain()
+                self.zeros.append((chain.conclusion, (*known.chains, chain)))
+
+    def learn_proof(self, chains: tuple[Chain, ...], needs: tuple[Term, ...] = ()) -> None:
+        """The last chain gives its start a value."""
+        last = chains[-1]
+        self.learn(last.start, Known(last.end, "lemma", (last.conclusion,), chains, needs))
+
+    def lookup(self, quantity: Term) -> Known | None:
+        """The quantity must be canonical."""
+        if (known := self.values.get(quantity)) or not isinstance(quantity, Probability):
+            return known
+        arguments = (quantity.event, quantity.given or SURE)
+        inside, condition = self._outcomes(quantity)
+        if inside in (0, condition):
+            return Known(ONE, "certain", arguments) if inside else Known(ZERO, "impossible", arguments)
+        for premise, chains in self._nulls(inside):
+            return Known(ZERO, "null", (*arguments, premise), chains)
+        return None
+
+    def null(self, node: int) -> bool:
+        return any(self._nulls(node))
+
+    def alike(self, quantity: Probability) -> Probability | None:
+        """A quantity with a value that differs from this one only in outcomes that the facts exclude."""
+        return self._alike.get(self._outcomes(quantity))
+
+    def _nulls(self, node: int) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
+        for premise, chains in self.zeros:
+            assert isinstance(premise.left, Probability)
+            if self.hypotheses.diagram.implies(node, self._outcomes(premise.left)[0]):
+                yield premise, chains
+
+    def _outcomes(self, quantity: Probability) -> tuple[int, int]:
+        return self.hypotheses.node(quantity.event, quantity.given), self.hypotheses.node(quantity.given)

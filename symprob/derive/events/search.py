@@ -1,0 +1,204 @@
+"""Finding the cheapest way from known values to a goal, through instances of the laws.
+
+Each instance is an equation that gives any one of its quantities once the others have values. Quantities are
+opened in order of their distance from the goal or from what is known, so the search works from both ends.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf
+
+from symprob.derive.events.known import Knowledge, Known, Quantity, quantities
+from symprob.derive.events.moves import Moves
+from symprob.kernel.context import Context, Rejected
+from symprob.kernel.law import find_law
+from symprob.terms.build import SURE, negate
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import Odds, Probability, Relation, Term
+
+COSTS = {"given": 0.3, "complement": 0.3, "same-event": 0.4, "irrelevance": 0.5, "bayes": 0.95, "cases": 1.1}
+"""A law's cost, where it is not 1: about the lines that it adds to the page."""
+PER_QUANTITY = 0.04
+TURNED = 0.35
+"""For solving a law for a quantity other than its left side."""
+FROM_KNOWN = 1.2
+PER_UNKNOWN = 0.7
+
+
+@dataclass(eq=False, slots=True)
+class Equation:
+    """`members` are its quantities in canonical spelling, the left side first; `twice` are those that repeat."""
+
+    law: str
+    arguments: tuple[Term, ...]
+    relation: Relation
+    members: tuple[Quantity, ...]
+    twice: Collection[Quantity]
+    cost: float
+
+
+class Equations:
+    """The instances of the laws around each quantity, made on demand and kept."""
+
+    def __init__(self, knowledge: Knowledge, context: Context) -> None:
+        self.knowledge, self.context = knowledge, context
+        self.moves = Moves(knowledge)
+        self._made: dict[tuple[str, tuple[Term, ...]], Equation | None] = {}
+        self._around: dict[Quantity, tuple[list[Equation], Iterator[tuple[str, tuple[Term, ...]]]]] = {}
+        self._canonical: dict[Quantity, Quantity] = {}
+
+    def canonical(self, quantity: Quantity) -> Quantity:
+        found = self._canonical.get(quantity)
+        if found is None:
+            spelling = self.knowledge.hypotheses.canonical(quantity)
+            assert isinstance(spelling, Probability | Odds)
+            found = self._canonical[quantity] = spelling
+        return found
+
+    def around(self, quantity: Quantity) -> Iterator[Equation]:
+        if quantity not in self._around:
+            self._around[quantity] = [], self.moves.on(quantity)
+        made, moves = self._around[quantity]
+        yield from made
+        for move in moves:
+            if equation := self.make(*move):
+                made.append(equation)
+                yield equation
+
+    def at_once(self, quantity: Quantity) -> Iterator[Equation | None]:
+        """The small steps that lead straight to a given value."""
+        if isinstance(quantity, Probability):
+            knowledge, other = self.knowledge, Probability(negate(quantity.event), quantity.given)
+            if alike := knowledge.alike(quantity):
+                yield self.make("same-event", (quantity, alike))
+            if knowledge.alike(other):
+                yield self.make("complement", (quantity.event, quantity.given or SURE))
+
+    def make(self, law: str, arguments: tuple[Term, ...]) -> Equation | None:
+        if (law, arguments) not in self._made:
+            self._made[law, arguments] = self._instance(law, arguments)
+        return self._made[law, arguments]
+
+    def _instance(self, law: str, arguments: tuple[Term, ...]) -> Equation | None:
+        try:
+            relation = find_law(law).instance(self.context, *arguments)
+        except Rejected:
+            return None
+        written = [self.canonical(quantity) for quantity in quantities(relation)]
+        members = tuple(dict.fromkeys(written))
+        twice = () if len(members) == len(written) else {member for member in members if written.count(member) > 1}
+        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + PER_QUANTITY * len(written))
+
+
+class Search:
+    """`named` stand in for known values. Nothing in `barred` is used: a fact, a quantity, or an equation for one.
+
+    `leads` has the law by which a quantity must be found.
+    """
+
+    def __init__(
+        self,
+        equations: Equations,
+        named: Mapping[Term, Known],
+        barred: Collection[object],
+        leads: Mapping[Term, str],
+    ) -> None:
+        self.equations, self.named, self.barred, self.leads = equations, named, barred, leads
+        self.costs: dict[Quantity, float] = {}
+        self.ways: dict[Quantity, Known | Equation] = {}
+        self._uses: dict[Quantity, list[Equation]] = {}
+        self._added: set[Equation] = set()
+        self._distances: dict[Quantity, float] = {}
+        self._queue: list[tuple[float, int, Quantity]] = []
+        self._pushed = 0
+
+    def run(self, goals: Iterable[Quantity], effort: int) -> float:
+        """The cost of the goals, or infinity, after trying about so many equations."""
+        knowledge = self.equations.knowledge
+        goals = set(goals)
+        for goal in sorted(goals, key=hash):
+            self._enter(goal, 0)
+        for quantity in (*self.named, *knowledge.values):
+            if isinstance(quantity, Probability | Odds):
+                self._enter(quantity, FROM_KNOWN)
+        for fact in knowledge.links:
+            if fact not in self.barred:
+                self._add(self.equations.make("given", (fact,)), FROM_KNOWN)
+        opened, total = set(), inf
+        while self._queue and len(self._added) < effort:
+            distance, _, quantity = heappop(self._queue)
+            cost = max((self.costs.get(goal, inf) for goal in goals), default=0)
+            if cost < total == inf:
+                # Look a little further for a shorter way.
+                effort = min(effort, 3 * len(self._added) + 100)
+            total = cost
+            if distance + 1.5 >= cost and (opened or cost < 1):
+                break
+            if quantity not in opened:
+                opened.add(quantity)
+                seconds_left()
+                self._open(quantity, distance, goals)
+        return sum(self.costs.get(goal, inf) for goal in goals)
+
+    def _open(self, quantity: Quantity, distance: float, goals: set[Quantity]) -> None:
+        solved = quantity in self.costs
+        if (lead := self.leads.get(quantity)) == "from-odds":
+            self._add(self.equations.make(lead, (quantity.event, quantity.given or SURE)), distance)
+        for equation in self.equations.around(quantity):
+            self._add(equation, distance)
+            if not solved and self.costs.get(quantity, inf) < 2 and goals <= self.costs.keys():
+                return
+
+    def _enter(self, quantity: Quantity, distance: float) -> None:
+        if quantity not in self._uses:
+            self._uses[quantity] = []
+            known = self.named.get(quantity) or self.equations.knowledge.lookup(quantity)
+            if known and quantity not in self.barred and not any(part in self.barred for part in known.arguments):
+                self.costs[quantity], self.ways[quantity] = 0.0 if known.law in ("given", "") else 0.1, known
+            else:
+                for equation in self.equations.at_once(quantity):
+                    self._add(equation, distance)
+        self._reach(quantity, max(distance, FROM_KNOWN) if quantity in self.costs else distance)
+
+    def _reach(self, quantity: Quantity, distance: float) -> None:
+        if distance < self._distances.get(quantity, inf):
+            self._distances[quantity] = distance
+            self._pushed += 1
+            heappush(self._queue, (distance, self._pushed, quantity))
+
+    def _add(self, equation: Equation | None, distance: float) -> None:
+        if equation is None or equation in self._added or any(m in self.barred for m in equation.members):
+            return
+        self._added.add(equation)
+        distance += equation.cost
+        for member in equation.members:
+            if member not in self._uses:
+                self._enter(member, inf)
+            self._uses[member].append(equation)
+        unknown = [member for member in equation.members if member not in self.costs]
+        for member in unknown:
+            self._reach(member, distance + PER_UNKNOWN * max(0, len(unknown) - 2))
+        self._spread(equation)
+
+    def _spread(self, first: Equation) -> None:
+        costs, pending = self.costs, [first]
+        for equation in pending:
+            unknown = [member for member in equation.members if member not in costs]
+            if len(unknown) > 1:
+                continue
+            total = equation.cost + sum([costs.get(member, 0) for member in equation.members])
+            for member in unknown or equation.members:
+                turned = member is not equation.members[0] and equation.law not in ("given", "partition")
+                cost = total - costs.get(member, 0) + TURNED * turned
+                if cost < costs.get(member, inf) - 1e-9 and self._allowed(equation, member, turned):
+                    costs[member], self.ways[member] = cost, equation
+                    self._reach(member, cost + FROM_KNOWN)
+                    pending += self._uses[member]
+
+    def _allowed(self, equation: Equation, member: Quantity, turned: bool) -> bool:
+        if member in self.leads and (turned or equation.law != self.leads[member]):
+            return False
+        return member not in equation.twice and (equation, member) not in self.barred
