@@ -21,11 +21,16 @@ INDENT: Box = ("indent", " ")
 
 
 class Row(Record, frozen=True):
-    """A printed row of a chain: what stands on each side of the alignment, and which line it is part of."""
+    """A printed row of a chain: what stands on each side of the alignment, and which line it is part of.
+
+    The line's reason is beside its last row, or else in rows of its own that are `aside`.
+    """
 
     left: Box
     right: Box
     line: int
+    reason: Box = NOTHING
+    aside: bool = False
 
 
 class Folder:
@@ -60,15 +65,15 @@ class Folder:
                 rows.append(Row(beside, row(INDENT, box) if hang else box, place))
         return rows
 
-    def lines(self, box: Box, room: float, indent: float = 0) -> list[Box]:
-        """As few lines as fit, of about equal length. With an `indent`, all but the first are indented."""
+    def lines(self, box: Box, room: float, indent: float = 0, prose: bool = False) -> list[Box]:
+        """As few lines as fit: of about equal length, but for `prose`. An `indent` applies to all but the first."""
         if self.width(box) <= room:
             return [box]
-        slack = self.width(self.times)
+        slack = self.width(self.times) / (4 if prose else 1)
         pieces = self.pieces(box, max(room - indent - 2 * slack, 2 * slack))
         lines = self._filled(pieces, room - indent - slack)
         even = sum(map(self.width, pieces)) / len(lines)
-        for share in (1.1, 1.25) if len(lines) <= 4 else ():
+        for share in (1.1, 1.25) if len(lines) <= 4 and not prose else ():
             if even * share < room - indent - slack and len(better := self._filled(pieces, even * share)) == len(lines):
                 lines = better
                 break

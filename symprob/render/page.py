@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Section, Sheet, Style
-from symprob.terms.nodes import Record, Statistic, Term
+from symprob.terms.nodes import Statistic, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling.boxes import Box, row
 from symprob.terms.spelling.printer import LOGIC, Printer
@@ -28,13 +28,6 @@ class Heading(Block, frozen=True):
 
 class Givens(Block, frozen=True):
     facts: tuple[Text, ...]
-
-
-class Formula(Record, frozen=True):
-    """A Line as boxes. The right side starts with its relation."""
-
-    left: Box | None
-    right: Box
 
 
 class Renderer(ABC):
@@ -64,9 +57,9 @@ class Renderer(ABC):
         for section in sheet.sections:
             if section.notation:
                 self.use(chosen(section.notation, self.style))
-            yield from self._section(section)
+            yield from self.section(section)
 
-    def _section(self, section: Section) -> Iterator[Block]:
+    def section(self, section: Section) -> Iterator[Block]:
         if section.title:
             yield Heading(section.title, PART)
         if self.states_facts:
@@ -99,11 +92,16 @@ class Renderer(ABC):
         if words:
             yield words
 
-    def formula(self, line: Line, boxed: bool, braced: bool = True) -> Formula:
+    def sides(self, block: Equations, braced: bool = True) -> list[tuple[Box | None, Box]]:
+        """Each line as boxes. A right side starts with its relation."""
+        last = len(block.lines) - 1
+        return [self._sides(line, block.answer and place == last, braced) for place, line in enumerate(block.lines)]
+
+    def _sides(self, line: Line, boxed: bool, braced: bool) -> tuple[Box | None, Box]:
         printer, left = self.printer, line.left
         if line.relation == "~" and isinstance(left, Statistic) and left.name == "distribution":
             left = Listed(left.arguments, (left.given,) if left.given else ())
-        if line.wrong or self.shows_changes:
+        if line.wrong or (self.shows_changes and not boxed):
             form = "wrong" if line.wrong else "changed"
             printer.marks = dict.fromkeys(line.changed, lambda box: (form, (box,)))
         for term, label in line.braces if braced else ():
@@ -114,9 +112,9 @@ class Renderer(ABC):
         if line.approximately:
             parts += ("relation", "≈"), printer.box(line.approximately)
         printer.marks = {term: mark for term, mark in printer.marks.items() if term not in line.changed}
-        formula = Formula(None if left is None else printer.box(left), row(*parts))
+        sides = None if left is None else printer.box(left), row(*parts)
         printer.marks = {}
-        return formula
+        return sides
 
     def _brace(self, term: Term, label: Text) -> Callable[[Box], Box]:
         """Only the term's first occurrence is named."""

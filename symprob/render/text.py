@@ -85,7 +85,7 @@ class Terminal(Renderer):
         return spell(box, self.target)
 
     def wrapped(self, text: Text, room: float) -> list[str]:
-        return [self.spelt(line).strip() for line in self.folder.lines(self.phrase(text), room)]
+        return [self.spelt(line).strip() for line in self.folder.lines(self.phrase(text), room, prose=True)]
 
     def heading(self, block: Heading) -> str:
         lines = self.wrapped(block.text, self.width)
@@ -100,9 +100,7 @@ class Terminal(Renderer):
     def equations(self, block: Equations) -> str:
         label = f"({block.number}) " if block.number else ""
         room = self.width - len(label)
-        last = len(block.lines) - 1
-        formulas = [self.formula(line, block.answer and i == last, braced=False) for i, line in enumerate(block.lines)]
-        sides = [(formula.left, formula.right) for formula in formulas]
+        sides = self.sides(block, braced=False)
         margin = max((self.folder.width(left) for left, _ in sides if left), default=0)
         longest = margin + max((self.folder.width(right) for _, right in sides), default=0)
         rows = self.folder.rows(sides, room, hang=longest > room and margin > room / 3)

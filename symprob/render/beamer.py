@@ -1,0 +1,202 @@
+"""Beamer slides: the facts and the question, then the derivation a line at a time, over as many frames as it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Section, Style
+from symprob.render.folding import Row
+from symprob.render.latex import Article, small
+from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading
+from symprob.render.preamble import needs
+from symprob.render.typeset import Table
+from symprob.terms.spelling.boxes import NOTHING, Box, spell
+from symprob.terms.wording import Phrase, Text
+
+BEAMER = r"""\documentclass[aspectratio=169,fleqn]{beamer}
+\usefonttheme[onlymath]{serif}
+\setbeamertemplate{navigation symbols}{}
+"""
+PROBLEM = Phrase("Problem", "Задача", "题目")
+SOLUTION = Phrase("Solution", "Решение", "解答")
+CONTINUED = Phrase(" (continued)", " (продолжение)", "（续）")
+
+HEIGHT, TITLE_LINE, TITLE_SCALE = 20.5, 1.9, 1.5
+"""In ems of the frame's text: the room under a title of one line, each further line, and the title's size."""
+
+TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.7, 0.45, 2.0, 1.45, 2.2
+MOST_LISTED = 7
+"""More facts than this run on in a paragraph."""
+
+
+class Slides(Article):
+    target = small(r"\scriptsize\color{black!60}")
+
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self.room = 37 if style.standalone else 30  # a fragment may be put in a 4:3 deck
+        self.shows_changes = self.states_facts = True
+        self.frames: list[str] = []
+        self.body: list[str] = []
+        self.title, self.subtitle, self.continued = "", "", False
+        self.height = self.free = HEIGHT
+        self.slide, self.slides = 0, dict[int, int]()
+        """The frame's latest slide, and the one on which each line of the chain in hand appears."""
+
+    def section(self, section: Section) -> Iterator[Block]:
+        """A frame that poses the problem, and then each solution under its question."""
+        solved = [solution for solution in section.solutions if solution.blocks]
+        yield Heading(section.title or PROBLEM().text(self.style.lang), PART)
+        if section.facts or section.tables or not solved:
+            if section.facts:
+                yield Givens(section.facts)
+            yield from section.tables
+            yield from (Paragraph(solution.question, "asked") for solution in section.solutions)
+        for solution in solved:
+            if solution.question:
+                title = (*section.title, ". ", *solution.question) if section.title else solution.question
+                yield Heading(title, QUESTION)
+            yield from solution.blocks
+
+    def assemble(self, blocks: Iterator[Block]) -> str:
+        """Each block's method places its own pieces. One that returns LaTeX instead has a frame's body to itself."""
+        for block in blocks:
+            if whole := self.block(block):
+                self.place(whole, HEIGHT)
+        self._close()
+        body = "\n".join(self.frames)
+        return self.whole(BEAMER, body) if self.style.standalone else needs(body, "the beamer class") + body
+
+    # Frames
+
+    def _close(self) -> None:
+        if self.body:
+            title = self.title + getattr(CONTINUED, self.style.lang) * self.continued
+            subtitle = f"\\framesubtitle{{{self.subtitle}}}\n" if self.subtitle else ""
+            body = "\n".join(self.body)
+            self.frames.append(f"\\begin{{frame}}[t]{{{title}}}\n{subtitle}\\small\n{body}\n\\end{{frame}}\n")
+            self.continued = True
+        self.body, self.free, self.slide = [], self.height, 0
+
+    def reserve(self, height: float) -> None:
+        """Take this much of the frame, or of the next if this one is too full."""
+        if height > self.free:
+            self._close()
+        self.free -= height
+
+    def place(self, latex: str, height: float) -> None:
+        """What follows a derivation appears after its last line."""
+        self.reserve(height)
+        if self.slide and self.body[-1].endswith("\\end{align*}"):
+            self.slide += 1
+        self.body.append(f"\\uncover<{self.slide}->{{{latex}\\par}}" if self.slide > 1 else f"{latex}\\par")
+
+    def _lines(self, text: Text, room: float) -> list[Box]:
+        return self.folder.lines(self.phrase(text), room - 1, prose=True)
+
+    # Blocks
+
+    def heading(self, block: Heading) -> str:
+        self._close()
+        room = self.room / TITLE_SCALE
+        if block.level == SHEET:
+            fits = len(self._lines(block.text, self.room)) == 1
+            self.subtitle = self.prose(block.text if fits else ("…" + str(block.text[0])[-30:],))
+            return ""
+        lines = len(self._lines((*block.text, getattr(CONTINUED, self.style.lang)), room))
+        text = block.text if lines <= 2 else SOLUTION().text(self.style.lang)
+        self.title, self.continued = self.prose(text, room).removesuffix(".").removesuffix("。"), False
+        self.height = self.free = HEIGHT - TITLE_LINE * (lines == 2) - TEXT_LINE * bool(self.subtitle)
+        return self.paragraph(Paragraph(block.text, "asked")) if lines > 2 else ""
+
+    def givens(self, block: Givens) -> str:
+        if len(block.facts) > MOST_LISTED:
+            return super().givens(block)
+        self.paragraph(Paragraph((getattr(GIVEN, self.style.lang),)))
+        return "".join(self.paragraph(Paragraph(fact, "item")) for fact in block.facts)
+
+    def paragraph(self, block: Paragraph) -> str:
+        room = self.room - 2 * (block.tone == "item")
+        lines = self._lines(block.text, room)
+        heights = [max(TEXT_LINE, self.folder.size(line)[1] + 0.1) for line in lines]
+        if sum(heights) > self.height - 2 * TEXT_LINE:
+            for line, height in zip(lines, heights, strict=True):
+                self.place(f"${self.spelt(line)}$", height)
+            return ""
+        words = self.prose(block.text, room)
+        latex = {
+            "item": f"\\begin{{itemize}}\\item {words}\\end{{itemize}}",
+            "asked": f"\\medskip\\structure{{{words}}}",
+            "bad": f"\\smallskip\\alert{{{words}}}",
+        }.get(block.tone, f"\\smallskip {words}")
+        self.place(latex, sum(heights) + SKIP + TEXT_LINE * (len(lines) // 5))
+        return ""
+
+    def equations(self, block: Equations) -> str:
+        rows = self.arranged(block)
+        heights = [self._height(row) for row in rows]
+        if self.free < DISPLAY + sum(heights) <= self.height - TEXT_LINE and len(block.lines) <= 3:
+            self._close()
+        run: list[Row] = []
+        self.free -= DISPLAY + TEXT_LINE * (not self.body)
+        for _, group in groupby(zip(rows, heights, strict=True), key=lambda pair: pair[0].line):
+            line = list(group)
+            together = sum(height for _, height in line)
+            for place, (row, height) in enumerate(line):
+                needed = together if not place and together < self.height / 2 else height
+                if needed > self.free and (run or self.body):
+                    self._display(run, None)
+                    self._close()
+                    run, self.free = [], self.height - DISPLAY - TEXT_LINE
+                    row = row if place else _resumed(row, rows, block)
+                run.append(row)
+                self.free -= height
+        self._display(run, block.number)
+        return ""
+
+    def _height(self, row: Row) -> float:
+        return ROW_GAP + max(self.folder.size(box)[1] for box in (row.left, row.right, row.reason)) - 0.25 * row.aside
+
+    def _display(self, rows: Sequence[Row], number: int | None) -> None:
+        if rows:
+            self.slides = {line: self.slide + n for n, line in enumerate(dict.fromkeys(row.line for row in rows), 1)}
+            self.slide += len(self.slides)
+            self.body.append(self.aligned(rows, number))
+
+    def cell(self, box: Box, row: Row) -> str:
+        """Inside `align*`, \\pause shows the wrong lines, so each cell is uncovered by itself."""
+        if box is NOTHING:
+            return ""
+        slide = self.slides[row.line]
+        latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{body}}}"}).strip()
+        return f"\\uncover<{slide}->{{{{}}{latex}}}" if slide > 1 else "{}" * latex.startswith("[") + latex
+
+    def tag(self, number: int, row: Row) -> str:
+        return f"\\tag*{{\\uncover<{self.slides[row.line]}->{{({number})}}}}"
+
+    def grid(self, block: Grid) -> str:
+        for table in self.tables(block):
+            header, *body = table.rows
+            first, *heights = (self._row_height(cells, table) for cells in table.rows)
+            start, used = 0, TABLE + first
+            for place, height in enumerate(heights):
+                if used + height > self.height and place > start:
+                    self.place(self.tabular(replace(table, rows=(header, *body[start:place]))), used)
+                    start, used = place, TABLE + first
+                used += height
+            self.place(self.tabular(replace(table, rows=(header, *body[start:]))), used)
+        return ""
+
+    def _row_height(self, cells: tuple[Text, ...], table: Table) -> float:
+        lines = (len(self._lines(cell, width)) if width else 1 for cell, width in zip(cells, table.widths, strict=True))
+        return TABLE_LINE + TEXT_LINE * (max(lines) - 1)
+
+
+def _resumed(row: Row, rows: Sequence[Row], block: Equations) -> Row:
+    """A chain of equalities that goes on to a new frame starts there with its left side again."""
+    earlier = block.lines[: row.line]
+    equal = all(line.relation == "=" for line in earlier) and not any(line.left for line in earlier[1:])
+    return replace(row, left=rows[0].left) if equal and row.left is NOTHING else row

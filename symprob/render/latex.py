@@ -1,0 +1,122 @@
+"""LaTeX for an article: a fragment to \\input or paste, or a whole document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
+from symprob.render import tex
+from symprob.render.folding import Row
+from symprob.render.page import PART, QUESTION, SHEET, Heading
+from symprob.render.preamble import needs, preamble
+from symprob.render.typeset import MOST_ROWS, Table, Typeset
+from symprob.terms.spelling.boxes import NOTHING, Box, Target
+
+ARTICLE = r"""\documentclass[11pt,fleqn]{article}
+\usepackage[a4paper,margin=25mm]{geometry}
+"""
+RAGGED = r"\raggedright\allowdisplaybreaks"
+
+
+def small(size: str) -> Target[str]:
+    """The table for LaTeX itself, with reasons in this size."""
+
+    def reason(line: str) -> str:
+        words = line.replace("}\\text{", "")
+        simple = re.fullmatch(r"\\text\{([^{}]*)\}", words)
+        return f"\\text{{{size} {simple[1].strip() if simple else f'${words}$'}}}"
+
+    return tex.table(reason, {'"': r'\text{\texttt{"}}'})
+
+
+class Article(Typeset):
+    target = small(r"\footnotesize")
+
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self.room = 38.5 if style.standalone else 32  # the standard classes give at least 32.5
+
+    def assemble(self, blocks: Iterator[Block]) -> str:
+        pieces: list[str] = []
+        bare, self.sheets = True, 0
+        for block in blocks:
+            bare = bare and isinstance(block, Equations) and len(block.lines) < 10
+            # A blank line before a display would leave an empty line on the page.
+            pieces += "\n" * (bool(pieces) and not isinstance(block, Equations)), self.block(block), "\n"
+        body = "".join(pieces).replace("\\end{itemize}\n\n\\begin{itemize}\n", "")
+        if self.style.standalone:
+            return self.whole(ARTICLE, f"{RAGGED}\n\\setlength{{\\parskip}}{{0.6ex}}\n\n{body}")
+        return needs(body) + (body if bare else f"\\begingroup{RAGGED}\n{body}\\par\\endgroup\n")
+
+    def whole(self, opening: str, body: str) -> str:
+        return f"{preamble(opening, body)}\n\\begin{{document}}\n{body}\\end{{document}}\n"
+
+    def words(self, text: str, room: float) -> str:
+        """A word that might not fit in a line, such as a path, may break anywhere."""
+        longest = max(int(room / 1.2), 2)
+        if len(text) <= longest:
+            return tex.escaped(text)
+        parts = re.split(f"([^\\s\u2e80-\u9fff]{{{longest},}})", text)
+        return "".join(
+            self._breakable(part, room) if place % 2 else tex.escaped(part) for place, part in enumerate(parts)
+        )
+
+    def _breakable(self, word: str, room: float) -> str:
+        return "\\allowbreak{}".join(tex.escaped(str(cut)) for _, cut in self.folder.pieces(("word", word), room / 1.2))
+
+    def mathematics(self, pieces: list[str]) -> str:
+        return "$" + "\\allowbreak ".join(pieces).strip() + "$"
+
+    def heading(self, block: Heading) -> str:
+        if block.level == QUESTION:
+            return f"\\medskip\\textbf{{{self.prose(block.text, self.room / 1.2)}}}\\nopagebreak"
+        self.sheets += block.level == SHEET
+        turn = "\\newpage\n" * (self.style.worksheet and block.level == SHEET and self.sheets > 1)
+        return f"{turn}\\{'sub' * (block.level == PART)}section*{{{self.prose(block.text, self.room / 1.8)}}}"
+
+    def paragraph(self, block: Paragraph) -> str:
+        if block.tone == "item":
+            return f"\\begin{{itemize}}\n\\item {self.prose(block.text, self.room - 3)}\n\\end{{itemize}}"
+        return f"\\emph{{{self.prose(block.text)}}}" if block.tone == "bad" else self.prose(block.text)
+
+    def equations(self, block: Equations) -> str:
+        rows = self.arranged(block)
+        runs = [rows[start : start + 4 * MOST_ROWS] for start in range(0, len(rows), 4 * MOST_ROWS)]
+        return "\n".join(self.aligned(run, block.number if run is runs[-1] else None) for run in runs)
+
+    def aligned(self, rows: Sequence[Row], number: int | None) -> str:
+        lines = [self.row(row) for row in rows]
+        if number:
+            last = max((place for place, row in enumerate(rows) if not row.aside), default=0)
+            lines[last] += f" {self.tag(number, rows[last])}"
+        breaks = [" \\\\*[-0.7ex]\n" if row.aside else " \\\\\n" for row in rows[1:]]
+        return "\\begin{align*}\n" + "".join(map(str.__add__, lines, [*breaks, "\n"])) + "\\end{align*}"
+
+    def row(self, row: Row) -> str:
+        left, right, reason = (self.cell(box, row) for box in (row.left, row.right, row.reason))
+        return f"  {left}{' ' * bool(left)}&{right}" + (f" && {reason}" if reason else "")
+
+    def cell(self, box: Box, row: Row) -> str:
+        return "" if box is NOTHING else tex.opened(self.spelt(box)).strip()
+
+    def tag(self, number: int, row: Row) -> str:
+        return f"\\tag{{{number}}}"
+
+    def grid(self, block: Grid) -> str:
+        return "\n".join(map(self.tabular, self.tables(block)))
+
+    def tabular(self, table: Table) -> str:
+        columns = (
+            f"p{{{width:.1f}em}}" if width else "c" if centred else "l"
+            for width, centred in zip(table.widths, table.centred, strict=True)
+        )
+        header, *body = (
+            "  "
+            + " & ".join(f"\\raggedright {cell}" if width else cell for cell, width in zip(cells, table.widths, strict=True))
+            + (" \\tabularnewline" if table.widths[-1] else " \\\\")
+            for cells in self.cells(table)
+        )
+        opening = f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.2}}\n\\begin{{tabular}}{{{''.join(columns)}}}"
+        rule = "  \\hline"
+        return "\n".join([opening, rule, header, rule, *body, rule, "\\end{tabular}\n\\end{center}"])

@@ -1,0 +1,56 @@
+"""Markdown with mathematics, as GitHub and GitLab read it, and as Jupyter does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symprob.layout.blocks import Block, Equations, Grid, Paragraph
+from symprob.render import tex
+from symprob.render.page import QUESTION, Heading
+from symprob.render.typeset import Typeset
+
+MARKUP = re.compile(r"[\\`*_\[\]|~#$!@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)|(?<=www)\.")
+ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
+
+
+class Markdown(Typeset):
+    target = tex.table(lambda line: f"{{\\small {line}}}", {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})
+    room = 40
+    inline_form, display_form = "$`{}`$", "```math\n{}\n```"
+    """Within backticks, Markdown leaves backslashes and underscores alone."""
+
+    def assemble(self, blocks: Iterator[Block]) -> str:
+        return "\n".join(f"{self.block(block)}\n" for block in blocks)
+
+    def words(self, text: str, room: float) -> str:
+        return MARKUP.sub(r"\\\g<0>", text).translate(ENTITIES)
+
+    def mathematics(self, pieces: list[str]) -> str:
+        return " ".join(self.inline_form.format(tex.opened(piece).strip()) for piece in pieces)
+
+    def heading(self, block: Heading) -> str:
+        return f"{'#' * (block.level + (block.level == QUESTION))} {self.prose(block.text)}"
+
+    def paragraph(self, block: Paragraph) -> str:
+        return "- " * (block.tone == "item") + self.prose(block.text).strip()
+
+    def equations(self, block: Equations) -> str:
+        rows = self.arranged(block)
+        lines = [[tex.opened(self.spelt(box)).strip() for box in (row.left, row.right, row.reason)] for row in rows]
+        if block.number:
+            lines[-1][2] += f" \\qquad \\text{{({block.number})}}"
+        body = " \\\\\n".join(f"{left} &{right}".lstrip() + f" && {reason}" * bool(reason) for left, right, reason in lines)
+        return self.display_form.format(f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}")
+
+    def grid(self, block: Grid) -> str:
+        header, *body = (f"| {' | '.join(map(self.prose, cells))} |" for cells in block.rows)
+        return "\n".join([header, "|" + " --- |" * len(block.rows[0]), *body])
+
+
+class Notebook(Markdown):
+    inline_form, display_form = "${}$", "$$\n{}\n$$"
+
+    def words(self, text: str, room: float) -> str:
+        """MathJax reads the page after Markdown has, so a dollar sign is kept apart from any other."""
+        return super().words(text, room).replace("\\$", '<span class="tex2jax_ignore">&#36;</span>')

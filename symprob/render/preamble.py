@@ -1,0 +1,55 @@
+"""The packages and fonts that a piece of LaTeX needs, read off the text itself."""
+
+from __future__ import annotations
+
+import re
+
+PACKAGES = {"xcolor": "\\color{", "tikz": "\\begin{tikzpicture}"}
+"""Besides amsmath and amssymb: each package, and what shows that it is used."""
+
+BEYOND_LATIN = re.compile("[^\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„•€]")
+CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+FONTS = {
+    "rm": ("CMU Serif", "NewCM10-Regular.otf", "DejaVu Serif", "Times New Roman"),
+    "sf": ("CMU Sans Serif", "NewCMSans10-Regular.otf", "DejaVu Sans", "Arial"),
+}
+CHINESE_FONTS = ("Noto Serif CJK SC", "WenQuanYi Micro Hei", "Songti SC", "SimSun", "FandolSong-Regular.otf")
+
+
+def _packages(body: str) -> list[str]:
+    return ["amsmath", "amssymb", *(name for name, sign in PACKAGES.items() if sign in body)]
+
+
+def needs(body: str, *more: str) -> str:
+    """The comment that opens a fragment."""
+    wanted = [*more, f"\\usepackage{{{','.join(_packages(body))}}}"]
+    if not body.isascii():
+        unicode = "lualatex with fonts for its alphabets (--standalone shows how)"
+        wanted.append(unicode if BEYOND_LATIN.search(body) else "\\usepackage[T1]{fontenc}")
+    return f"% Needs {' and '.join(wanted)}\n"
+
+
+def preamble(opening: str, body: str) -> str:
+    """For pdflatex where the letters are Latin, and for lualatex otherwise."""
+    opening += f"\\usepackage{{{','.join(_packages(body))}}}\n"
+    if body.isascii():
+        return opening
+    if not BEYOND_LATIN.search(body):
+        return opening + "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
+    family = "sf" if "{beamer}" in opening else "rm"
+    lines = [
+        r"\usepackage{iftex}\RequireLuaTeX",
+        r"\usepackage[no-math]{fontspec}",
+        r"\usepackage[english]{babel}",
+        r"\tracinglostchars=3 % a letter that the font lacks is an error, not a blank",
+        _first_font(f"\\babelfont{{{family}}}", FONTS[family], "CMU (Debian: fonts-cmu)"),
+    ]
+    if CHINESE.search(body):
+        lines.append(r"\babelprovide[import=zh-Hans, onchar=ids fonts]{chinese}")
+        lines.append(_first_font(f"\\babelfont[chinese]{{{family}}}", CHINESE_FONTS, "Noto CJK or WenQuanYi Micro Hei"))
+    return "% !TEX program = lualatex\n" + opening + "\n".join(lines) + "\n"
+
+
+def _first_font(command: str, fonts: tuple[str, ...], advice: str) -> str:
+    tries = "".join(f"\\IfFontExistsTF{{{font}}}{{{command}{{{font}}}}}{{%\n" for font in fonts)
+    return f"{tries}\\PackageError{{symprob}}{{Install the font {advice}}}{{}}{'}' * len(fonts)}"

@@ -1,0 +1,131 @@
+"""What the typeset formats share: everything is measured, then arranged to fit the width of the page."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+
+from symprob.layout.blocks import Equations, Grid
+from symprob.render.folding import INDENT, Folder, Row
+from symprob.render.page import Renderer
+from symprob.render.ruler import RULER, SMALL
+from symprob.render.tables import column_groups, fitted_widths
+from symprob.terms.nodes import Record, Term
+from symprob.terms.problem import Notation
+from symprob.terms.spelling.book import Book
+from symprob.terms.spelling.boxes import NOTHING, Box, Target, row, spell
+from symprob.terms.wording import Text
+
+GUTTER, TAG, CELL_GAP = 1.5, 2.5, 1.3
+"""In ems: before the reasons, for a lemma's number, and between the columns of a table."""
+
+NARROWEST_REASON = 7
+MOST_ROWS = 30
+"""A table or a chain is cut after so many rows, for formats that keep each on one page."""
+
+
+class Table(Record, frozen=True):
+    """A table that fits. A column has a width in ems if its cells wrap, and is `centred` unless it holds prose."""
+
+    rows: tuple[tuple[Text, ...], ...]
+    widths: tuple[float | None, ...]
+    centred: tuple[bool, ...]
+
+
+class Typeset(Renderer):
+    printer: Book
+    target: Target[str]
+    room: float
+    """The width of a line, in ems."""
+
+    def use(self, notation: Notation) -> None:
+        self.printer = Book(self.style.lang, notation)
+        self.folder = Folder(RULER, self.printer.times)
+
+    def inline(self, term: Term) -> Box:
+        return self.printer.level(term)
+
+    def spelt(self, box: Box) -> str:
+        return spell(box, self.target)
+
+    def prose(self, text: Text, room: float | None = None) -> str:
+        """Running text. Mathematics that is longer than a line comes in pieces, between which a line may break."""
+        room = (room or self.room) - 1
+        parts = []
+        for piece in self.worded(text):
+            if isinstance(piece, str):
+                parts.append(self.words(piece, room))
+                continue
+            box = self.inline(piece)
+            whole = self.spelt(box)
+            short = len(whole) < room / 1.2
+            parts.append(self.mathematics([whole] if short else [*map(self.spelt, self.folder.pieces(box, room - 1))]))
+        return "".join(parts)
+
+    @abstractmethod
+    def words(self, text: str, room: float) -> str:
+        """Text that stays text."""
+
+    @abstractmethod
+    def mathematics(self, pieces: list[str]) -> str:
+        """Mathematics in running text."""
+
+    def arranged(self, block: Equations) -> list[Row]:
+        """Reasons stand beside their lines if that can be had without breaking a formula, and else under them."""
+        folder, room = self.folder, self.room - TAG * bool(block.number)
+        sides = self.sides(block)
+        reasons = [self.phrase(line.reason) if line.reason else None for line in block.lines]
+        margin = max((folder.width(left) for left, _ in sides if left), default=0)
+        widest = max((folder.width(right) for _, right in sides), default=0)
+        for hang in (False, True) if margin > room / 5 else (False,):
+            used = max(margin, widest + 1) if hang else margin + widest
+            if used <= room and (beside := self._beside(reasons, (room - used - GUTTER) / SMALL)) is not None:
+                return _annotated(folder.rows(sides, room, hang), beside)
+        hang = margin + widest > room and margin > room / 5
+        rows = folder.rows(sides, room, hang)
+        return list(self._under(rows, reasons, room - 3 - (0 if hang else margin)))
+
+    def _beside(self, reasons: list[Box | None], room: float) -> list[Box] | None:
+        """Each reason in at most two lines of this width, if they all go."""
+        folded = []
+        for reason in reasons:
+            if reason and self.folder.width(reason) > room and room < NARROWEST_REASON:
+                return None
+            lines = self.folder.lines(reason, room, prose=True) if reason else []
+            if len(lines) > 2:
+                return None
+            folded.append(("reason", tuple(lines)) if lines else NOTHING)
+        return folded
+
+    def _under(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
+        for place, each in enumerate(rows):
+            yield each
+            if (reason := reasons[each.line]) and _ends_line(rows, place):
+                for line in self.folder.lines(reason, room / SMALL, prose=True):
+                    yield Row(NOTHING, row(INDENT, INDENT, ("reason", (line,))), each.line, aside=True)
+
+    def tables(self, block: Grid) -> Iterator[Table]:
+        columns = list(zip(*block.rows, strict=True))
+        natural = [1.02 * max(self.folder.width(self.phrase(cell)) for cell in column) for column in columns]
+        widths = fitted_widths(natural, self.room - CELL_GAP, CELL_GAP, least=9)
+        header, *body = block.rows
+        for group in column_groups(widths, self.room - CELL_GAP, CELL_GAP):
+            wrapping = tuple(widths[i] if widths[i] < natural[i] else None for i in group)
+            centred = tuple(i > 0 and all(isinstance(x, Term) for cell in columns[i][1:] for x in cell) for i in group)
+            for start in range(0, len(body) or 1, MOST_ROWS):
+                rows = tuple(tuple(cells[i] for i in group) for cells in (header, *body[start : start + MOST_ROWS]))
+                yield Table(rows, wrapping, centred)
+
+    def cells(self, table: Table) -> list[list[str]]:
+        return [[self.prose(*pair) for pair in zip(cells, table.widths, strict=True)] for cells in table.rows]
+
+
+def _ends_line(rows: list[Row], place: int) -> bool:
+    return place + 1 == len(rows) or rows[place + 1].line != rows[place].line
+
+
+def _annotated(rows: list[Row], reasons: list[Box]) -> list[Row]:
+    return [
+        Row(each.left, each.right, each.line, reasons[each.line]) if _ends_line(rows, place) else each
+        for place, each in enumerate(rows)
+    ]

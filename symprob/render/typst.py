@@ -1,0 +1,134 @@
+"""Typst: a fragment to include, or a whole document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
+from symprob.render.page import QUESTION, SHEET, Heading
+from symprob.render.typeset import Table, Typeset
+from symprob.terms.spelling.boxes import Target, concatenate
+
+MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
+DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
+#show math.equation.where(block: true): set par(leading: 0.8em)
+#show math.equation.where(block: true): set align(left)
+"""
+PAGE = '#set page(paper: "a4", margin: 25mm, numbering: "1")\n'
+SIGNS = {**{sign: "\\" + sign for sign in "()[]{},;/^_|"}, "√": "\\√", "′": "'", "…": " dots.h "}
+
+
+def _string(text: str) -> str:
+    printable = "".join(c if c.isprintable() else " " for c in text)
+    return '"' + printable.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _upright(text: str) -> str:
+    return f" upright({_string(text)})" if len(text) == 1 else _string(text)
+
+
+def _fence(opening: str, body: str, closing: str) -> str:
+    """Brackets that pair up grow by themselves."""
+    if opening == "\\|":
+        return f" abs({body})"
+    return opening.lstrip("\\") + body + closing.lstrip("\\")
+
+
+def _limits(sign: str, low: str, high: str) -> str:
+    return f"{sign}_({low})" + (f"^({high}) " if high else " ")
+
+
+def _cases(*cells: str) -> str:
+    rows = (f"{value}\\, & quad {condition}" for value, condition in zip(cells[::2], cells[1::2], strict=True))
+    return f" cases({', '.join(rows)})"
+
+
+def _stack(*lines: str) -> str:
+    return " vec(delim: #none, gap: #0.5em, " + ", ".join(f"display({line})" for line in lines) + ")"
+
+
+def _reason(*lines: str) -> str:
+    body = "\\ ".join(f"${line.strip()}$" for line in lines)
+    return f"#box(baseline: {0.5 * (len(lines) - 1)}em, text(0.85em, luma(35%), par(leading: 0.4em)[{body}]))"
+
+
+TYPST: Target[str] = {
+    **dict.fromkeys(("letter", "large"), str),
+    **dict.fromkeys(("sign", "open", "close", "slash"), lambda sign: SIGNS.get(sign, sign)),
+    **dict.fromkeys(("binary", "relation"), lambda sign: f" {'∼' if sign == '~' else sign.replace('/', SIGNS['/'])} "),
+    **dict.fromkeys(("word", "text"), _upright),
+    **dict.fromkeys(("gap", "kern"), lambda _: " thin "),
+    "digits": lambda digits: _string(digits) if "," in digits else digits,
+    "function": lambda name: f" op({_string(name)}{', limits: #true' * name.startswith('arg')})",
+    "connective": lambda word: _string(f" {word} "),
+    "comma": lambda sign: SIGNS.get(sign, sign) + " ",
+    "indent": lambda _: " quad ",
+    "row": concatenate,
+    "fence": _fence,
+    "power": "{}^({})".format,
+    "subscript": "{}_({})".format,
+    "fraction": " frac({}, {})".format,
+    "binomial": " binom({}, {})".format,
+    "brace": " underbrace({}, {})".format,
+    "root": " sqrt({})".format,
+    "overline": " overline({})".format,
+    "limits": _limits,
+    "cases": _cases,
+    "stack": _stack,
+    "reason": _reason,
+    "boxed": " #box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), $display({})$) ".format,
+    "wrong": " #text(red.darken(15%), $underline({})$) ".format,
+}
+
+
+class Typst(Typeset):
+    target = TYPST
+    room = 38
+
+    def __init__(self, style: Style) -> None:
+        super().__init__(style)
+        self.page = PAGE if style.standalone else ""
+        """What sets the page up. A fragment has nothing here, and keeps its rules to itself."""
+        self.sheets = 0
+
+    def assemble(self, blocks: Iterator[Block]) -> str:
+        body = DISPLAYS + "".join(f"\n{self.block(block)}\n" for block in blocks)
+        if not self.page:
+            return f"#[\n{body}]\n"
+        fonts = f'#set text(font: "New Computer Modern", size: 11pt, lang: "{self.style.lang}")\n'
+        return fonts + self.page + body
+
+    def words(self, text: str, room: float) -> str:
+        return MARKUP.sub(r"\\\g<0>", "".join(c if c.isprintable() else " " for c in text))
+
+    def mathematics(self, pieces: list[str]) -> str:
+        return "\u200b".join(f"#box(${piece.strip()}$)" for piece in pieces)
+
+    def heading(self, block: Heading) -> str:
+        self.sheets += block.level == SHEET
+        turn = "#pagebreak()\n" * (self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1)
+        return f"{turn}{'=' * block.level} {self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))}"
+
+    def paragraph(self, block: Paragraph) -> str:
+        words = self.prose(block.text, self.room - 2)
+        return {"item": f"- {words}", "bad": f"#emph[{words}]"}.get(block.tone, words)
+
+    def equations(self, block: Equations) -> str:
+        rows = self.arranged(block)
+        lines = [[self.spelt(box).strip() for box in (row.left, row.right, row.reason)] for row in rows]
+        if block.number:
+            lines[-1][2] += f" quad ({block.number})"
+        body = (f"  {left} & {right}" + f" && wide {reason}" * bool(reason) for left, right, reason in lines)
+        return "$\n" + " \\\n".join(body) + "\n$"
+
+    def grid(self, block: Grid) -> str:
+        return "\n".join(map(self._table, self.tables(block)))
+
+    def _table(self, table: Table) -> str:
+        columns = "".join(f"{width:.1f}em, " if width else "auto, " for width in table.widths)
+        align = "".join("center, " if centred else "left, " for centred in table.centred)
+        header, *body = ("".join(f"[{cell}], " for cell in cells).strip() for cells in self.cells(table))
+        rule = "table.hline(stroke: 0.5pt),"
+        lines = [f"columns: ({columns}), align: ({align}), stroke: none,", rule, header, rule, *body, rule]
+        return "#table(\n  " + "\n  ".join(lines) + "\n)"

@@ -1,0 +1,156 @@
+"""The printer for a page, where fractions stack and functions have their own signs."""
+
+from __future__ import annotations
+
+from symprob.terms import nodes as n
+from symprob.terms.build import conjuncts, literal, multiply, number
+from symprob.terms.nodes import Term
+from symprob.terms.problem import Notation
+from symprob.terms.spelling import names
+from symprob.terms.spelling.boxes import COMMA, EQUALS, GAP, NOTHING, Box, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric, whole_ratio
+from symprob.terms.spelling.statements import Listed
+from symprob.terms.tree import walk
+from symprob.terms.wording import Phrase
+
+MOST_DIGITS = 120
+"""A page shows only the ends of a longer number. Text and JSON have all of it."""
+
+DIGITS = Phrase("{count} digits", "цифр: {count}", "共 {count} 位")
+OTHERWISE = Phrase("otherwise", "иначе", "其他")
+FUNCTIONS = {"gamma": "Γ", "beta": "B", "Phi": "Φ", "atan": "arctan", "asin": "arcsin", "log": "ln"}
+STATISTICS = {"count": "n", "density": "p", "map": "MAP", "mle": "MLE"}
+LARGE = {"sum": "∑", "prod": "∏", "integral": "∫"}
+DOTS: Box = ("sign", "…")
+D: Box = ("letter", "d")
+
+
+class Book(Printer):
+    def __init__(self, language: str, notation: Notation) -> None:
+        super().__init__(language, notation)
+        self.stacked = True
+
+    def level(self, term: Term, least: int = LOGIC) -> Box:
+        """With slashes for fractions, as in running text and in exponents."""
+        stacked, self.stacked = self.stacked, False
+        box = self.box(term, least)
+        self.stacked = stacked
+        return box
+
+    def number(self, term: n.Number) -> tuple[Box, int]:
+        mantissa, _, exponent = term.spelling.lower().partition("e")
+        if exponent.lstrip("+-").isdigit():
+            power = n.Power(number(10), number(int(exponent)))
+            return (self.box(power), POWER) if mantissa == "1" else (self.box(multiply(literal(mantissa), power)), PRODUCT)
+        box, level = super().number(term)
+        text = box[1]
+        if isinstance(text, str) and len(text) > MOST_DIGITS:
+            count = "".join(map(str, DIGITS(count=sum(map(str.isdigit, text))).text(self.language)))
+            return row(("digits", text[:12]), DOTS, ("digits", text[-12:]), ("text", f" ({count})")), level
+        return box, level
+
+    def name(self, term: n.Name | n.Named) -> tuple[Box, int]:
+        box = ("word", term.name) if isinstance(term, n.Label) else names.typeset(term.name)
+        if isinstance(term, n.Name) and term.index:
+            index = self.level(term.index)
+            if box[0] == "subscript" and not isinstance(box[1], str):
+                box, index = box[1][0], row(box[1][1], COMMA, index)
+            box = ("subscript", (box, index))
+        return box, ATOM
+
+    def factor(self, term: n.Product, place: int) -> Box:
+        """A sum sign reaches to the end of its product, so there it needs no brackets."""
+        factor = term.factors[place]
+        last = place == len(term.factors) - 1
+        if (last and isinstance(factor, n.Iterated)) or (isinstance(factor, n.Number) and factor.spelling):
+            return self.box(factor)
+        return self.box(factor, POWER) if self.stacked else super().factor(term, place)
+
+    def needs_sign(self, left: Term, right: Term, box: Box) -> bool:
+        """Also between a number and a fraction, which would read as a mixed number, and between words."""
+        if self.stacked and isinstance(right, n.Ratio):
+            return numeric(right) or numeric(left) or isinstance(left, n.Ratio)
+        return super().needs_sign(left, right, box) or (first_leaf(box)[0] == "word" and not numeric(left))
+
+    def ratio(self, term: n.Ratio) -> tuple[Box, int]:
+        if not self.stacked:
+            return super().ratio(term)
+        return ("fraction", (self.box(term.numerator), self.box(term.denominator))), POWER
+
+    def power(self, term: n.Power) -> tuple[Box, int]:
+        if term.base == n.Constant("e"):
+            return self._exponential(term.exponent)
+        return ("power", (self.box(term.base, ATOM), self.level(term.exponent))), POWER
+
+    def _exponential(self, exponent: Term) -> tuple[Box, int]:
+        """A power of e, unless the exponent is too much to read in small type."""
+        parts = list(walk(exponent))
+        if len(parts) > 9 or any(isinstance(part, n.Iterated) for part in parts):
+            return call("exp", self.box(exponent)), ATOM
+        return (("letter", "e"), ATOM) if exponent == number(1) else (("power", (("letter", "e"), self.level(exponent))), POWER)
+
+    def function(self, term: n.Call) -> tuple[Box, int]:
+        match term.name, term.arguments:
+            case "exp", (x,):
+                return self._exponential(x)
+            case "sqrt", (x,):
+                return ("root", (self.box(x),)), POWER
+            case "abs" | "floor", (x,):
+                return fence(self.box(x), "||" if term.name == "abs" else "⌊⌋"), ATOM
+            case "factorial", (x,):
+                return row(self.box(x, ATOM), ("sign", "!")), POWER
+            case "binomial", (top, bottom):
+                return ("binomial", (self.box(top), self.box(bottom))), ATOM
+            case "argmin" | "argmax", (x, over):
+                return row(("limits", (("function", term.name), self.box(over), NOTHING)), self.box(x, PRODUCT)), SUM
+            case "diff", (x, over):
+                return row(("fraction", (D, row(D, self.box(over)))), GAP, self.box(x, POWER)), PRODUCT
+            case "log", (_, _):
+                return super().function(term)
+        return row(("function", FUNCTIONS.get(term.name, term.name)), fence(self.commas(term.arguments))), ATOM
+
+    def branch(self, term: n.If) -> tuple[Box, int]:
+        cells: list[Box] = []
+        rest: Term = term
+        while isinstance(rest, n.If):
+            cells += self.level(rest.then), self.level(rest.condition)
+            rest = rest.otherwise
+        return ("cases", (*cells, self.level(rest), ("text", getattr(OTHERWISE, self.language)))), LOGIC
+
+    def iterated(self, term: n.Iterated) -> tuple[Box, int]:
+        index, body, domain = self.box(term.index), self.box(term.body, PRODUCT), term.domain
+        sign: Box = ("large", LARGE[term.operator])
+        if not isinstance(domain, n.Span):
+            below = index if isinstance(domain, n.Variable) else self.level(n.Relation(term.index, "in", domain))
+            return row(("limits", (sign, below, NOTHING)), body), PRODUCT
+        low, high = self.level(domain.low), self.level(domain.high)
+        if term.operator == "integral":
+            return row(("limits", (sign, low, high)), body, ("kern", " "), D, index), PRODUCT
+        return row(("limits", (sign, row(index, EQUALS, low), high)), body), PRODUCT
+
+    def statistic(self, term: n.Statistic) -> tuple[Box, int]:
+        arguments, given = term.arguments, term.given
+        if term.name == "density":
+            arguments = tuple(map(_lowered, arguments))
+            conditions = given.members if isinstance(given, Listed) else conjuncts(given)
+            given = Listed(tuple(map(_lowered, conditions))) if conditions else None
+        if term.name == "distribution":
+            return call("P", self.conditional(self.commas(arguments), given)), ATOM
+        return super().statistic(n.Statistic(STATISTICS.get(term.name, term.name), arguments, given))
+
+    def span(self, term: n.Span | n.Run) -> tuple[Box, int]:
+        low, high = (term.low, term.high) if isinstance(term, n.Span) else (term.first, term.last)
+        ends = [self.box(low), DOTS] if high == n.Constant("oo") else [self.box(low), DOTS, self.box(high)]
+        return joined(COMMA, ends), ATOM
+
+    def negation(self, term: n.Not) -> tuple[Box, int]:
+        if self.notation.negation == "bar":
+            return ("overline", (self.box(term.event),)), ATOM
+        return super().negation(term)
+
+
+def _lowered(term: Term) -> Term:
+    """A density is a function of its variable's lower-case symbol."""
+    if isinstance(term, n.Run):
+        return n.Run(*(n.Symbol(end.name.lower(), end.index) for end in (term.first, term.last)))
+    return n.Symbol(term.name.lower(), term.index) if isinstance(term, n.Variable) else term
