@@ -17,7 +17,7 @@ from symprob.terms.problem import Check, Find, Part, Problem, Prove, Solve
 from symprob.terms.wording import Phrase
 
 TIMEOUT = 30.0
-DEPTH = 15_000
+DEPTH = 20_000
 """Enough for decision diagrams on a few thousand names, and well inside the interpreter's own stack."""
 
 TOO_DEEP = Phrase("the problem is nested too deeply", "в задаче слишком глубокая вложенность", "问题的嵌套层次过深")

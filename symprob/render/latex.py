@@ -113,7 +113,9 @@ class Article(Typeset):
         )
         header, *body = (
             "  "
-            + " & ".join(f"\\raggedright {cell}" if width else cell for cell, width in zip(cells, table.widths, strict=True))
+            + " & ".join(
+                f"\\raggedright {cell}" if width else cell for cell, width in zip(cells, table.widths, strict=True)
+            )
             + (" \\tabularnewline" if table.widths[-1] else " \\\\")
             for cells in self.cells(table)
         )

@@ -40,7 +40,9 @@ class Markdown(Typeset):
         lines = [[tex.opened(self.spelt(box)).strip() for box in (row.left, row.right, row.reason)] for row in rows]
         if block.number:
             lines[-1][2] += f" \\qquad \\text{{({block.number})}}"
-        body = " \\\\\n".join(f"{left} &{right}".lstrip() + f" && {reason}" * bool(reason) for left, right, reason in lines)
+        body = " \\\\\n".join(
+            f"{left} &{right}".lstrip() + f" && {reason}" * bool(reason) for left, right, reason in lines
+        )
         return self.display_form.format(f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}")
 
     def grid(self, block: Grid) -> str:

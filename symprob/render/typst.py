@@ -107,8 +107,12 @@ class Typst(Typeset):
 
     def heading(self, block: Heading) -> str:
         self.sheets += block.level == SHEET
-        turn = "#pagebreak()\n" * (self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1)
-        return f"{turn}{'=' * block.level} {self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))}"
+        turn = "#pagebreak()\n" * (
+            self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1
+        )
+        return (
+            f"{turn}{'=' * block.level} {self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))}"
+        )
 
     def paragraph(self, block: Paragraph) -> str:
         words = self.prose(block.text, self.room - 2)

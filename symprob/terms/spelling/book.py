@@ -8,7 +8,7 @@ from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
 from symprob.terms.spelling.boxes import COMMA, EQUALS, GAP, NOTHING, Box, call, fence, first_leaf, joined, row
-from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric, whole_ratio
+from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase
@@ -41,7 +41,9 @@ class Book(Printer):
         mantissa, _, exponent = term.spelling.lower().partition("e")
         if exponent.lstrip("+-").isdigit():
             power = n.Power(number(10), number(int(exponent)))
-            return (self.box(power), POWER) if mantissa == "1" else (self.box(multiply(literal(mantissa), power)), PRODUCT)
+            return (
+                (self.box(power), POWER) if mantissa == "1" else (self.box(multiply(literal(mantissa), power)), PRODUCT)
+            )
         box, level = super().number(term)
         text = box[1]
         if isinstance(text, str) and len(text) > MOST_DIGITS:
@@ -87,7 +89,11 @@ class Book(Printer):
         parts = list(walk(exponent))
         if len(parts) > 9 or any(isinstance(part, n.Iterated) for part in parts):
             return call("exp", self.box(exponent)), ATOM
-        return (("letter", "e"), ATOM) if exponent == number(1) else (("power", (("letter", "e"), self.level(exponent))), POWER)
+        return (
+            (("letter", "e"), ATOM)
+            if exponent == number(1)
+            else (("power", (("letter", "e"), self.level(exponent))), POWER)
+        )
 
     def function(self, term: n.Call) -> tuple[Box, int]:
         match term.name, term.arguments:

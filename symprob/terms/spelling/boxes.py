@@ -1,12 +1,12 @@
 """What the printer makes of a term: boxes, whose brackets and order are settled. A target only spells them.
 
 A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright), `function`, `text` (our own words),
-`sign`, `large` (∑), `binary`, `relation`, `connective` (and, or), `slash`, `comma`, `open`, `close`,
-`gap` (between factors), `kern` (a thin space) and `indent`.
+`sign`, `large` (∑), `binary`, `relation`, `connective` (and, or), `slash`, `comma`, `open`, `close`, and the spaces
+`gap` (between factors), `kern` and `indent`.
 
-The others hold boxes: `row`, `fence` (open, body, close), `power`, `changed`, `wrong`, `boxed`, and, on a page only, `fraction`,
-`subscript`, `limits` (sign, low, high), `root`, `overline`, `binomial`, `cases` (value, condition, value, ...),
-`stack` (lines), `brace` (body, label) and `reason` (lines of small type).
+The others hold boxes: `row`, `fence` (open, body, close), `power`, the marks `changed`, `wrong` and `boxed`, and, on a
+page only, `fraction`, `subscript`, `limits` (sign, low, high), `root`, `overline`, `binomial`, `cases` (value,
+condition, value, ...), `stack` (lines), `brace` (body, label) and `reason` (lines of small type).
 """
 
 from __future__ import annotations
