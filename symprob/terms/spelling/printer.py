@@ -226,7 +226,7 @@ class Printer:
 
     def relation(self, term: n.Relation) -> tuple[Box, int]:
         if self.plain and term.right == n.Constant("integers"):
-            return row(self.box(term.left, SUM), ("text", " integer")), RELATION
+            return row(("text", "assume "), self.box(term.left, SUM), ("text", " integer")), RELATION
         loose = term.operator == "~" or (isinstance(term.right, n.If) and not self.plain)
         right = self.braced(term.right) if term.operator == "in" else self.box(term.right, LOGIC if loose else SUM)
         return row(self.box(term.left, SUM), self.sign(term.operator), right), RELATION
