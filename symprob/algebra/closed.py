@@ -11,7 +11,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import fractions
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
-from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Ratio, Statistic, Term
+from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Ratio, Statistic, Sum, Term
 from symprob.terms.tree import children, walk
 
 MOST_TO_FACTOR = 60
@@ -25,8 +25,9 @@ def closed_form(term: Term) -> Term:
         return written
     if not any(isinstance(part, Name | Probability | Statistic) for part in walk(written)):
         return _irrational(written)
-    sides = (written.numerator, written.denominator) if isinstance(written, Ratio) else (written, ONE)
-    above, below = map(summands, sides)
+    whole = term if isinstance(term, Ratio) else written
+    sides = (whole.numerator, whole.denominator) if isinstance(whole, Ratio) else (whole, ONE)
+    above, below = (summands(tidy(side)) for side in sides)
     (value, *parts), atoms = fractions([written, *above, *below])
     shortest = min(_Forms(atoms).of(value, parts[: len(above)], parts[len(above) :]), key=size)
     return shortest if size(shortest) < size(written) else written
@@ -43,6 +44,9 @@ def size(term: Term) -> int:
         return 1
     if isinstance(term, Name | Probability | Statistic):
         return 3
+    if isinstance(term, Sum) and len(term.terms) == 2 and term.terms[0] == ONE and size(term.terms[1]) == 3:
+        # A reader takes in `1 - p` at a glance.
+        return 3 if isinstance(term.terms[1], Negative) else 5
     return sum(map(size, children(term))) + (2 if isinstance(term, Ratio) else not isinstance(term, Negative))
 
 
@@ -75,7 +79,7 @@ class _Forms:
             yield tidy(Ratio(self.shortest(top * sign), self.shortest(bottom * sign)))
         if len(above) + len(below) > 2 and all(part.denom.is_ground for part in (*above, *below)):
             polynomials = [part.numer.quo_ground(part.denom.LC) for part in (*above, *below)]
-            common = reduce(lambda a, b: a.gcd(b), polynomials)
+            common = reduce(lambda a, b: a.gcd(b), polynomials).monic()
             content = reduce(top.ring.domain.gcd, [polynomial.content() for polynomial in polynomials])
             parts = [self.factored(polynomial.exquo(common).quo_ground(content)) for polynomial in polynomials]
             yield tidy(Ratio(add(*parts[: len(above)]), add(*parts[len(above) :])))
@@ -85,7 +89,18 @@ class _Forms:
         # "One minus the chance of none" has a constant term only if the ones cancel.
         if len(polynomial) > 2 and not polynomial.coeff(1) and size(forms[0]) >= size(forms[1]):
             forms.append(tidy(subtract(ONE, self.factored(1 - polynomial))))
+        if 3 < len(polynomial) <= MOST_TO_FACTOR and size(forms[0]) >= size(forms[1]):
+            forms += self.mixtures(polynomial)
         return min(forms, key=size)
+
+    def mixtures(self, polynomial: Any) -> Iterator[Term]:
+        """`p a + (1 - p) b`, as total probability leaves it, for the quantity that is in the most terms."""
+        counts = [sum(map(bool, powers)) * (max(powers) == 1) for powers in zip(*polynomial.monoms(), strict=True)]
+        if max(counts) > 1:
+            place = counts.index(max(counts))
+            atom, generator = self.atoms[place], polynomial.ring.gens[place]
+            then, otherwise = (self.factored(polynomial.subs(generator, value)) for value in (1, 0))
+            yield tidy(add(multiply(atom, then), multiply(subtract(ONE, atom), otherwise)))
 
     def factored(self, polynomial: Any) -> Term:
         if not 1 < len(polynomial) <= MOST_TO_FACTOR:

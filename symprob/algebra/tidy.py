@@ -7,6 +7,7 @@ from fractions import Fraction
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import ONE, ZERO, add, multiply, number
 from symprob.terms.nodes import Call, Negative, Number, Power, Product, Ratio, Sum, Term
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.tree import map_children
 
 
@@ -15,7 +16,7 @@ def tidy(term: Term) -> Term:
     if isinstance(term, Number):
         return term
     if (value := constant(term)) is not None:
-        return number(value)
+        return spelt(value, in_decimals([term]))
     if isinstance(term, Sum | Negative):
         return _sum(term)
     if isinstance(term, Product | Ratio):
@@ -42,7 +43,7 @@ def _sum(term: Term) -> Term:
     places = [i for i, part in enumerate(parts) if constant(part) is not None]
     if len(places) > 1 or (places and not constant(parts[places[0]])):
         total = sum(constant(parts[i]) or 0 for i in places)
-        parts[places[0]] = number(total)
+        parts[places[0]] = spelt(Fraction(total), in_decimals(parts[i] for i in places))
         parts = [part for i, part in enumerate(parts) if i not in places[bool(total) :]]
     return add(*parts)
 
@@ -78,9 +79,11 @@ def _product(term: Term) -> Term:
         if not value:
             return ZERO if power > 0 else term
         coefficient *= value**power
-    spelt = [part for part, power in numbers if power == 1 and constant(part) == abs(coefficient) != 1]
-    above = spelt[:1] or [number(abs(coefficient.numerator))] * (abs(coefficient.numerator) != 1)
-    below = [number(coefficient.denominator)] * (not spelt and coefficient.denominator != 1)
+    magnitude = abs(coefficient)
+    written = [part for part, power in numbers if power == 1 and constant(part) == magnitude]
+    leading = written[0] if written else spelt(magnitude, in_decimals(part for part, _ in numbers))
+    sides = (leading.numerator, leading.denominator) if isinstance(leading, Ratio) else (leading, ONE)
+    above, below = ([side] * (constant(side) != 1) for side in sides)
     for base, power in powers.items():
         if power:
             (above if power > 0 else below).append(base if abs(power) == 1 else Power(base, number(abs(power))))

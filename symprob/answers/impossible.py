@@ -15,7 +15,7 @@ from symprob.derive.events.absurdity import Absurdity, absurdity, against
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
 from symprob.derive.events.find import by_any_means
 from symprob.derive.events.known import Knowledge, quantities
-from symprob.derive.numbers import in_decimals, spelt
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Self
 
 from symprob.algebra.evaluate import constant
-from symprob.derive.numbers import in_decimals, places, spelt
+from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.kernel.proof import Chain, Rewrite, Step
-from symprob.terms.nodes import Negative, Number, Ratio, Relation, Sum, Term
-from symprob.terms.tree import substitute, walk
+from symprob.terms.nodes import Negative, Number, Power, Product, Ratio, Relation, Sum, Term
+from symprob.terms.tree import children, map_children, substitute, walk
 
 MOST_SUMMANDS = 6
 
@@ -90,13 +90,15 @@ def _partly(line: Term, decimals: bool) -> Term:
         value = constant(part)
         return part if value is None or _plain(part) else spelt(value, decimals)
 
+    parts = children(line)
+    values = [constant(part) for part in parts]
+    decimals = decimals and all(value is not None and places(value) is not None for value in values)
     if isinstance(line, Ratio):
-        values = [constant(line.numerator), constant(line.denominator)]
-        decimals = decimals and all(value is not None and places(value) is not None for value in values)
-        return Ratio(worked(line.numerator), worked(line.denominator)) if values[0] and values[1] != 1 else line
-    if isinstance(line, Sum) and len(line.terms) <= MOST_SUMMANDS:
-        return Sum(tuple(map(worked, line.terms)))
-    return line
+        helps = values[0] and values[1] != 1 and not all(map(_plain, parts))
+    else:
+        products = any(isinstance(part, Product | Ratio | Power) and not _plain(part) for part in walk(line))
+        helps = isinstance(line, Sum) and len(parts) <= MOST_SUMMANDS and (products or len(parts) == 2)
+    return map_children(line, worked) if helps else line
 
 
 def _plain(term: Term) -> bool:

@@ -28,7 +28,7 @@ PROPORTIONAL = Phrase(
 
 VALUES = {"given", "stated", "lemma", "certain", "impossible", "null"}
 """The laws that put a number in."""
-SMALL = VALUES | {"complement", "same-event"}
+SMALL = VALUES | {"complement", "same-event", "partition"}
 
 
 class Narrator:

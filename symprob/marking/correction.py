@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.algebra.closed import closed_form
-from symprob.derive.numbers import in_decimals, spelt
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.marking.align import is_plain_number
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, rewritten, settled

@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.events.known import Knowledge, Known, quantities
 from symprob.derive.events.plan import Plan
 from symprob.derive.events.search import Equations, Search
-from symprob.derive.numbers import in_decimals, spelt
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.kernel.context import Context, Oracle
 from symprob.kernel.proof import Chain
 from symprob.terms.nodes import Relation, Term
@@ -31,7 +31,7 @@ class Deriver:
         self.hypotheses = knowledge.hypotheses
         self.context = Context(self.hypotheses, assumed, oracle)
         self.equations = Equations(knowledge, self.context)
-        self.decimals = in_decimals(self.hypotheses.relations) or None
+        self.decimals = in_decimals(self.hypotheses.relations) if self.hypotheses.relations else None
         self.last: Search | None = None
         self._barred: set[object] = set()
         self._holds: dict[Term, bool] = {}

@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.writing import Writer
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import ONE, SURE, ZERO, negate, subtract
+from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract
 from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
 from symprob.terms.tree import children, free_symbols
 
@@ -35,6 +35,12 @@ def quantities(term: Term) -> list[Quantity]:
         return [term]
     inside = (term.definition,) if isinstance(term, Named) else () if isinstance(term, Statistic) else children(term)
     return [quantity for child in inside for quantity in quantities(child)]
+
+
+def spelt_alike(a: Quantity, b: Quantity) -> bool:
+    """Whether they differ only in order, or in a name for a condition."""
+    given = set(conjuncts(a.given)) == set(conjuncts(b.given)) or isinstance(a.given, Named)
+    return given and set(conjuncts(a.event)) == set(conjuncts(b.event))
 
 
 class Knowledge:

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from symprob.derive.events.known import Knowledge, Quantity, quantities
 from symprob.derive.events.shapes import factored, factors, grouped, opened, restricted
-from symprob.kernel.independence import outcomes
+from symprob.kernel.independence import independent, outcomes
 from symprob.terms.build import SURE, both, conjuncts, either, negate
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import And, Event, Not, Odds, Or, Probability, Term, Values
@@ -38,7 +38,7 @@ class Moves:
         if (plainer := self._plainer(quantity)) != quantity:
             if self.hypotheses.canonical(plainer) != self.hypotheses.canonical(quantity):
                 yield "same-event", (quantity, plainer)
-                yield from self._conditional(event, given)
+                yield from self._conditional(event, given) if isinstance(event, Event | Not | And) else ()
                 return
             event, given = plainer.event, plainer.given or SURE
         if self.hypotheses.independences:
@@ -77,8 +77,10 @@ class Moves:
         if isinstance(shape, Or):
             shape = factored(self.diagram, shape) or shape
         for parts in dict.fromkeys([conjuncts(shape), factors(shape)]):
-            if len(groups := grouped(self.diagram, parts)) > 1:
+            groups = grouped(self.diagram, parts)
+            if len(groups) > 1 and independent(self.hypotheses, groups, given):
                 yield "independence", (given, *groups)
+                return
             if len(groups) > 2:
                 yield from (("independence", (given, *pair)) for pair in self._splits(parts) if pair[1] != SURE)
 
@@ -96,7 +98,7 @@ class Moves:
             yield from self._distributed(event, parts, given)
             # P(A and not B) = P(A) - P(A and B), where P(A) is neither given nor asked for.
             for part, rest in self._splits(parts):
-                if rest != SURE and part in parts:
+                if rest != SURE and part in parts and not isinstance(opened(part), Or):
                     yield "cases", (rest, given, both(*parts), both(*(negate(p) if p == part else p for p in parts)))
 
     def _distributed(self, event: Term, parts: tuple[Term, ...], given: Term) -> Iterator[Move]:
@@ -122,7 +124,7 @@ class Moves:
     def _by_cases(self, event: Term, given: Term) -> Iterator[Move]:
         node, diagram = self.hypotheses.node, self.diagram
         names = diagram.support(diagram.node(event))
-        tangled = len(grouped(diagram, factors(event))) < len(names)
+        tangled = len(names) > 1 and all(len(grouped(diagram, factors(e))) == 1 for e in (event, negate(event)))
         inner = [cases for name in self._names if tangled and name in names for cases in self._outcomes(name)]
         for cases in dict.fromkeys([*self._conditions, *inner]):
             if event in cases and len(cases) > 1:
@@ -133,12 +135,17 @@ class Moves:
                 yield "total-probability", (event, given, Values(weighted), Values(rest))
         for cases in self._all_cases:
             if len(cases := self._meeting(cases, event, given)) > 1:
-                yield "cases", (event, given, *(both(event, case) for case in cases))
+                yield "cases", (event, given, *(self._within(event, case) for case in cases))
         yield from self._given_parts(event, given)
+
+    def _within(self, event: Term, case: Term) -> Term:
+        return both(restricted(self.diagram, event, self.diagram.node(case)), case)
 
     def _meeting(self, cases: Cases, event: Term, given: Term) -> Cases:
         diagram, inside = self.diagram, self.diagram.node(event)
-        return tuple(c for c in cases if diagram.both(inside, diagram.node(c)) and self.hypotheses.node(c, given))
+        met = [c for c in cases if diagram.both(inside, diagram.node(c)) and self.hypotheses.node(c, given)]
+        settled = conjuncts(given)
+        return tuple(both(*(part for part in conjuncts(c) if part not in settled)) for c in met) if settled else (*met,)
 
     def _given_parts(self, event: Term, given: Term) -> Iterator[Move]:
         """The event as the given events that lie inside it, and what is left."""
@@ -171,13 +178,13 @@ class Moves:
 
     def _outcomes(self, name: Term) -> list[Cases]:
         """The ways in which a name can turn out; none for a case of a partition, which is split on as a whole."""
-        if any(name in cases for cases in self._partitions):
+        if any(name in cases for cases in self.partitions):
             return []
         found = outcomes(self.hypotheses, name)
         return [tuple(found)] if found else []
 
     @cached_property
-    def _partitions(self) -> list[Cases]:
+    def partitions(self) -> list[Cases]:
         return [claim.events for claim in self.hypotheses.exclusions if isinstance(claim, Partition)]
 
     @cached_property
@@ -189,7 +196,7 @@ class Moves:
                 about = self.diagram.support(self.diagram.node(quantity.event))
                 by_event.setdefault(about, {}).setdefault(self.hypotheses.node(quantity.given), quantity.given)
         lists = [tuple(conditions.values()) for conditions in by_event.values()]
-        found = [*self._partitions, *(self._completed(cases) for cases in lists if self._exclusive(cases))]
+        found = [*self.partitions, *(self._completed(cases) for cases in lists if self._exclusive(cases))]
         singles = [part for cases in lists for case in cases for part in conjuncts(case)]
         for claim in self.hypotheses.independences:
             singles += (*conjuncts(claim.given), *claim.whether)
@@ -200,7 +207,7 @@ class Moves:
     @cached_property
     def _all_cases(self) -> list[Cases]:
         disjoint = [self._completed(c.events) for c in self.hypotheses.exclusions if isinstance(c, Disjoint)]
-        return [*self._partitions, *disjoint, *(cases for name in self._names for cases in self._outcomes(name))]
+        return [*self.partitions, *disjoint, *(cases for name in self._names for cases in self._outcomes(name))]
 
     def _exclusive(self, cases: Cases) -> bool:
         return not any(self.hypotheses.node(a, b) for a, b in combinations(cases, 2))
@@ -208,7 +215,7 @@ class Moves:
     def _completed(self, cases: Cases) -> Cases:
         rest = both(*map(negate, cases))
         node = self.hypotheses.node(rest)
-        return (*cases, self._spelt(node, rest)) if node else cases
+        return (*cases, self._spelt(node, opened(rest))) if node else cases
 
 
 def conjunction(knowledge: Knowledge, node: int) -> Term | None:

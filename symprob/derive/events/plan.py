@@ -10,8 +10,10 @@ from random import Random
 
 from symprob.algebra.evaluate import evaluate
 from symprob.algebra.isolate import isolate
-from symprob.derive.events.known import Known, Quantity, quantities
-from symprob.derive.events.search import Equation, Search
+from symprob.algebra.tidy import tidy
+from symprob.derive.events.known import Known, Quantity, quantities, spelt_alike
+from symprob.derive.events.search import BY_SHAPE, SMALL_LAWS, Equation, Search
+from symprob.derive.events.shapes import opened
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.conditions import conditions
 from symprob.kernel.proof import Chain, Rewrite
@@ -21,7 +23,6 @@ from symprob.terms.tree import free_symbols, substitute, walk
 
 WIDEST = 9
 """The quantities in a line, past which a part of it is worked out first."""
-SMALL_LAWS = ("complement", "same-event", "given")
 
 
 class Plan:
@@ -36,7 +37,7 @@ class Plan:
         """The lemmas written so far."""
         self._lemmas: dict[Quantity, Chain | None] = {}
         self._beneath = cache(self._descendants)
-        self._terms = terms
+        self._terms, self._node = terms, search.equations.knowledge.hypotheses.diagram.node
         for term in terms:
             for quantity in quantities(term):
                 self._follow(self.canonical(quantity))
@@ -100,12 +101,12 @@ class Plan:
         except ZeroDivisionError:
             return None
 
-    def write(self, term: Term, decimals: bool | None = None) -> Writer:
-        """From the term to its value. The lemmas that this takes go into `chains`."""
+    def write(self, term: Term, decimals: bool | None = None, rough: bool = False) -> Writer:
+        """From the term to its value. The lemmas that this takes go into `chains`. A `rough` formula is only tidied."""
         if not self._lemmas:
             self._choose_lemmas()
         writer = Writer(term)
-        own = self.canonical(term) if isinstance(term, Probability) and self._lemmas.get(term) is None else None
+        own = self.canonical(term) if isinstance(term, Probability | Odds) and self._lemmas.get(term) is None else None
         while pending := self._pending(writer.line, own):
             # A quantity that another will bring in again waits for it, so that nothing is derived twice.
             later = {part for quantity in pending.values() for part in self._beneath(quantity)}
@@ -115,7 +116,7 @@ class Plan:
             writer.rewrite(*respelt or (self._rewrite(written, quantity) for written, quantity in now.items()))
         while rewrites := list(self._values(writer.line, decimals)):
             writer.rewrite(*rewrites)
-        return writer.finish(decimals)
+        return writer.simplify(tidy(writer.line)) if quantities(writer.line) and rough else writer.finish(decimals)
 
     def _pending(self, line: Term, own: Quantity | None) -> dict[Quantity, Quantity]:
         found = {written: self.canonical(written) for written in quantities(line)}
@@ -133,19 +134,23 @@ class Plan:
         spellings: dict[Term, Term] = {}
         for part in quantities(formula):
             known = self.search.ways[self.canonical(part)]
-            if isinstance(known, Known) and known.law in ("", "given") and part != self.canonical(part):
-                spellings[part] = self.canonical(part) if known.law else known.value
-        return Rewrite(way.law, way.arguments, written, substitute(formula, spellings) if spellings else formula)
+            if isinstance(known, Known) and known.law in ("", "given"):
+                spellings[part] = self.canonical(part)
+            elif part.event != written.event and self._node(part.event) == self._node(written.event):
+                spellings[part] = type(part)(written.event, part.given)
+        respelt = {part: spelling for part, spelling in spellings.items() if part != spelling}
+        return Rewrite(way.law, way.arguments, written, substitute(formula, respelt) if respelt else formula)
 
     def _respelling(self, written: Quantity, quantity: Quantity) -> Rewrite | None:
         """The step from the event as it stands to the form that its law works on, if a reader would need it."""
         way = self.search.ways[quantity]
         assert isinstance(way, Equation)
         wanted = next(q for q in quantities(way.relation) if self.canonical(q) == quantity)
-        if not isinstance(written, Probability) or way.law in ("same-event", "given") or _alike(written, wanted):
+        if way.law not in BY_SHAPE or spelt_alike(written, wanted):
             return None
-        negated = any(isinstance(part, Not) and isinstance(part.event, And | Or) for part in conjuncts(written.event))
-        return Rewrite("de-morgan" if negated else "same-event", (written, wanted), written, wanted)
+        negated = isinstance(written.event, Not) and isinstance(written.event.event, And | Or)
+        law = "de-morgan" if negated and opened(written.event) == wanted.event else "same-event"
+        return Rewrite(law, (written, wanted), written, wanted)
 
     def _values(self, line: Term, decimals: bool | None) -> Iterator[Rewrite]:
         for written in quantities(line):
@@ -184,6 +189,9 @@ class Plan:
                 deep = not all(map(self._ready, self.parts[part]))
                 if width > WIDEST and (deep or (widths[part] > 3 and len(long) <= 4)):
                     self._lemmas[part] = None
+            # Cases that are worked out alike are shown alike.
+            laws = {self.search.ways[part].law for part in parts if part in self._lemmas}
+            self._lemmas |= {p: None for p in long if self.search.ways[p].law in laws and widths[p] > 2}
             return sum(1 if part in self._lemmas else widths[part] for part in parts)
 
         for quantity, parts in self.parts.items():
@@ -205,9 +213,3 @@ def ties(line: Term, values: Mapping[Term, Known], chains: dict[Chain, None]) ->
             known = values[symbol]
             chains |= dict.fromkeys(known.chains)
             yield Rewrite(known.law, known.arguments, symbol, known.value)
-
-
-def _alike(a: Quantity, b: Quantity) -> bool:
-    """Whether they differ only in order, or in a name for a condition."""
-    given = set(conjuncts(a.given)) == set(conjuncts(b.given)) or isinstance(a.given, Named)
-    return given and set(conjuncts(a.event)) == set(conjuncts(b.event))

@@ -11,19 +11,28 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
 
-from symprob.derive.events.known import Knowledge, Known, Quantity, quantities
+from symprob.derive.events.known import Knowledge, Known, Quantity, quantities, spelt_alike
 from symprob.derive.events.moves import Moves
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.law import find_law
-from symprob.terms.build import SURE, negate
+from symprob.terms.build import SURE, conjuncts, negate
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Odds, Probability, Relation, Term
+from symprob.terms.nodes import Event, Named, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.tree import free_symbols, walk
 
-COSTS = {"given": 0.3, "complement": 0.3, "same-event": 0.4, "irrelevance": 0.5, "bayes": 0.95, "cases": 1.1}
-"""A law's cost, where it is not 1: about the lines that it adds to the page."""
-PER_QUANTITY = 0.04
-TURNED = 0.35
-"""For solving a law for a quantity other than its left side."""
+# Costs are about the lines that a step adds to the page. A law's is 1 unless it is here.
+COSTS = {"given": 0.3, "same-event": 0.7, "irrelevance": 0.6, "independence": 0.7, "bayes": 0.9, "cases": 1.1}
+SMALL_LAWS = ("complement", "same-event", "given", "partition")
+"""When they lead straight to given values, they are taken while the numbers are put in, for a tenth of the cost."""
+BY_SHAPE = ("independence", "irrelevance", "addition", "inclusion-exclusion", "product", "chain")
+"""These take hold of an event's `and` or `or`, so it may first have to be spelt in another way."""
+SMALL = 0.5
+PER_NAME = 0.012
+RESPELT = 0.6
+TURNED = {"given": 0, "partition": 0, "complement": 0.1, "same-event": 0, "cases": 0.3, "inclusion-exclusion": 0.3}
+"""For solving a law for a quantity other than its left side; more for the rest, where it takes a division."""
+BESIDE = 0.35
+"""The share of their cost that all but the dearest part add, as parts are rewritten on the same lines."""
 FROM_KNOWN = 1.2
 PER_UNKNOWN = 0.7
 
@@ -65,6 +74,8 @@ class Equations:
         yield from made
         for move in moves:
             if equation := self.make(*move):
+                if equation.law in BY_SHAPE and not spelt_alike(quantity, quantities(equation.relation)[0]):
+                    equation.cost += RESPELT
                 made.append(equation)
                 yield equation
 
@@ -74,8 +85,11 @@ class Equations:
             knowledge, other = self.knowledge, Probability(negate(quantity.event), quantity.given)
             if alike := knowledge.alike(quantity):
                 yield self.make("same-event", (quantity, alike))
-            if knowledge.alike(other):
+            if self.canonical(other) in knowledge.values:
                 yield self.make("complement", (quantity.event, quantity.given or SURE))
+            for cases in self.moves.partitions:
+                if quantity.event in cases:
+                    yield self.make("partition", (quantity.given or SURE, *cases))
 
     def make(self, law: str, arguments: tuple[Term, ...]) -> Equation | None:
         if (law, arguments) not in self._made:
@@ -90,7 +104,14 @@ class Equations:
         written = [self.canonical(quantity) for quantity in quantities(relation)]
         members = tuple(dict.fromkeys(written))
         twice = () if len(members) == len(written) else {member for member in members if written.count(member) > 1}
-        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + PER_QUANTITY * len(written))
+        ink = sum(map(self._ink, members))
+        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + PER_NAME * ink)
+
+    def _ink(self, quantity: Quantity) -> int:
+        """The names in it, with a penalty for each compound part."""
+        parts = (*conjuncts(quantity.event), *conjuncts(quantity.given))
+        plain = (Event, Named, Relation)
+        return 1 + sum(1 if isinstance(getattr(part, "event", part), plain) else len([*walk(part)]) for part in parts)
 
 
 class Search:
@@ -132,10 +153,10 @@ class Search:
             distance, _, quantity = heappop(self._queue)
             cost = max((self.costs.get(goal, inf) for goal in goals), default=0)
             if cost < total == inf:
-                # Look a little further for a shorter way.
-                effort = min(effort, 3 * len(self._added) + 100)
+                # Look further for a shorter way, the more so the longer this one is.
+                effort = int(min(3 * effort, len(self._added) + 60 * cost**2))
             total = cost
-            if distance + 1.5 >= cost and (opened or cost < 1):
+            if distance + 1.2 >= cost and (opened or cost < 1):
                 break
             if quantity not in opened:
                 opened.add(quantity)
@@ -149,7 +170,7 @@ class Search:
             self._add(self.equations.make(lead, (quantity.event, quantity.given or SURE)), distance)
         for equation in self.equations.around(quantity):
             self._add(equation, distance)
-            if not solved and self.costs.get(quantity, inf) < 2 and goals <= self.costs.keys():
+            if not solved and self.costs.get(quantity, inf) < 1.5 and goals <= self.costs.keys():
                 return
 
     def _enter(self, quantity: Quantity, distance: float) -> None:
@@ -157,7 +178,7 @@ class Search:
             self._uses[quantity] = []
             known = self.named.get(quantity) or self.equations.knowledge.lookup(quantity)
             if known and quantity not in self.barred and not any(part in self.barred for part in known.arguments):
-                self.costs[quantity], self.ways[quantity] = 0.0 if known.law in ("given", "") else 0.1, known
+                self.costs[quantity], self.ways[quantity] = _cost(known, distance == 0), known
             else:
                 for equation in self.equations.at_once(quantity):
                     self._add(equation, distance)
@@ -178,7 +199,7 @@ class Search:
             if member not in self._uses:
                 self._enter(member, inf)
             self._uses[member].append(equation)
-        unknown = [member for member in equation.members if member not in self.costs]
+        unknown = [member for member in equation.members if self.costs.get(member, inf) > 1.5]
         for member in unknown:
             self._reach(member, distance + PER_UNKNOWN * max(0, len(unknown) - 2))
         self._spread(equation)
@@ -189,10 +210,14 @@ class Search:
             unknown = [member for member in equation.members if member not in costs]
             if len(unknown) > 1:
                 continue
-            total = equation.cost + sum([costs.get(member, 0) for member in equation.members])
+            spent = [costs.get(member, 0.0) for member in equation.members]
+            total, (dearest, next_dearest, *_) = sum(spent), sorted([*spent, 0, 0], reverse=True)
             for member in unknown or equation.members:
-                turned = member is not equation.members[0] and equation.law not in ("given", "partition")
-                cost = total - costs.get(member, 0) + TURNED * turned
+                own, turned = costs.get(member, 0), member is not equation.members[0]
+                longest = next_dearest if own == dearest else dearest
+                step = equation.cost + TURNED.get(equation.law, 1.3) * turned
+                step *= 0.1 if longest < SMALL and equation.law in SMALL_LAWS else 1
+                cost = step + longest + BESIDE * (total - own - longest)
                 if cost < costs.get(member, inf) - 1e-9 and self._allowed(equation, member, turned):
                     costs[member], self.ways[member] = cost, equation
                     self._reach(member, cost + FROM_KNOWN)
@@ -202,3 +227,12 @@ class Search:
         if member in self.leads and (turned or equation.law != self.leads[member]):
             return False
         return member not in equation.twice and (equation, member) not in self.barred
+
+
+def _cost(known: Known, asked: bool) -> float:
+    if known.law == "null" and asked:
+        # A reader expects the usual formula, with a 0 in it.
+        return 4
+    if known.law == "lemma" and isinstance(known.value, Ratio) and free_symbols(known.value) and not asked:
+        return 2.5
+    return 0 if known.law in ("given", "stated", "") else 0.1

@@ -34,7 +34,15 @@ def by_unknowns(deriver: Deriver, term: Term, leads: Mapping[Term, str]) -> Chai
                 if not quantities(chains[-1].end):
                     return chains
             if len(found := clashes(deriver, chosen)) >= size:
-                options.append((plan.cost + sum(each.cost for each, _ in found[:size]), len(options), chosen))
+                options.append(
+                    (
+                        plan.cost
+                        + sum(p.cost + (f in deriver.knowledge.links) for p, f in found[:size])
+                        + len(options) / 4,
+                        len(options),
+                        chosen,
+                    )
+                )
         for _, _, chosen in sorted(options):
             solved = _solve_all(deriver, list(chosen))
             if solved and (chains := solved.by_moves(term, SHORT, leads)):
@@ -56,12 +64,12 @@ def clashes(deriver: Deriver, unknowns: Sequence[Term]) -> list[tuple[Plan, Rela
         plan = fact.operator == "=" and deriver.plan([fact.left, fact.right], GLANCE, _named(unknowns), [fact])
         if plan and plan.sample(surplus(fact)):
             found.append((plan, fact))
-    return sorted(found, key=lambda pair: pair[0].cost)
+    return sorted(found, key=lambda pair: pair[0].cost + (pair[1] in deriver.knowledge.links))
 
 
 def equation(deriver: Deriver, plan: Plan, fact: Relation) -> Chains:
     """`0.85 = P(A or B) = ...`: from one side's value, through the fact, to the other's."""
-    first, last = (plan.write(side, deriver.decimals) for side in (fact.left, fact.right))
+    first, last = (plan.write(side, deriver.decimals, rough=True) for side in (fact.left, fact.right))
     if len(first.steps) > len(last.steps):
         first, last = last, first
     if not quantities(first.start) and constant(first.start) is not None:
@@ -77,7 +85,8 @@ def _named(unknowns: Sequence[Term]) -> dict[Term, Known]:
 def _candidates(deriver: Deriver, term: Term) -> list[Term]:
     """What a person would call x: a name's probability, then what is asked or related, then an overlap."""
     stated = [q for fact in (*deriver.knowledge.links, term, *deriver.hypotheses.relations) for q in quantities(fact)]
-    found = [Probability(name) for quantity in stated for name in walk(quantity) if isinstance(name, Event)]
+    found = [q for q in quantities(term) if isinstance(getattr(q.event, "event", q.event), Event) and not q.given]
+    found += [Probability(name) for quantity in stated for name in walk(quantity) if isinstance(name, Event)]
     found += [q for fact in (*reversed(deriver.knowledge.links), term) for q in reversed(quantities(fact))]
     found += [Probability(both(q.event, q.given)) for q in stated if q.given]
     found += [Probability(q.given) for q in stated if q.given]

@@ -1,0 +1,34 @@
+"""Results in the user's own style: decimals for one who gave decimals, fractions otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from symprob.terms.build import decimal, number
+from symprob.terms.nodes import Number, Ratio, Term
+from symprob.terms.tree import walk
+
+MOST_PLACES = 10
+
+
+def in_decimals(terms: Iterable[Term]) -> bool:
+    """Whether there are decimals or percentages, and no fewer of them than fractions."""
+    parts = [part for term in terms for part in walk(term)]
+    decimals = sum(isinstance(part, Number) and bool(part.spelling) for part in parts)
+    return decimals >= max(1, sum(isinstance(part, Ratio) and _whole(part.denominator) for part in parts))
+
+
+def _whole(term: Term) -> bool:
+    return isinstance(term, Number) and not term.spelling
+
+
+def places(value: Fraction) -> int | None:
+    """How many decimal places the value has, if it has few."""
+    return next((n for n in range(MOST_PLACES + 1) if 10**n % value.denominator == 0), None)
+
+
+def spelt(value: Fraction, decimals: bool) -> Term:
+    """Always the exact value."""
+    needed = places(value) if decimals else None
+    return decimal(value, needed) if needed else number(value)
