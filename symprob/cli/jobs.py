@@ -102,9 +102,9 @@ def _perform(job: Job) -> Result:
     text = read(job.name) if job.text is None else job.text
     suffix = path.suffix.lower()
     if suffix == ".json":
-        from symprob.render.saved import replay
+        from symprob.api.saved import replay
 
-        return _answered(job, replay(text))
+        return _answered(job, replay(text, settings.strict, settings.timeout))
     if suffix not in ("", ".prob"):
         from symprob.syntax.documents import SUFFIXES
 
@@ -125,12 +125,14 @@ def _answered(job: Job, problems: Sequence[Worked]) -> Result:
     status = _status([verdict for worked in problems for verdicts in worked.verdicts for verdict in verdicts])
     if not job.settings.as_json:
         return Result(job.name, status, sheets)
+    from symprob.api.saved import record
+
     answers: list[dict[str, Any]] = []
     for worked, laid_out in zip(problems, sheets, strict=True):
         for verdicts, section in zip(worked.verdicts, laid_out.sections, strict=True):
             for verdict, solution in zip(verdicts, section.solutions, strict=True):
                 answers.append(data.answer(verdict, solution.blocks, style.lang))
-    return Result(job.name, status, json=data.result(job.name, answers=answers))
+    return Result(job.name, status, json=data.result(job.name, answers=answers, record=record(problems)))
 
 
 def _checked(job: Job, text: str, suffix: str) -> Result:

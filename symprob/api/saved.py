@@ -1,0 +1,138 @@
+"""Saved proofs. The JSON output holds each problem and its proofs, and nothing in it is trusted when it comes back."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from symprob.answers.certify import certify
+from symprob.answers.engine import subject
+from symprob.answers.solver import Solver
+from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
+from symprob.api.work import work
+from symprob.kernel.context import Rejected, need
+from symprob.kernel.proof import Chain, Proof
+from symprob.layout.sheet import Worked
+from symprob.render import data
+from symprob.render.records import Packer, unpacked
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp, InputError
+from symprob.terms.problem import Find, Part, Problem, Prove, Solve
+from symprob.terms.spelling import plain, plain_text
+
+CLAIMS = ("line", "status", "value", "family", "parameters", "support", "lower", "upper", "attained", "conflict",
+          "first_wrong", "provided")  # fmt: skip
+"""The keys of an answer that must be just what the facts give."""
+
+
+def record(problems: Sequence[Worked]) -> dict[str, Any]:
+    packer = Packer()
+    proofs = [_proofs(verdict) for worked in problems for verdicts in worked.verdicts for verdict in verdicts]
+    return {
+        "problems": [packer.place(worked.problem) for worked in problems],
+        "proofs": [[packer.place(proof) for proof in each] for each in proofs],
+        "table": packer.table,
+    }
+
+
+def _proofs(verdict: Verdict) -> tuple[Proof, ...]:
+    return (verdict.proof, *getattr(verdict, "cases", ())) if verdict.proof else ()
+
+
+def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
+    """Each problem, with its saved proofs. Each verdict is reached afresh, and the kernel replays each proof."""
+    try:
+        problems = [
+            worked for saved in _objects(text) if "error" not in saved for worked in _replayed(saved, strict, timeout)
+        ]
+    except json.JSONDecodeError as fault:
+        raise InputError(f"this is not JSON: {fault.msg}", fault.lineno, fault.colno) from None
+    except Rejected as fault:
+        raise InputError(f"the saved proof does not hold: {fault}") from None
+    except GaveUp as limit:
+        raise InputError(f"the saved proof could not be replayed: {plain_text(limit.reason.text())}") from None
+    except InputError:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError, StopIteration):
+        raise InputError("the saved proof is damaged; make it again with --format json") from None
+    if not problems:
+        raise InputError("there is no saved proof here; make one with --format json")
+    return problems
+
+
+def _objects(text: str) -> Iterator[Any]:
+    decoder = json.JSONDecoder()
+    while text := text.lstrip():
+        saved, end = decoder.raw_decode(text)
+        text = text[end:]
+        yield saved
+
+
+def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
+    if not isinstance(saved, dict) or "record" not in saved:
+        raise InputError("there is no saved proof here; make one from a .prob file with --format json")
+    if saved["format"] != data.VERSION:
+        raise InputError(f"this proof is in format {saved['format']}, which needs a later symprob")
+    records = unpacked(saved["record"]["table"])
+    stored = [*zip(saved["answers"], saved["record"]["proofs"], strict=True)][::-1]
+    for problem in (records[place] for place in saved["record"]["problems"]):
+        assert isinstance(problem, Problem)
+        parts = []
+        for part, verdicts in zip(problem.parts, work(problem, strict, timeout).verdicts, strict=True):
+            answers = [stored.pop() for _ in verdicts]
+            proofs = [[records[place] for place in places] for _, places in answers]
+            with time_limit(timeout * max(1, len(verdicts))):
+                parts.append(tuple(_restored(part, *pair) for pair in zip(verdicts, proofs, strict=True)))
+            for (answer, _), verdict in zip(answers, parts[-1], strict=True):
+                _compare(answer, verdict)
+        yield Worked(problem, tuple(parts))
+    need(not stored, "it has more answers than questions")
+
+
+def _restored(part: Part, fresh: Verdict, proofs: Sequence[Any]) -> Verdict:
+    question = fresh.question
+    if not proofs or not isinstance(question, Find | Prove | Solve) or tuple(proofs) == _proofs(fresh):
+        return fresh
+    if isinstance(fresh, Unknown):
+        raise GaveUp(fresh.reason)
+    assert all(isinstance(proof, Proof) for proof in proofs)
+    verdict = replace(fresh, proof=proofs[0])
+    if isinstance(verdict, Proved):
+        verdict = replace(verdict, cases=tuple(proofs[1:]))
+    elif isinstance(verdict, Value) and fresh.proof and fresh.proof.conclusion.right == verdict.value:
+        verdict = replace(verdict, value=proofs[0].conclusion.right)
+    fault: Rejected | None = None
+    for engine in Solver(part.facts).engines(subject(question)):
+        try:
+            if set(certify(verdict, engine)) <= set(fresh.provided):
+                return verdict
+        except Rejected as rejection:
+            fault = fault or rejection
+    raise fault or Rejected("it needs a condition that the answer does not state")
+
+
+def _compare(answer: dict[str, Any], verdict: Verdict) -> None:
+    """What a reader of the file sees must be what was replayed. An answer that ran out of time claims nothing."""
+    if answer["status"] == "unknown":
+        return
+    true = data.answer(verdict, (), "en")
+    where = f"of the answer at line {verdict.question.line}"
+    for key in CLAIMS:
+        need(answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
+    chains = [chain for proof in _proofs(verdict) for chain in proof.chains]
+    for step in answer["steps"] if chains else ():
+        shown = (step["lhs"], step.get("relation", "="), step["rhs"], set(step["laws"]))
+        need(any(shown in _stretches(chain, step["lhs"]) for chain in chains), f"a step {where} is not in its proof")
+
+
+def _stretches(chain: Chain, start: str) -> Iterator[tuple[str, str, str, set[str]]]:
+    """Each run of steps from this line on, as one line at some level of detail would show it."""
+    lines = [plain(line) for line in (chain.start, *(step.result for step in chain.steps))]
+    for first in (place for place, line in enumerate(lines) if line == start):
+        for last in range(first, len(lines)):
+            steps = chain.steps[first:last]
+            laws = {rewrite.law for step in steps for rewrite in step.rewrites}
+            yield start, replace(chain, steps=steps).conclusion.operator, lines[last], laws
