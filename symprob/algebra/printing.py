@@ -11,6 +11,7 @@ from symprob.algebra.symbolic import Expr, NoSpelling, Translation, from_sympy
 from symprob.terms.build import number
 from symprob.terms.nodes import Term
 from symprob.terms.spelling import plain
+from symprob.terms.tree import is_event
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]
@@ -35,9 +36,15 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         return self._print_Dummy(value) if unknown else str(super()._print_Function(value))
 
 
+def value_of(term: Term, translation: Translation | None = None) -> Expr:
+    """A number or formula, or the condition that describes a set of solutions."""
+    translation = translation or Translation()
+    return translation.condition(term) if is_event(term) else translation.expression(term)
+
+
 def printed(term: Term) -> str:
     translation = Translation()
-    return str(_Printer(translation).doprint(translation.expression(term)))
+    return str(_Printer(translation).doprint(value_of(term, translation)))
 
 
 def typed(value: Expr) -> str | None:

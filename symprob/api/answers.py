@@ -15,7 +15,6 @@ from symprob.terms.errors import InputError
 from symprob.terms.nodes import Term, Weights
 from symprob.terms.problem import Part, Problem
 from symprob.terms.spelling import plain
-from symprob.terms.tree import is_event
 from symprob.terms.wording import LANGUAGES
 
 CHOICES = {"detail": ("brief", "normal", "full"), "lang": LANGUAGES, "notation": ("sets", "logic", "comma")}
@@ -180,12 +179,10 @@ def _alone(part: Part, verdict: Verdict) -> Part:
 
 
 def _for_sympy(detail: Detail) -> Any:
-    from symprob.algebra.symbolic import Translation
+    from symprob.algebra.printing import value_of
 
     if isinstance(detail, list):
         return tuple(map(_for_sympy, detail))
     if isinstance(detail, Weights):
         return dict(zip(map(_for_sympy, detail.values), map(_for_sympy, detail.weights), strict=True))
-    if not isinstance(detail, Term):
-        return detail
-    return Translation().condition(detail) if is_event(detail) else Translation().expression(detail)
+    return value_of(detail) if isinstance(detail, Term) else detail

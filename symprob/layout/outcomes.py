@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undetermined, Unknown, Value, Verdict
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Style
+from symprob.layout.decimals import approximation
 from symprob.layout.proofs import Narrator
 from symprob.terms.nodes import And, Constant, Negative, Relation, Term, Values
 from symprob.terms.problem import Find, Solve
+from symprob.terms.tree import is_event
 from symprob.terms.wording import Phrase, Sentence, Text
 
 PROVIDED = Phrase("This holds provided {conditions}.", "Это верно при {conditions}.", "成立条件：{conditions}。")
@@ -37,15 +39,17 @@ MOST_CONFLICTING = 20
 def outcome(verdict: Verdict, narrator: Narrator, style: Style) -> Iterator[Block]:
     lang = style.lang
     yield from _opening(verdict, lang)
+    solving = isinstance(verdict.question, Solve)
     if verdict.proof:
         for proof in (verdict.proof, *(verdict.cases if isinstance(verdict, Proved) else ())):
-            yield from narrator.blocks(proof, answer=isinstance(verdict, Value))
-    if isinstance(verdict, Value):
-        yield from _result(verdict)
+            yield from narrator.blocks(proof, answer=isinstance(verdict, Value) and not solving)
+    notes = [grid(note, lang) if isinstance(note, Table) else Paragraph(note.text(lang)) for note in verdict.notes]
+    yield from notes if solving else ()
+    if isinstance(verdict, Value) and (solving or not verdict.proof):
+        yield from _result(verdict, style)
     if verdict.provided:
         yield Paragraph(PROVIDED(conditions=verdict.provided).text(lang), "aside")
-    for note in verdict.notes:
-        yield grid(note, lang) if isinstance(note, Table) else Paragraph(note.text(lang))
+    yield from () if solving else notes
     if isinstance(verdict, Proved):
         yield Paragraph(PROVED().text(lang), "good")
 
@@ -98,9 +102,16 @@ def _bounds(verdict: Undetermined) -> Term | None:
     return And(tuple(links)) if links else None
 
 
-def _result(verdict: Value) -> Iterator[Block]:
-    """The answer itself, where no proof ends in it."""
-    question = verdict.question
-    if verdict.proof is None and isinstance(question, Find | Solve):
-        left = question.expression if isinstance(question, Find) else question.unknowns[0]
-        yield Equations((Line(left, "=", verdict.value),), answer=True)
+def _result(verdict: Value, style: Style) -> Iterator[Block]:
+    """The answer itself, where no proof ends in it. A note says so when an equation has no solution."""
+    question, value = verdict.question, verdict.value
+    assert isinstance(question, Find | Solve)
+    left = question.expression if isinstance(question, Find) else question.unknowns[0]
+    if is_event(value):
+        line = Line(None, "", value)
+    elif isinstance(value, Values):
+        line = Line(left, "in", value)
+    else:
+        line = Line(left, "=", value, approximately=approximation(value, style.digits))
+    if value != Values(()):
+        yield Equations((line,), answer=True)

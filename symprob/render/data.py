@@ -13,7 +13,6 @@ from symprob.terms.build import number
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Family, Label, Record, Span, Term, Values, Weights
 from symprob.terms.spelling import plain, plain_text
-from symprob.terms.tree import is_event
 from symprob.terms.wording import Sentence
 
 VERSION = 1
@@ -51,7 +50,7 @@ def exact(term: Term) -> str:
             return "{" + ", ".join(map(exact, members)) + "}"
         case Weights(values, weights):
             return "{" + ", ".join(f"{exact(v)}: {exact(w)}" for v, w in zip(values, weights, strict=True)) + "}"
-    if isinstance(term, Family | Span) or is_event(term):
+    if isinstance(term, Family | Span):
         return plain(term)
     if (value := constant(term)) is not None:
         return plain(number(value))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from math import ceil
 
 from symprob.terms.nodes import Record
-from symprob.terms.spelling.boxes import COMMA, NOTHING, Box, Target, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.boxes import COMMA, GAP, NOTHING, Box, Target, call, fence, first_leaf, joined, row
 
 Size = tuple[float, float]
 """Width and height: in columns and lines on a terminal, and in ems on a page."""
 
 BREAKS_BEFORE = ("binary", "relation", "connective", "gap", "slash", "text")
-TALLEST = 9
+MARKS = ("changed", "wrong", "brace")
+TALLEST = 10
 """A fraction or a frame that would be taller than this, once folded, is given up for lines that a page can break."""
 
 WORD = re.compile(r"[\u2e80-\u9fff][，。；：、）？]*|[^\s\u2e80-\u9fff]+\s*|\s+")
@@ -126,10 +128,12 @@ class Folder:
     def _parted(self, parts: Sequence[Box], room: float) -> list[Box]:
         pieces: list[Box] = []
         free = True
-        for part in parts:
+        for part, following in pairwise((*parts, NOTHING)):
             form, content = part
             words = isinstance(content, str) and form == "text"
             cut = list(self._cut(form, str(content), room)) if words else self.pieces(part, room)
+            if cut[1:] and following in (GAP, self.times) and _is_fraction(part):
+                cut = self.pieces(fence(part), room)  # on one level, a factor after it would seem to divide too
             if not cut:
                 continue
             free = free or (
@@ -153,14 +157,19 @@ class Folder:
                 yield from self._cut(form, word[start : start + step], room)
 
 
+def _is_fraction(box: Box) -> bool:
+    form, content = box
+    return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form == "fraction"
+
+
 def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:
     """The same meaning on one level, where a line can break."""
     match form:
         case "fraction":
-            top, bottom = (part if isinstance(part[1], str) else fence(part) for part in parts)
-            return fence(row(top, ("binary", "/"), bottom))
+            top, bottom = (part if isinstance(part[1], str) else fence(part, "[]") for part in parts)
+            return row(top, ("binary", "/"), bottom)
         case "power" | "subscript":
-            return row(parts[0], ("sign", "^" if form == "power" else "_"), fence(parts[1]))
+            return row(parts[0], ("sign", "^" if form == "power" else "_"), parts[1] if parts[1][0] == "fence" else fence(parts[1]))
         case "root":
             return row(("sign", "√"), fence(parts[0]))
         case "overline":

@@ -16,6 +16,7 @@ from symprob.terms.spelling.boxes import NOTHING, Box, Target
 ARTICLE = r"""\documentclass[11pt,fleqn]{article}
 \usepackage[a4paper,margin=25mm]{geometry}
 """
+WORDS = re.compile(r"\\text\{[^{}]*\}(?:\\text\{[^-',{}][^{}]*\})+")
 RAGGED = r"\raggedright\allowdisplaybreaks"
 
 
@@ -23,7 +24,7 @@ def small(size: str) -> Target[str]:
     """The table for LaTeX itself, with reasons in this size."""
 
     def reason(line: str) -> str:
-        words = line.replace("}\\text{", "")
+        words = WORDS.sub(lambda run: run[0].replace("}\\text{", ""), line)
         simple = re.fullmatch(r"\\text\{([^{}]*)\}", words)
         return f"\\text{{{size} {simple[1].strip() if simple else f'${words}$'}}}"
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render.page import QUESTION, SHEET, Heading
 from symprob.render.typeset import Table, Typeset
-from symprob.terms.spelling.boxes import Target, concatenate
+from symprob.terms.spelling.boxes import Target
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
 DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
@@ -28,6 +29,11 @@ def _upright(text: str) -> str:
     return f" upright({_string(text)})" if len(text) == 1 else _string(text)
 
 
+def _row(*parts: str) -> str:
+    """Two letters that touched would be a name."""
+    return "".join(" " * (before[-1:].isalnum() and part[:1].isalnum()) + part for before, part in pairwise(("", *parts)))
+
+
 def _fence(opening: str, body: str, closing: str) -> str:
     """Brackets that pair up grow by themselves."""
     if opening == "\\|":
@@ -45,7 +51,7 @@ def _cases(*cells: str) -> str:
 
 
 def _stack(*lines: str) -> str:
-    return " vec(delim: #none, gap: #0.5em, " + ", ".join(f"display({line})" for line in lines) + ")"
+    return " vec(delim: #none, gap: #0.5em, " + ", ".join(f'display(""{line})' for line in lines) + ")"
 
 
 def _reason(*lines: str) -> str:
@@ -63,8 +69,8 @@ TYPST: Target[str] = {
     "function": lambda name: f" op({_string(name)}{', limits: #true' * name.startswith('arg')})",
     "connective": lambda word: _string(f" {word} "),
     "comma": lambda sign: SIGNS.get(sign, sign) + " ",
-    "indent": lambda _: " quad ",
-    "row": concatenate,
+    "indent": lambda _: ' quad ""',
+    "row": _row,
     "fence": _fence,
     "power": "{}^({})".format,
     "subscript": "{}_({})".format,
@@ -77,7 +83,7 @@ TYPST: Target[str] = {
     "cases": _cases,
     "stack": _stack,
     "reason": _reason,
-    "boxed": " #box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), $display({})$) ".format,
+    "boxed": ' #box(stroke: 0.5pt, inset: 0.3em, text(top-edge: "bounds", bottom-edge: "bounds", $display({})$)) '.format,
     "wrong": " #text(red.darken(15%), $underline({})$) ".format,
 }
 

@@ -43,7 +43,7 @@ def typeset(name: str) -> Box:
     """`theta` is θ, `H_1`, `H1` and `Coin_1` have subscripts, and words are upright."""
     if letter := _letter(name):
         return letter
-    if parts := re.fullmatch(r"([^\W\d_]+)(?:_([^\W_]+)|([0-9]+))", name):
+    if parts := re.fullmatch(r"([^\W\d_]\w*?)(?:_([^\W_]+)|([0-9]+))", name):
         base, index = parts[1], parts[2] or parts[3]
         whole = index.isascii() and index.isdigit()
         if _letter(base) or (parts[2] and (whole or len(index) == 1)):
