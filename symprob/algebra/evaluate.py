@@ -128,6 +128,14 @@ def truth(event: Term, lookup: Lookup = refuse) -> bool:
     return bool(lookup(event))
 
 
+def counts(event: Term) -> tuple[tuple[Term, ...], list[int]] | None:
+    """The events that a count is about, and how many of them may happen."""
+    count = event.event if isinstance(event, Not) else event
+    if not isinstance(count, Count) or (wanted := constant(count.count)) is None:
+        return None
+    return count.events, [k for k in range(len(count.events) + 1) if COUNTS[count.kind](k, wanted) == (count is event)]
+
+
 def _divide(top: Any, bottom: Any) -> Any:
     if isinstance(bottom, int):
         bottom = Fraction(bottom)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 
+from symprob.algebra.evaluate import counts
 from symprob.derive.events.known import Knowledge, Quantity, quantities
 from symprob.derive.events.shapes import factored, factors, grouped, opened, restricted
 from symprob.kernel.independence import independent, outcomes
@@ -73,6 +74,7 @@ class Moves:
 
     def _independence(self, event: Term, given: Term) -> Iterator[Move]:
         yield from (("irrelevance", (event, *split)) for split in self._splits(factors(given)))
+        yield from self._trials(event, given)
         shape = opened(event)
         if isinstance(shape, Or):
             shape = factored(self.diagram, shape) or shape
@@ -83,6 +85,13 @@ class Moves:
                 return
             if len(groups) > 2:
                 yield from (("independence", (given, *pair)) for pair in self._splits(parts) if pair[1] != SURE)
+
+    def _trials(self, event: Term, given: Term) -> Iterator[Move]:
+        """Not for "none" or "all", which are products, nor where the complement has fewer terms."""
+        events, sizes = counts(event) or ((), [])
+        if len(events) > 2 and sizes not in ([0], [len(events)]) and 2 * len(sizes) <= len(events) + 1:
+            values = [self.knowledge.values.get(self.hypotheses.canonical(P(each, given))) for each in events]
+            yield "trials", (event, given, *(known.arguments[0] for known in values if known and known.law == "given"))
 
     def _compound(self, event: Term, given: Term) -> Iterator[Move]:
         shape = opened(event)

@@ -21,7 +21,15 @@ from symprob.terms.nodes import Event, Named, Odds, Probability, Ratio, Relation
 from symprob.terms.tree import free_symbols, walk
 
 # Costs are about the lines that a step adds to the page. A law's is 1 unless it is here.
-COSTS = {"given": 0.3, "same-event": 0.7, "irrelevance": 0.6, "independence": 0.7, "bayes": 0.9, "cases": 1.1}
+COSTS = {
+    "given": 0.3,
+    "same-event": 0.7,
+    "irrelevance": 0.6,
+    "trials": 0.7,
+    "independence": 0.7,
+    "bayes": 0.9,
+    "cases": 1.1,
+}
 SMALL_LAWS = ("complement", "same-event", "given", "partition")
 """When they lead straight to given values, they are taken while the numbers are put in, for a tenth of the cost."""
 BY_SHAPE = ("independence", "irrelevance", "addition", "inclusion-exclusion", "product", "chain")

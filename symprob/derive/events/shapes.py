@@ -6,7 +6,7 @@ from itertools import combinations
 from math import comb
 
 from symprob.algebra.diagram import Diagram
-from symprob.algebra.evaluate import COUNTS, constant
+from symprob.algebra.evaluate import constant, counts
 from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, either, negate, number
 from symprob.terms.nodes import And, Count, Named, Not, Or, Relation, Term, Values
 
@@ -31,14 +31,6 @@ def opened(event: Term) -> Term:
         case Relation(variable, "in", Values(members)):
             return either(*(Relation(variable, "=", member) for member in members))
     return event
-
-
-def counts(event: Term) -> tuple[tuple[Term, ...], list[int]] | None:
-    """The events that a count is about, and how many of them may happen."""
-    count = event.event if isinstance(event, Not) else event
-    if not isinstance(count, Count) or (wanted := constant(count.count)) is None:
-        return None
-    return count.events, [k for k in range(len(count.events) + 1) if COUNTS[count.kind](k, wanted) == (count is event)]
 
 
 def _ways(event: Term) -> Term:

@@ -5,12 +5,29 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
+from symprob.algebra.evaluate import counts
 from symprob.kernel.context import Context, need
 from symprob.kernel.independence import independent
 from symprob.kernel.law import law
-from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate, subtract
+from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
-from symprob.terms.nodes import And, Event, Negative, Not, Odds, Or, Probability, Ratio, Relation, Run, Term, Values
+from symprob.terms.nodes import (
+    And,
+    Call,
+    Count,
+    Event,
+    Negative,
+    Not,
+    Odds,
+    Or,
+    Power,
+    Probability,
+    Ratio,
+    Relation,
+    Run,
+    Term,
+    Values,
+)
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.wording import Phrase
 
@@ -118,6 +135,29 @@ def independence(context: Context, given: Term, *events: Term) -> Relation:
 def irrelevance(context: Context, event: Term, dropped: Term, given: Term) -> Relation:
     need(independent(context.hypotheses, (event, dropped), given), "that independence is not stated")
     return Relation(P(event, dropped, given), "=", P(event, given))
+
+
+THIRD = Ratio(ONE, number(3))
+TRIALS = tuple(Relation(P(event), "=", THIRD) for event in (A, B, C))
+
+
+@law("trials", Phrase("binomial formula", "формула Бернулли", "二项概率公式"),
+     Count("at least", number(2), (A, B, C)), SURE, *TRIALS, when=(Independent((A, B, C)), *TRIALS))  # fmt: skip
+def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Relation:
+    """Each fact gives one of the independent events the same probability."""
+    counted = counts(event)
+    need(counted and independent(context.hypotheses, counted[0], given), "that independence is not stated")
+    assert counted
+    need(len(facts) == len(counted[0]) > 0, "a trial has no probability")
+    p = facts[0].right
+    for each, fact in zip(counted[0], facts, strict=True):
+        stated = context.hypotheses.same(fact.left, P(each, given)) and context.evident(fact)
+        need(stated and fact.operator == "=" and fact.right == p, "the trials are not alike")
+    n, terms = len(facts), []
+    for k in counted[1]:
+        powers = [x if m == 1 else Power(x, number(m)) for x, m in ((p, k), (subtract(ONE, p), n - k)) if m]
+        terms.append(multiply(*[Call("binomial", (number(n), number(k)))] * (0 < k < n), *powers))
+    return Relation(P(event, given), "=", add(*terms))
 
 
 @law("same-event", Phrase("the same event", "то же событие", "同一事件"), P(And((A, B))), P(A), when=(Implies(A, B),))
