@@ -65,7 +65,7 @@ class Events(Engine):
         if isinstance(verdict, Value) and isinstance(question, Find) and verdict.proof:
             if not question.in_terms_of and not quantities(verdict.value):
                 self._remember(verdict.proof, question)
-            return replace(verdict, provided=provided(question, self.models))
+            return replace(verdict, provided=provided(question, self.models, verdict.value))
         return verdict
 
     def value(self, expression: Term) -> Term | None:

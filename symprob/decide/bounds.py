@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from math import floor
 
@@ -24,8 +23,7 @@ from symprob.decide.formulas import (
     written,
 )
 from symprob.terms.build import number
-from symprob.terms.clock import time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.clock import patiently
 from symprob.terms.nodes import Constant, Negative, Record, Term
 
 FEW = 6
@@ -61,6 +59,18 @@ class Range:
             found.append(value)
         return sorted(found, key=near)
 
+    def inner(self) -> Fraction | None:
+        """A value with nothing special about it, or None if there is only one value or none is rational."""
+        values = self.some(2)
+        if len(values) < 2:
+            return None
+        between = _simplest(
+            *(near(values[0]) + (near(values[1]) - near(values[0])) * Fraction(k, 29) for k in (11, 12))
+        )
+        if (self.linear and not self.encoding.branching) or self._find(self._is("=", between)) is not None:
+            return between
+        return next((value for value in values if isinstance(value, Fraction)), None)
+
     def bounds(self) -> Bounds | None:
         """None if the term is never defined."""
         values = self.some(2)
@@ -94,7 +104,7 @@ class Range:
                 return _infinite(side), False
             if self._find(self._is(">", limit, side)) is None:
                 return number(side * limit), self._find(self._is("=", limit, side)) is not None
-        with suppress(GaveUp), time_limit(PATIENCE):
+        with patiently(PATIENCE):
             return self._searched(side, side * start)
         return None, None
 

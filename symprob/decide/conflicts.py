@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from itertools import combinations, islice
 from typing import TypeVar
 
-from symprob.terms.clock import time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.clock import patiently
 
 Item = TypeVar("Item")
 MOST_SUBSETS = 200_000
@@ -22,7 +20,7 @@ def smallest_conflict(items: Sequence[Item], consistent: Callable[[list[Item]], 
         return consistent([items[i] for i in sorted(chosen)])
 
     conflict = _minimal(set(), list(range(len(items))), holds)
-    with suppress(GaveUp), time_limit(PATIENCE):
+    with patiently(PATIENCE):
         conflict = _fewest(len(items), conflict, holds)
     return [items[i] for i in sorted(conflict)]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from math import ceil, floor, lcm
 from typing import TYPE_CHECKING
@@ -15,8 +14,7 @@ from symprob.decide.formulas import Amount, Unknown, as_amount, compared, joined
 from symprob.decide.guesses import SIMPLE
 from symprob.decide.model import Outcome
 from symprob.terms.build import ONE, ZERO, subtract
-from symprob.terms.clock import time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.clock import patiently
 from symprob.terms.nodes import Relation, Term
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ def tidy_solution(encoding: Encoding, system: System, solution: Solution) -> tup
     """The outcomes and the symbols' values; None if a number cannot be written."""
     leaves = encoding.cells.leaves()
     choice = _Choice(system, solution)
-    with suppress(GaveUp), time_limit(PATIENCE):
+    with patiently(PATIENCE):
         for unknown in (*encoding.symbols.values(), *encoding.cells.factors):
             choice.fix(unknown, [[value] for value in SIMPLE])
         unknowns = [weight for weight in leaves.values() if isinstance(weight, Unknown)]
@@ -76,7 +74,7 @@ class _Choice:
         return False
 
     def _solve(self, formula: str) -> Solution | None:
-        with suppress(GaveUp), time_limit(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
+        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
             return self.system.solve(*self.fixed, formula)
         return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from symprob.algebra.evaluate import NotRational, refuse, truth
@@ -12,12 +12,16 @@ from symprob.terms.nodes import Number, Term
 from symprob.terms.tree import free_symbols, substitute, walk
 
 SIMPLE = tuple(map(Fraction, ("1/2", "1/3", "2/3", "1/4", "3/4", "1/10", "1", "2", "3", "0", "10", "1/100", "-1")))
+GENERIC = tuple(map(Fraction, ("2/5", "3/4", "1/3", "1/10", "5/6", "3/7", "1/8")))
 FEW = (Fraction(1, 2), Fraction(0), Fraction(1))
 TRIES_FOR_EACH = 20
 
 
-def guess(statements: Sequence[Term]) -> dict[Term, Fraction] | None:
-    """Values at which the statements, which are about symbols alone, all hold. None only says that none was found."""
+def guess(statements: Sequence[Term], generic: bool = False) -> dict[Term, Fraction] | None:
+    """Values at which the statements, which are about symbols alone, all hold. None only says that none was found.
+
+    `generic` values are all different, where that comes easily.
+    """
     places: dict[Term, int] = {}
     due: dict[int, list[Term]] = {}
     for statement in statements:
@@ -26,19 +30,23 @@ def guess(statements: Sequence[Term]) -> dict[Term, Fraction] | None:
     symbols = list(places)
     values: dict[Term, Fraction] = {}
 
-    def extend(place: int, few: bool, budget: Iterator[int]) -> bool:
+    def extend(place: int, candidates: Callable[[int], Iterable[Fraction]], budget: Iterator[int]) -> bool:
         if not all(_holds(statement, values) for statement in due.get(place - 1, ())):
             return False
         if place == len(symbols):
             return True
-        for value, _ in zip(FEW if few else _candidates(due.get(place, [])), budget, strict=False):
+        for value, _ in zip(candidates(place), budget, strict=False):
             values[symbols[place]] = value
-            if extend(place + 1, few, budget):
+            if extend(place + 1, candidates, budget):
                 return True
         return False
 
+    def few(place: int) -> Iterable[Fraction]:
+        return (GENERIC[(place + i) % len(GENERIC)] for i in range(len(GENERIC))) if generic else FEW
+
     tries = range(TRIES_FOR_EACH * (len(symbols) + 1))
-    return values if any(extend(0, few, iter(tries)) for few in (True, False)) else None
+    orders = (few, lambda place: _candidates(due.get(place, [])))
+    return values if any(extend(0, candidates, iter(tries)) for candidates in orders) else None
 
 
 def _candidates(statements: Sequence[Term]) -> Iterator[Fraction]:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import prod
 
 from symprob.algebra.diagram import ALWAYS
 from symprob.algebra.exact import is_true, reduced
-from symprob.decide.statements import independences, is_exclusion, taking
+from symprob.decide.statements import BEYOND, independences, is_exclusion, is_outcome_name, taking
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
 from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, ZERO, add, both, negate
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Relation, Term
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import map_children
@@ -35,15 +37,21 @@ class Model:
         complete: bool = True,
     ) -> None:
         self.hypotheses, self.names, self.symbols, self.complete = hypotheses, names, symbols, complete
-        self.outcomes = sorted(outcomes, key=lambda row: [self._position(row[0], name) for name in names])
+        self.weights = {tuple(self._position(outcome, name) for name in names): weight for outcome, weight in outcomes}
+        self._places = {name: place for place, name in enumerate(names)}
+
+    @property
+    def size(self) -> int:
+        """How many outcomes the names have together."""
+        return prod(len(self.hypotheses.diagram.values(name)) for name in self.names) if self.names else 0
+
+    def event(self, positions: Sequence[int]) -> Term:
+        diagram = self.hypotheses.diagram
+        return both(*(taking(diagram, name, position) for name, position in zip(self.names, positions, strict=True)))
 
     def table(self) -> list[tuple[Term, Term]]:
         """Each outcome as an event, with its probability."""
-        diagram = self.hypotheses.diagram
-        return [
-            (both(*(taking(diagram, name, self._position(outcome, name)) for name in self.names)), weight)
-            for outcome, weight in (self.outcomes if self.names else ())
-        ]
+        return [(self.event(outcome), self.weights[outcome]) for outcome in sorted(self.weights) if outcome]
 
     def quantities(self) -> tuple[tuple[Term, Term], ...]:
         """Each symbol and each P(outcome), with its value."""
@@ -87,10 +95,12 @@ class Model:
 
     def _mass(self, event: Term) -> Term:
         node = self.hypotheses.diagram.node(event)
-        return reduced(add(*(weight for outcome, weight in self.outcomes if self._happens(node, outcome))))
+        return reduced(add(*(weight for outcome, weight in self.weights.items() if self._happens(node, outcome))))
 
-    def _happens(self, node: int, outcome: Outcome) -> bool:
+    def _happens(self, node: int, outcome: Sequence[int]) -> bool:
         while node > ALWAYS:
             name, branches = self.hypotheses.diagram.branches(node)
-            node = branches[self._position(outcome, name)]
+            if name not in self._places and not (self.complete and is_outcome_name(self.hypotheses.diagram, name)):
+                raise GaveUp(BEYOND(term=name))
+            node = branches[outcome[self._places[name]] if name in self._places else self._position({}, name)]
         return node == ALWAYS

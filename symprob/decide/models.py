@@ -15,7 +15,16 @@ from symprob.decide.examples import Outcomes, coupled, tidy_solution
 from symprob.decide.guesses import guess
 from symprob.decide.leaves import Peeled, peeled
 from symprob.decide.model import Model
-from symprob.decide.statements import as_demand, bearing_on, groups, is_exclusion, is_plain, mentioned, probabilities
+from symprob.decide.statements import (
+    BEYOND,
+    as_demand,
+    bearing_on,
+    groups,
+    is_exclusion,
+    is_plain,
+    mentioned,
+    probabilities,
+)
 from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
@@ -29,11 +38,6 @@ from symprob.terms.tree import free_symbols, is_event, random_names
 from symprob.terms.wording import Phrase
 
 FEW_NAMES = 8
-BEYOND = Phrase(
-    "the search for models cannot take in {term}",
-    "поиск моделей не умеет учитывать {term}",
-    "模型搜索无法处理 {term}",
-)
 NO_EXAMPLE = Phrase(
     "there is a model, but its numbers cannot be written down and checked",
     "модель существует, но её числа не удаётся записать и проверить",
@@ -59,7 +63,7 @@ class Models:
 
     def entails(self, statement: Term, assumed: Iterable[Term] = ()) -> bool:
         """Whether the statement holds in every model that meets the assumptions and in which it is defined."""
-        statement = self._expanded(statement)
+        statement = self.expanded(statement)
         granted = [*assumed, *conditions(statement)]
         if statement in self._known or statement in granted:
             return True
@@ -91,6 +95,11 @@ class Models:
             strict.append(statement)
         return guess(strict) is not None
 
+    def implies(self, premises: Iterable[Term], statement: Term) -> bool:
+        """Whether the statement follows from the premises alone, without the facts."""
+        denial = [Not(statement), *conditions(statement)]
+        return not self._consistent(bearing_on(denial, self.prepared(premises)) + denial)
+
     def failures(self, statement: Term) -> Iterator[Term]:
         """The ways in which the statement can be false."""
         for part in conjuncts(statement):
@@ -101,7 +110,7 @@ class Models:
 
     def example(self, statements: Iterable[Term] = (), about: Iterable[Term] = ()) -> Model | None:
         """A model that meets the statements, checked exactly. It covers the names in the terms `about` too."""
-        statements, about = list(statements), [self._expanded(term) for term in about]
+        statements, about = list(statements), [self.expanded(term) for term in about]
         if not self.satisfiable(statements):
             return None
         added = self.prepared(statements)
@@ -111,7 +120,8 @@ class Models:
             said = self.about([*added, *about], added)
         parts = [self._solved(group) for group in groups(said)]
         symbols = {symbol: value for _, values in parts for symbol, value in values.items()}
-        names = random_names(*said, *about)
+        used = set(random_names(*said, *about))
+        names = [n for n in random_names(*self.hypotheses.claims, *about, *statements, *said) if n in used]
         symbols |= {name: number(1) for term in (*said, *about) for name in mentioned(term) - {*names, *symbols}}
         model = Model(self.hypotheses, names, coupled([table for table, _ in parts]), symbols, complete)
         if not all(map(model.holds, said)):
@@ -126,7 +136,7 @@ class Models:
     def range(
         self, term: Term, assumed: Iterable[Term] = (), values: Mapping[Term, Fraction] | None = None
     ) -> Range | None:
-        term = self._expanded(term)
+        term = self.expanded(term)
         added = self.prepared([*assumed, *conditions(term)])
         encoding = Encoding(self.hypotheses, self.about([term, *added], added), values)
         try:
@@ -143,7 +153,7 @@ class Models:
 
     def prepared(self, statements: Iterable[Term]) -> list[Term]:
         """In plain probabilities, one claim at a time, each with what it takes to be defined."""
-        parts = [part for statement in statements for part in conjuncts(self._expanded(statement))]
+        parts = [part for statement in statements for part in conjuncts(self.expanded(statement))]
         return [each for part in parts for each in (*conditions(part), part)]
 
     @cached_property
@@ -176,7 +186,7 @@ class Models:
             return [claim]
         return [each for said in found for each in (*filter(is_plain, conditions(said)), said)]
 
-    def _expanded(self, term: Term) -> Term:
+    def expanded(self, term: Term) -> Term:
         if not self.diagram.domains:
             return term
         term = expanded(self.hypotheses, term)

@@ -33,6 +33,13 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.statements import Disjoint, Implies, Independent, Network, Partition
 from symprob.terms.tree import children, is_event, walk
+from symprob.terms.wording import Phrase
+
+BEYOND = Phrase(
+    "the search for models cannot take in {term}",
+    "поиск моделей не умеет учитывать {term}",
+    "模型搜索无法处理 {term}",
+)
 
 
 class Row(Record, frozen=True):

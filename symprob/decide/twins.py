@@ -1,0 +1,40 @@
+"""Whether a term is a function of the symbols: it is unless two models agree on them and not on it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from symprob.decide.encoding import Encoding
+from symprob.decide.formulas import compared, near, times
+from symprob.decide.guesses import guess
+from symprob.decide.models import Models
+from symprob.decide.statements import BEYOND, is_plain
+from symprob.kernel.conditions import conditions
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Relation, Term
+from symprob.terms.tree import free_symbols
+
+
+def open_at(models: Models, term: Term) -> dict[Term, Fraction] | None:
+    """Values of the symbols that bear on the term at which it can still be two numbers, if there are any."""
+    term = models.expanded(term)
+    defined = models.prepared(conditions(term))
+    group = models.about([term, *defined], defined)
+    symbols = sorted({symbol for each in (term, *group) for symbol in free_symbols(each)}, key=lambda s: s.name)
+    plain = [*filter(is_plain, group), *(Relation(symbol, "=", symbol) for symbol in symbols)]
+    if (values := guess(plain, generic=True)) is not None:
+        found = models.range(term, values=values)
+        if found and len(found.some(2)) > 1:
+            return values
+    if not symbols:
+        return None
+    from symprob.decide.smt import System
+
+    one, other = (Encoding(models.hypotheses, group, prefix=prefix) for prefix in "xy")
+    first, second = one.quotient(term), other.quotient(term)
+    if one.omitted:
+        raise GaveUp(BEYOND(term=one.omitted[0]))
+    same = [compared(unknown, "=", other.symbols[symbol]) for symbol, unknown in one.symbols.items()]
+    system = System(one.cells.script() + other.cells.script(), linear=False, levers=list(one.symbols.values()))
+    solution = system.solve(*same, compared(times(first.top, second.bottom), "!=", times(second.top, first.bottom)))
+    return solution and {symbol: near(solution[unknown]) for symbol, unknown in one.symbols.items()}
