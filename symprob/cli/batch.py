@@ -36,6 +36,10 @@ def results(jobs: Sequence[Job]) -> Generator[Result, None, None]:
         crew.dismiss()
 
 
+def _ready() -> None:
+    """To run this, a new process has to load symprob."""
+
+
 class _Crew:
     """This process works through the queue, until a timer has other processes ready and gives them the rest."""
 
@@ -65,7 +69,7 @@ class _Crew:
                 self.pool = pool = ProcessPoolExecutor(size, get_context("spawn"))
                 if hasattr(signal, "pthread_sigmask"):  # inherited, so that Ctrl-C is this process's to handle
                     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-                ready = pool.submit(cores)
+                ready = pool.submit(_ready)
             ready.result()
             with self.lock:
                 rest = list(self.queue)

@@ -1,0 +1,135 @@
+"""The typeset formats, compiled by the programs that will read them."""
+
+import re
+import sys
+
+import pytest
+from hard_sheets import NAMES, every_kind, odd_names, too_large
+from tools import compile_latex, katex_faults, pdf_text
+
+import symprob
+from symprob.cli import main
+from symprob.layout.blocks import Style
+from symprob.layout.sheet import sheet
+from symprob.render import render
+from symprob.render.pictures import picture
+from symprob.render.text import Terminal
+from symprob.terms.wording import columns
+
+MEDICAL = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T) = ?"
+VERDICTS = """
+P(Défaut) = 0.3; P(Geprüft | Défaut) = 0.5
+part a
+P(Geprüft) = ?
+prove P(Défaut | Geprüft) = 1 - P(not Défaut | Geprüft)
+prove P(Geprüft) = 0.5
+check P(Défaut and Geprüft) = P(Geprüft | Défaut) = 0.5
+part b
+P(Défaut) = 0.4
+P(Défaut) = ?
+"""
+ALPHABETS = "P(болен) = 0,01; P(阳性 | болен) = 0,99; P(阳性 | not болен) = 0,05; P(болен | 阳性) = ?"
+HOSTS = {
+    "latex": "\\documentclass[12pt]{article}\\usepackage{amsmath,amssymb,xcolor}\\usepackage[T1]{fontenc}\\usepackage{lmodern}",
+    "beamer": "\\documentclass[handout]{beamer}\\usepackage[T1]{fontenc}\\usepackage{lmodern}",
+}
+
+
+def sheets(style, *problems):
+    return [sheet("problem", symprob.run(text).worked, style) for text in problems]
+
+
+def everything(style):
+    return [*sheets(style, MEDICAL, VERDICTS), every_kind(), odd_names(), too_large()]
+
+
+@pytest.mark.parametrize("format", ["latex", "beamer"])
+@pytest.mark.parametrize("standalone", [True, False])
+def test_latex_compiles_with_no_overfull_box(tmp_path, format, standalone):
+    style = Style(detail="full", standalone=standalone)
+    source = render(everything(style), format, style)
+    if standalone:
+        source = source.replace("[aspectratio", "[handout,aspectratio")
+    else:
+        assert source.startswith("% Needs") and "amsmath" in source.partition("\n")[0]
+        source = f"{HOSTS[format]}\\begin{{document}}\n{source}\\end{{document}}"
+    shown = pdf_text(compile_latex(source, tmp_path)).replace(" ", "")
+    assert all(name in shown for name in ("\\input{x}", "<script>", '#read("x")', "posterior"))
+
+
+@pytest.mark.parametrize(("format", "lang", "law"), [("latex", "zh", "全概率公式"), ("beamer", "ru", "Байеса")])
+def test_other_alphabets_compile(tmp_path, format, lang, law):
+    style = Style(lang=lang, standalone=True)
+    source = render(sheets(style, ALPHABETS, VERDICTS), format, style).replace("[aspectratio", "[handout,aspectratio")
+    shown = pdf_text(compile_latex(source, tmp_path))
+    assert all(word in shown for word in ("болен", "阳性", law))
+
+
+def test_slides_reveal_a_line_at_a_time(tmp_path):
+    source = symprob.run(MEDICAL).beamer(standalone=True)
+    posed, *slides = pdf_text(compile_latex(source, tmp_path)).split("\f")[:-1]
+    assert "Given" in posed and "Find" in posed
+    assert [slide.count("=") for slide in slides] == list(range(1, len(slides) + 1))
+    assert ["0.1667" in slide for slide in slides] == [False] * (len(slides) - 1) + [True]
+    assert re.search(r"\\alert<2>\{P\(T \\mid D\)", source) and r"\boxed{\frac{1}{6}}" in source
+
+
+def test_a_long_proof_goes_on_to_further_frames():
+    assert "(continued)" in render([too_large()], "beamer", Style())
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "zh"])
+def test_markdown_passes_strict_katex(lang):
+    style = Style(detail="full", lang=lang, standalone=True)
+    markdown = render([*everything(style), *sheets(style, ALPHABETS)], "markdown", style)
+    assert katex_faults(markdown) == []
+    assert "<script" not in markdown
+
+
+def test_typst_keeps_names_as_typed(tmp_path):
+    style = Style(detail="full", standalone=True)
+    (tmp_path / "page.pdf").write_bytes(picture(everything(style), "pdf", style))
+    shown = pdf_text(tmp_path / "page.pdf", "-raw").replace(" ", "")
+    assert all(shown.count(name.replace(" ", "")) == 6 for name in NAMES)
+
+
+def test_a_typst_fragment_can_be_included():
+    import typst
+
+    assert typst.compile(f"Before.\n{symprob.run(MEDICAL).typst()}After.".encode()).startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(("kind", "start"), [("pdf", b"%PDF"), ("svg", b"<svg"), ("png", b"\x89PNG")])
+def test_pictures(tmp_path, kind, start):
+    assert main(["-e", MEDICAL, "-o", str(tmp_path / f"proof.{kind}")]) == 0
+    assert (tmp_path / f"proof.{kind}").read_bytes().startswith(start)
+
+
+def test_a_missing_font_or_extra_is_a_message(tmp_path, monkeypatch, capfd):
+    output = str(tmp_path / "proof.png")
+    assert main(["-e", 'P("\U00031350") = 1; P("\U00031350") = ?', "-o", output]) == 2
+    assert "no installed font" in capfd.readouterr().err
+    monkeypatch.setitem(sys.modules, "typst", None)
+    assert main(["-e", MEDICAL, "-o", output]) == 2
+    assert "symprob[pdf]" in capfd.readouterr().err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_worksheet_has_no_answer_before_its_solutions(tmp_path):
+    style = Style(standalone=True, worksheet=True)
+    source = render(sheets(style, MEDICAL, "P(A) = 0.125; P(not A) = ?; find 2 P(A)"), "latex", style)
+    questions, solutions = pdf_text(compile_latex(source, tmp_path)).split("\f")[:2]
+    assert all(word in questions and word in solutions for word in ("Problem 1", "Problem 2", "2.2. Find"))
+    assert all(value in solutions and value not in questions for value in ("0.1667", "0.875"))
+
+
+@pytest.mark.parametrize("width", [40, 79])
+def test_text_is_fitted_and_loses_nothing(width):
+    def digits(text):
+        return sorted(re.findall(r"\d", text))
+
+    style = Style(standalone=True)
+    fitted = Terminal(style, width).document([every_kind(), too_large()])
+    assert max(map(columns, fitted.splitlines())) <= width
+    assert digits(Terminal(style, width).document([every_kind()])) == digits(render([every_kind()], "text", style))
+    assert str(3**2000) in re.sub(r"\s", "", fitted)
