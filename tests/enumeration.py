@@ -2,11 +2,12 @@
 
 import operator
 from fractions import Fraction
-from itertools import product
-from math import prod
+from itertools import combinations, product
+from math import comb, prod
 
 from symprob.syntax.reader import read_problem
 from symprob.terms import nodes as n
+from symprob.terms import statements as s
 
 SIGNS = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
@@ -37,6 +38,8 @@ class Model:
                 return self.value(top) / self.value(bottom)
             case n.Power(base, exponent):
                 return self.value(base) ** int(self.value(exponent))
+            case n.Call("binomial", (whole, part)):
+                return comb(int(self.value(whole)), int(self.value(part)))
         raise TypeError(term)
 
     def holds(self, left, sign, right):
@@ -61,3 +64,18 @@ def happens(event, outcome):
 
 def read_term(text):
     return read_problem(f"find {text}").parts[0].questions[0].expression
+
+
+def obeys(model, claim):
+    """Whether a fact about events holds in the model."""
+    match claim:
+        case n.Relation(left, sign, right):
+            return model.holds(left, sign, right)
+        case s.Implies(cause, effect):
+            return not model.chance(cause, n.Not(effect))
+        case s.Disjoint(events) | s.Partition(events):
+            apart = not any(model.chance(*pair) for pair in combinations(events, 2))
+            return apart and (isinstance(claim, s.Disjoint) or model.chance(n.Or(events)) == model.chance())
+    subsets = (chosen for size in range(2, len(claim.members) + 1) for chosen in combinations(claim.members, size))
+    chances = {member: model.value(n.Probability(member)) for member in claim.members}
+    return all(model.value(n.Probability(n.And(chosen))) == prod(map(chances.get, chosen)) for chosen in subsets)

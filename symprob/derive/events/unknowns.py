@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import combinations, islice
+from operator import eq
 
 from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
@@ -123,7 +125,7 @@ def _solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) ->
     zero = surplus(premise)
     present = [unknown for unknown in unknowns if unknown in walk(zero)]
     for unknown in present:
-        form, _, _ = linear_forms(zero, unknown.__eq__)
+        form, _, _ = linear_forms(zero, partial(eq, unknown))
         if form and unknown in form:
             value = deriver.spelt(closed_form(Ratio(Negative(form.get(ONE, ZERO)), form[unknown])))
             multiplier = closed_form(Ratio(subtract(unknown, value), zero))
