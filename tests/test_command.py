@@ -110,7 +110,8 @@ def test_the_extension_picks_the_format(symprob, tmp_path, name, sign):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["-o", "a.docx"], ["-o", "a.pdf", "-f", "latex"], ["--digits", "0"], ["--timeout", "-1"], ["-o", "x/a.md"]]
+    "arguments",
+    [["-o", "a.docx"], ["-o", "a.pdf", "-f", "latex"], ["--digits", "0"], ["--timeout", "-1"], ["-o", "x/a.md"]],
 )
 def test_bad_options_are_refused(symprob, tmp_path, arguments):
     status, output, messages = symprob("-e", MEDICAL, *arguments)

@@ -76,7 +76,7 @@ class Slides(Article):
         if self.body:
             title = self.title + getattr(CONTINUED, self.style.lang) * self.continued
             subtitle = f"\\framesubtitle{{{self.subtitle}}}\n" if self.subtitle else ""
-            body = "\n".join(self.body)
+            body = "\n".join(self.body).replace("\\end{itemize}\\par\n\\begin{itemize}", "")
             self.frames.append(f"\\begin{{frame}}[t]{{{title}}}\n{subtitle}\\small\n{body}\n\\end{{frame}}\n")
             self.continued = True
         self.body, self.free, self.slide = [], self.height, 0
@@ -128,7 +128,7 @@ class Slides(Article):
             return ""
         words = self.prose(block.text, room)
         latex = {
-            "item": f"\\begin{{itemize}}\\item {words}\\end{{itemize}}",
+            "item": f"\\begin{{itemize}}\n\\item {words}\\end{{itemize}}",
             "asked": f"\\medskip\\structure{{{words}}}",
             "bad": f"\\smallskip\\alert{{{words}}}",
         }.get(block.tone, f"\\smallskip {words}")
@@ -172,7 +172,8 @@ class Slides(Article):
             return ""
         slide = self.slides[row.line]
         latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{body}}}"}).strip()
-        return f"\\uncover<{slide}->{{{{}}{latex}}}" if slide > 1 else "{}" * latex.startswith("[") + latex
+        latex = "{}" * (box is row.right or latex.startswith("[")) + latex  # so that a relation keeps its spacing
+        return f"\\uncover<{slide}->{{{latex}}}" if slide > 1 else latex
 
     def tag(self, number: int, row: Row) -> str:
         return f"\\tag*{{\\uncover<{self.slides[row.line]}->{{({number})}}}}"

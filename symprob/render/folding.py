@@ -169,7 +169,11 @@ def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:
             top, bottom = (part if isinstance(part[1], str) else fence(part, "[]") for part in parts)
             return row(top, ("binary", "/"), bottom)
         case "power" | "subscript":
-            return row(parts[0], ("sign", "^" if form == "power" else "_"), parts[1] if parts[1][0] == "fence" else fence(parts[1]))
+            return row(
+                parts[0],
+                ("sign", "^" if form == "power" else "_"),
+                parts[1] if parts[1][0] == "fence" else fence(parts[1]),
+            )
         case "root":
             return row(("sign", "√"), fence(parts[0]))
         case "overline":

@@ -36,7 +36,7 @@ class Article(Typeset):
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)
-        self.room = 38.5 if style.standalone else 32  # the standard classes give at least 32.5
+        self.room = 38.5 if style.standalone else 32.4  # the standard classes give at least 32.5
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         pieces: list[str] = []

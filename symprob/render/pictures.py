@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from tempfile import TemporaryDirectory
+from functools import partial
 
 from symprob.layout.blocks import Sheet, Style
 from symprob.render.typst import Typst
@@ -36,13 +36,12 @@ def picture(sheets: Sequence[Sheet], kind: str, style: Style) -> bytes:
     source = renderer.document(sheets)
     if kind != "pdf" and len(source) > MOST_PICTURED:
         raise InputError(f"this is too long for one .{kind} picture: write a .pdf, which has pages")
-    with TemporaryDirectory() as empty:
-        compiler = typst.Compiler(source.encode(errors="replace"), root=empty)
-        try:
-            # Typst draws a box for a missing letter and says nothing, unless it is making an archival PDF.
-            document = compiler.compile(format="pdf", pdf_standards="a-2b")
-            return bytes(document if kind == "pdf" else compiler.compile(format=kind, ppi=PIXELS_PER_INCH))
-        except typst.TypstError as fault:
-            if missing := re.search(r'the text `?(".*?")`? could not be displayed', str(fault)):
-                raise InputError(NO_FONT.format(letters=missing[1])) from None
-            raise
+    typeset = partial(typst.compile, source.encode(errors="replace"), font_paths=typst.Fonts())
+    try:
+        # Typst draws a box for a missing letter and says nothing, unless it is making an archival PDF.
+        document = typeset(format="pdf", pdf_standards="a-2b")
+        return bytes(document if kind == "pdf" else typeset(format=kind, ppi=PIXELS_PER_INCH))
+    except typst.TypstError as fault:
+        if missing := re.search(r'the text `?(".*?")`? could not be displayed', str(fault)):
+            raise InputError(NO_FONT.format(letters=missing[1])) from None
+        raise

@@ -8,7 +8,7 @@ from symprob.render.folding import Size
 from symprob.terms.spelling.boxes import Target
 from symprob.terms.wording import columns
 
-SMALL, SCRIPT = 0.87, 0.8
+SMALL, SCRIPT = 0.86, 0.8
 """The width of a reason's type and of an exponent's, against the text's."""
 
 LINE = 1.0
@@ -21,7 +21,13 @@ UPRIGHT = {
     **dict.fromkeys("mw%жмфшщыю", 0.84),
     **dict.fromkeys("MWЖМФШЩЫЮ…—", 1.17),
 }
-ITALIC = {**dict.fromkeys("ijlt", 0.45), **dict.fromkeys("mwHKNXΩω", 0.92), **dict.fromkeys("MW", 1.09)}
+ITALIC = {
+    **dict.fromkeys("ijlt", 0.47),
+    **dict.fromkeys("IJLST", 0.73),
+    **dict.fromkeys("ACEFGOPQRUYZwω", 0.8),
+    **dict.fromkeys("mHKNX", 0.92),
+    **dict.fromkeys("MW", 1.09),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +78,7 @@ RULER: Target[Size] = {
     **dict.fromkeys(("row", "changed"), _across),
     **dict.fromkeys(("wrong", "overline"), lambda body: _padded(body, 0.05, 0.2)),
     **dict.fromkeys(("power", "subscript"), lambda base, s: (base[0] + SCRIPT * s[0] + 0.05, base[1] + 0.2 * s[1])),
-    "letter": lambda letter: (ITALIC.get(letter) or (0.58 if letter.islower() else 0.83), LINE),
+    "letter": lambda letter: (ITALIC.get(letter) or (0.6 if letter.islower() else 0.86), LINE),
     "function": lambda name: _padded(_upright(name), 0.17, 0),
     "connective": lambda word: _padded(_upright(word), 0.67, 0),
     "large": lambda sign: (1 if sign == "∫" else 1.45, LINE),

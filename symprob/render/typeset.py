@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterator
 
@@ -16,7 +17,7 @@ from symprob.terms.spelling.book import Book
 from symprob.terms.spelling.boxes import NOTHING, Box, Target, row, spell
 from symprob.terms.wording import Text
 
-GUTTER, TAG, CELL_GAP = 1.5, 2.5, 1.3
+GUTTER, TAG, CELL_GAP = 1.1, 2.5, 1.3
 """In ems: before the reasons, for a lemma's number, and between the columns of a table."""
 
 NARROWEST_REASON = 7
@@ -91,11 +92,22 @@ class Typeset(Renderer):
         for reason in reasons:
             if reason and self.folder.width(reason) > room and room < NARROWEST_REASON:
                 return None
-            lines = self.folder.lines(reason, room, prose=True) if reason else []
+            lines = self._clauses(reason, room) if reason else []
             if len(lines) > 2:
                 return None
             folded.append(("reason", tuple(lines)) if lines else NOTHING)
         return folded
+
+    def _clauses(self, reason: Box, room: float) -> list[Box]:
+        """A reason in lines, which part at a semicolon if they can."""
+        lines = self.folder.lines(reason, room, prose=True)
+        match reason:
+            case ("row", (("text", str(words)),)) if len(lines) == 2:
+                for stop in re.finditer("; |；", words):
+                    halves: list[Box] = [("text", words[: stop.end()].strip()), ("text", words[stop.end() :])]
+                    if max(map(self.folder.width, halves)) <= room:
+                        return halves
+        return lines
 
     def _under(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
         for place, each in enumerate(rows):

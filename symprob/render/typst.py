@@ -16,6 +16,13 @@ DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.8em)
 #show math.equation.where(block: true): set align(left)
 """
+DEFINITIONS = {
+    "reason": "#let reason(..lines) = text(0.85em, luma(35%), box(\n"
+    "  baseline: 0.55em * (lines.pos().len() - 1), lines.pos().map(line => $#line$).join(linebreak())))\n",
+    "boxed": "#let boxed(it) = box(stroke: 0.5pt, inset: 0.3em,\n"
+    '  text(top-edge: "bounds", bottom-edge: "bounds", $display(it)$))\n',
+    "wrong": "#let wrong(it) = text(red.darken(15%), $underline(it)$)\n",
+}
 PAGE = '#set page(paper: "a4", margin: 25mm, numbering: "1")\n'
 SIGNS = {**{sign: "\\" + sign for sign in "()[]{},;/^_|"}, "√": "\\√", "′": "'", "…": " dots.h "}
 
@@ -31,7 +38,9 @@ def _upright(text: str) -> str:
 
 def _row(*parts: str) -> str:
     """Two letters that touched would be a name."""
-    return "".join(" " * (before[-1:].isalnum() and part[:1].isalnum()) + part for before, part in pairwise(("", *parts)))
+    return "".join(
+        " " * (before[-1:].isalnum() and part[:1].isalnum()) + part for before, part in pairwise(("", *parts))
+    )
 
 
 def _fence(opening: str, body: str, closing: str) -> str:
@@ -55,8 +64,7 @@ def _stack(*lines: str) -> str:
 
 
 def _reason(*lines: str) -> str:
-    body = "\\ ".join(f"${line.strip()}$" for line in lines)
-    return f"#box(baseline: {0.5 * (len(lines) - 1)}em, text(0.85em, luma(35%), par(leading: 0.4em)[{body}]))"
+    return f" reason({', '.join(lines)})"
 
 
 TYPST: Target[str] = {
@@ -83,8 +91,8 @@ TYPST: Target[str] = {
     "cases": _cases,
     "stack": _stack,
     "reason": _reason,
-    "boxed": ' #box(stroke: 0.5pt, inset: 0.3em, text(top-edge: "bounds", bottom-edge: "bounds", $display({})$)) '.format,
-    "wrong": " #text(red.darken(15%), $underline({})$) ".format,
+    "boxed": " boxed({})".format,
+    "wrong": " wrong({})".format,
 }
 
 
@@ -99,7 +107,8 @@ class Typst(Typeset):
         self.sheets = 0
 
     def assemble(self, blocks: Iterator[Block]) -> str:
-        body = DISPLAYS + "".join(f"\n{self.block(block)}\n" for block in blocks)
+        body = "".join(f"\n{self.block(block)}\n" for block in blocks)
+        body = DISPLAYS + "".join(code for name, code in DEFINITIONS.items() if f"{name}(" in body) + body
         if not self.page:
             return f"#[\n{body}]\n"
         fonts = f'#set text(font: "New Computer Modern", size: 11pt, lang: "{self.style.lang}")\n'
