@@ -60,14 +60,11 @@ def real_root(coefficients: Sequence[Fraction], position: int) -> Term | None:
     """A polynomial's real root, counted from the smallest, with the constant first. None if it has no closed form."""
     import sympy
 
+    from symprob.algebra.solutions import in_radicals
     from symprob.algebra.symbolic import NoSpelling, from_sympy
 
     polynomial = sympy.Poly([sympy.Rational(c) for c in reversed(coefficients)], sympy.Dummy())
-    root = list(dict.fromkeys(polynomial.real_roots()))[position]
-    if isinstance(root, sympy.CRootOf):
-        radicals = sympy.roots(root.poly, cubics=False, quartics=False)
-        root = next((r for r in radicals if r.is_real and root.poly.same_root(r, root)), root)
     try:
-        return from_sympy(root)
+        return from_sympy(in_radicals(list(dict.fromkeys(polynomial.real_roots()))[position]))
     except NoSpelling:
         return None

@@ -64,9 +64,7 @@ class Range:
         values = self.some(2)
         if len(values) < 2:
             return None
-        between = _simplest(
-            *(near(values[0]) + (near(values[1]) - near(values[0])) * Fraction(k, 29) for k in (11, 12))
-        )
+        between = simplest(*(near(values[0]) + (near(values[1]) - near(values[0])) * Fraction(k, 29) for k in (11, 12)))
         if (self.linear and not self.encoding.branching) or self._find(self._is("=", between)) is not None:
             return between
         return next((value for value in values if isinstance(value, Fraction)), None)
@@ -126,7 +124,7 @@ class Range:
     def _narrowed(self, side: int, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
         """A smaller upper bound, and a number that the supremum is not below."""
         while True:
-            for trial in (_simplest(low, high), (low + high) / 2):
+            for trial in (simplest(low, high), (low + high) / 2):
                 if low <= trial < high:
                     value = self._find(self._is(">", trial, side))
                     if value is None:
@@ -151,7 +149,7 @@ def _growing(start: Fraction) -> Iterator[Fraction]:
     return (limit for limit in (Fraction(0), Fraction(1), Fraction(100), HUGE) if limit >= start)
 
 
-def _simplest(low: Fraction, high: Fraction) -> Fraction:
+def simplest(low: Fraction, high: Fraction) -> Fraction:
     """The fraction with the smallest denominator from `low` up to, but without, `high`."""
     for most in (2**power for power in range(64)):
         found = ((low + high) / 2).limit_denominator(most)

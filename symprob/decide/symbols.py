@@ -22,8 +22,11 @@ from symprob.terms.tree import free_symbols, walk
 PATIENCE = 1.0
 
 
-def restrictions(models: Models, symbols: Sequence[Term]) -> list[Term]:
-    """Conditions on these symbols, and those tied to them, that every model meets. With linear facts, all of them."""
+def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -> list[Term]:
+    """Conditions on these symbols, and those tied to them, that every model meets. With linear facts, all of them.
+
+    `alone` leaves out the other symbols, and gives each of these the range that they leave it.
+    """
     group = bearing_on(symbols, models.peeled.core)
     found = [part for statement in filter(is_plain, group) for part in conjuncts(statement)]
     loose = {symbol for statement in group if not is_plain(statement) for symbol in free_symbols(statement)}
@@ -34,7 +37,11 @@ def restrictions(models: Models, symbols: Sequence[Term]) -> list[Term]:
             found, exact = [*found, *system.restrictions()], system.exact
     compound = [statement for statement in found if not _limit(statement)]
     measured = {own.pop() for own in map(free_symbols, compound) if len(own) == 1} | (set() if exact else loose)
+    if alone and not all(free_symbols(statement) <= set(symbols) for statement in found):
+        measured.update(s for s in symbols if isinstance(s, Symbol))
+        found = [statement for statement in found if free_symbols(statement) <= set(symbols)]
     order = list(dict.fromkeys(t for s in (*models.statements, *symbols) for t in walk(s) if isinstance(t, Symbol)))
+    order = [symbol for symbol in order if not alone or symbol in symbols]
     for symbol in filter(measured.__contains__, order):
         with patiently(PATIENCE):
             found += _range(symbol, models.bounds(symbol))

@@ -1,0 +1,182 @@
+"""`solve ... for`: derive each side as a formula, and find every value that the facts allow and that makes it true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from symprob.algebra.closed import closed_form, size
+from symprob.algebra.exact import is_true
+from symprob.algebra.solutions import cleared, formulas, sign_changes
+from symprob.answers.chart import solution_set
+from symprob.answers.missing import Trying
+from symprob.answers.provided import provided
+from symprob.answers.verdicts import Undetermined, Value, Verdict
+from symprob.decide.bounds import INFINITY
+from symprob.decide.encoding import INTEGERS
+from symprob.decide.models import Models
+from symprob.decide.statements import is_exclusion, is_plain
+from symprob.decide.symbols import restrictions
+from symprob.kernel.conditions import conditions
+from symprob.kernel.laws.reasoning import surplus
+from symprob.kernel.proof import Chain, Proof
+from symprob.terms.build import ZERO, both, either, subtract
+from symprob.terms.clock import patiently
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Constant, Relation, Span, Term, Values
+from symprob.terms.problem import Find, Solve
+from symprob.terms.tree import free_symbols, is_event, substitute, walk
+from symprob.terms.wording import Phrase, Sentence
+
+PATIENCE = 1.0
+UNSOLVED = Phrase("{statement} could not be solved", "не удалось решить {statement}", "未能解出 {statement}")
+OPEN_SIDE = Phrase(
+    "{side} is not a function of the symbols alone.",
+    "{side} не выражается через одни лишь параметры.",
+    "{side} 不能仅由参数确定。",
+)
+NEEDED = Phrase("So we need {statement}.", "Значит, нужно, чтобы {statement}.", "因此需要 {statement}。")
+CLEARED = Phrase(
+    "Clearing fractions and collecting terms gives {equation}.",
+    "Избавляясь от дробей и приводя подобные, получаем {equation}.",
+    "去分母并合并同类项，得 {equation}。",
+)
+EQUAL_AT = Phrase("The two sides are equal at {roots}.", "Обе части равны при {roots}.", "两边在 {roots} 时相等。")
+ALLOWED = Phrase("The facts need {range}.", "По условию {range}.", "已知条件要求 {range}。")
+NO_SOLUTION = Phrase("There is no solution that the facts allow.", "Допустимых решений нет.", "在已知条件下无解。")
+
+
+def solve_for(question: Solve, models: Models, solve: Trying) -> Verdict:
+    values: dict[Term, Term] = {}
+    chains: list[Chain] = []
+    for side in dict.fromkeys(
+        side for relation in _relations(question.statement) for side in (relation.left, relation.right)
+    ):
+        if is_plain(side):
+            continue
+        derived = solve((), Find(side, in_terms_of=question.unknowns, line=question.line))
+        if isinstance(derived, Undetermined):
+            return _open(question, side, models, solve)
+        if not (isinstance(derived, Value) and derived.proof):
+            return replace(derived, question=question)
+        values[side] = derived.value
+        chains += derived.proof.chains
+    statement = substitute(question.statement, values)
+    alone = len(question.unknowns) == 1 and free_symbols(statement) <= set(question.unknowns)
+    value, notes = (_by_chart if alone else _by_formula)(question, statement, models)
+    return Value(
+        question=question,
+        proof=Proof(tuple(dict.fromkeys(chains))) if chains else None,
+        value=value,
+        provided=_provided(question, value, models, alone),
+        notes=(*([NEEDED(statement=statement)] if chains else []), *notes, *[NO_SOLUTION()] * (value == Values(()))),
+    )
+
+
+def _relations(statement: Term) -> list[Relation]:
+    return [part for part in walk(statement) if isinstance(part, Relation) and not is_exclusion(part)]
+
+
+def _open(question: Solve, side: Term, models: Models, solve: Trying) -> Verdict:
+    from symprob.answers.undetermined import undetermined
+
+    verdict = undetermined(Find(side, line=question.line), models, solve)
+    if verdict is None:
+        raise GaveUp(UNSOLVED(statement=question.statement))
+    return Undetermined(question=question, missing=verdict.missing, notes=(OPEN_SIDE(side=side), *verdict.notes))
+
+
+def _gaps(statements: Sequence[Term]) -> Iterator[Term]:
+    """The differences whose signs decide the statements."""
+    for relation in (relation for statement in statements for relation in _relations(statement)):
+        match relation.right:
+            case Values(ends):
+                yield from (subtract(relation.left, end) for end in ends)
+            case Span(low, high):
+                yield from (subtract(relation.left, end) for end in (low, high) if not isinstance(end, Constant))
+            case right if right not in (INTEGERS, INFINITY):
+                yield surplus(relation)
+
+
+def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, list[Sentence]]:
+    (unknown,) = question.unknowns
+    allowed = restrictions(models, [unknown], alone=True)
+    tests = [*allowed, *conditions(statement), statement]
+    points = sign_changes(list(_gaps(tests)), unknown)
+    if points is None:
+        raise GaveUp(UNSOLVED(statement=statement))
+    asking = True
+
+    def holds(point: Term) -> bool:
+        """The formula decides, but a point at which it is true must also have a model in which all is defined."""
+        nonlocal asking
+        if not all(is_true(substitute(test, {unknown: point})) for test in tests):
+            return False
+        if asking:
+            with patiently(PATIENCE):
+                return models.satisfiable([Relation(unknown, "=", point), *conditions(question.statement)])
+        asking = False
+        return True
+
+    whole = any(
+        r.left == unknown and isinstance(r.right, Constant | Span) and r.operator == "in"
+        for r in _relations(both(*allowed))
+    )
+    value = solution_set(unknown, points, holds, whole)
+    notes = []
+    if isinstance(statement, Relation):
+        equation = Relation(statement.left, "=", statement.right)
+        roots = [
+            p for p in sign_changes([surplus(equation)], unknown) or () if is_true(substitute(equation, {unknown: p}))
+        ]
+        notes = list(_clearing(statement, unknown))
+        if roots and roots != list(value.members if isinstance(value, Values) else (value,)):
+            notes.append(EQUAL_AT(roots=tuple(Relation(unknown, "=", root) for root in roots)))
+            notes += [ALLOWED(range=tuple(allowed))] * bool(allowed)
+    return value, notes
+
+
+def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
+    if not isinstance(statement, Relation) or statement.operator != "=" or statement.left == unknown:
+        return
+    if polynomial := cleared(surplus(statement), unknown):
+        yield CLEARED(equation=Relation(polynomial, "=", ZERO))
+
+
+def _by_formula(question: Solve, statement: Term, models: Models) -> tuple[Term, list[Sentence]]:
+    """With further symbols, or several unknowns."""
+    relations, unknowns = _relations(statement), question.unknowns
+    equations = [relation for relation in relations if relation.operator == "="]
+    found = formulas([surplus(relation) for relation in equations or relations], unknowns)
+    if found is None or not (equations or (len(found) == len(unknowns) == len(relations) == 1)):
+        raise GaveUp(UNSOLVED(statement=statement))
+    solutions = [[Relation(x, "=", closed_form(value)) for x, value in solution.items()] for solution in found]
+    if not equations:
+        return _side_of(solutions[0][0], question, models), [EQUAL_AT(roots=solutions[0][0])]
+    kept = [solution for solution in solutions if models.satisfiable([question.statement, *solution])]
+    if not kept and models.satisfiable([question.statement]):
+        raise GaveUp(UNSOLVED(statement=statement))
+    notes = list(_clearing(statement, unknowns[0])) if len(unknowns) == 1 else []
+    if len(unknowns) > 1 and kept:
+        return either(*(both(*solution) for solution in kept)), notes
+    values = sorted((solution[0].right for solution in kept), key=size)
+    return values[0] if len(values) == 1 else Values(tuple(values)), notes
+
+
+def _side_of(boundary: Relation, question: Solve, models: Models) -> Term:
+    """The inequality with this boundary that the facts make equivalent to the one that was asked."""
+    for operator in ("<", "<=", ">", ">=", "!="):
+        answer = Relation(boundary.left, operator, boundary.right)
+        if models.entails(answer, [question.statement]) and models.entails(question.statement, [answer]):
+            return answer
+    raise GaveUp(UNSOLVED(statement=question.statement))
+
+
+def _provided(question: Solve, value: Term, models: Models, alone: bool) -> tuple[Term, ...]:
+    """A chart has already kept to what the facts allow, but its intervals may be of whole numbers only."""
+    if alone:
+        whole = Relation(question.unknowns[0], "in", INTEGERS)
+        return (whole,) if is_event(value) and models.entails(whole) else ()
+    needed = [condition for condition in dict.fromkeys(conditions(value)) if not models.entails(condition)]
+    return (*provided(question, models), *needed)
