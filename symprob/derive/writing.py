@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Self
 
 from symprob.algebra.evaluate import constant
-from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.kernel.proof import Chain, Rewrite, Step
+from symprob.terms.build import multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Ratio, Relation, Sum, Term
+from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.terms.tree import children, map_children, substitute, walk
 
 MOST_SUMMANDS = 6
@@ -91,6 +93,8 @@ def _partly(line: Term, decimals: bool) -> Term:
         return part if value is None or _plain(part) else spelt(value, decimals)
 
     parts = children(line)
+    if isinstance(line, Product) and len(parts) >= len(set(parts)) + 2:
+        return multiply(*(Power(worked(x), number(n)) if n > 1 else worked(x) for x, n in Counter(parts).items()))
     values = [constant(part) for part in parts]
     decimals = decimals and all(value is not None and places(value) is not None for value in values)
     if isinstance(line, Ratio):

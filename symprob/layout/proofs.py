@@ -60,7 +60,8 @@ class Narrator:
         return blocks
 
     def _lines(self, chain: Chain, last: bool) -> Iterator[Line]:
-        groups = self._grouped(chain.steps)
+        again = chain.conclusion in self._numbers and len(chain.steps) > 1 and not chain.supposing
+        groups = [list(chain.steps)] if again else self._grouped(chain.steps)
         if not groups:
             yield Line(chain.start, "=", chain.start)
         for group in groups:
@@ -70,9 +71,9 @@ class Narrator:
             closing = last and group is groups[-1] and step.relation == "="
             yield Line(
                 chain.start if first else None,
-                step.relation,
+                chain.conclusion.operator if again else step.relation,
                 step.result,
-                self._reason(group),
+                self._text(self._citing("lemma", [chain.conclusion])) if again else self._reason(group, chain),
                 tuple(_laws(group)),
                 tuple(term for term in dict.fromkeys(brought) if term != step.result),
                 tuple((term, self._text(label())) for term, label in labels),
@@ -83,13 +84,13 @@ class Narrator:
         """The steps that share a line, of which only the last result is shown."""
         groups = [[step] for step in steps[:1]]
         for before, step in pairwise(steps):
-            if before.relation == step.relation == "=" and self._folds(before, step, steps, len(groups) == 1):
+            if before.relation == step.relation == "=" and self._folds(before, step, len(groups) == 1):
                 groups[-1].append(step)
             else:
                 groups.append([step])
         return groups
 
-    def _folds(self, step: Step, following: Step, steps: Sequence[Step], first: bool) -> bool:
+    def _folds(self, step: Step, following: Step, first: bool) -> bool:
         laws, next_laws = set(_laws([step])), set(_laws([following]))
         if self.style.detail == "full":
             return False
@@ -102,18 +103,19 @@ class Narrator:
             return next_laws <= VALUES
         return not first and laws <= SMALL and next_laws <= SMALL
 
-    def _reason(self, group: Sequence[Step]) -> Text:
+    def _citing(self, law: str, cited: Sequence[Term]) -> Sentence:
+        title = find_law(law).title()
+        numbers = tuple(f"({n})" for n in sorted({self._numbers.get(term) or 0 for term in cited} - {0}))
+        numbers = numbers if len(numbers) <= 4 else (numbers[0], "…", numbers[-1])
+        phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
+        return phrase(law=title, numbers=numbers) if numbers else title
+
+    def _reason(self, group: Sequence[Step], chain: Chain) -> Text:
         reasons: list[Sentence] = []
         for law in _laws(group):
             cited = [a for step in group for r in step.rewrites if r.law == law for a in r.arguments]
-            numbers = tuple(f"({n})" for n in sorted({self._numbers.get(a) or 0 for a in cited} - {0}))
-            title = find_law(law).title()
-            if numbers:
-                numbers = numbers if len(numbers) <= 4 else (numbers[0], "…", numbers[-1])
-                phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
-                reasons.append(phrase(law=title, numbers=numbers))
-            elif law != "arithmetic" or self.style.detail == "full":
-                reasons.append(title)
+            if law != "arithmetic" or self.style.detail == "full":
+                reasons.append(self._citing(law, [term for term in cited if term != chain.conclusion]))
         between = "；" if self.style.lang == "zh" else "; "
         texts = dict.fromkeys(map(self._text, reasons))
         return tuple(piece for text in texts for piece in (between, *text))[1:]

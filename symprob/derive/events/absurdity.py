@@ -65,7 +65,7 @@ def _out_of_range(deriver: Deriver) -> list[Absurdity]:
     # No search reaches a name that the facts do not have, so this one goes everywhere.
     deriver.plan([Probability(Event(""))], SHORT)
     stated = [(q, constant(known.value)) for q, known in deriver.knowledge.values.items() if isinstance(q, Probability)]
-    for quantity, value in [*stated, *sampled(deriver)]:
+    for quantity, value in [*stated, *sorted(sampled(deriver), key=lambda pair: pair[0].given is not None)]:
         if isinstance(value, Fraction) and not 0 <= value <= 1 and (chains := deriver.by_moves(quantity, SHORT)):
             exact = constant(chains[-1].end)
             if exact is not None and not 0 <= exact <= 1:

@@ -90,6 +90,8 @@ class Linear:
         return (*dict.fromkeys((*lemmas, *above, *below)), left.chain())
 
     def _bound(self, claim: Relation) -> Chains | None:
+        if isinstance(claim.left, Probability) and (claim.operator, claim.right) == (">=", ZERO):
+            return (Writer(claim.left).becomes(ZERO, "nonnegative", claim.left.event, SURE, relation=">=").chain(),)
         form, _, denominator = self._forms(surplus(claim))
         if form is None or not self.deriver.holds(Relation(denominator, ">", ZERO)):
             return None

@@ -43,10 +43,14 @@ def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Cha
 
 def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Mapping[Term, str]) -> Chains | None:
     """A formula in the wanted quantities alone or, failing that, in them and the given values."""
-    named = {deriver.hypotheses.canonical(q): Known(q) for each in wanted for q in quantities(each)}
     values = [known.arguments[0] for known in deriver.knowledge.values.values()]
+    knowledge = deriver.knowledge.copy()
+    for quantity in (quantity for each in wanted for quantity in quantities(each)):
+        knowledge.stated.append(quantity)
+        knowledge.learn(quantity, Known(quantity))
+    deriver = Deriver(knowledge, deriver.assumed, deriver.oracle)
     for without in (values, ()):
-        if plan := deriver.plan([term], LONG, named, without, first):
+        if plan := deriver.plan([term], LONG, None, without, first):
             return deriver.written(plan, term)
     return None
 

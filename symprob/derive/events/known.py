@@ -53,15 +53,19 @@ class Knowledge:
         """The equations among the facts that give no single value."""
         self.zeros: list[tuple[Relation, tuple[Chain, ...]]] = []
         self._alike: dict[tuple[int, int], Probability] = {}
+        self.stated = list(dict.fromkeys(q for fact in hypotheses.relations for q in quantities(fact)))
+        for quantity in self.stated:
+            hypotheses.canonical(quantity)
+        self.stated += [q for fact in hypotheses.givens for q in quantities(fact.left)]
         for fact in hypotheses.relations:
             if fact.operator != "=":
                 continue
-            quantity, value = (fact.right, fact.left) if quantities(fact.right) else (fact.left, fact.right)
-            simple = isinstance(quantity, Probability | Odds) and not quantities(value)
-            if isinstance(quantity, Symbol):
-                simple = free_symbols(value).isdisjoint([quantity, *self.values])
-            if simple and hypotheses.canonical(quantity) not in self.values:
-                self.learn(quantity, Known(value, "given", (fact,)))
+            side, value = (fact.right, fact.left) if quantities(fact.right) else (fact.left, fact.right)
+            simple = isinstance(side, Probability | Odds) and not quantities(value)
+            if isinstance(side, Symbol):
+                simple = free_symbols(value).isdisjoint([side, *self.values])
+            if simple and hypotheses.canonical(side) not in self.values:
+                self.learn(side, Known(value, "given", (fact,)))
             else:
                 self.links.append(fact)
         for fact in hypotheses.givens:
@@ -71,6 +75,7 @@ class Knowledge:
     def copy(self) -> Knowledge:
         twin = copy(self)
         twin.values, twin.zeros, twin._alike = dict(self.values), list(self.zeros), dict(self._alike)
+        twin.stated = list(self.stated)
         return twin
 
     def learn(self, quantity: Term, known: Known) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from symprob.algebra.evaluate import counts
-from symprob.derive.events.known import Knowledge, Quantity, quantities
+from symprob.derive.events.known import Knowledge, Quantity
 from symprob.derive.events.shapes import factored, factors, grouped, opened, restricted
 from symprob.kernel.independence import independent, outcomes
 from symprob.terms.build import SURE, both, conjuncts, either, negate
@@ -133,16 +133,21 @@ class Moves:
     def _by_cases(self, event: Term, given: Term) -> Iterator[Move]:
         node, diagram = self.hypotheses.node, self.diagram
         names = diagram.support(diagram.node(event))
-        tangled = len(names) > 1 and all(len(grouped(diagram, factors(e))) == 1 for e in (event, negate(event)))
+        listed = counts(event) and opened(event) != event
+        tangled = (
+            len(names) > 1
+            and not listed
+            and all(len(grouped(diagram, factors(e))) == 1 for e in (event, negate(event)))
+        )
         inner = [cases for name in self._names if tangled and name in names for cases in self._outcomes(name)]
         for cases in dict.fromkeys([*self._conditions, *inner]):
-            if event in cases and len(cases) > 1:
+            if event in cases and cases != (event, negate(event)) != cases[::-1]:
                 yield "partition", (given, *cases)
             if len(cases := self._meeting(cases, event, given)) > 1:
                 weighted = tuple(case for case in cases if not self.knowledge.null(node(case, given)))
                 rest = tuple(case for case in cases if case not in weighted)
                 yield "total-probability", (event, given, Values(weighted), Values(rest))
-        for cases in self._all_cases:
+        for cases in () if listed else self._all_cases:
             if len(cases := self._meeting(cases, event, given)) > 1:
                 yield "cases", (event, given, *(self._within(event, case) for case in cases))
         yield from self._given_parts(event, given)
@@ -161,7 +166,7 @@ class Moves:
         node, diagram = self.hypotheses.node, self.diagram
         whole = left = node(event, given)
         parts = []
-        for stated in self._stated:
+        for stated in self.knowledge.stated:
             part = node(stated.event, given)
             if part and part != whole and node(stated.given) == node(given) and diagram.implies(part, left):
                 parts.append(stated.event)
@@ -174,12 +179,8 @@ class Moves:
         return conjunction(self.knowledge, node) or otherwise
 
     @cached_property
-    def _stated(self) -> list[Quantity]:
-        return list(dict.fromkeys(q for fact in self.hypotheses.relations for q in quantities(fact)))
-
-    @cached_property
     def _uses_odds(self) -> bool:
-        return any(isinstance(quantity, Odds) for quantity in self._stated)
+        return any(isinstance(quantity, Odds) for quantity in self.knowledge.stated)
 
     @property
     def _names(self) -> list[Term]:
@@ -200,7 +201,7 @@ class Moves:
     def _conditions(self) -> list[Cases]:
         """The cases that the facts condition on."""
         by_event: dict[frozenset[Term], dict[int, Term]] = {}
-        for quantity in self._stated:
+        for quantity in self.knowledge.stated:
             if quantity.given:
                 about = self.diagram.support(self.diagram.node(quantity.event))
                 by_event.setdefault(about, {}).setdefault(self.hypotheses.node(quantity.given), quantity.given)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from symprob.algebra.evaluate import evaluate
+from symprob.algebra.evaluate import counts, evaluate
 from symprob.algebra.isolate import isolate
 from symprob.algebra.tidy import tidy
 from symprob.derive.events.known import Known, Quantity, quantities, spelt_alike
@@ -17,8 +17,8 @@ from symprob.derive.events.shapes import opened
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.conditions import conditions
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import conjuncts, number
-from symprob.terms.nodes import And, Named, Not, Odds, Or, Probability, Ratio, Symbol, Term
+from symprob.terms.build import number
+from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, walk
 
 WIDEST = 9
@@ -116,7 +116,9 @@ class Plan:
             writer.rewrite(*respelt or (self._rewrite(written, quantity) for written, quantity in now.items()))
         while rewrites := list(self._values(writer.line, decimals)):
             writer.rewrite(*rewrites)
-        return writer.simplify(tidy(writer.line)) if quantities(writer.line) and rough else writer.finish(decimals)
+        if not (rough and quantities(writer.line)):
+            return writer.finish(decimals)
+        return writer.simplify(min(writer.line, tidy(writer.line), key=lambda line: len(quantities(line))))
 
     def _pending(self, line: Term, own: Quantity | None) -> dict[Quantity, Quantity]:
         found = {written: self.canonical(written) for written in quantities(line)}
@@ -146,7 +148,7 @@ class Plan:
         way = self.search.ways[quantity]
         assert isinstance(way, Equation)
         wanted = next(q for q in quantities(way.relation) if self.canonical(q) == quantity)
-        if way.law not in BY_SHAPE or spelt_alike(written, wanted):
+        if way.law not in BY_SHAPE or spelt_alike(written, wanted) or (way.law == "addition" and counts(written.event)):
             return None
         negated = isinstance(written.event, Not) and isinstance(written.event.event, And | Or)
         law = "de-morgan" if negated and opened(written.event) == wanted.event else "same-event"
@@ -187,7 +189,7 @@ class Plan:
             for part in sorted(long, key=widths.__getitem__, reverse=True):
                 width = sum(1 if each in self._lemmas else widths[each] for each in parts)
                 deep = not all(map(self._ready, self.parts[part]))
-                if width > WIDEST and (deep or (widths[part] > 3 and len(long) <= 4)):
+                if width > WIDEST and len(parts) > 1 and (deep or (widths[part] > 3 and len(long) <= 4)):
                     self._lemmas[part] = None
             # Cases that are worked out alike are shown alike.
             laws = {self.search.ways[part].law for part in parts if part in self._lemmas}

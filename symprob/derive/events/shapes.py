@@ -62,7 +62,9 @@ def restricted(diagram: Diagram, event: Term, within: int) -> Term:
     if isinstance(event, Count) and (wanted := constant(event.count)) is not None:
         events = [restricted(diagram, part, within) for part in event.events]
         left = tuple(part for part in events if part not in (SURE, IMPOSSIBLE))
-        return Count(event.kind, number(wanted - events.count(SURE)), left)
+        rest = Count(event.kind, number(wanted - events.count(SURE)), left)
+        plainer = left != event.events and (len(left) <= 2 or len(conjuncts(opened(rest))) == len(left))
+        return opened(rest) if plainer else rest
     if isinstance(event, Not):
         inner = restricted(diagram, event.event, within)
         return event if inner == event.event else negate(inner)

@@ -40,7 +40,7 @@ def by_unknowns(deriver: Deriver, term: Term, leads: Mapping[Term, str]) -> Chai
                     (
                         plan.cost
                         + sum(p.cost + (f in deriver.knowledge.links) for p, f in found[:size])
-                        + len(options) / 4,
+                        + len(options) / 8,
                         len(options),
                         chosen,
                     )
@@ -114,7 +114,7 @@ def _solve_one(deriver: Deriver, named: Sequence[Term], unknowns: Sequence[Term]
         if not quantities(fact) and len(chains[-1].steps) == 1:
             chains, premise = chains[:-1], fact
         if solution := next(_solutions(deriver, premise, unknowns), None):
-            return (*chains, solution)
+            return chains if chains and solution.conclusion == premise else (*chains, solution)
     return None
 
 
