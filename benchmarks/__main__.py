@@ -1,0 +1,139 @@
+"""Times symprob beside its peers, and each feature at three sizes. Prints Markdown tables."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from random import randrange
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+from benchmarks.work import Feature, Job, Setup, Work
+
+SIZES = (1, 10, 100)
+ENOUGH = 1.5
+"""Seconds of timing for a figure, after which no further run is started."""
+
+
+def timed(job: Job) -> float:
+    """The median, after a first run that warms up. A job that takes many seconds is run only once."""
+    times: list[float] = []
+    while len(times) < 2 or (sum(times[1:]) < ENOUGH and len(times) < 300):
+        start = perf_counter()
+        job()
+        times.append(perf_counter() - start)
+        if times[0] > 15:
+            return times[0]
+    return median(times[1:])
+
+
+def shown(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def row(cells: Iterable[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(cells)
+    row("---" for _ in cells)
+
+
+def attempt(setup: Setup, folder: Path) -> float | str:
+    try:
+        return timed(setup(folder))
+    except ImportError:
+        return "not installed"
+    except (RuntimeError, TimeoutError, FileNotFoundError, RecursionError) as fault:
+        return f"no result ({str(fault).strip().splitlines()[-1][:60]})"
+
+
+def compare(work: Work, folder: Path) -> None:
+    ours, peers = attempt(work.ours, folder), []
+    for name, setup in work.peers.items():
+        theirs = attempt(setup, folder)
+        if isinstance(theirs, str) or isinstance(ours, str):
+            peers.append(f"{name}: {theirs if isinstance(theirs, str) else shown(theirs)}")
+            continue
+        target = work.targets.get(name)
+        aim = f"; aim {target:.3g}×{'' if theirs / ours >= target else ', **missed**'}" if target else ""
+        peers.append(f"{name} {shown(theirs)} ({theirs / ours:.3g}×{aim})")
+    row([work.name, ours if isinstance(ours, str) else shown(ours), "<br>".join(peers)])
+
+
+@contextmanager
+def notebook() -> Iterator[Any]:
+    from jupyter_client.manager import start_new_kernel
+
+    manager, client = start_new_kernel(stderr=subprocess.DEVNULL)
+    try:
+        yield client
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+
+
+def scale(feature: Feature, folder: Path, client: Any) -> None:
+    columns: list[list[str]] = [[], [], [], []]
+    for size in SIZES:
+        seed, path = randrange(10**6), folder / f"input{feature.suffix}"
+        files = {path.name: feature.make(size, seed), **(feature.files(size, seed) if feature.files else {})}
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        peaks: list[int] = []
+
+        def command(path: Path = path, peaks: list[int] = peaks) -> None:
+            arguments = [sys.executable, "-m", "symprob", str(path), "-f", feature.format]
+            _, status, usage = os.wait4(subprocess.Popen(arguments, stdout=subprocess.DEVNULL).pid, 0)
+            assert os.waitstatus_to_exitcode(status) in (0, 1), arguments
+            peaks.append(usage.ru_maxrss)
+
+        columns[0].append(shown(timed(command)))
+        columns[3].append(f"{max(peaks) / 1024:.0f}")
+        if feature.suffix == ".prob":
+            import symprob
+
+            text = files[path.name]
+            cell = f"import symprob; symprob.run({text!r}, folder={str(folder)!r})"
+            columns[1].append(shown(timed(lambda t=text: symprob.run(t, folder=folder).render(feature.format))))
+            columns[2].append(shown(timed(lambda c=cell: client.execute_interactive(c, output_hook=lambda _: None))))
+    row([feature.name, *(" / ".join(column) or "–" for column in columns)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("words", nargs="*", help="time only the rows whose names have one of these")
+    parser.add_argument("--only", choices=("peers", "sizes"))
+    options = parser.parse_args()
+    names = [module.name for module in iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]
+    modules = [import_module(f"benchmarks.{name}") for name in names]
+
+    def chosen(key: str) -> list[Any]:
+        rows = [each for module in modules for each in getattr(module, key, ())]
+        return [each for each in rows if not options.words or any(word in each.name for word in options.words)]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.only != "sizes":
+            heading("Work", "symprob", "Peers (how many times as fast symprob is)")
+            for work in chosen("WORKS"):
+                compare(work, Path(scratch))
+        if options.only != "peers":
+            heading("Feature, at 1 / 10 / 100 times the size", "Command", "Python", "Jupyter", "Peak MB")
+            with notebook() as client:
+                for feature in chosen("FEATURES"):
+                    scale(feature, Path(scratch), client)
+
+
+if __name__ == "__main__":
+    main()
