@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from symprob.algebra.symbolic import NoSpelling, Translation
+from symprob.terms.build import add
 from symprob.terms.nodes import Term
 
 JUMPS = (sympy.floor, sympy.Mod, sympy.Piecewise, sympy.Sum, sympy.Product, sympy.Integral)
@@ -20,7 +21,8 @@ def cleared(term: Term, unknown: Term) -> Term | None:
     if not (top.has(x) and top.is_polynomial(x)):
         return None
     polynomial = sympy.Poly(top, x).clear_denoms(convert=True)[1].primitive()[1]
-    return translation.term((-polynomial if polynomial.LC().could_extract_minus_sign() else polynomial).as_expr())
+    polynomial = -polynomial if polynomial.LC().could_extract_minus_sign() else polynomial
+    return add(*(translation.term(coefficient * x**power) for (power,), coefficient in polynomial.terms()))
 
 
 def sign_changes(terms: Sequence[Term], unknown: Term) -> list[Term] | None:

@@ -72,7 +72,7 @@ class _Tree:
                 yield self._distribution(GAP, name, case)
 
     def independences(self) -> Iterator[Candidate]:
-        free = [name for name in self.names if name not in self.partitions]
+        free = [name for name in self.names if name not in self.partitions and self.hypotheses.facts]
         families: dict[tuple[Term, ...], list[Term]] = {}
         for name in free:
             families.setdefault(self._whether(name), []).append(name)

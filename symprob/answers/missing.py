@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import chain, count
 
-from symprob.answers.candidates import Candidate, candidates
+from symprob.answers.candidates import GAP, INDEPENDENCE, Candidate, candidates
 from symprob.answers.verdicts import Value, Verdict
 from symprob.decide.models import Models
 from symprob.decide.twins import open_at
@@ -37,7 +37,7 @@ THEN = Phrase("{advice}; then {answer}", "{advice}; тогда {answer}", "{advi
 
 
 def missing(question: Find, models: Models, solve: Trying, values: Mapping[Term, Fraction]) -> tuple[Sentence, ...]:
-    """Single facts, each of its own kind if possible; failing those, one set that has none to spare."""
+    """Single facts, each of another kind; and, if none is a natural one, a set that has none to spare."""
     trial = _Trial(question, models, solve, values)
     found: list[Sentence] = []
     with patiently(PATIENCE):
@@ -48,8 +48,8 @@ def missing(question: Find, models: Models, solve: Trying, values: Mapping[Term,
             if wanted and (advice := trial.advice([candidate])):
                 found.append(advice)
                 kinds.add(candidate.kind)
-        if not found and (chosen := trial.together(listed)) and (advice := trial.advice(chosen)):
-            found.append(advice)
+        if kinds.isdisjoint((GAP, INDEPENDENCE)) and (chosen := trial.together(listed))[1:]:
+            found += filter(None, [trial.advice(chosen)])
     return tuple(found)
 
 

@@ -178,5 +178,6 @@ def _provided(question: Solve, value: Term, models: Models, alone: bool) -> tupl
     if alone:
         whole = Relation(question.unknowns[0], "in", INTEGERS)
         return (whole,) if is_event(value) and models.entails(whole) else ()
-    needed = [condition for condition in dict.fromkeys(conditions(value)) if not models.entails(condition)]
+    defined = conditions(question.statement)
+    needed = [condition for condition in dict.fromkeys(conditions(value)) if not models.entails(condition, defined)]
     return (*provided(question, models), *needed)

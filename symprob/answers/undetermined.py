@@ -47,16 +47,18 @@ def undetermined(question: Find, models: Models, solve: Trying) -> Undetermined 
     with patiently(PATIENCE):
         bounds = (formula_bounds(models, term) if values else models.bounds(term)) or bounds
     lower, upper = (bound and styled([(bound,)], models)[0][0] for bound in (bounds.lower, bounds.upper))
-    notes: list[Sentence | Table] = list(_strays(term, models))
+    strays = list(_strays(term, models))
+    misspelt = any(note.phrase == DID_YOU_MEAN for note in strays)
+    notes: list[Sentence | Table] = [*strays]
     with patiently(PATIENCE):
-        notes += _two_models(models, term, values, bounds)
+        notes += [] if misspelt else _two_models(models, term, values, bounds)
     return Undetermined(
         question=question,
         lower=lower,
         upper=upper,
         attained=bounds.attained,
         values=bounds.values,
-        missing=missing(question, models, solve, values),
+        missing=() if misspelt else missing(question, models, solve, values),
         notes=tuple(notes),
     )
 
@@ -66,7 +68,7 @@ def _strays(term: Term, models: Models) -> Iterator[Sentence]:
     folded = {spelling.casefold(): name for spelling, name in known.items()}
     for name in random_names(term) if known else ():
         if isinstance(name, Name) and name.name not in known:
-            close = get_close_matches(name.name.casefold(), folded, n=1, cutoff=0.5)
+            close = get_close_matches(name.name.casefold(), folded, n=1, cutoff=0.6)
             yield DID_YOU_MEAN(name=name, other=folded[close[0]]) if close else STRAY(name=name)
 
 

@@ -97,6 +97,10 @@ class Parametric:
                 rest = {key: -value / slope for key, value in found.form.items() if key != TARGET}
                 yield found.sign if slope > 0 else found.sign.replace(">", "<"), Ratio(_written(rest), divisor)
 
+    def mass(self, event: Term) -> Term | None:
+        """The event's probability, where the facts give it as a product of their numbers."""
+        return self.masses.get(self._nodes(event, None)[0])
+
     def _nodes(self, event: Term, given: Term | None) -> tuple[int, int]:
         condition = self.diagram.both(self.diagram.node(given), self.whole)
         return self.diagram.both(self.diagram.node(event), condition), condition
@@ -191,7 +195,7 @@ def _eliminated(constraints: list[Constraint], cells: Sequence[int]) -> list[Con
 
 def _written(form: Form) -> Term:
     """What is added, and then what is taken away."""
-    terms = sorted(form.items(), key=lambda pair: (pair[1] < 0, pair[0] == ONE))
+    terms = sorted(form.items(), key=lambda pair: (pair[1] < 0, pair[0] == ONE, repr(pair[0])))
     return tidy(add(*(multiply(number(value), key) for key, value in terms if isinstance(key, Term))))
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
@@ -14,9 +13,9 @@ from symprob.decide.parametric import NotLinear, Parametric
 from symprob.decide.statements import bearing_on, is_plain
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
-from symprob.terms.build import conjuncts
+from symprob.terms.build import ONE, both, conjuncts, negate, subtract
 from symprob.terms.clock import patiently
-from symprob.terms.nodes import And, Call, Negative, Or, Relation, Symbol, Term, Values
+from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.tree import free_symbols, walk
 
 PATIENCE = 1.0
@@ -46,14 +45,16 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
         with patiently(PATIENCE):
             found += _range(symbol, models.bounds(symbol))
     limits = list(filter(None, map(_limit, found)))
-    ranges = [interval for symbol in order if (interval := _interval(symbol, limits))]
-    kept = list(dict.fromkeys(statement for statement in found if not _limit(statement)))
-    for statement in sorted(kept, key=size, reverse=True):
+    ends = [end for symbol in order for end in _ends(symbol, limits)]
+    kept = [*ends, *dict.fromkeys(statement for statement in found if not _limit(statement))]
+    tied = {s for statement in kept if len(own := free_symbols(statement)) > 1 for s in own}
+    doubtful = [*sorted(kept[len(ends) :], key=size, reverse=True), *(end for end in ends if end.left in tied)]
+    for statement in doubtful:
         others = [other for other in kept if other != statement]
         with patiently(PATIENCE):
-            if models.implies([*ranges, *others], statement):
+            if models.implies(others, statement):
                 kept = others
-    return [*ranges, *kept]
+    return _chained(kept)
 
 
 def formula_bounds(models: Models, term: Term) -> Bounds | None:
@@ -63,12 +64,25 @@ def formula_bounds(models: Models, term: Term) -> Bounds | None:
     group = models.about([term, *defined], defined)
     try:
         system = Parametric(models.hypotheses, group, [term])
-        limits = list(dict.fromkeys(system.limits(term))) if system.exact else []
         known = [*filter(is_plain, group), *system.restrictions()]
+        return _formula_bounds(models, system, known, term) if system.exact else None
     except NotLinear:
         return None
-    (lower, low), (upper, high) = (_best(models, known, limits, side) for side in "><")
-    return Bounds(lower, upper, (low, high))
+
+
+def _formula_bounds(models: Models, system: Parametric, known: list[Term], term: Term) -> Bounds:
+    if isinstance(term, Probability) and term.given and not system.mass(term.given):
+        # With the weight of one part of the condition known, the quotient moves with that of the whole.
+        whole = _formula_bounds(models, system, known, Probability(term.given))
+        inside, outside = (system.mass(both(event, term.given)) for event in (term.event, negate(term.event)))
+        if not ((part := inside or outside) and whole.lower and whole.upper):
+            raise NotLinear
+        low, high = (Ratio(part, end) for end in (whole.upper, whole.lower))
+        ends = (low, high) if inside else (subtract(ONE, high), subtract(ONE, low))
+        return Bounds(closed_form(ends[0]), closed_form(ends[1]), (None, None))
+    limits = list(dict.fromkeys(system.limits(term)))
+    (lower, reached), (upper, touched) = (_best(models, known, limits, side) for side in "><")
+    return Bounds(lower, upper, (reached, touched))
 
 
 def _best(
@@ -111,18 +125,30 @@ def _range(symbol: Term, bounds: Bounds | None) -> Iterator[Term]:
             yield Relation(symbol, side + "=" * bool(attained), bound)
 
 
-def _interval(symbol: Term, limits: Sequence[Relation]) -> Term | None:
-    """The tightest of its limits, as `0 < p <= 1`."""
+def _ends(symbol: Term, limits: Sequence[Relation]) -> list[Relation]:
+    """The tightest of its lower limits and of its upper ones."""
+    found = []
+    for side, direction in ((">", 1), ("<", -1)):
+        if own := [limit for limit in limits if limit.left == symbol and limit.operator[0] in (side, "=")]:
+            found.append(max(own, key=lambda r: (direction * (constant(r.right) or 0), len(r.operator) == 1)))
+    same = len(found) == 2 and constant(found[0].right) == constant(found[1].right)
+    return [Relation(symbol, "=", found[0].right)] if same else found
 
-    def tightest(side: str, direction: int) -> Relation | None:
-        own = (limit for limit in limits if limit.left == symbol and limit.operator[0] in (side, "="))
-        return max(
-            own, key=lambda r: (direction * (constant(r.right) or Fraction(0)), r.operator == side), default=None
-        )
 
-    low, high = tightest(">", 1), tightest("<", -1)
-    if not (low and high):
-        return low or high
-    if constant(low.right) == constant(high.right):
-        return Relation(symbol, "=", low.right)
-    return And((Relation(low.right, MIRRORED[low.operator], symbol), high))
+def _chained(statements: Sequence[Term]) -> list[Term]:
+    """`p > 0`, `q < 1` and `p < q` as `0 < p < q < 1`."""
+    rising: dict[Term, list[Relation]] = {}
+    for statement in statements:
+        if isinstance(statement, Relation) and statement.operator[0] in "<>":
+            turned = Relation(statement.right, MIRRORED[statement.operator], statement.left)
+            rising[statement] = [turned if statement.operator[0] == ">" else statement]
+    absorbed = set()
+    for statement, links in rising.items():
+        while statement not in absorbed and constant(links[-1].right) is None:
+            free = (other for other in rising if other != statement and other not in absorbed)
+            follower = next((other for other in free if rising[other][0].left == links[-1].right), None)
+            if follower is None:
+                break
+            absorbed.add(follower)
+            links += rising[follower]
+    return [And(tuple(rising[s])) if len(rising.get(s, ())) > 1 else s for s in statements if s not in absorbed]
