@@ -126,6 +126,8 @@ def _line(verdict: Marked, position: int, style: Style) -> Line:
     relation, mark = finding.relation, MARKS[finding.status]()
     if verdict.drift and verdict.drift.position == position + 1:
         mark = DRIFTED()
+    elif finding.status == "rounded" and relation.operator == "≈":
+        mark = MARKS["holds"]()
     laws = () if style.detail == "brief" else finding.laws
     reasons = _names(finding) or tuple(dict.fromkeys(find_law(law).title() for law in laws))
     return Line(

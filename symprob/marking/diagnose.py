@@ -89,12 +89,15 @@ class Diagnoser:
 
     def _by_catalogue(self, old: Term, new: Term, cost: int) -> Iterator[Account]:
         """Each mistake that, made on a quantity in `old`, gives `new`."""
+        same = self.known.hypotheses.same
         for meant in quantities(old):
             seconds_left()
-            for mistake, slip in slips(meant, self.moves):
+            # Of two spellings of one slip, the writer's own is quoted.
+            for mistake, slip in sorted(slips(meant, self.moves), key=lambda made: not same(made[1].written, new)):
                 evidence = self._reproduces(replaced(old, {meant: slip.written}), new, indirect=bool(cost))
                 if evidence is not None:
-                    right = old if is_plain_number(new) else replaced(old, {meant: slip.right})
+                    at_hand = is_plain_number(new) or self.known.given(meant) is not None
+                    right = old if at_hand else replaced(old, {meant: slip.right})
                     diagnosis = mistake.made(meant, slip.written, *slip.about)
                     yield Account(cost + evidence, (new,), (diagnosis,), in_place_of(new, right, self.known))
 
@@ -123,8 +126,9 @@ class Diagnoser:
         found = []
         if numeric(old) and numeric(new):
             found.append(ARITHMETIC.made(old, new, value))
+        inside = old is not self.relation.left
         put_in = isinstance(old, QUANTITY) and (is_plain_number(new) or not numeric(value))
-        if put_in and (self.labeller.source(old) or (old is not self.relation.left and not near)):
+        if put_in and (self.labeller.source(old, inside) or (inside and not near)):
             found.append(MISCOPIED.made(old, new, given or value))
         if near and exact is not None and written is not None:
             rounding = ROUNDING.made(old, new, rounded_like(new, exact))

@@ -69,8 +69,6 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
         return Finding(relation, "undefined")
     status: Status = "false" if any(_never(part, known, provided) for part in conjuncts(weakest)) else "open"
     if isinstance(verdict, Refuted):
-        if len(tried) > 1 and isinstance(plain := known.answer(Prove(tried[0], line=0)), Refuted):
-            verdict = plain if status == "false" else verdict
         return Finding(relation, status, provided, values, verdict.counterexample, verdict.notes)
     if status == "false":
         return Finding(relation, status, provided, values)

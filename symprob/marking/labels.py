@@ -9,6 +9,7 @@ from symprob.marking.align import corresponding, is_plain_number
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import QUANTITY, numeric, quantities, settled
+from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate
 from symprob.terms.nodes import And, Not, Or, Probability, Product, Ratio, Relation, Sum, Term
@@ -27,9 +28,11 @@ class Labeller:
 
     def step(self, old: Term, new: Term) -> Laws | None:
         if settled(old) and settled(new):
-            return [] if old == new else ["arithmetic" if numeric(old) and numeric(new) else "algebra"]
+            if old == new or (numeral(old) and numeral(new)):
+                return []
+            return ["arithmetic" if numeric(old) and numeric(new) else "algebra"]
         found = self.shaped(old, new)
-        if found is None and not settled(new):
+        if found is None:
             found = self._member_by_member(old, new, DEPTH, loose=True)
         if found is None and settled(new) and all(sources := [self.source(q) for q in quantities(old)]):
             found = [law for source in sources for law in source] + ["arithmetic" if numeric(new) else "algebra"]
@@ -64,7 +67,7 @@ class Labeller:
         if settled(old) and settled(new):
             return [] if self.known.agree(old, new) else None
         found = self._member_by_member(old, new, depth)
-        if found is None and isinstance(new, QUANTITY):
+        if found is None and isinstance(new, QUANTITY) and depth == DEPTH:
             return self._from_quantity(new, old, depth)
         if found is None and isinstance(old, Sum) and is_plain_number(new) and self._is_complement(old):
             return [] if self.known.agree(old, new) else None
@@ -120,12 +123,12 @@ class Labeller:
                     return list(move.laws)
         return None
 
-    def source(self, quantity: Term) -> Laws:
-        """Where its number comes from, if that is plain."""
+    def source(self, quantity: Term, earlier: bool = True) -> Laws:
+        """Where its number comes from, if that is plain: the facts, or an `earlier` calculation."""
         known = self.known
         if known.given(quantity) is not None:
             return ["given"]
-        if known.hypotheses.canonical(quantity) in known.found:
+        if earlier and known.hypotheses.canonical(quantity) in known.found:
             return ["lemma"]
         if isinstance(quantity, Probability):
             if known.given(Probability(negate(quantity.event), quantity.given)) is not None:

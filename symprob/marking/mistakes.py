@@ -10,6 +10,7 @@ from symprob.marking.verdicts import Diagnosis
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Odds, Or, Probability, Ratio, Record, Term
+from symprob.terms.statements import Disjoint, Independent
 from symprob.terms.wording import Phrase
 
 
@@ -61,16 +62,17 @@ def _independence(meant: Probability | Odds, _: Moves) -> Iterator[Slip]:
         groups = [each] * (len(each) > 1) + [pair for pair in _halves(event) if len(each) > 2]
         for group in groups:
             right = multiply(*(P(part, *group[:i], given) for i, part in enumerate(group)))
-            yield Slip(multiply(*(P(part, given) for part in group)), right, group)
+            yield Slip(multiply(*(P(part, given) for part in group)), right, (Independent(group, given),))
     for dropped, rest in splits(given):
-        yield Slip(type(meant)(event, P(event, rest).given), meant, (event, dropped))
+        others = P(event, rest).given
+        yield Slip(type(meant)(event, others), meant, (Independent((event, dropped), others),))
 
 
 def _disjoint(meant: Probability | Odds, moves: Moves) -> Iterator[Slip]:
     union = definition_of(meant.event)
     if isinstance(meant, Probability) and isinstance(union, Or) and len(union.parts) > 1:
         right = moves.instance("inclusion-exclusion", meant.given or SURE, *union.parts)
-        yield Slip(add(*(P(part, meant.given) for part in union.parts)), right or meant, union.parts)
+        yield Slip(add(*(P(part, meant.given) for part in union.parts)), right or meant, (Disjoint(union.parts),))
 
 
 def _complemented_condition(meant: Probability | Odds, _: Moves) -> Iterator[Slip]:
@@ -78,7 +80,8 @@ def _complemented_condition(meant: Probability | Odds, _: Moves) -> Iterator[Sli
         for condition, rest in splits(meant.given):
             other = negate(condition)
             written = subtract(ONE, P(meant.event, other, rest))
-            right = subtract(ONE, P(negate(meant.event), meant.given))
+            elsewhere = multiply(P(meant.event, other, rest), P(other, rest))
+            right = Ratio(subtract(P(meant.event, rest), elsewhere), P(condition, rest))
             yield Slip(written, right, (P(negate(meant.event), other, rest),))
 
 
@@ -177,9 +180,9 @@ INDEPENDENCE = Mistake(
     "assumed-independence",
     Phrase("assumed independence", "необоснованная независимость", "误用独立性"),
     Phrase(
-        "{written} was used for {meant}. That takes {about} to be independent, which does not follow from the facts.",
-        "Вместо {meant} взято {written}. Для этого нужна независимость {about}, а из условия она не следует.",
-        "把 {written} 当成了 {meant}。这要求 {about} 相互独立，而已知条件推不出这一点。",
+        "{written} was used for {meant}. That assumes that {about}, which does not follow from the facts.",
+        "Вместо {meant} взято {written}. Так можно, если {about}, но из условия это не следует.",
+        "把 {written} 当成了 {meant}。这要求{about}，而已知条件推不出这一点。",
     ),
     _independence,
 )
@@ -187,9 +190,9 @@ DISJOINT = Mistake(
     "assumed-disjoint",
     Phrase("assumed disjoint", "необоснованная несовместность", "误用互斥性"),
     Phrase(
-        "{written} was used for {meant}. But {about} can happen together, and adding counts the overlap twice.",
-        "Вместо {meant} взято {written}. Но {about} могут произойти вместе, и при сложении пересечение учтено дважды.",
-        "把 {written} 当成了 {meant}。但 {about} 可能同时发生，直接相加会重复计算交集。",
+        "{written} was used for {meant}. That assumes that {about}; otherwise the overlap is counted twice.",
+        "Вместо {meant} взято {written}. Так можно, если {about}; иначе пересечение учтено дважды.",
+        "把 {written} 当成了 {meant}。这要求{about}，否则交集会被重复计算。",
     ),
     _disjoint,
 )
