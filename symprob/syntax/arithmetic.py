@@ -7,14 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from lark import Token, Tree
+from lark import Token
 
 from symprob.syntax.constants import known, too_long
-from symprob.syntax.limits import MOST_DIGITS, MOST_WRITTEN
+from symprob.syntax.limits import MOST_DIGITS, MOST_SIZE, MOST_WRITTEN
 from symprob.syntax.products import product
 from symprob.syntax.scope import Scope
 from symprob.syntax.trees import Node, clipped, first, inside, is_name, kind, last, refusal, retyped, touching
-from symprob.syntax.vocabulary import CALLED, CONSTANTS, is_word, suggestion
+from symprob.syntax.vocabulary import CONSTANTS, is_word
 from symprob.terms.build import literal, number
 from symprob.terms.nodes import (
     Call,
@@ -37,6 +37,7 @@ from symprob.terms.tree import free_symbols
 INTEGERS = Constant("integers")
 _SMALL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁺⁻₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789n+-0123456789ijkn")
 _SUBSCRIPT = re.compile("_?([₀-₉ᵢⱼₖₙ]+)")
+_DIGITS_COMMA = re.compile(r"(?<![\w.])(\d{1,10}),(\d{1,20})")
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
 
 
@@ -52,7 +53,9 @@ class Arithmetic(ABC):
     """`source` is the text that the tokens' places refer to."""
 
     def __init__(self, source: str, scope: Scope | None = None) -> None:
-        self.source, self.scope, self.written = source, scope or Scope(), 0
+        self.source, self.scope = source, scope or Scope()
+        self.written = self.spent = 0
+        """How many members of ranges have been written out, and how many names and numbers read."""
 
     @abstractmethod
     def compound(self, node: Node) -> Term:
@@ -65,6 +68,20 @@ class Arithmetic(ABC):
     def text(self, node: Node, end: Node | None = None) -> str:
         """As it was typed, for messages."""
         return clipped(" ".join(self.source[first(node).start_pos : last(end or node).end_pos].split()))
+
+    def spend(self, node: Node) -> None:
+        self.spent += 1
+        if self.spent > MOST_SIZE:
+            raise refusal(node, f"written out, the problem passes the limit of {MOST_SIZE:,} names and numbers")
+
+    def comma_hint(self, node: Node) -> str:
+        """A decimal comma in a list separates, which shows up as one item too many."""
+        start, end = first(node).start_pos or 0, last(node).end_pos or 0
+        found = _DIGITS_COMMA.search(self.source[max(0, start - 12) : end][:1000])
+        if not found:
+            return ""
+        thousands = f", or `{found[1]}{found[2]}` for thousands" * (len(found[2]) == 3 and found[1] != "0")
+        return f" Here a comma separates: write `{found[1]}.{found[2]}` for a decimal{thousands}"
 
     def number(self, node: Node) -> Term:
         match kind(node):
@@ -98,6 +115,7 @@ class Arithmetic(ABC):
         return self.compound(node)
 
     def literal(self, token: Token) -> Number:
+        self.spend(token)
         text = "".join(token.split())
         if (len(text) > 100 or "e" in text or "E" in text) and too_long(text):
             raise refusal(token, f"this number has more digits than the limit of {MOST_DIGITS:,}")
@@ -134,15 +152,8 @@ class Arithmetic(ABC):
 
     def doubt(self, token: Token, message: str) -> None:
         """Refuse the name at the end, unless it turns out to be a symbol in some other place."""
-        if token.type == "NAME" and token.start_pos in self.scope.symbols.get(self.name(token).name, ()):
-            self.scope.doubts.append((token, message))
-
-    def doubt_call(self, token: Token) -> None:
-        self.doubt(
-            token,
-            f"`{token}` is neither a function nor a symbol used elsewhere. "
-            f"For a product write `{token} * (...)`.{suggestion(token, CALLED)}",
-        )
+        if token.type == "NAME" and token.start_pos in self.scope.symbols.get(name := self.name(token).name, ()):
+            self.scope.doubts.append((name, token, message))
 
     # Names
 
@@ -168,17 +179,16 @@ class Arithmetic(ABC):
 
     def name(self, node: Node) -> Name:
         """A name of no kind yet, with its index worked out as far as it can be."""
-        if isinstance(node, Tree):
-            if node.data != "indexed":
-                raise refusal(node, f"a name belongs here, not `{self.text(node)}`")
-            stem, index = spelling(node.children[0])[:-1], self.number(node.children[1])
+        self.spend(node)
+        if not is_name(node):
+            raise refusal(node, f"one name belongs here, not `{self.text(node)}`. Quote a name of several words")
+        if kind(node) == "indexed":
+            stem, index = spelling(first(node))[:-1], self.number(node.children[1])
             return self._placed(self._filled(stem), index, node)
         if node.type == "QUOTED":
             if len(node) == 2:
                 raise refusal(node, "a name cannot be empty")
             return Name(spelling(node))
-        if node.type != "NAME":
-            raise refusal(node, f"a name belongs here, not `{self.text(node)}`")
         scope, text = self.scope, spelling(node)
         stem, _, suffix = text.rpartition("_")
         if not stem or text in scope.definitions or text in scope.bindings:

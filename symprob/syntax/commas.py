@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from lark import Token
 
@@ -110,7 +111,7 @@ def _after_tuple(statement: list[Token], end: int) -> bool:
 def _decimal(statement: list[Token], place: int, whole: Token) -> Token:
     decimals, after = statement[place + 1], statement[place + 2 : place + 5]
     _refuse_thousands(whole, decimals)
-    chained = place > 1 and after and all(sign.value[:1] in "<>≤≥" for sign in (statement[place - 2], after[0]))
+    chained = place > 1 and after and all(sign.startswith(tuple("<>≤≥")) for sign in (statement[place - 2], after[0]))
     if not whole.isdigit() or "." in decimals or chained:
         raise _two_readings(whole, decimals)
     _refuse_period(f"{whole},{decimals}", decimals, after)
@@ -144,8 +145,6 @@ def _refuse_period(start: str, before: Token, after: list[Token]) -> None:
     if len(after) == 3 and after[0] == "(" and after[1].isdigit() and after[2] == ")" and touching(before, after[0]):
         whole, _, fixed = start.replace(",", ".").partition(".")
         if len(start) + len(after[1]) < 60 and f"{whole}{fixed}".isdigit():
-            from fractions import Fraction
-
             value = (int(whole + fixed) + Fraction(int(after[1]), 10 ** len(after[1]) - 1)) / 10 ** len(fixed)
             raise refusal(
                 before,

@@ -29,7 +29,7 @@ STRAYS = {
     "∫": "write `integral(f, x = a..b)`",
 }
 WANTED = {
-    "_FOLLOWS": "`~` and a distribution belong",
+    "_FOLLOWS": "a condition stands inside `P(...)`, or before `~` and a distribution, which belong",
     "_DEFINES": "`=` belongs",
     "_THEN": "`then` belongs",
     "_ELSE": "`else` belongs",
@@ -67,6 +67,8 @@ def _message(fault: UnexpectedToken, before: str) -> str:
         return STRAYS["…"]
     if token.type == "_COLON" and "_END" in expected:
         return "`:` stands only in a distribution such as `{red: 1/4, blue: 3/4}`. Write odds as a ratio, `3/2`"
+    if token.type == "_COMMA" and before.lstrip().startswith("density"):
+        return "a density's region follows the word `for`, as in `density X = 2 X for 0 < X < 1`"
     if token.type == "_ARROW":
         return "an arrow stands only after `network`. Between events write `A implies B`"
     if token.type == "RELATION" and not before:

@@ -41,7 +41,7 @@ def known(term: Term) -> Fraction | None:
         case Negative(inner):
             return None if (size := known(inner)) is None else -size
         case Sum(parts) | Product(parts):
-            values = [value for part in parts if (value := known(part)) is not None]
+            values = [found for found in map(known, parts) if found is not None]
             if len(values) == len(parts):
                 _bound(sum(map(_bits, values)))
                 return Fraction(sum(values) if isinstance(term, Sum) else prod(values))

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from lark import Tree
 
 from symprob.syntax.arithmetic import spelling
+from symprob.syntax.comparisons import operator
 from symprob.syntax.constants import simplest
-from symprob.syntax.events import operator
 from symprob.syntax.families import signature
-from symprob.syntax.scope import Bindings, Definition, Range
+from symprob.syntax.scope import Definition, Range
 from symprob.syntax.trees import (
     Node,
+    bare,
     braced,
     descendants,
     inside,
@@ -79,9 +80,8 @@ def listed_values(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
             left, right = node.children[0], node.children[2]
             if kind(left) == kind(right) or len(typer.text(left)) > 1:
                 raise refusal(node, typer.hyphen(left, right))
-        if kind(node) == "product" and all(kind(child) != "SCALING" for child in node.children[1:]):
-            if kind(node.children[0]) == "NAME" or len(typer.text(node.children[-1])) > 1:
-                raise refusal(node, f'a value like this needs quotes. Write `"{typer.text(node)}"`')
+        if kind(node) == "product" and _is_phrase(node.children):
+            raise refusal(node, f'a value like this needs quotes. Write `"{typer.text(node)}"`')
     symbols = {token for node in formulas for token in descendants(node) if kind(token) == "NAME"}
 
     def one(node: Node) -> Term:
@@ -94,6 +94,12 @@ def listed_values(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
         return typer.number(node)
 
     return typer.each(nodes, one)
+
+
+def _is_phrase(factors: list[Node]) -> bool:
+    """`very good` and `10 years` are, and `2 a` is not."""
+    words = all(kind(factor) in ("NAME", "NUMBER") for factor in factors)
+    return words and (kind(factors[0]) == "NAME" or len(factors[-1]) > 1)
 
 
 def plain_value(typer: Typer, term: Term, node: Node) -> Value | None:
@@ -159,9 +165,9 @@ class Declarations:
 
     def _declare(self, claim: Node, loops: tuple[Loop, ...]) -> None:
         if claim.data == "let":
-            self._define(*claim.children, self.scope.bindings, loops)
+            self._define(claim.children[0], claim.children[1], loops)
         elif claim.data == "density":
-            for values in self.variables(items(sides(claim.children[0])[0])):
+            for values in self.variables(items(sides(bare(claim.children[0]))[0])):
                 values.numeric, values.whole = True, False
         elif claim.data == "relations":
             names, members = declared_set(claim.children[0]) or ([], None)
@@ -174,13 +180,13 @@ class Declarations:
             else:
                 self._add(ranges, law if law.data == "weights" else law.children[-1])
 
-    def _define(self, node: Node, body: Node, bindings: Bindings, loops: tuple[Loop, ...]) -> None:
+    def _define(self, node: Node, body: Node, loops: tuple[Loop, ...]) -> None:
         name = self.typer.name(node)
         if loops or name.index:
             raise refusal(node, "`let` can be repeated only over a range with numbers at its ends")
         if name.name in self.scope.definitions or self.scope.range_of(name):
             raise refusal(node, f"`{name.name}` is already defined. Choose another name")
-        self.scope.definitions[name.name] = Definition(node, body, bindings)
+        self.scope.definitions[name.name] = Definition(node, body, self.scope.bindings)
 
     def variables(self, nodes: list[Node]) -> list[Range]:
         def one(node: Node) -> Term:
@@ -194,13 +200,11 @@ class Declarations:
 
     def _add(self, ranges: list[Range], listing: Node) -> None:
         nodes = set_members(listing)
-        spans = [node for node in nodes if kind(node) == "span" and not all(map(is_name, node.children))]
-        if len(nodes) == 1 and kind(nodes[0]) == "span":
-            spans = nodes
-        others = listed_values(self.typer, [node for node in nodes if all(node is not span for span in spans)])
+        spans = [kind(node) == "span" and (len(nodes) == 1 or not all(map(is_name, node.children))) for node in nodes]
+        others = listed_values(self.typer, [node for node, span in zip(nodes, spans, strict=True) if not span])
         found = [plain_value(self.typer, term, listing) for term in others]
         for values in ranges:
-            values.add([*found, *[0] * bool(spans)])
+            values.add([*found, 0] if any(spans) else found)
             if None in found:
                 values.numeric, values.whole = True, False
 
@@ -211,7 +215,7 @@ class Declarations:
             unspecified = not specified
             nodes = list(descendants(statement))
             for node in nodes:
-                if kind(node) in ("distributed", "density") and (given := sides(node.children[0])[1]) is not None:
+                if kind(node) in ("distributed", "density") and (given := sides(bare(node.children[0]))[1]) is not None:
                     used = {token for token in _outside_tests(statement, node.children[0]) if kind(token) == "NAME"}
                     self._unspecified([item for item in items(given) if kind(item) == "NAME" and item in used])
                 elif kind(node) == "call" and node.children[0] == "density":

@@ -4,12 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from lark import Tree
+
 from symprob.syntax.arithmetic import INTEGERS
+from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import declared_set, listed_values, plain_value, set_members
-from symprob.syntax.events import conjoined, operator
 from symprob.syntax.families import FAMILIES, family
 from symprob.syntax.graphs import Graph, connect
-from symprob.syntax.trees import Node, bare, braced, descendants, inside, items, kind, refusal, sides
+from symprob.syntax.trees import (
+    Node,
+    bare,
+    braced,
+    descendants,
+    first,
+    inside,
+    is_name,
+    items,
+    kind,
+    last,
+    refusal,
+    sides,
+)
 from symprob.syntax.typer import Typer
 from symprob.terms.build import ONE
 from symprob.terms.nodes import (
@@ -39,6 +54,8 @@ def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = 
         case "relations" if not asked and (declared := declared_set(parts[0])):
             members = _set(typer, declared[1])
             return [Relation(variable, "in", members) for variable in typer.each(declared[0], typer.variable)]
+        case "assume" if shared := _shared_condition(parts[0]):
+            return [_relation(typer, node, True, asked) for node in shared]
         case "relations" | "assume":
             return [_relation(typer, node, claim.data == "assume", asked) for node in _conjuncts(parts[0])]
         case "integer":
@@ -56,6 +73,14 @@ def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = 
     return _distributed(typer, parts)
 
 
+def _shared_condition(node: Node) -> list[Node]:
+    """`a, b > 0` as `a > 0` and `b > 0`."""
+    *names, final = items(node)
+    if not names or kind(final) != "comparison" or not all(map(is_name, (*names, final.children[0]))):
+        return []
+    return [*(Tree("comparison", [name, *final.children[1:]]) for name in names), final]
+
+
 def _conjuncts(node: Node) -> Iterator[Node]:
     if kind(node := bare(node)) in ("list", "conjunction"):
         for child in node.children[:: 1 if node.data == "list" else 2]:
@@ -69,6 +94,15 @@ def _relation(typer: Typer, node: Node, assumed: bool, asked: bool) -> Term:
     for sign in node.children[1::2] if kind(node) == "comparison" else descendants(node):
         if kind(sign) == "RELATION" and operator(sign) in (("≈",) if asked else ("≈", "∝")):
             raise refusal(sign, f"this needs an exact relation. Write `=` in place of `{sign}`")
+    for side in node.children[2:-2:2] if kind(node) == "comparison" else ():
+        if (
+            kind(side) == "product"
+            and first(side).type == "NUMBER"
+            and "  " in typer.source[first(side).start_pos : last(side).end_pos].expandtabs(64)
+        ):
+            raise refusal(
+                side, f"`{typer.text(side)}` could be a product, or the gap between two facts. Write `*` or `;` in it"
+            )
     if not assumed:
         refuse_variables(typer, statement, node)
     return statement
@@ -86,6 +120,10 @@ def refuse_variables(typer: Typer, term: Term, node: Node) -> None:
         elif not isinstance(inner, Probability | Odds):
             stack += [inner.body] if isinstance(inner, Iterated) else children(inner)
     if loose:
+        # In `var(X)` the unknown function is the cause.
+        for _, token, message in typer.scope.doubts:
+            if token.line == first(node).line:
+                raise refusal(token, message)
         raise refusal(
             node,
             f"`{loose[-1]}` is a random variable, so it stands inside `P(...)` or `E[...]`. "
@@ -174,8 +212,8 @@ def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
     else:
         distribution = family(typer, law.children[0], law.children[1], variables)
     used = [term for term in walk(distribution) if isinstance(term, Variable)]
-    if clash := [term for term in (*used, *parents) if term in variables]:
-        raise refusal(subject, f"`{getattr(clash[0], 'name', '')}` cannot depend on itself")
+    if set(variables).intersection((*used, *parents, *(walk(given) if given else ()))):
+        raise refusal(subject, "a variable's distribution cannot depend on that variable")
     covered = {inner for parent in parents for inner in walk(parent)}
     if not any(isinstance(parent, Run) for parent in parents):
         parents += tuple(dict.fromkeys(term for term in used if term not in covered and not term.index))
@@ -202,7 +240,7 @@ def _draws(typer: Typer, law: Node, drawn: int, iid: bool) -> Draws:
 
 
 def _density(typer: Typer, parts: list[Node], region: Node | None) -> Term:
-    subject, condition = sides(parts[0])
+    subject, condition = sides(bare(parts[0]))
     variables, (parents, given) = typer.each(items(subject), typer.variable), _conditions(typer, condition)
     formula, where = typer.number(parts[-1]), None if region is None else typer.event(region)
     named = {term for outer in (*variables, *parents, given) if outer for term in walk(outer)}
@@ -211,6 +249,10 @@ def _density(typer: Typer, parts: list[Node], region: Node | None) -> Term:
             raise refusal(
                 subject, f"this depends on `{term.name}`. Write `density {typer.text(subject)} | {term.name}`"
             )
+    used = set(walk(formula))
+    for name in (variable.name for variable in variables if isinstance(variable, Variable) and variable not in used):
+        if Symbol(name.lower()) in used and len(used) > 1:
+            raise refusal(parts[-1], f"`{name.lower()}` would be a constant here. Write the density in `{name}`")
     return Density(variables, formula, where, parents, given, proportional=len(parts) == 3)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symprob.syntax.arithmetic import INTEGERS
-from symprob.syntax.events import is_random
+from symprob.syntax.comparisons import is_random
 from symprob.syntax.trees import Node, bare, inside, items, kind, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
@@ -72,10 +72,11 @@ def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...])
         parameters = typer.each([inner for node in nodes for inner in items(bare(node))], typer.number)
         if not any(isinstance(term, Run) for term in (*variables, *parameters)):
             wanted = len(ranges) - 1 + len(variables)
-            typer.count(name, len(parameters), wanted, wanted)
+            typer.count(name, bracket, len(parameters), wanted, wanted)
         ranges += ranges[-1:] * (len(parameters) - len(ranges))
         keys = [""] * len(parameters)
     else:
+        typer.count(name, bracket, len(nodes), len(ranges), len(ranges))
         arguments = _in_order(typer, name, form, nodes)
         keys, parameters = [key for key, _ in arguments], tuple(typer.number(node) for _, node in arguments)
     for condition in _conditions(name.value, parameters, ranges):
@@ -86,7 +87,6 @@ def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...])
 def _in_order(typer: Typer, name: Node, form: Signature, nodes: list[Node]) -> list[tuple[str, Node]]:
     """Each parameter's argument, with the name that it was given, if any."""
     slots = [names.split() for names in form.parameters]
-    typer.count(name, len(nodes), len(slots), len(slots))
     found: dict[int, tuple[str, Node]] = {}
     for place, node in enumerate(nodes):
         key = ""

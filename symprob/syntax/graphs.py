@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
+from symprob.syntax.limits import MOST_LINKED
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Draws, Event, Family, Name, Odds, Probability, Term, Variable
 from symprob.terms.statements import Density, Disjoint, Distributed, Joint, Network, Partition
@@ -68,8 +68,9 @@ def _is_joint(statement: Distributed) -> bool:
 
 
 def _link(graph: Graph, nodes: list[Term]) -> None:
-    connect(graph, [], nodes)
-    for place, (_, node) in enumerate(pairwise(nodes), 1):
+    if len(nodes) > MOST_LINKED:
+        raise InputError(f"`network from facts` links at most {MOST_LINKED} events or variables of one fact")
+    for place, node in enumerate(nodes):
         connect(graph, nodes[:place], [node])
 
 

@@ -18,6 +18,7 @@ OPENINGS = {
 OF_EVENTS = ("INDEPENDENT", "_DISJOINT", "_PARTITION")
 OPERAND_ENDS = {"NAME", "QUOTED", "NUMBER", "CLOSE", "SURE", "IMPOSSIBLE", "COMPLEMENT", "SUPERSCRIPT", "FACTORIAL"}
 INFIXES = {"_IMPLIES", "IN", "AND", "OR", "_GIVEN", "_COMMA", "RELATION", "_ASKS", "COMPLEMENT", "_CARET", "_DOTS"}
+TILDES = ("~", "∼")
 BETWEEN_OPERANDS = {"for": "_FOR", "then": "_THEN", "else": "_ELSE"}
 
 
@@ -28,9 +29,11 @@ def mark_opening(statement: list[Token], place: int = 0) -> None:
     if not keyword or len(statement) == place + 1:
         return
     after = statement[place + 1]
-    if after.type in INFIXES or after.type == "SCALING" or (keyword == "_DENSITY" and after == "("):
+    if after.type in INFIXES or (keyword == "_DENSITY" and after == "(" and any(t.type == "_ASKS" for t in statement)):
         return
-    if after.value in "~∼" and not (keyword in OF_EVENTS and touching(after, statement[(place + 2) % len(statement)])):
+    if after.value in TILDES and not (
+        keyword in OF_EVENTS and touching(after, statement[(place + 2) % len(statement)])
+    ):
         return
     if place and keyword not in OF_EVENTS:
         return
@@ -86,7 +89,7 @@ def mark_words(statement: list[Token]) -> None:
         elif token.type == "NOT":
             if before in ("SIGN", "SCALING"):
                 token.type = "CLOSE_NOT"
-            elif before in OPERAND_ENDS and token.value in "~∼":
+            elif before in OPERAND_ENDS and token.value in TILDES:
                 token.type = "_FOLLOWS"
             elif before in OPERAND_ENDS and token == "!" and touching(statement[place - 1], token):
                 token.type = "FACTORIAL"

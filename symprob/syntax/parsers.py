@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pickle
 import sys
 import zlib
 from contextlib import suppress
@@ -28,20 +29,19 @@ def build(name: str, **options: Any) -> Lark:
 
 @cache
 def parser(name: str, **options: Any) -> Lark:
-    """Like `build`, but loading the tables takes a twentieth of the time that making them does."""
-    settings = sorted((key, value) for key, value in options.items() if isinstance(value, str | int | tuple))
-    key = (grammar_folder() / f"{name}.lark").read_bytes() + repr((settings, lark.__version__, sys.version)).encode()
-    tables = user_cache_path("symprob") / f"{name}-{zlib.crc32(key):08x}.tables"
-    if tables.is_file():
-        with suppress(OSError):
-            return build(name, cache=str(tables), **options)
+    """Like `build`, but quick after the first run. The options must pickle, since they are kept with the tables."""
+    settings = pickle.dumps((options, lark.__version__, sys.version))
+    key = zlib.crc32((grammar_folder() / f"{name}.lark").read_bytes() + settings)
+    tables = user_cache_path("symprob") / f"{name}-{key:08x}.tables"
+    # A missing or damaged file can fail in any way, and is simply made again.
+    with suppress(Exception), tables.open("rb") as file:
+        return Lark.load(file)
+    built = build(name, **options)
     # Another process may be starting too, so the file appears only once it is complete.
-    draft = tables.with_suffix(f".{os.getpid()}")
-    try:
+    draft = tables.with_suffix(f".{os.getpid()}-{id(built)}")
+    with suppress(OSError):
         tables.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch()
-        built = build(name, cache=str(draft), **options)
+        with draft.open("wb") as file:
+            built.save(file)
         draft.replace(tables)
-    except OSError:
-        return build(name, **options)
     return built

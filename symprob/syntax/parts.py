@@ -4,28 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
 
 from msgspec.structs import astuple, replace
 
 from symprob.syntax import graphs
 from symprob.syntax.declarations import Declarations, instances, repeats
 from symprob.syntax.facts import add_arrows, claims
-from symprob.syntax.files import permitted
-from symprob.syntax.limits import MOST_DEPTH, MOST_FILE_BYTES, MOST_NETWORK_BYTES
+from symprob.syntax.limits import MOST_DEPTH
 from symprob.syntax.questions import figures, questions
 from symprob.syntax.slips import refuse_slips
-from symprob.syntax.trees import Node, bare, descendants, first, kind, last, refusal
-from symprob.syntax.typer import EVENT_RULES, Typer
-from symprob.terms.build import value_term
+from symprob.syntax.sources import SOURCES, Sources
+from symprob.syntax.trees import Node, descendants, first, kind, last, refusal
+from symprob.syntax.typer import Typer, is_logical
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Name, Odds, Probability, Relation, Run, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.nodes import Name, Odds, Probability, Relation, Run, Statistic, Symbol, Term, Variable
 from symprob.terms.problem import Fact, Part, Question
-from symprob.terms.statements import ForEach, Joint, Let
+from symprob.terms.statements import ForEach, Let
 from symprob.terms.tree import free_symbols, walk
-
-LOADED = ("table", "data", "network_file")
 
 
 @contextmanager
@@ -40,10 +35,8 @@ def located(node: Node) -> Iterator[None]:
 
 
 class PartReader:
-    """`files` keeps what has been read from disk, for all the parts."""
-
-    def __init__(self, typer: Typer, folder: Path | None, files: dict[Any, Any]) -> None:
-        self.typer, self.scope, self.folder, self.files = typer, typer.scope, folder, files
+    def __init__(self, typer: Typer, sources: Sources) -> None:
+        self.typer, self.scope, self.sources = typer, typer.scope, sources
         self.facts: dict[int, list[Fact]] = {}
         """By the place of their statement."""
         self.implied: set[Term] = set()
@@ -58,7 +51,7 @@ class PartReader:
             rule = node.children[0].data if node.data == "fact" else node.data
             if rule in ("let", "from_facts"):
                 postponed.append((rule != "let", place, node))
-            elif rule not in LOADED:
+            elif rule not in SOURCES:
                 self._read(place, node)
         for _, place, node in sorted(postponed, key=lambda entry: entry[:2]):
             self._read(place, node)
@@ -71,9 +64,9 @@ class PartReader:
     def _declare(self, statements: list[Node]) -> None:
         source, declarations = self.typer.source, Declarations(self.typer)
         for place, node in enumerate(statements):
-            if node.data == "fact" and node.children[0].data in LOADED:
+            if node.data == "fact" and node.children[0].data in SOURCES:
                 with located(node):
-                    self.facts[place] = self._load(node)
+                    self.facts[place] = self.sources.facts(self.typer, node)
         if statements:
             with located(statements[0]):
                 declarations.read(statements, indexed=".." in source or "_(" in source or "_{" in source)
@@ -96,7 +89,7 @@ class PartReader:
             else:
                 self.asked += (asked := questions(typer, node))
                 terms, facts = [term for question in asked for term in _terms(question)], []
-                self._refuse_empty_cells(terms, node)
+                self._refuse_faulty_columns(terms, node)
             if self.scope.definitions or (last(node).end_pos or 0) - (first(node).start_pos or 0) > MOST_DEPTH:
                 for term in terms:
                     typer.limit(term, node)
@@ -137,15 +130,13 @@ class PartReader:
         typed = self.scope.definitions[name].typed
         as_event = next(iter(typed), None)
         if as_event is None:
-            of_events = any(kind(node) == "NAME" and node in self.scope.events for node in descendants(body))
-            logical = kind(bare(body)) in ("comparison", "list", *EVENT_RULES)
-            named = any(kind(node) == "NAME" and self._is_event_name(node) for node in descendants(body))
-            as_event = not self.typer.is_quantity(body) and (logical or of_events or named)
+            names = (node.value for node in descendants(body) if kind(node) == "NAME")
+            as_event = not self.typer.is_quantity(body) and (is_logical(body) or any(map(self._is_event_name, names)))
         return Let(self.typer.defined(name, claim, as_event))
 
     def _is_event_name(self, name: str) -> bool:
         definition = self.scope.definitions.get(name)
-        return True in definition.typed if definition else bool(self.scope.owners(name))
+        return True in definition.typed if definition else name in self.scope.events or bool(self.scope.owners(name))
 
     def _network_from_facts(self, fact: Node) -> Term:
         graph = graphs.from_facts(fact.statement for place in sorted(self.facts) for fact in self.facts[place])
@@ -153,59 +144,10 @@ class PartReader:
             raise refusal(fact, "`network from facts` needs facts about a definite number of events or variables")
         return graphs.network(graph)
 
-    # Tables and files
-
-    def _load(self, fact: Node) -> list[Fact]:
-        claim, line = fact.children[0], first(fact).line or 0
-        if len(fact.children) > 1:
-            raise refusal(fact.children[1], "a table or a file cannot be repeated with `for`")
-        if claim.data == "network_file":
-            return self._network_file(claim.children[0][1:-1], line)
-        from symprob.syntax import data, tables
-
-        if claim.data == "table":
-            joint = tables.written_table(self.typer, claim)
-        else:
-            file, *options = claim.children
-            weight = next((self.typer.name(node).name for node in options if node.type != "SKIP_EMPTY"), None)
-            key = (file[1:-1], weight, any(node.type == "SKIP_EMPTY" for node in options))
-            if key not in self.files:
-                found = data.read_observations(permitted(key[0], self.folder, MOST_FILE_BYTES), key[0], weight)
-                self.files[key] = tables.observed_table(found, key[0], key[2])
-            joint = self.files[key]
-        for place, variable in enumerate(joint.variables):
-            self.scope.declare(variable).add(dict.fromkeys(row[place] for row in joint.rows))
-        return [Fact(line, joint)]
-
-    def _network_file(self, name: str, line: int) -> list[Fact]:
-        from symprob.syntax.bif import read_network
-
-        if name not in self.files:
-            self.files[name] = read_network(permitted(name, self.folder, MOST_NETWORK_BYTES), name)
-        found, facts = self.files[name], [Fact(line, self.files[name].graph)]
-        for table in found.tables:
-            values = found.values[table.variable.name]
-            self.scope.declare(table.variable).add(values)
-            declaration = Relation(table.variable, "in", Values(tuple(map(value_term, values))))
-            facts += (Fact(line, declaration, implied=True), Fact(line, table, implied=True))
-        return facts
-
-    def _refuse_empty_cells(self, terms: list[Term], node: Node) -> None:
-        for joint in self.files.values():
-            if (
-                isinstance(joint, Joint)
-                and not joint.skip_empty
-                and any(fact.statement is joint for facts in self.facts.values() for fact in facts)
-            ):
-                used = {inner for term in terms for inner in walk(term) if isinstance(inner, Variable)}
-                for place, variable in enumerate(joint.variables):
-                    rows = zip(joint.lines, joint.rows, strict=True) if variable in used else ()
-                    if line := next((line for line, row in rows if row[place] is None), 0):
-                        raise refusal(
-                            node,
-                            f'row {line} of "{joint.file}" has an empty cell in the column `{variable.name}`. '
-                            f'Fill it in, or write `data "{joint.file}" skip empty` to leave such rows out',
-                        )
+    def _refuse_faulty_columns(self, terms: list[Term], node: Node) -> None:
+        for term in (inner for outer in terms if self.scope.faults for inner in walk(outer)):
+            if isinstance(term, Variable) and term.name in self.scope.faults:
+                raise refusal(node, self.scope.faults[term.name])
 
     # `A = B` and `find A`, where the names are events
 

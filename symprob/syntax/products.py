@@ -8,10 +8,11 @@ from lark import Token
 
 from symprob.syntax.limits import MOST_DEPTH
 from symprob.syntax.trees import Node, bare, first, inside, kind, last, refusal, touching
-from symprob.syntax.vocabulary import is_word
+from symprob.syntax.vocabulary import CALLED, is_word
 from symprob.terms.nodes import Number, Product, Ratio, Term
 
 DIVISIONS = ("/", "÷", "∕", "⁄")
+OTHER_NAMES = {"C": "binomial", "choose": "binomial", "comb": "binomial", "V": "Var", "D": "Var", "M": "E", "Е": "E"}
 Step = tuple[Token | None, Node]
 """A factor, and the sign before it if there is one."""
 
@@ -21,7 +22,6 @@ class Factors(Protocol):
     def signed(self, sign: Token, term: Term) -> Term: ...
     def text(self, node: Node, end: Node | None = None) -> str: ...
     def doubt(self, token: Token, message: str) -> None: ...
-    def doubt_call(self, token: Token) -> None: ...
 
 
 def product(typer: Factors, children: list[Node]) -> Term:
@@ -33,10 +33,12 @@ def product(typer: Factors, children: list[Node]) -> Term:
     factors: list[Term] = []
     divisions = 0
     for place, (sign, node) in enumerate(steps):
+        if place and sign is None:
+            _check_neighbours(typer, steps, place)
         factor = typer.number(node)
         if sign not in DIVISIONS:
             if place and sign is None:
-                _check_neighbours(typer, steps, place)
+                _check_unit(typer, steps[place - 1][1], node)
             factors.append(factor)
             continue
         if isinstance(factor, Number) and not factor.value:
@@ -89,16 +91,19 @@ def _check_neighbours(typer: Factors, steps: list[Step], place: int) -> None:
         _check_bracket(typer, left, right)
     elif kind(left) == "NAME" and left == "x" and start.type == "NUMBER" and place > 1:
         raise refusal(left, "`x` could be a symbol or a times sign. Write `*` in its place, or `* x *`")
-    elif kind(right) == "NAME" and last(left).type == "NUMBER" and is_word(right) and right.islower():
+    if kind(left) == "power" and left.children[0] == "e" and start.type == "NAME" and touching(left, right):
+        a, b = typer.text(left.children[1]), typer.text(right)
+        raise refusal(left, f"this could be `e^({a} {b})` or `e^({a}) * {b}`. Write one of them")
+
+
+def _check_unit(typer: Factors, left: Node, right: Node) -> None:
+    if kind(right) == "NAME" and last(left).type == "NUMBER" and is_word(right) and right.islower():
         amount = last(left)
         typer.doubt(
             right,
             f"`{right}` is used nowhere else, so it could be a unit or a symbol. "
             f"Write `{amount}` or `{amount}%` without it, or `{amount} * {right}`",
         )
-    if kind(left) == "power" and left.children[0] == "e" and start.type == "NAME" and touching(left, right):
-        a, b = typer.text(left.children[1]), typer.text(right)
-        raise refusal(left, f"this could be `e^({a} {b})` or `e^({a}) * {b}`. Write one of them")
 
 
 def _check_bracket(typer: Factors, name: Token, right: Node) -> None:
@@ -107,5 +112,18 @@ def _check_bracket(typer: Factors, name: Token, right: Node) -> None:
     within = bare(inside(right))
     if name == "p" and kind(within) in ("NAME", "QUOTED") and not within.islower():
         raise refusal(name, f"`p` is a symbol in this problem. Write `P({within})` or `p * {within}`")
+    if kind(within) in ("conditional", "list", "negation", "conjunction", "disjunction", "comparison"):
+        fault = "a symbol in this problem. Write `P(...)`." if name == "p" else f"not a function.{_function_like(name)}"
+        raise refusal(name, f"`{name}` is {fault}")
     if is_word(name) or touching(name, right) or kind(within) != "sum":
-        typer.doubt_call(name)
+        typer.doubt(
+            name,
+            f"`{name}` is neither a function nor a symbol used elsewhere. "
+            f"For a product write `{name} * (...)`.{_function_like(name)}",
+        )
+
+
+def _function_like(name: str) -> str:
+    """Cheaper than `suggestion`, since most such names turn out to be symbols."""
+    near = [known for known in sorted(CALLED) if known.lower() == name.lower() or known == OTHER_NAMES.get(name)]
+    return f" Did you mean `{near[0]}`?" if near else ""

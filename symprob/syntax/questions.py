@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import instances
-from symprob.syntax.events import conjoined, operator
 from symprob.syntax.facts import claims, refuse_variables
 from symprob.syntax.trees import Node, bare, first, items, kind, refusal
 from symprob.syntax.typer import Typer

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,8 @@ from lark import UnexpectedToken
 
 from symprob.syntax.parsers import parser
 from symprob.syntax.parts import PartReader
+from symprob.syntax.scope import Scope
+from symprob.syntax.sources import Sources
 from symprob.syntax.text import plain, unified
 from symprob.syntax.tokens import Statements
 from symprob.syntax.trees import Node, refusal
@@ -29,19 +30,7 @@ def read_problem(text: str, folder: Path | None = None) -> Problem:
     except InputError as fault:
         lines = text.split("\n")
         source = lines[fault.line - 1] if 0 < fault.line <= len(lines) else ""
-        raise InputError(_with_comma_hint(fault.message, source), fault.line, fault.column, source) from None
-
-
-def _with_comma_hint(message: str, source: str) -> str:
-    """A decimal comma in a list separates, which shows up as one item too many."""
-    found = re.search(r"[(\[{][^#]*?(?<![\w.])(\d{1,20}),(\d{1,20})", source[:1000])
-    if found and "comma" not in message:
-        whole, decimals = found.groups()
-        thousands = f", or `{whole}{decimals}` for thousands" * (len(decimals) == 3 and whole != "0")
-        return (
-            f"{message.rstrip('.')}. In a list a comma separates: write `{whole}.{decimals}` for a decimal{thousands}"
-        )
-    return message.removesuffix(".")
+        raise InputError(fault.message.removesuffix("."), fault.line, fault.column, source) from None
 
 
 def _statements(text: str) -> list[Node]:
@@ -68,11 +57,12 @@ def _problem(text: str, folder: Path | None) -> Problem:
         # These facts may use names that only the parts declare, so they are not read alone.
         del sections[""]
     parts: list[Part] = []
-    files: dict[Any, Any] = {}
+    sources = Sources(folder)
     spellings = Counter[tuple[str, str]]()
+    typer = Typer(text)
     for name, own in sections.items():
-        typer = Typer(text)
-        parts.append(PartReader(typer, folder, files).read(name, common if name else [], own))
+        typer.scope, typer.written = Scope(), 0
+        parts.append(PartReader(typer, sources).read(name, common if name else [], own))
         spellings.update(typer.scope.spellings)
     if common and "" not in sections:
         parts.insert(0, Part("", parts[0].facts[: parts[0].inherited], ()))

@@ -49,11 +49,19 @@ class Scope:
     def __init__(self) -> None:
         self.ranges: dict[str, Range] = {}
         """By variable. All of `X_1..X_n` are under `X_`."""
+        self.faults: dict[str, str] = {}
+        """Why a column of data cannot be asked about."""
         self.stems: set[str] = set()
         """`A` when `A_k` means the k-th of the `A`s."""
         self.ends: set[str] = set()
         """The symbols at which ranges end."""
         self.definitions: dict[str, Definition] = {}
+        self.quantities: dict[str, bool] = {}
+        """Whether each `let` name is a function of variables, as far as that has been worked out."""
+        self.extents: dict[str, tuple[int, int]] = {}
+        """The depth and the size of each `let` name's definition, written out."""
+        self.chosen: dict[str, str] = {}
+        """The labels of `let Size = if ... then big else small`, each with that name."""
         self.bindings: Bindings = {}
         self.events: dict[str, Token] = {}
         """Each named event, where it is first used."""
@@ -63,13 +71,13 @@ class Scope:
         """Events named in `independent` or `network`."""
         self.symbols: dict[str, dict[int | None, Token]] = {}
         """Each symbol's uses, by their place in the text."""
-        self.doubts: list[tuple[Token, str]] = []
-        """Names that must be symbols elsewhere too, each with the refusal if it is not."""
+        self.doubts: list[tuple[str, Token, str]] = []
+        """Names that must be symbols elsewhere too, each with its place and the refusal if it is not."""
         self.exponentials: list[Token] = []
         self.implied: list[Term] = []
         """Conditions on symbols that the statement in hand implies."""
         self.spellings: Counter[tuple[str, str]] = Counter()
-        self._owners: dict[str, list[str]] = {}
+        self._owners: dict[str, list[Variable]] | None = None
         self._members: dict[str, Range] = {}
 
     def declare(self, variable: Name) -> Range:
@@ -77,7 +85,8 @@ class Scope:
         stem, _, place = variable.name.rpartition("_")
         if place.isdigit():
             self._members[stem] = found
-        self._owners.clear()
+        self._owners = None
+        self.quantities.clear()
         return found
 
     def range_of(self, name: Name) -> Range | None:
@@ -91,11 +100,12 @@ class Scope:
 
     def owners(self, label: str) -> list[Variable]:
         """The variables that have this value."""
-        if not self.ranges:
-            return []
-        if label not in self._owners:
-            self._owners[label] = [name for name, values in self.ranges.items() if label in values.labels]
-        return [Variable(name) for name in self._owners[label]]
+        if self._owners is None:
+            self._owners = {}
+            for name, values in self.ranges.items():
+                for value in values.labels:
+                    self._owners.setdefault(value, []).append(Variable(name))
+        return self._owners.get(label, [])
 
     @contextmanager
     def bound(self, bindings: Bindings) -> Iterator[None]:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 
 from symprob.syntax.scope import Scope
 from symprob.syntax.trees import refusal
 
+_LETTER = re.compile(r"[^\W\d_](?:_?\d+)?")
 _LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУІЈЅΑΒΕΖΗΙΚΜΝΟΡΤΥΧаеорсухіјѕο", "ABEKMHOPCTXYIJSABEZHIKMNOPTYXaeopcyxijso")
 
 
 def refuse_slips(scope: Scope) -> None:
-    doubted = {token.start_pos for token, _ in scope.doubts}
-    for token, message in scope.doubts:
-        uses = next((uses for uses in scope.symbols.values() if token.start_pos in uses), {})
-        if doubted.issuperset(uses):
+    doubted = {token.start_pos for _, token, _ in scope.doubts}
+    for name, token, message in scope.doubts:
+        if doubted.issuperset(scope.symbols[name]):
             raise refusal(token, message)
+    for label, owner in scope.chosen.items():
+        if label in scope.events:
+            raise refusal(scope.events[label], f"`{label}` is a value of `{owner}`. Write `{owner} = {label}`")
     if scope.exponentials and "e" in scope.symbols:
         raise refusal(
             next(iter(scope.symbols["e"].values())),
@@ -34,9 +38,10 @@ def _refuse_twins(scope: Scope) -> None:
         for key in (name.casefold(), name.translate(_LOOK_ALIKES).casefold()):
             other = seen.setdefault(key, name)
             if other != name and not scope.listed.issuperset((name, other)):
+                line, difference = scope.events[other].line, _difference(name, other)
                 raise refusal(
                     token,
-                    f"`{name}` and `{other}` (line {scope.events[other].line}) differ only in {_difference(name, other)}. "
+                    f"`{name}` and `{other}` (line {line}) differ only in {difference}. "
                     f'For one event spell both alike; for two, quote one: `"{name}"`',
                 )
 
@@ -50,23 +55,13 @@ def _difference(name: str, other: str) -> str:
 
 
 def _refuse_run_together(scope: Scope) -> None:
+    """`AB` and `A1A2`, where each letter with its index is an event too."""
     for name, token in scope.events.items():
-        if 1 < len(name) <= 40 and name not in scope.declared and name not in scope.listed:
-            pieces = _pieces(name, scope)
-            if len(set(pieces)) > 1:
-                raise refusal(
-                    token,
-                    f"`{name}` could be one event or several that all happen. "
-                    f'Write `{" and ".join(pieces)}`, or `"{name}"` for an event of its own',
-                )
-
-
-def _pieces(name: str, scope: Scope) -> tuple[str, ...]:
-    """Other events whose names spell this one, if there are such."""
-    reached: dict[int, tuple[str, ...]] = {0: ()}
-    for start in range(len(name)):
-        if start in reached:
-            for end in range(start + 1, len(name) + bool(start)):
-                if name[start:end] in scope.events or name[start:end] in scope.definitions:
-                    reached.setdefault(end, (*reached[start], name[start:end]))
-    return reached.get(len(name), ())
+        pieces = _LETTER.findall(name) if name not in scope.declared and name not in scope.listed else []
+        spelt = len(set(pieces)) > 1 and "".join(pieces) == name and name.lower() != name.upper()
+        if spelt and all(piece in scope.events or piece in scope.definitions for piece in pieces):
+            raise refusal(
+                token,
+                f"`{name}` could be one event or several that all happen. "
+                f'Write `{" and ".join(pieces)}`, or `"{name}"` for an event of its own',
+            )

@@ -1,15 +1,11 @@
-"""`counts` and `joint` tables, and `data`, as joint distributions."""
+"""`counts` and `joint` tables."""
 
 from __future__ import annotations
 
-from functools import cache
-
-from symprob.syntax.data import Observations
 from symprob.syntax.declarations import listed_values, plain_value
 from symprob.syntax.trees import Node, items, kind, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import TOTALS
-from symprob.terms.build import number
 from symprob.terms.nodes import Term, Variable
 from symprob.terms.statements import Joint, Value
 
@@ -21,6 +17,10 @@ def written_table(typer: Typer, table: Node) -> Joint:
         raise refusal(heading, f"a table has one variable for its rows and one for its columns: `{word} Sex, Grade`")
     if len(lines) < len(variables):
         raise refusal(word, "this table has no rows")
+    if len(variables) == 1 and len(lines) == 2 and kind(lines[1].children[0]) == "NUMBER":
+        raise refusal(
+            lines[0], f"this could run across or down. Write `{variables[0].name} ~ {{value: probability, ...}}`"
+        )
     columns: list[tuple[Value, ...]] = [()]
     if len(variables) == 2:
         columns = [(value,) for value in _headings(typer, lines.pop(0).children)]
@@ -57,16 +57,3 @@ def _weight(typer: Typer, cell: Node) -> Term:
     if (typer.constant(weight, cell) or 0) < 0:
         raise refusal(cell, "a cell of a table cannot be negative")
     return weight
-
-
-def observed_table(observations: Observations, file: str, skip_empty: bool) -> Joint:
-    return Joint(
-        "data",
-        tuple(map(Variable, observations.columns)),
-        tuple(observations.counts),
-        tuple(map(cache(number), observations.counts.values())),
-        file,
-        skip_empty,
-        lines=tuple(observations.lines.values()),
-        repeats=tuple(observations.repeats.values()),
-    )

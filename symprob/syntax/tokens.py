@@ -15,6 +15,7 @@ from symprob.syntax.trees import refusal, retyped, touching
 from symprob.syntax.vocabulary import CALLED, PROBABILITIES
 
 PAIRS = {"(": ")", "[": "]", "{": "}"}
+LATEX = {"Pr": "P", "mid": "|", "cap": "and", "cup": "or", "neg": "not", "overline": "not", "frac": "/", "cdot": "*"}
 Statement = list[Token]
 
 
@@ -67,7 +68,7 @@ def _continued(lines: Iterator[Statement]) -> Iterator[Statement]:
                 yield statement
             statement, braces = line, 0
         if line[-1] == ",":
-            braces += line.count("{") - line.count("}")  # type: ignore[arg-type]
+            braces += sum((token == "{") - (token == "}") for token in line)
     if statement:
         yield statement
 
@@ -113,7 +114,7 @@ def _used_alone(statement: Statement) -> Iterator[str]:
     for place, token in enumerate(statement):
         if token.type == "NAME" and (token.value in CALLED or "_" in token):
             after = statement[place + 1].value if place + 1 < len(statement) else ""
-            if after not in PAIRS and not (after == "=" and place and statement[place - 1].value in "(,"):
+            if after not in PAIRS and not (after == "=" and place and statement[place - 1].value in ("(", ",")):
                 yield token.value
 
 
@@ -133,11 +134,15 @@ def _mark_brackets(statement: Statement, used_alone: set[str]) -> None:
                 raise refusal(token, f"`{statement[start]}` is closed by `{token}`. Write `{closing}`")
             if start and statement[start - 1].type == "NAME":
                 statement[start - 1].type = _before_bracket(statement, start, place, used_alone)
+        elif token.value == "\\" and place + 1 < len(statement) and statement[place + 1].value in LATEX:
+            if touching(token, command := statement[place + 1]):
+                raise refusal(token, f"a problem is plain text, not LaTeX. Write `{LATEX[command]}` for `\\{command}`")
         elif token.type == "STRAY" and token.value in '"“”„«»':
             raise refusal(token, 'this quote is never closed. End the name with `"`')
     if opened:
         token = statement[opened[-1]]
-        raise refusal(token, f"this `{token}` is never closed. Add `{PAIRS[token.value]}`")
+        within = ", and part its items by commas, with a point in decimals" * (token == "{")
+        raise refusal(token, f"this `{token}` is never closed. Add `{PAIRS[token.value]}`{within}")
 
 
 def _before_bracket(statement: Statement, start: int, end: int, used_alone: set[str]) -> str:
