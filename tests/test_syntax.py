@@ -105,6 +105,7 @@ def test_only_operator_words_are_reserved(name):
 
 def test_a_quoted_name_keeps_its_text():
     assert asked('P("（a） #1; or" | “b c”) = ?') == t.Probability(t.Event("（a） #1; or"), t.Event("b c"))
+    assert asked(r'P("é \"（x）\" \\ \y") = ?') == t.Probability(t.Event(r'é "（x）" \ \y'))
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,7 @@ INTEGERS = Constant("integers")
 _SMALL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁺⁻₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789n+-0123456789ijkn")
 _SUBSCRIPT = re.compile("_?([₀-₉ᵢⱼₖₙ]+)")
 _DIGITS_COMMA = re.compile(r"(?<![\w.])(\d{1,10}),(\d{1,20})")
+_ESCAPED = re.compile(r'\\(["\\])')
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
 
 
@@ -45,7 +46,7 @@ def spelling(token: Token) -> str:
     """A name's text, with `A₁` as `A_1`."""
     text: str = token.value
     if token.type == "QUOTED":
-        return text[1:-1]
+        return _ESCAPED.sub(r"\1", text[1:-1])
     return text if text.isascii() else _SUBSCRIPT.sub(lambda found: f"_{found[1].translate(_SMALL)}", text)
 
 

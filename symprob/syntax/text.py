@@ -8,7 +8,7 @@ import unicodedata
 from symprob.syntax.limits import MOST_CHARACTERS
 from symprob.terms.errors import InputError
 
-_QUOTED_OR_ODD = re.compile(r'["＂][^"＂\n]*["＂]|[“„][^“”"\n]*[”“"]|«[^»\n]*»|[#＃].*|[^\t\n -~]')
+_QUOTED_OR_ODD = re.compile(r'["＂](?:[^"＂\\\n]|\\.)*["＂]|[“„][^“”"\n]*[”“"]|«[^»\n]*»|[#＃].*|[^\t\n -~]')
 _PLAIN = dict(zip("。、【】’‘′ʹ−–—‐‑\u200b\u2060\ufeff\u00adµ𝔼", ".,[]''''-----    μE", strict=True))
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x19\ud800-\udfff]")
 
