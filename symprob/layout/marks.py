@@ -13,7 +13,7 @@ from symprob.layout.proofs import Narrator
 from symprob.marking.align import is_plain_number
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.verdicts import Finding, Marked, Rounded, Wrong
-from symprob.terms.nodes import And, Relation, Term
+from symprob.terms.nodes import And, Number, Relation, Term
 from symprob.terms.wording import Phrase, Sentence
 
 MARKS = {
@@ -63,6 +63,9 @@ RIGHT_SIDE = Phrase(
     "The right side is {value}; the facts do not fix the left side.",
     "Правая часть равна {value}, а левая условием не определена.",
     "右边等于 {value}，而已知条件不能确定左边。",
+)
+MISPLACED = Phrase(
+    "{written} stands where {right} belongs.", "На месте {written} должно стоять {right}.", "{written} 处应为 {right}。"
 )
 TOO_EARLY = Phrase(
     "Each step holds by itself, but the numbers were rounded too early.",
@@ -179,14 +182,16 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
 
 def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block | Sentence | Table]:
     yield from (mistake.explanation for mistake in finding.mistakes)
+    yield from (MISPLACED(written=written, right=right) for written, right in finding.misplaced)
     if finding.carried:
         yield CARRIED()
     if finding.mistakes and not whole:
         return
     left, right = (value and _with_decimal(value, style) for value in finding.values)
     if left and right:
-        # With a lone number on the right, the mistake's own sentence has said as much.
-        if not (is_plain_number(finding.relation.right) and [m for m in finding.mistakes if m.name == "arithmetic"]):
+        # A mistake about one number has said as much in its own sentence.
+        about_a_number = any(MISTAKES[mistake.name].slips is None for mistake in finding.mistakes)
+        if not (about_a_number and is_plain_number(finding.relation.right)):
             yield SIDES(left=left, right=right)
     elif left or right:
         yield LEFT_SIDE(value=left) if left else RIGHT_SIDE(value=right or "")
@@ -218,7 +223,7 @@ def _equals_signs(verdict: Marked) -> Sentence | None:
 
 
 def _with_decimal(value: Term, style: Style) -> Term:
-    decimal = approximation(value, style.digits)
+    decimal = None if isinstance(value, Number) and value.spelling else approximation(value, style.digits)
     return value if decimal is None else Relation(value, "≈", decimal)
 
 

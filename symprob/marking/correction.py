@@ -30,11 +30,11 @@ def in_place_of(wrong: Term, right: Term, known: Knowledge) -> Term:
     if not is_plain_number(wrong):
         return rewritten(right, put_in)
     exact, size = put_in(right) or true_value(right, known, wrong), known.size(right)
-    if exact is None:
-        return right
+    if exact is None or known.given(right):
+        return exact or right
     if size is None or not numeral(wrong) or not in_decimals([wrong]):
         return exact
     rounded = rounded_like(wrong, size)
     if known.number(rounded) == size:
         return rounded
-    return exact if isinstance(exact, Number) or known.given(right) else rounded
+    return exact if isinstance(exact, Number) else rounded

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from symprob.algebra.closed import size
-from symprob.marking.align import corresponding, is_plain_number
+from symprob.marking.align import Pair, corresponding, is_plain_number
 from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.judge import holds_by_value
 from symprob.marking.knowledge import Knowledge
@@ -31,10 +31,10 @@ MOST_NAMES = 2
 
 
 class Account(Record, frozen=True):
-    """`repaired` is what should stand in place of the part that is accounted for."""
+    """`repaired` should stand in place of what is accounted for. Each of `marked` is a part and what belongs there."""
 
     cost: int
-    marked: tuple[Term, ...]
+    marked: tuple[Pair, ...]
     mistakes: tuple[Diagnosis, ...]
     repaired: Term
 
@@ -47,7 +47,7 @@ class Diagnoser:
 
     def account(self, old: Term, new: Term, deeper: bool = True) -> Account:
         """Why `new` is not `old`. With `deeper`, a law may have been used in the same step."""
-        found = [Account(UNNAMED + size(new), (new,), (), in_place_of(new, old, self.known))]
+        found = [self._whole(UNNAMED + size(new), new, old)]
         found += self._by_parts(old, new, deeper)
         if _cheapest(found).cost:
             found += self._by_catalogue(old, new, 0)
@@ -62,7 +62,9 @@ class Diagnoser:
                 for part, diagnosis, repaired in repairs(old, new, self.known, self.moves)
             )
         best = _cheapest(found)
-        rivals = [m for each in found if each.cost == best.cost and each.marked == best.marked for m in each.mistakes]
+        rivals = [
+            m for each in found if each.cost == best.cost and _places(each) == _places(best) for m in each.mistakes
+        ]
         return replace(best, mistakes=_distinct([*best.mistakes, *rivals]))
 
     def reversed(self) -> Account:
@@ -99,7 +101,7 @@ class Diagnoser:
                     at_hand = is_plain_number(new) or self.known.given(meant) is not None
                     right = old if at_hand else replaced(old, {meant: slip.right})
                     diagnosis = mistake.made(meant, slip.written, *slip.about)
-                    yield Account(cost + evidence, (new,), (diagnosis,), in_place_of(new, right, self.known))
+                    yield self._whole(cost + evidence, new, right, diagnosis)
 
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
         """The cost of the evidence that `new` is the mistaken formula, or None if it is not."""
@@ -123,6 +125,8 @@ class Diagnoser:
             return
         exact, written, given = known.size(old), numeral(new), known.given(old)
         near = exact is not None and written is not None and written.is_near(exact)
+        if exact is not None and written is not None and written.value in known.givens and not numeric(old):
+            near = written.admits(exact)
         found = []
         if numeric(old) and numeric(new):
             found.append(ARITHMETIC.made(old, new, value))
@@ -139,7 +143,11 @@ class Diagnoser:
         if found:
             vague = isinstance(old, QUANTITY) and not near and not self.labeller.source(old)
             cost = SAME_NUMBER + (UNWRITTEN_LAW + 1 if vague else 0) + (0 if is_plain_number(new) else 1)
-            yield Account(cost, (new,), tuple(found), in_place_of(new, old, known))
+            yield self._whole(cost, new, old, *found)
+
+    def _whole(self, cost: int, new: Term, right: Term, *mistakes: Diagnosis) -> Account:
+        repaired = in_place_of(new, right, self.known)
+        return Account(cost, ((new, repaired),), mistakes, repaired)
 
     def _expansions(self, old: Term) -> Iterator[Term]:
         for quantity in quantities(old):
@@ -149,6 +157,10 @@ class Diagnoser:
 
 def _cheapest(accounts: list[Account]) -> Account:
     return min(accounts, key=lambda account: account.cost)
+
+
+def _places(account: Account) -> list[Term]:
+    return [part for part, _ in account.marked]
 
 
 def _distinct(mistakes: list[Diagnosis]) -> tuple[Diagnosis, ...]:

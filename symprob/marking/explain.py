@@ -8,17 +8,19 @@ from msgspec.structs import replace
 
 from symprob.kernel.conditions import conditions
 from symprob.marking.correction import in_place_of, true_value
-from symprob.marking.diagnose import Diagnoser
-from symprob.marking.judge import holds_by_value
+from symprob.marking.diagnose import Account, Diagnoser
+from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
+from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import QUANTITY, parts, quantities, replaced, settled
 from symprob.marking.slack import unrounded
 from symprob.marking.verdicts import Finding
+from symprob.terms.build import multiply
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.nodes import Probability, Relation, Statistic, Term
 from symprob.terms.tree import children
 
 SECONDS = 5
@@ -41,6 +43,8 @@ def _laws(relation: Relation, known: Knowledge) -> tuple[str, ...]:
     labeller = Labeller(known, Moves(known, relation.right, relation.left))
     if relation.operator in ("=", "≈"):
         return tuple(labeller.step(relation.left, relation.right) or ())
+    if relation.operator == "∝":
+        return tuple(labeller.proportion(relation.left, relation.right) or ())
     return tuple(labeller.inequality(relation) or ())
 
 
@@ -49,6 +53,8 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     left, right = relation.left, relation.right
     values = true_value(left, known, left, right), true_value(right, known, left, right)
     finding = replace(finding, values=values, marked=(right,), carried=_carried(relation, known))
+    if relation.operator == "∝":
+        return _without_prior(replace(finding, values=(None, None)), known)
     if relation.operator not in ("=", "≈"):
         return finding
     diagnoser = Diagnoser(relation, known)
@@ -58,11 +64,39 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
         if backwards.mistakes:
             corrected = _checked(backwards.repaired, right, known)
             return replace(finding, mistakes=backwards.mistakes, corrected=corrected)
-    present = set(parts(right))
-    marked = [part for each in account.marked for part in ([each] if each in present else children(each))]
+    marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]
     corrections = (_checked(left, each, known) for each in _corrections(relation, account.repaired, diagnoser))
     corrected = next(filter(None, corrections), None)
-    return replace(finding, marked=tuple(dict.fromkeys(marked)), mistakes=account.mistakes, corrected=corrected)
+    unnamed = () if account.mistakes or corrected is None else account.marked
+    return replace(
+        finding,
+        marked=tuple(dict.fromkeys(marked)),
+        misplaced=tuple(dict.fromkeys(pair for pair in unnamed if pair[0] is not right)),
+        mistakes=account.mistakes,
+        corrected=corrected,
+    )
+
+
+def _pointed_out(part: Term, account: Account, line: Term) -> list[Term]:
+    """A mark falls on every occurrence of a term, so one that is right elsewhere is shown by what surrounds it."""
+    present = list(parts(line))
+    if part not in present:
+        return [member for member in children(part) if member in present]
+    if present.count(part) == sum(each == part for each, _ in account.marked):
+        return [part]
+    around = (outer for outer in reversed(present) if any(inner is part for inner in parts(outer)))
+    return [next((outer for outer in around if present.count(outer) == 1), line)]
+
+
+def _without_prior(finding: Finding, known: Knowledge) -> Finding:
+    """The one mistake that a proportion shows."""
+    left, right = finding.relation.left, finding.relation.right
+    if isinstance(left, Probability | Statistic) and left.given is not None:
+        prior = replace(left, given=None)
+        corrected = Relation(left, "∝", multiply(right, prior))
+        if judge(corrected, known).status == "holds":
+            return replace(finding, mistakes=(BASE_RATE.made(left, right, prior),), corrected=corrected)
+    return finding
 
 
 def _corrections(relation: Relation, repaired: Term, diagnoser: Diagnoser) -> Iterator[Term]:
@@ -70,6 +104,7 @@ def _corrections(relation: Relation, repaired: Term, diagnoser: Diagnoser) -> It
     left, known = relation.left, diagnoser.known
     yield repaired
     formulas = [move.formula for move in diagnoser.moves.in_full(left)]
+    yield from (formula for formula in formulas if set(quantities(formula)) == set(quantities(relation.right)))
     for formula in formulas:
         if all(map(diagnoser.labeller.source, quantities(formula))):
             yield in_place_of(relation.right, formula, known)

@@ -8,6 +8,7 @@ from symprob.answers.solver import NO_METHOD
 from symprob.answers.verdicts import Refuted, Unknown
 from symprob.kernel.conditions import conditions
 from symprob.marking.knowledge import Knowledge
+from symprob.marking.proportion import as_equations
 from symprob.marking.rounding import numeral
 from symprob.marking.slack import loosened, unrounded
 from symprob.marking.verdicts import Finding, Status
@@ -29,7 +30,7 @@ def judge(relation: Relation, known: Knowledge) -> Finding:
         return Finding(relation, "unknown", reason=limit.reason)
 
 
-def exactly(relation: Relation) -> Relation:
+def _exactly(relation: Relation) -> Relation:
     return Relation(relation.left, "=", relation.right) if relation.operator == "≈" else relation
 
 
@@ -40,10 +41,10 @@ def holds_by_value(relation: Relation, known: Knowledge) -> bool:
 
 def _readings(relation: Relation, known: Knowledge) -> Iterator[Term]:
     """What the relation may mean, the exact claim first."""
-    yield exactly(relation)
+    yield as_equations(relation, known) if relation.operator == "∝" else _exactly(relation)
     if relation.operator in ("=", "≈"):
         carried = [] if numeral(relation.right) else unrounded(relation, known)
-        yield from map(exactly, carried)
+        yield from map(_exactly, carried)
         yield from filter(None, (loosened(each, known) for each in (*carried, relation)))
 
 

@@ -58,6 +58,13 @@ class Labeller:
             attempts.append(("union-bound", self.moves.instance("union-bound", given, *low.event.parts)))
         return next(([law] for law, bound in attempts if bound is not None and same(bound, high)), None)
 
+    def proportion(self, old: Term, new: Term) -> Laws | None:
+        """Bayes' theorem without its denominator."""
+        for move in self.moves.of(old):
+            if isinstance(move.formula, Ratio) and (inner := self.shaped(move.formula.numerator, new, 1)) is not None:
+                return list(dict.fromkeys([*move.laws, *inner]))
+        return None
+
     def shaped(self, old: Term, new: Term, depth: int = DEPTH) -> Laws | None:
         """Only where `new` shows the shape of `old`, or of a law for it. Numbers may stand in for quantities."""
         if old == new:

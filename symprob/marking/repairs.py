@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, islice
 
+from symprob.marking.align import Pair
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.mistakes import slips
 from symprob.marking.moves import Moves, splits
@@ -19,7 +20,7 @@ from symprob.terms.tree import children
 MOST_QUANTITIES = 12
 
 
-def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tuple[Term, Diagnosis, Term]]:
+def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tuple[Pair, Diagnosis, Term]]:
     """Each slip written out in `new` without which it would equal `old`: the part, the mistake, and `new` mended."""
     canonical = known.hypotheses.canonical
     for meant in dict.fromkeys(_meanings(old, new)):
@@ -30,7 +31,7 @@ def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tu
                 if (mended := _undone(part, wanted, meant, known)) is not None:
                     repaired = replaced_at(new, [(part, mended)])
                     if known.agree(old, repaired):
-                        yield slip.written, mistake.made(meant, slip.written, *slip.about), repaired
+                        yield (part, mended), mistake.made(meant, slip.written, *slip.about), repaired
 
 
 def _meanings(old: Term, new: Term) -> Iterator[Term]:

@@ -34,6 +34,8 @@ class Finding(Record, frozen=True):
     laws: tuple[str, ...] = ()
     marked: tuple[Term, ...] = ()
     """The wrong parts of the right side."""
+    misplaced: tuple[tuple[Term, Term], ...] = ()
+    """Where no mistake is named: each wrong part, with what belongs in its place."""
     mistakes: tuple[Diagnosis, ...] = ()
     corrected: Relation | None = None
     carried: bool = False
