@@ -8,9 +8,11 @@ from functools import partial
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.answers.engine import Engine, subject
 from symprob.answers.verdicts import Proved, Value, Verdict
-from symprob.kernel.check import check
+from symprob.kernel.check import check, concludes
 from symprob.kernel.conditions import conditions
-from symprob.kernel.context import need
+from symprob.kernel.context import Rejected, need
+from symprob.kernel.generic import generic_equations
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
 from symprob.kernel.proof import Proof
 from symprob.terms.build import conjuncts
@@ -32,10 +34,7 @@ def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Rela
     assert isinstance(question, Find | Prove | Solve)
     defined = conditions(subject(question))
     if isinstance(verdict, Proved):
-        goals = list(_goals(subject(question), engine))
-        proofs = [proof, *verdict.cases] if proof else []
-        need(len(proofs) == len(goals), "a case has no proof")
-        for each, goal in zip(proofs, goals, strict=True):
+        for each, goal in _matched(verdict, subject(question), engine.hypotheses):
             yield each, goal, [*defined, *conditions(goal)]
     elif isinstance(verdict, Value) and isinstance(question, Find):
         need(proof and proof.chains, "the value has no proof")
@@ -46,10 +45,32 @@ def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Rela
         yield proof, proof.conclusion, () if verdict.status in ("contradiction", "undefined") else defined
 
 
-def _goals(statement: Term, engine: Engine) -> Iterator[Relation]:
+def _matched(verdict: Proved, statement: Term, hypotheses: Hypotheses) -> Iterator[tuple[Proof, Relation]]:
+    """Each relation that the statement means, with its proof. Independence may be shown for generic values."""
+
+    def sides(relation: Relation) -> frozenset[Term]:
+        return frozenset(map(hypotheses.canonical, (relation.left, relation.right)))
+
+    proofs: dict[frozenset[Term], list[Proof]] = {}
+    for proof in (verdict.proof, *verdict.cases, *verdict.alike) if verdict.proof else ():
+        need(proof.chains, "the proof is empty")
+        proofs.setdefault(sides(proof.conclusion), []).append(proof)
+
+    def proof_of(goal: Relation) -> Proof | None:
+        return next((p for p in proofs.get(sides(goal), ()) if concludes(hypotheses, p.conclusion, goal)), None)
+
+    for part in conjuncts(statement):
+        generic = generic_equations(hypotheses, part) if isinstance(part, Independent) else []
+        for goal in generic if generic and all(map(proof_of, generic)) else goals(part, hypotheses):
+            if not (found := proof_of(goal)):
+                raise Rejected("a case has no proof")
+            yield found, goal
+
+
+def goals(statement: Term, hypotheses: Hypotheses) -> Iterator[Relation]:
     for part in conjuncts(statement):
         if isinstance(part, Independent):
-            yield from equations(engine.hypotheses, part)
+            yield from equations(hypotheses, part)
         else:
             need(isinstance(part, Relation), "that kind of statement cannot be proved")
             assert isinstance(part, Relation)

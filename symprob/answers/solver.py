@@ -15,9 +15,9 @@ from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Family, Iterated, Name, Run, Span, Statistic, Term, Values, Variable
+from symprob.terms.nodes import Family, Iterated, Name, Relation, Run, Span, Statistic, Symbol, Term, Values, Variable
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Density, ForEach, Joint, Network
+from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase
 
@@ -72,6 +72,8 @@ class Solver:
     def engines(self, term: Term) -> Iterator[Engine]:
         """Those that suit the facts and this term, best first."""
         wanted = self._kinds | _kinds([term])
+        if "finite" in wanted and any(map(_has_generic_values, walk(term))):
+            wanted.add("indexed")
         for module, name in ENGINES.items():
             if module in wanted:
                 if module not in self._engines:
@@ -82,6 +84,13 @@ class Solver:
     @cached_property
     def _kinds(self) -> set[str]:
         return _kinds(fact.statement for fact in self.facts)
+
+
+def _has_generic_values(term: Term) -> bool:
+    match term:
+        case Independent() | Iterated(_, _, _, Variable()) | Relation(Variable(), "=", Symbol()):
+            return True
+    return False
 
 
 def _kinds(terms: Iterable[Term]) -> set[str]:

@@ -75,10 +75,14 @@ class Undefined(Verdict, frozen=True):
 
 
 class Proved(Verdict, frozen=True):
-    """A statement that means several equations, as independence does, has a proof of each further one in `cases`."""
+    """A statement that means several equations, as independence does, has a proof of each further one.
+
+    Those in `cases` are shown. Those that are `alike` repeat an argument for other outcomes: they are only checked.
+    """
 
     status = "proved"
     cases: tuple[Proof, ...] = ()
+    alike: tuple[Proof, ...] = ()
 
 
 class Refuted(Verdict, frozen=True):

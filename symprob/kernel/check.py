@@ -67,7 +67,7 @@ def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None
     need(step.rewrites, "a step has no reason")
     present = set(walk(old))
     context.bound = {}
-    if step.backwards:
+    if step.backwards and relation != "=":
         context.require(*conditions(old))
     bound = _indices(context, present, assumed)
     changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
@@ -80,11 +80,15 @@ def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
         # An equation for the whole line is not under any of the line's own sums.
         context.bound = {} if rewrite.target == old else bound
+        if step.backwards:
+            context.require(*conditions(rewrite.target))
         _justify(context, rewrite, relations[rewrite.target])
     need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
-    if not bound:
-        context.assume(*conditions(new))
+    under = (
+        {c for term in walk(step.result) if isinstance(term, Iterated) for c in conditions(term)} if bound else set()
+    )
+    context.assume(*(c for c in conditions(step.result) if c not in under))
 
 
 def _indices(context: Context, present: set[Term], assumed: list[Term]) -> dict[Symbol, Term]:

@@ -18,7 +18,7 @@ from symprob.terms.tree import children, is_event, random_names, walk
 
 def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | None) -> Term | None:
     """The statement by which the events, or variables, are mutually independent given an event, if there is one."""
-    stated = (claim for claim in hypotheses.independences if _covers(hypotheses, claim, events, given))
+    stated = (claim for claim in hypotheses.independences if covers(hypotheses, claim, events, given))
     drawn = (network for network in hypotheses.networks if _separates(hypotheses, network, events, given))
     return next(chain(stated, drawn), None)
 
@@ -49,7 +49,7 @@ def fixed_by(hypotheses: Hypotheses, event: Term) -> Term | None:
         return None
 
 
-def _covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], given: Term | None) -> bool:
+def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], given: Term | None) -> bool:
     """Each event must be about members of its own, and conditions on members must not tie two events together."""
     case = _case(hypotheses, claim, given)
     if case is None:

@@ -7,6 +7,7 @@ from symprob.kernel.conditions import possible
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import A, B
+from symprob.kernel.laws.reasoning import combination
 from symprob.terms.build import ONE, SURE, ZERO, add, either
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Call, Negative, Relation, Run, Term
@@ -22,12 +23,11 @@ def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
     return conclusion
 
 
+law("rearranged", Phrase("given, rearranged", "по условию, после преобразования", "由已知变形"))(combination)
+law("margin", Phrase("they differ by a positive number", "разность положительна", "两者之差为正"))(combination)
+
+
 @law("supposed", Phrase("in this case", "в этом случае", "在此情形下"))
-def supposed(context: Context, supposition: Relation) -> Relation:
-    need(supposition in context.supposed, "that is not supposed")
-    return supposition
-
-
 @law("comparison", Phrase("comparing", "сравниваем", "比较大小"), Relation(ZERO, "<", ONE))
 @law("positive", Phrase("a positive probability", "вероятность положительна", "概率为正"),
      possible(A), when=(possible(A),))  # fmt: skip

@@ -1,0 +1,216 @@
+"""The engine for any number of events, `A_1..A_n`, and for identities in the generic values of variables.
+
+A proof is for every n at once. Small n serve only as witnesses: that the facts can hold, or that a statement is false.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.iterated import INFINITY
+from symprob.answers.certify import goals
+from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.proving import assembled
+from symprob.answers.refuted import refute
+from symprob.answers.verdicts import Contradiction, Refuted, Undetermined, Unknown, Value, Verdict
+from symprob.decide.models import Models
+from symprob.derive.indexed.conditions import Conditions, has_generic_value, is_general
+from symprob.derive.indexed.finding import GENERAL_MOVERS, found
+from symprob.derive.indexed.instances import Choice, choices, cut_short, large, repeats_itself, written, written_facts
+from symprob.derive.prove.prover import Prover
+from symprob.kernel.conditions import conditions
+from symprob.kernel.generic import generic_equations
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Proof
+from symprob.terms.build import conjuncts
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Iterated, Relation, Term, Variable
+from symprob.terms.problem import Find, Prove
+from symprob.terms.statements import Independent
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.wording import Phrase
+
+EFFORT = 200
+MOST_INSTANCES = 12
+NO_WITNESS = Phrase(
+    "no small case was found in which the facts hold and the question is defined",
+    "не найдено малого случая, в котором условие выполнено и вопрос имеет смысл",
+    "未找到使已知条件成立且问题有定义的小规模情形",
+)
+NO_PROOF = Phrase(
+    "the small cases that were tried hold, but that proves nothing, and no general proof was found",
+    "проверенные малые случаи верны, но это ничего не доказывает, а общее доказательство не найдено",
+    "所试的小规模情形都成立，但这不构成证明，且未找到一般性的证明",
+)
+NO_FORMULA = Phrase(
+    "no formula was found that holds for every size",
+    "не найдено формулы, верной при любом размере",
+    "未找到对任意规模都成立的公式",
+)
+VARIES = Phrase(
+    "Already for {choice} the facts allow more than one value.",
+    "Уже при {choice} условие допускает больше одного значения.",
+    "当 {choice} 时，已知条件就已允许多个取值。",
+)
+THERE = Phrase(
+    "For {choice} the statement says {relation}, which is false.",
+    "При {choice} утверждение означает {relation}, а это неверно.",
+    "当 {choice} 时，该命题即 {relation}，不成立。",
+)
+
+
+class Indexed(Engine):
+    def answer(self, question: Asked) -> Verdict | None:
+        term = subject(question)
+        general = any(map(is_general, (term, *self.hypotheses.claims)))
+        if not (general or self._is_identity(question)):
+            return None
+        verdict = self._answer(question)
+        # Another engine would take a run for a single event, but it may well know the values of a variable.
+        return (
+            verdict if general or not isinstance(verdict, Unknown) or any(map(has_generic_value, walk(term))) else None
+        )
+
+    def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
+        return self._conditions.hold(statement, assumed)
+
+    @cached_property
+    def _conditions(self) -> Conditions:
+        return Conditions(self.hypotheses)
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.hypotheses, lambda s, assumed: self.entails(s, assumed) or None, EFFORT, GENERAL_MOVERS)
+
+    def _is_identity(self, question: Asked) -> bool:
+        """About variables in general: nothing gives their probabilities, or the statement is for each value."""
+        term = subject(question)
+        if not isinstance(question, Prove):
+            return False
+        if isinstance(term, Independent):
+            declared = (c for c in self.hypotheses.claims if not (isinstance(c, Relation) and c.operator == "in"))
+            return all(isinstance(c, Independent) for c in declared) and bool(generic_equations(self.hypotheses, term))
+        return any(
+            has_generic_value(t) or (isinstance(t, Iterated) and isinstance(t.domain, Variable)) for t in walk(term)
+        )
+
+    def _answer(self, question: Asked) -> Verdict:
+        term = subject(question)
+        witnesses = self._witnesses(term)
+        if not (first := next(witnesses, None)):
+            concrete = [fact for fact in self.hypotheses.facts if not is_general(fact.statement)]
+            if conflict := Models(Hypotheses(concrete)).conflict():
+                return Contradiction(question=question, conflict=conflict)
+            return Unknown(question=question, reason=NO_WITNESS())
+        if isinstance(question, Find):
+            return self._find(question, *first)
+        if not isinstance(question, Prove):
+            return Unknown(question=question, reason=NO_FORMULA())
+        wanted = [
+            goal
+            for part in conjuncts(term)
+            for goal in (isinstance(part, Independent) and generic_equations(self.hypotheses, part))
+            or self._goals(part)
+        ]
+        glance = Prover(self.hypotheses, self._prover.judge, EFFORT // 10, GENERAL_MOVERS)
+        return (
+            (assembled(question, wanted, glance) if wanted else None)
+            or self._small_counterexample(question, first)
+            or (assembled(question, wanted, self._prover) if wanted else None)
+            or next(filter(None, (self._small_counterexample(question, each) for each in witnesses)), None)
+            or self._large_counterexample(question)
+            or Unknown(question=question, reason=NO_PROOF())
+        )
+
+    def _goals(self, part: Term) -> list[Relation]:
+        if isinstance(part, Independent) and is_general(part):
+            raise GaveUp(NO_PROOF())
+        return list(goals(part, self.hypotheses))
+
+    def _witnesses(self, term: Term) -> Iterator[tuple[Choice, Models]]:
+        """Small cases in which the facts can hold with the term defined."""
+        if (finite := cut_short(self.hypotheses, term)) is None:
+            return
+        for choice in islice(choices(*finite), MOST_INSTANCES):
+            if models := self._models(*finite, choice):
+                yield choice, models
+
+    @staticmethod
+    def _models(hypotheses: Hypotheses, term: Term, choice: Choice) -> Models | None:
+        try:
+            models = Models(Hypotheses(written_facts(hypotheses, term, choice)))
+            return models if models.satisfiable(conditions(written(term, choice, models.hypotheses))) else None
+        except NotRational:
+            return None
+
+    def _is_endless(self, term: Term) -> bool:
+        return any(INFINITY in walk(each) for each in (term, *self.hypotheses.claims))
+
+    def _small_counterexample(self, question: Prove, witness: tuple[Choice, Models]) -> Verdict | None:
+        choice, models = witness
+        if self._is_endless(question.statement):
+            return None
+        statement = written(question.statement, choice, models.hypotheses)
+        if models.entails(statement, conditions(statement)):
+            return None
+        verdict = refute(replace(question, statement=statement), models)
+        if not isinstance(verdict, Refuted):
+            return None
+        return replace(verdict, question=question, counterexample=(*choice.items(), *verdict.counterexample))
+
+    def _large_counterexample(self, question: Prove) -> Verdict | None:
+        """Where both sides have closed forms in n alone, look among larger n."""
+        statement = question.statement
+        if not isinstance(statement, Relation) or self._is_endless(statement):
+            return None
+        proofs = [
+            found(self._prover, side) if random_names(side) else None for side in (statement.left, statement.right)
+        ]
+        left, right = (
+            p.conclusion.right if p else s for p, s in zip(proofs, (statement.left, statement.right), strict=True)
+        )
+        closed = Relation(left, statement.operator, right)
+        if random_names(closed) or len(sizes := free_symbols(closed)) != 1:
+            return None
+        (size,) = sizes
+        for value in large(self.hypotheses, size):
+            choice = {size: value}
+            there = substitute(closed, choice)
+            if constant(there.left) is None or constant(there.right) is None or truth(there):  # type: ignore[attr-defined]
+                continue
+            steady = repeats_itself(self.hypotheses) and not conditions(statement)
+            if steady or self._models(self.hypotheses, statement, choice):
+                note = THERE(choice=Relation(size, "=", value), relation=there)
+                proof = proofs[0] or proofs[1]
+                return Refuted(question=question, counterexample=((size, value),), proof=proof, notes=(note,))
+        return None
+
+    def _find(self, question: Find, choice: Choice, models: Models) -> Verdict:
+        expression = question.expression
+        if proof := found(self._prover, expression, question.in_terms_of):
+            return Value(question=question, value=proof.conclusion.right, proof=proof, provided=self._provided(proof))
+        if not self._is_endless(expression) and not question.in_terms_of and self._varies(expression, choice, models):
+            note = VARIES(choice=tuple(Relation(symbol, "=", value) for symbol, value in choice.items()))
+            return Undetermined(question=question, notes=(note,))
+        return Unknown(question=question, reason=NO_FORMULA())
+
+    @staticmethod
+    def _varies(expression: Term, choice: Choice, models: Models) -> bool:
+        """Two models with the same parameters give different values."""
+        term = written(expression, choice, models.hypotheses)
+        model = models.example(conditions(term), [term])
+        if not model or not (value := model.value(term)):
+            return False
+        same = [Relation(symbol, "=", number) for symbol, number in model.symbols.items()]
+        return models.satisfiable([*same, Relation(term, "!=", value)])
+
+    def _provided(self, proof: Proof) -> tuple[Term, ...]:
+        """What the question takes to be defined, and what the formula does."""
+        needed = (*conditions(proof.conclusion.left), *conditions(proof.conclusion.right))
+        open_ = [condition for condition in needed if not self.entails(condition, ())]
+        return tuple(dict.fromkeys([c for c in open_ if not random_names(c)] or open_))

@@ -1,0 +1,160 @@
+"""`prove`: steps from the laws if they can be found, a counterexample if there is one, and else Z3's word."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from symprob.algebra.evaluate import constant
+from symprob.answers.certify import goals
+from symprob.answers.refuted import refute
+from symprob.answers.verdicts import Proved, Undefined, Value, Verdict
+from symprob.decide.models import Models
+from symprob.derive.events.cells import Linear
+from symprob.derive.events.deriver import Deriver
+from symprob.derive.events.known import Knowledge
+from symprob.derive.prove.alike import carried_over
+from symprob.derive.prove.joining import compared
+from symprob.derive.prove.prover import Prover
+from symprob.derive.prove.setting import Judge, probabilities
+from symprob.derive.writing import Writer
+from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Proof
+from symprob.terms.build import conjuncts
+from symprob.terms.clock import seconds_left, time_limit
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Relation, Term
+from symprob.terms.problem import Fact, Find, Prove
+from symprob.terms.statements import Independent
+from symprob.terms.tree import walk
+from symprob.terms.wording import Phrase
+
+Solve = Callable[[Sequence[Fact], Find], Verdict]
+
+GLANCE, SEARCH = 12, 250
+"""How many states to look at before asking whether the statement is true at all, and after."""
+HINT_SECONDS = 0.5
+ALIKE = Phrase(
+    "For the other outcomes the proof is the same.",
+    "Для остальных исходов доказательство такое же.",
+    "对其余结果，证明完全相同。",
+)
+NULL_CASE = Phrase(
+    "The facts give the condition probability 0.",
+    "По условию вероятность этого события равна 0.",
+    "由已知，该条件的概率为 0。",
+)
+BY_SOLVER = Phrase(
+    "No derivation from the laws was found. Z3 established that no model of the facts makes this false.",
+    "Вывод из законов не найден. Решатель Z3 установил, что ни в одной модели условия это не ложно.",
+    "未找到由定律出发的推导。Z3 求解器已判定：在满足已知条件的任何模型中此式都成立。",
+)
+
+
+def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve) -> Verdict:
+    """The facts must be consistent, and the statement defined in some model of them."""
+    statement, judge = question.statement, judge_of(models)
+    cases = [possible(part.given) for part in conjuncts(statement) if isinstance(part, Independent) and part.given]
+    if not models.satisfiable(cases):
+        return Undefined(question=question, notes=(NULL_CASE(),))
+    defined, wanted = conditions(statement), list(goals(statement, hypotheses))
+    glance = Prover(hypotheses, judge, GLANCE)
+    numeric = _has_numbers(hypotheses)
+    if not numeric and (verdict := assembled(question, wanted, glance, lambda goal: None)):
+        return verdict
+    if judge(statement, defined) is False and (refuted := refute(question, models)):
+        return refuted
+
+    def by_values(goal: Relation) -> Proof | None:
+        found = _by_values(goal, question.line, models, solve) if numeric else None
+        return found if found and glance.accepts(found, goal, defined) else None
+
+    def last_resort(goal: Relation) -> Proof | None:
+        assumed = [*defined, *conditions(goal)]
+        if found := _by_cells(goal, assumed, models):
+            return found
+        if models.entails(goal, assumed):
+            return Proof((Writer(goal.left).becomes(goal.right, "solver", goal, relation=goal.operator).chain(),))
+        return None
+
+    prover = Prover(hypotheses, judge, SEARCH)
+    found = assembled(question, wanted, prover, last_resort, by_values) or refute(question, models)
+    assert found, "what does not follow has a counterexample"
+    return found
+
+
+def with_steps(claim: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:
+    """A proof of a claim that follows from the facts, in which no step rests on Z3 alone."""
+    return Prover(models.hypotheses, judge_of(models), SEARCH).proof(claim, assumed) or _by_cells(
+        claim, assumed, models
+    )
+
+
+def judge_of(models: Models) -> Judge:
+    @cache
+    def follows(statement: Term, assumed: tuple[Term, ...]) -> bool | None:
+        try:
+            with time_limit(HINT_SECONDS):
+                return models.entails(statement, assumed)
+        except GaveUp:
+            seconds_left()
+            return None
+
+    return lambda statement, assumed: follows(statement, tuple(assumed))
+
+
+def assembled(
+    question: Prove,
+    wanted: Sequence[Relation],
+    prover: Prover,
+    otherwise: Callable[[Relation], Proof | None] = lambda _: None,
+    first: Callable[[Relation], Proof | None] = lambda _: None,
+) -> Proved | None:
+    """A proof of each relation that the statement means. Those that only repeat an argument are not shown."""
+    defined = conditions(question.statement)
+    as_stated = any(isinstance(term, Independent) for term in walk(question.statement))
+    shown: dict[Relation, Proof] = {}
+    alike: list[Proof] = []
+    for goal in wanted:
+        copies = (carried_over(proof, proved, goal) for proved, proof in shown.items() if as_stated)
+        if copy := next((each for each in copies if each and prover.accepts(each, goal, defined)), None):
+            alike.append(copy)
+        elif proof := first(goal) or prover.proof(goal, defined, as_stated) or otherwise(goal):
+            shown[goal] = proof
+        else:
+            return None
+    proofs = list(shown.values())
+    laws = {r.law for proof in proofs for chain in proof.chains for step in chain.steps for r in step.rewrites}
+    notes = [ALIKE()] * bool(alike) + [BY_SOLVER()] * ("solver" in laws)
+    first_proof = proofs[0] if proofs else None
+    return Proved(question=question, proof=first_proof, cases=tuple(proofs[1:]), alike=tuple(alike), notes=tuple(notes))
+
+
+def _has_numbers(hypotheses: Hypotheses) -> bool:
+    """Whether the facts give probabilities values, other than 0 and 1."""
+    values = (c.right for c in (*hypotheses.relations, *hypotheses.givens) if c.operator == "=" and probabilities(c))
+    return any(not probabilities(value) and constant(value) not in (0, 1) for value in values)
+
+
+def _by_values(goal: Relation, line: int, models: Models, solve: Solve) -> Proof | None:
+    """Work out each side, and compare."""
+    halves = []
+    for side in (goal.left, goal.right):
+        if not probabilities(side):
+            halves.append(Proof((Writer(side).chain(),)))
+            continue
+        verdict = solve((), Find(side, line=line))
+        if not isinstance(verdict, Value) or not verdict.proof:
+            return None
+        halves.append(verdict.proof)
+    return compared(*halves, goal.operator)
+
+
+def _by_cells(goal: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:
+    """Complete for what is linear in the probabilities of outcomes, though plain to read."""
+    judge = judge_of(models)
+    deriver = Deriver(Knowledge(models.hypotheses), assumed, lambda condition: bool(judge(condition, assumed)))
+    chains = Linear(deriver).prove(goal)
+    proof = Proof(tuple(chains)) if chains else None
+    return proof if proof and Prover(models.hypotheses, judge, 0).accepts(proof, goal, assumed) else None

@@ -1,0 +1,1 @@
+"""Derivations for any number of events, and for generic values of variables."""

@@ -1,0 +1,134 @@
+"""Whether a side condition holds for every n. Only plain reasons are tried, so False means no more than "not shown"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.iterated import INFINITY
+from symprob.decide.models import Models
+from symprob.kernel.conditions import conditions
+from symprob.kernel.context import Context, Rejected
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.runs import at, least_sizes, place, plainly_ordered
+from symprob.terms.build import both, conjuncts, number
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Iterated, Name, Probability, Relation, Run, Span, Symbol, Term, Variable
+from symprob.terms.problem import Fact
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import children, free_symbols, walk, written_out
+
+
+def is_general(term: Term) -> bool:
+    """Whether it is about a family with no fixed end. `sum(X_i, i = 1..50)` is not."""
+    if isinstance(term, Run | ForEach) or (isinstance(term, Name) and term.index is not None):
+        return True
+    return any(map(is_general, written_out(term) or children(term)))
+
+
+class Conditions:
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
+
+    def hold(self, statement: Term, assumed: Sequence[Term]) -> bool:
+        context = Context(self.hypotheses, assumed, lambda _: False)
+        while isinstance(statement, ForEach):
+            context.bound[statement.index] = statement.domain
+            statement = statement.statement
+        if not isinstance(statement, Relation):
+            return False
+        if not self.hypotheses.symbols.union(*map(free_symbols, assumed)).isdisjoint(context.bound):
+            return False
+        known = [*self.hypotheses.claims, *(c for claim in self.hypotheses.relations for c in conditions(claim))]
+        known += [c for claim in known if isinstance(claim, ForEach) for c in conditions(claim)]
+        instances = list(self._instances(context, statement, [*known, *assumed]))
+        context.assume(*instances)
+        if context.evident(statement):
+            return True
+        if statement.operator == "<=" and plainly_ordered(context, statement.left, statement.right):
+            return True
+        if self._part_of_run(context, statement, [*known, *assumed]):
+            return True
+        return self._by_models(statement, [*assumed, *instances, *self._ranges(context)])
+
+    def _instances(self, context: Context, statement: Relation, known: Sequence[Term]) -> Iterator[Term]:
+        """What holds for each index, at the indices that the statement is about."""
+        places = [found[1] for name in walk(statement) if isinstance(name, Name) and (found := place(name))]
+        for each in (claim for claim in known if isinstance(claim, ForEach)):
+            positions = [index for index, domain in context.bound.items() if domain == each.domain]
+            if isinstance(span := each.domain, Span):
+                positions += [
+                    p for p in places if self._ordered(context, span.low, p) and self._ordered(context, p, span.high)
+                ]  # type: ignore[misc]
+            for position in dict.fromkeys(positions):
+                try:
+                    yield from Fact(0, at(each.statement, each.index, position)).claims
+                except Rejected:
+                    continue
+
+    def _ordered(self, context: Context, low: Term, high: Term) -> bool:
+        relation = Relation(low, "<=", high)
+        return plainly_ordered(context, low, high) or self._by_models(relation, self._ranges(context))
+
+    def _part_of_run(self, context: Context, statement: Relation, known: Sequence[Term]) -> bool:
+        """Fewer of a run's members are at least as likely to happen together as more of them."""
+        if not _says_positive(statement):
+            return False
+        assert isinstance(statement.left, Probability)
+        for other in filter(_says_positive, known):
+            assert isinstance(other, Relation) and isinstance(other.left, Probability)
+            larger = conjuncts(both(other.left.event, other.left.given))
+            smaller = [
+                part for part in conjuncts(both(statement.left.event, statement.left.given)) if part not in larger
+            ]
+            runs = [run for run in larger if isinstance(run, Run)]
+            if all(any(self._among(context, part, run) for run in runs) for part in smaller):
+                return True
+        return False
+
+    def _among(self, context: Context, event: Term, run: Run) -> bool:
+        ends = (event.first, event.last) if isinstance(event, Run) else (event, event)
+        found = [place(end) if type(end) is type(run.first) and isinstance(end, Name) else None for end in ends]
+        if not (found[0] and found[1] and found[0][0] == run.first.name and run.first.index and run.last.index):
+            return False
+        return self._ordered(context, run.first.index, found[0][1]) and self._ordered(
+            context, found[1][1], run.last.index
+        )
+
+    @staticmethod
+    def _ranges(context: Context) -> list[Term]:
+        spans = [(index, span) for index, span in context.bound.items() if isinstance(span, Span)]
+        return [r for i, span in spans for r in (Relation(span.low, "<=", i), Relation(i, "<=", span.high))]
+
+    def _by_models(self, statement: Relation, assumed: Sequence[Term]) -> bool:
+        """From those of the facts that are about no family. Leaving facts out can only make less follow."""
+        if not _is_concrete(statement):
+            return False
+        try:
+            return self._models.entails(statement, list(filter(_is_concrete, assumed)))
+        except GaveUp:
+            return False
+
+    @cached_property
+    def _models(self) -> Models:
+        facts = [fact for fact in self.hypotheses.facts if _is_concrete(fact.statement)]
+        sizes = least_sizes(self.hypotheses.claims)
+        return Models(Hypotheses([*facts, *(Fact(0, Relation(n, ">=", number(low))) for n, low in sizes.items())]))
+
+
+def _is_concrete(term: Term) -> bool:
+    generic = any(isinstance(t, Iterated) or has_generic_value(t) for t in walk(term))
+    return not (is_general(term) or generic or INFINITY in walk(term))
+
+
+def has_generic_value(term: Term) -> bool:
+    """`X = x`."""
+    return isinstance(term, Relation) and isinstance(term.left, Variable) and isinstance(term.right, Symbol)
+
+
+def _says_positive(statement: Term) -> bool:
+    match statement:
+        case Relation(Probability(), ">" | "!=", right):
+            return constant(right) == 0
+    return False

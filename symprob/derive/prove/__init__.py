@@ -1,0 +1,1 @@
+"""The search for a proof of a statement: rewrite both sides by the laws until algebra closes the gap."""

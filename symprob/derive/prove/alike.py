@@ -1,0 +1,31 @@
+"""Independence means one equation for each outcome, and most of them are proved by the same argument."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from symprob.kernel.proof import Chain, Proof, Rewrite, Step
+from symprob.terms.build import conjuncts
+from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.tree import random_names, substitute
+
+
+def carried_over(proof: Proof, proved: Relation, goal: Relation) -> Proof | None:
+    """The proof with the outcomes of the one equation exchanged for those of the other. It may or may not hold."""
+    if not (isinstance(proved.left, Probability) and isinstance(goal.left, Probability)):
+        return None
+    old, new = ((*conjuncts(atom.event), *conjuncts(atom.given)) for atom in (proved.left, goal.left))
+    if [random_names(part) for part in old] != [random_names(part) for part in new]:
+        return None
+    swaps = {a: b for pair in zip(old, new, strict=True) for a, b in (pair, pair[::-1]) if a != b}
+
+    def swapped(*terms: Term) -> tuple[Term, ...]:
+        return tuple(substitute(term, swaps) for term in terms)
+
+    def step(old: Step) -> Step:
+        rewrites = (Rewrite(r.law, swapped(*r.arguments), *swapped(r.target, r.replacement)) for r in old.rewrites)
+        return replace(old, result=substitute(old.result, swaps), rewrites=tuple(rewrites))
+
+    return Proof(
+        tuple(Chain(substitute(c.start, swaps), tuple(map(step, c.steps)), swapped(*c.supposing)) for c in proof.chains)
+    )

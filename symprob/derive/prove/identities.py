@@ -1,0 +1,194 @@
+"""The ways in which the laws of events rewrite one probability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+
+from symprob.derive.prove.setting import Move, Setting, background, probabilities
+from symprob.kernel.independence import outcomes
+from symprob.kernel.law import find_law
+from symprob.kernel.proof import Rewrite
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
+from symprob.terms.nodes import And, Count, Named, Not, Odds, Or, Probability, Run, Term, Values
+from symprob.terms.statements import Partition
+from symprob.terms.tree import random_names, substitute, walk
+
+MOST_PARTS = 8
+
+
+def identities(setting: Setting, atom: Term) -> Iterator[Move]:
+    if isinstance(atom, Odds):
+        yield instance(setting, atom, 0.2, "odds", atom.event, atom.given or SURE)
+    elif isinstance(atom, Probability):
+        for kind in (_logic, _conditioning, _complement, _additivity, _unions):
+            yield from kind(setting, atom)
+
+
+def instance(setting: Setting, atom: Term, cost: float, law: str, *arguments: Term, kind: str = "") -> Move:
+    """The move from the left side of a law's instance to its right."""
+    right = find_law(law).instance(setting.context, *arguments).right
+    spelt = substitute(right, {each: setting.P(each.event, each.given) for each in probabilities(right)})
+    return Move(Rewrite(law, arguments, atom, spelt), cost, kind=kind)
+
+
+def subsets(parts: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+    """Each way to take some of a conjunction's parts, with the rest. Of many parts, one is taken or one is left."""
+    sizes = range(1, len(parts) + 1) if len(parts) <= 4 else (1, len(parts) - 1, len(parts))
+    for taken in (taken for size in sizes for taken in combinations(parts, size)):
+        yield both(*taken), both(*(part for part in parts if part not in taken))
+
+
+def _unnamed(event: Term) -> Term:
+    return _unnamed(event.definition) if isinstance(event, Named) else event
+
+
+def _logic(setting: Setting, atom: Probability) -> Iterator[Move]:
+    """What `disjoint`, `partition` and `implies` make sure, impossible or the same as something simpler."""
+    node, given = setting.hypotheses.node, background(atom)
+    if not setting.node(atom):
+        yield Move(Rewrite("impossible", (atom.event, given), atom, ZERO), 0.1)
+    elif setting.node(atom) == node(given):
+        yield Move(Rewrite("certain", (atom.event, given), atom, ONE), 0.1)
+    elif setting.hypotheses.exclusions:
+        shorter = [setting.P(rest, given) for _, rest in subsets(conjuncts(atom.event))]
+        shorter += [setting.P(atom.event, rest) for _, rest in subsets(conjuncts(given))]
+        for other in dict.fromkeys([*shorter, *setting.table]):
+            if setting.node(other) == setting.node(atom) and node(other.given) == node(given):
+                yield Move(Rewrite("same-event", (atom, other), atom, other), 0.5)
+
+
+def _conditions(setting: Setting) -> set[int]:
+    """The events that the problem conditions on."""
+    given = [atom.given for atom in setting.table]
+    return {setting.diagram.node(event) for event in given if event is not None}
+
+
+def _is_case(setting: Setting, event: Term) -> bool:
+    """Whether a stated independence is given just these names."""
+    for claim in setting.independences:
+        cases = [term for term in (claim.given, *claim.whether) if term is not None]
+        if cases and set(random_names(event)) == set(random_names(*cases)):
+            return True
+    return False
+
+
+def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
+    event, given, node = atom.event, background(atom), setting.diagram.node
+    wanted = _conditions(setting)
+
+    def of_interest(*events: Term) -> bool:
+        return node(both(*events)) in wanted or _is_case(setting, both(*events))
+
+    for condition, rest in subsets(conjuncts(atom.given)):
+        if rest == SURE or of_interest(rest):
+            kind = "" if rest == SURE else "background"
+            yield instance(setting, atom, 1 if rest == SURE else 0.9, "definition", event, condition, rest, kind=kind)
+        if setting.on_table([setting.P(condition, event, rest)]):
+            yield instance(setting, atom, 1.1, "bayes", event, condition, rest)
+    splits = [(condition, rest) for condition, rest in subsets(conjuncts(event)) if rest != SURE]
+    for other in setting.table:
+        if other.given and setting.key(setting.P(both(other.event, other.given), given)) == setting.key(atom):
+            splits.append((other.given, other.event))
+    for condition, rest in splits:
+        if of_interest(condition, given):
+            product = multiply(setting.P(rest, condition, given), setting.P(condition, given))
+            yield Move(Rewrite("product", (given, condition, rest), atom, product), 1)
+    for cases in _case_lists(setting, atom):
+        if any(of_interest(case, given) for case in cases):
+            yield instance(setting, atom, 1.2, "total-probability", event, given, Values(tuple(cases)), Values(()))
+
+
+def _case_lists(setting: Setting, atom: Probability) -> Iterator[list[Term]]:
+    """The partitions that cut the atom's event in more than one piece."""
+    listed = [outcomes(setting.hypotheses, name) or [] for name in setting.names if name.index is None]
+    listed += [list(claim.events) for claim in setting.facts if isinstance(claim, Partition)]
+    inside = setting.node(atom)
+    for cases in listed:
+        if len(cases) <= MOST_PARTS and Run not in map(type, cases):
+            met = [case for case in cases if setting.diagram.both(inside, setting.diagram.node(case))]
+            if len(met) > 1:
+                yield met
+
+
+def opposite_event(event: Term) -> Term:
+    """With De Morgan's law applied where that leaves no more negations than it removes."""
+    match event:
+        case Or(parts) if Run not in map(type, parts):
+            return both(*map(negate, parts))
+        case And(parts) if parts and all(isinstance(part, Not) for part in parts):
+            return either(*map(negate, parts))
+    return negate(event)
+
+
+def _complement(setting: Setting, atom: Probability) -> Iterator[Move]:
+    other = setting.P(opposite_event(atom.event), atom.given)
+    rewrite = Rewrite("complement", (atom.event, background(atom)), atom, subtract(ONE, other))
+    yield Move(rewrite, 0.8, kind="background" if atom.given else "")
+
+
+def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
+    event, given, diagram = atom.event, background(atom), setting.diagram
+    kind = "background" if atom.given else ""
+    inside = setting.node(atom)
+
+    def sum_of(law: str, cost: float, parts: Sequence[Term]) -> Move:
+        atoms = [setting.P(part, given) for part in parts]
+        return Move(Rewrite(law, (event, given, *parts), atom, add(*atoms)), cost, kind=kind)
+
+    def less(whole: Term, rest: Term) -> Move:
+        difference = subtract(setting.P(whole, given), setting.P(rest, given))
+        return Move(Rewrite("cases", (whole, given, event, rest), atom, difference), 1.1, kind=kind)
+
+    for cases in _case_lists(setting, atom):
+        yield sum_of("cases", 1.1, [both(event, case) for case in cases])
+    parts = setting.parts(event) if isinstance(event, Not) else conjuncts(event)
+    for part in parts[:MOST_PARTS]:
+        rest = both(*(other for other in parts if other != part))
+        yield less(rest, both(rest, opposite_event(part)))
+    for other in dict.fromkeys(setting.table):
+        if setting.key(other)[1] == setting.key(atom)[1] and (there := setting.node(other)) not in (0, inside):  # type: ignore[index]
+            if diagram.implies(there, inside):
+                yield sum_of("cases", 1.2, [other.event, both(event, opposite_event(other.event))])
+            elif diagram.implies(inside, there):
+                yield less(other.event, both(other.event, opposite_event(event)))
+    if alternatives := _alternatives(event):
+        nodes = [setting.hypotheses.node(each, given) for each in alternatives]
+        if not any(diagram.both(a, b) for a, b in combinations(nodes, 2)):
+            yield sum_of("addition", 0.7, alternatives)
+        else:
+            firsts = [both(*map(negate, alternatives[:i]), each) for i, each in enumerate(alternatives)]
+            yield sum_of("addition", 1.1, firsts)
+    elif any(isinstance(inner, Count | Or) for inner in walk(event)) and Run not in map(type, walk(event)):
+        paths = list(islice(diagram.paths(diagram.node(event)), MOST_PARTS + 1))
+        if 1 < len(paths) <= MOST_PARTS:
+            yield sum_of("addition", 1.1, [setting.cell(dict(path)) for path in paths])
+
+
+def _alternatives(event: Term) -> list[Term]:
+    """The event as a union, if it is one or has one among its parts: `A and (B or C)` is `A and B` or `A and C`."""
+    parts = conjuncts(_unnamed(event))
+    for i, part in enumerate(parts):
+        match _unnamed(part):
+            case Or(members) | Count("at least", _, members) as union if 1 < len(members) <= MOST_PARTS:
+                if Run not in map(type, members) and (isinstance(union, Or) or union.count == ONE):
+                    return [both(*parts[:i], member, *parts[i + 1 :]) for member in members]
+    return []
+
+
+def _unions(setting: Setting, atom: Probability) -> Iterator[Move]:
+    given = background(atom)
+    if alternatives := _alternatives(atom.event):
+        if len(alternatives) <= 4:
+            yield instance(setting, atom, 0.9, "inclusion-exclusion", given, *alternatives)
+        if len(alternatives) > 2:
+            yield instance(
+                setting, atom, 1.2, "inclusion-exclusion", given, either(*alternatives[:-1]), alternatives[-1]
+            )
+        if len(alternatives) > 1:
+            bound = add(*(setting.P(each, given) for each in alternatives))
+            yield Move(Rewrite("union-bound", (given, *alternatives), atom, bound), 1, "<=")
+    if len(parts := conjuncts(atom.event)) > 1:
+        first, last = both(*parts[:-1]), parts[-1]
+        overlap = subtract(add(setting.P(first, given), setting.P(last, given)), setting.P(Or((first, last)), given))
+        yield Move(Rewrite("inclusion-exclusion", (given, first, last), atom, overlap), 1.1)

@@ -1,0 +1,91 @@
+"""The ways in which a given equation or inequality, or a plain bound, rewrites one probability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.isolate import isolate
+from symprob.algebra.tidy import tidy
+from symprob.derive.prove.identities import opposite_event, subsets
+from symprob.derive.prove.setting import Move, Setting, background, probabilities
+from symprob.derive.writing import Writer, given
+from symprob.kernel.hypotheses import MIRRORED
+from symprob.kernel.proof import Chain, Rewrite
+from symprob.terms.build import ONE, SURE, ZERO, conjuncts, probability, subtract
+from symprob.terms.nodes import Or, Probability, Relation, Run, Symbol, Term
+from symprob.terms.tree import walk
+
+
+def premises(setting: Setting, atom: Term) -> Iterator[Move]:
+    key = setting.key(atom)
+    for fact in setting.relations:
+        if fact.operator == "=":
+            solved = isolate(fact, lambda term: isinstance(term, Probability | Symbol) and setting.key(term) == key)
+            if solved is not None and key not in map(setting.key, probabilities(solved)):
+                cost = 0.4 if solved is fact.right else 0.6 if solved is fact.left else 1
+                yield Move(Rewrite("given", (fact,), atom, solved), cost, fact=fact)
+        elif fact.operator != "!=":
+            yield from _sides(setting, atom, fact, "given")
+    if isinstance(atom, Probability):
+        yield from _null(setting, atom)
+
+
+def _sides(setting: Setting, atom: Term, fact: Relation, law: str) -> Iterator[Move]:
+    for side, relation, other in (
+        (fact.left, fact.operator, fact.right),
+        (fact.right, MIRRORED[fact.operator], fact.left),
+    ):
+        if isinstance(side, Probability) and setting.key(side) == setting.key(atom):
+            yield Move(Rewrite(law, (fact,), atom, other), 0.5, relation, fact=fact)
+
+
+def zeros(setting: Setting) -> Iterator[tuple[Relation, Relation | None, tuple[Chain, ...]]]:
+    """What is known to have probability 0: the equation that says so, the fact behind it, and the step between."""
+    for known in (*setting.supposing, *setting.relations):
+        match known:
+            case Relation(Probability() as atom, "=", right) if (value := constant(right)) in (0, 1):
+                assert isinstance(known, Relation)
+                lemmas = (_never(atom, known),) if value else ()
+                yield lemmas[0].conclusion if lemmas else known, known, lemmas
+
+
+@cache
+def _never(atom: Probability, sure: Relation) -> Chain:
+    other = probability(opposite_event(atom.event), atom.given)
+    writer = Writer(other).becomes(subtract(ONE, atom), "complement", other.event, background(atom))
+    return writer.rewrite(given(sure)).simplify(tidy(writer.line)).chain()
+
+
+def _null(setting: Setting, atom: Probability) -> Iterator[Move]:
+    for zero, fact, lemmas in zeros(setting):
+        assert isinstance(zero.left, Probability)
+        if setting.key(zero.left) == setting.key(atom):
+            law = "lemma" if lemmas else "supposed" if zero in setting.supposing else "given"
+            yield Move(Rewrite(law, (zero,), atom, zero.right), 0.1, lemmas=lemmas, fact=fact)
+        elif setting.diagram.implies(setting.node(atom), setting.node(zero.left)):
+            yield Move(Rewrite("null", (atom.event, background(atom), zero), atom, ZERO), 0.1, lemmas=lemmas, fact=fact)
+
+
+def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
+    """A probability lies between 0 and 1, and between those of a smaller and of a larger event."""
+    if not isinstance(atom, Probability):
+        return
+    event, condition = atom.event, background(atom)
+    yield Move(Rewrite("nonnegative", (event, condition), atom, ZERO), 0.8, ">=")
+    yield Move(Rewrite("at-most-one", (Relation(atom, "<=", ONE),), atom, ONE), 0.8, "<=")
+    if setting.context.evident(positive := Relation(atom, ">", ZERO)):
+        yield Move(Rewrite("positive", (positive,), atom, ZERO), 0.9, ">")
+    for fact in setting.hypotheses.relations:
+        if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
+            yield from _sides(setting, atom, fact, "given")
+    others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
+    others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
+    others += [other.event for other in setting.table]
+    for other in dict.fromkeys(setting.P(other, condition) for other in others):
+        here, there = setting.node(atom), setting.node(other)
+        if here != there and setting.diagram.implies(here, there):
+            yield Move(Rewrite("monotone", (event, other.event, condition), atom, other), 1, "<=")
+        elif here != there and setting.diagram.implies(there, here):
+            yield Move(Rewrite("monotone", (other.event, event, condition), atom, other), 1, ">=")

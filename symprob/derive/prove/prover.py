@@ -1,0 +1,121 @@
+"""A proof of one equation or inequality: which laws it may cite, and the cases that it falls into."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from symprob.derive.prove.factoring import factorings
+from symprob.derive.prove.identities import identities
+from symprob.derive.prove.premises import bounds, premises
+from symprob.derive.prove.search import Mover, Search
+from symprob.derive.prove.setting import Judge, Move, Setting
+from symprob.derive.prove.writeup import write_ups
+from symprob.derive.writing import Writer
+from symprob.kernel.check import check
+from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.context import Rejected
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.laws.proving import separate_bounds
+from symprob.kernel.proof import Chain, Proof
+from symprob.terms.build import ZERO
+from symprob.terms.nodes import Probability, Relation, Term
+
+MOVERS: tuple[Mover, ...] = (premises, factorings, identities, bounds)
+MOST_SPLITS = 3
+RANKS = {
+    "complement": 1,
+    "product": 1,
+    "at-most-one": 2,
+    "inclusion-exclusion": 2,
+    "monotone": 2,
+    "bayes": 3,
+    "total-probability": 3,
+    "total-probability-n": 3,
+    "chain-n": 3,
+    "union-bound": 3,
+}
+"""The order in which a course derives its laws from the definition and additivity. A law's proof cites earlier ones."""
+
+
+class Prover:
+    """`effort` is the number of states that one search may look at."""
+
+    def __init__(self, hypotheses: Hypotheses, judge: Judge, effort: int, movers: Sequence[Mover] = MOVERS) -> None:
+        self.hypotheses, self.judge, self.effort, self.movers = hypotheses, judge, effort, movers
+
+    def proof(self, goal: Relation, assumed: Sequence[Term], as_stated: bool = False) -> Proof | None:
+        """One that the kernel accepts with no further condition. `as_stated` uses independence only as it is given."""
+        chains = self._argument(goal, [*assumed, *conditions(goal)], (), as_stated)
+        return Proof(tuple(dict.fromkeys(chains))) if chains else None
+
+    def accepts(self, proof: Proof, goal: Relation, assumed: Sequence[Term], supposing: Sequence[Term] = ()) -> bool:
+        known = [*assumed, *conditions(goal)]
+        try:
+            return not check(proof, goal, self.hypotheses, [*known, *supposing], lambda c: bool(self.judge(c, known)))
+        except Rejected:
+            return False
+
+    def _argument(
+        self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...], as_stated: bool
+    ) -> list[Chain] | None:
+        if parts := separate_bounds(goal):
+            found = [self._argument(part, assumed, supposing, as_stated) for part in parts]
+            return _together(found, goal, supposing, "all-bounds", goal)
+        if goal.operator == "!=":
+            ways = (replace(goal, operator=operator) for operator in "<>")
+            goal = next((way for way in ways if self.judge(way, assumed)), goal)
+        if goal.operator not in ("=", "<", "<=", ">", ">="):
+            return None
+        setting = Setting(self.hypotheses, goal, assumed, supposing, self.judge)
+        search = Search(setting, (goal.left, goal.right), goal.operator, self.movers)
+        try:
+            _forbid_circles(search, as_stated)
+        except ArithmeticError:
+            return None
+        for state in search.run(self.effort):
+            if state.splits:
+                if len(supposing) == MOST_SPLITS:
+                    return None
+                event = setting.P(state.splits[0]).event
+                cases = (possible(event), Relation(Probability(event), "=", ZERO))
+                found = [self._argument(goal, assumed, (*supposing, case), as_stated) for case in cases]
+                return _together(found, goal, supposing, "either-way", goal, event)
+            for chains in write_ups(search, state):
+                if self.accepts(Proof(tuple(chains)), goal, assumed, supposing):
+                    return [replace(chain, supposing=supposing) for chain in chains]
+        return None
+
+
+def _together(
+    parts: Sequence[list[Chain] | None], goal: Relation, supposing: tuple[Term, ...], law: str, *arguments: Term
+) -> list[Chain] | None:
+    if not all(parts):
+        return None
+    last = Writer(goal.left).becomes(goal.right, law, *arguments, relation=goal.operator).chain()
+    return [*(chain for part in parts for chain in part or ()), replace(last, supposing=supposing)]
+
+
+def _forbid_circles(search: Search, as_stated: bool) -> None:
+    """A statement that is just one of the laws is proved from those that come before it."""
+    setting = search.setting
+    direct = (
+        []
+        if search.closed(search.start)
+        else [c.path[0].move for c in search.children(search.start) if search.closed(c)]
+    )
+    banned: set[str] = {"consequence"} if as_stated else set()
+    if search.relation == "=" and not (setting.relations or setting.independences):
+        banned |= {"bayes", "total-probability", "total-probability-n", "product"}
+    for move in direct if not setting.supposing else ():
+        if move.rewrite.law in RANKS or move.kind == "background":
+            rank = RANKS.get(move.rewrite.law, 1)
+            banned |= {"background", *(law for law in RANKS if RANKS[law] >= rank)}
+        elif move.kind:
+            banned |= {move.kind, "consequence"}
+
+    def allowed(move: Move) -> bool:
+        return move.rewrite.law not in banned and move.kind not in banned
+
+    search.allowed = allowed

@@ -1,0 +1,229 @@
+"""Families with no fixed end, `A_1..A_n`: what an event says of their members, and the order of indices.
+
+A symbol that ends a range is a whole number, and at least 1 unless the range starts at 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from symprob.algebra.evaluate import COMPARISONS, constant, evaluate
+from symprob.algebra.iterated import INFINITY
+from symprob.kernel.context import Context, need
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.terms.build import ONE, ZERO, conjuncts, negate, number, subtract
+from symprob.terms.nodes import (
+    Call,
+    Count,
+    Event,
+    Family,
+    Iterated,
+    Name,
+    Named,
+    Negative,
+    Not,
+    Number,
+    Or,
+    Record,
+    Relation,
+    Run,
+    Span,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+)
+from symprob.terms.statements import Distributed
+from symprob.terms.tree import free_symbols, instantiate, substitute, walk
+
+
+class Members(Record, frozen=True):
+    """The event that `every` one, or else at least one, of a family of events happens as the index runs."""
+
+    every: bool
+    event: Term
+    span: Span
+
+
+def span_of(run: Run) -> Span:
+    assert run.first.index and run.last.index
+    return Span(run.first.index, run.last.index)
+
+
+def member(run: Run, index: Term) -> Name:
+    return type(run.first)(run.first.name, index)
+
+
+def place(name: Name) -> tuple[str, Term] | None:
+    """The family and the index of `A_i`, and of `A_3` too."""
+    if name.index is not None:
+        return name.name, name.index
+    family, _, digits = name.name.rpartition("_")
+    plain = family and digits.isascii() and digits.isdigit() and str(int(digits)) == digits
+    return (family, number(int(digits))) if plain else None
+
+
+def at(term: Term, index: Symbol, value: Term) -> Term:
+    whole = constant(value)
+    if whole is not None and whole.denominator == 1:
+        return instantiate(term, index, whole.numerator)
+    inner = {t.index for t in walk(term) if isinstance(t, Iterated)}
+    need(index not in inner and inner.isdisjoint(free_symbols(value)), "an index is used twice")
+    return substitute(term, {index: value})
+
+
+def linear(term: Term) -> dict[Term, Fraction] | None:
+    """The coefficients of a sum of whole numbers and symbols, with the constant under ONE; None for other terms."""
+    parts = list(walk(term))
+    if not all(isinstance(t, Sum | Negative | Symbol | Number) for t in parts) or any(
+        isinstance(t, Symbol) and t.index or isinstance(t, Number) and t.value.denominator != 1 for t in parts
+    ):
+        return None
+    base = evaluate(term, lambda _: Fraction(0))
+    slopes = {s: evaluate(term, lambda atom, s=s: Fraction(atom == s)) - base for s in free_symbols(term)}  # type: ignore[misc]
+    return {ONE: base} | {symbol: slope for symbol, slope in slopes.items() if slope}
+
+
+def follows(first: Term, second: Term) -> bool:
+    """Whether the second index is the one after the first."""
+    return linear(subtract(second, first)) == {ONE: 1}
+
+
+def least_sizes(terms: Iterable[Term]) -> dict[Term, Fraction]:
+    """The symbols that end ranges, each with the least value that this allows it."""
+    least: dict[Term, Fraction] = {}
+    for term in (inner for outer in terms for inner in walk(outer)):
+        span = span_of(term) if isinstance(term, Run) else term
+        if isinstance(span, Span) and isinstance(span.high, Symbol) and (low := constant(span.low)) is not None:
+            least[span.high] = max(least.get(span.high, Fraction(0)), min(low, Fraction(1)))
+    return least
+
+
+def plainly_ordered(context: Context, low: Term, high: Term, *about: Term) -> bool:
+    """Whether low <= high follows from the ranges alone: of the indices in hand, the facts, and the terms `about`."""
+    if high == INFINITY:
+        return True
+    slopes = linear(subtract(high, low))
+    for index, span in context.bound.items():
+        if slopes and index in slopes and isinstance(span, Span):
+            end = span.low if slopes[index] > 0 else span.high
+            high, low = at(high, index, end), at(low, index, end)
+            slopes = linear(subtract(high, low))
+    if slopes is None:
+        return False
+    least = {ONE: Fraction(1)} | least_sizes([*context.hypotheses.claims, *context.bound.values(), *about])
+    if not all(term == ONE or (slope > 0 and term in least) for term, slope in slopes.items()):
+        return False
+    return sum(slope * least[term] for term, slope in slopes.items()) >= 0
+
+
+def ordered(context: Context, low: Term, high: Term, *about: Term) -> None:
+    if not plainly_ordered(context, low, high, *about):
+        context.require(Relation(low, "<=", high))
+
+
+def proper(context: Context, span: Span) -> None:
+    """The range may be empty, but has no negative length."""
+    ordered(context, subtract(span.low, ONE), span.high, span)
+
+
+def within(context: Context, inner: Span, outer: Span) -> None:
+    need(all(end == INFINITY or linear(end) for end in (inner.low, inner.high)), "an index may not be whole")
+    ordered(context, outer.low, inner.low, inner, outer)
+    ordered(context, inner.high, outer.high, inner, outer)
+
+
+def members(context: Context, event: Term, index: Symbol) -> Members | None:
+    """The event as being about all, or any, of a family, if it is."""
+    need(index not in free_symbols(event) or index in context.bound, "the index is taken")
+    match event:
+        case Named(_, definition):
+            return members(context, definition, index)
+        case Not(inner):
+            found = members(context, inner, index)
+            return found and Members(not found.every, _opposite(found.event), found.span)
+        case Run(Event()):
+            return Members(True, member(event, index), span_of(event))
+        case Or((Run(Event()) as run,)):
+            return Members(False, member(run, index), span_of(run))
+        case Count(kind, count, (Run(Event()) as run,)):
+            operator = {"at least": ">=", "at most": "<=", "exactly": "="}[kind]
+            return _counted(operator, count, member(run, index), Not(member(run, index)), span_of(run))
+        case Relation(Iterated("sum", Variable(name, own) as body, over, Span() as span), operator, count):
+            if own == over and _is_indicator(context, body, span):
+                each = Variable(name, index)
+                return _counted(operator, count, Relation(each, "=", ONE), Relation(each, "=", ZERO), span)
+        case Relation(Call("max" | "min" as extreme, (Run() as run,)), "<" | "<=" | ">" | ">=" as operator, bound):
+            if not any(isinstance(term, Variable) for term in walk(bound)):
+                ordered(context, *(span_of(run).low, span_of(run).high), run)
+                every = (extreme == "max") == (operator[0] == "<")
+                return Members(every, Relation(member(run, index), operator, bound), span_of(run))
+        case Relation(Run(Variable()) as run, "=", Run(Symbol()) as values) if span_of(run) == span_of(values):
+            return Members(True, Relation(member(run, index), "=", member(values, index)), span_of(run))
+        case _ if (parts := conjuncts(event)) != (event,) and parts:
+            return _joined(context, parts, index)
+    return None
+
+
+def _opposite(event: Term) -> Term:
+    opposites = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+    if isinstance(event, Relation) and event.operator in opposites:
+        return Relation(event.left, opposites[event.operator], event.right)
+    return negate(event)
+
+
+def _counted(operator: str, count: Term, one: Term, zero: Term, span: Span) -> Members | None:
+    """The number of members that happen is none, some, or all of them."""
+    value = constant(count)
+    if operator in COMPARISONS and value is not None:
+        compare = COMPARISONS[operator]
+        if value <= 1 and compare(1, value) == compare(2, value) != compare(0, value):
+            return Members(True, zero, span) if compare(0, value) else Members(False, one, span)
+    if span.low == ONE and count == span.high != INFINITY and operator in ("=", ">=", "<"):
+        return Members(False, zero, span) if operator == "<" else Members(True, one, span)
+    return None
+
+
+def _joined(context: Context, parts: tuple[Term, ...], index: Symbol) -> Members | None:
+    """A run with the members next to it: `A_i and A_1..A_(i-1)` is `A_1..A_i`."""
+    runs = [part for part in parts if isinstance(part, Run) and isinstance(part.first, Event)]
+    if len(runs) != 1:
+        return members(context, parts[0], index) if len(parts) == 1 else None
+    span, rest = span_of(runs[0]), [part for part in parts if part != runs[0]]
+    places = [place(part) if isinstance(part, Event) else None for part in rest]
+    indices = [found[1] for found in places if found and found[0] == runs[0].first.name]
+    if len(indices) != len(rest):
+        return None
+    if rest:
+        proper(context, span)
+    while indices:
+        if after := next((i for i in indices if follows(span.high, i)), None):
+            span = Span(span.low, after)
+        elif before := next((i for i in indices if follows(i, span.low)), None):
+            span = Span(before, span.high)
+        else:
+            return None
+        indices.remove(after or before)  # type: ignore[arg-type]
+    return Members(True, member(runs[0], index), span)
+
+
+def lines_of(hypotheses: Hypotheses, variable: Variable) -> list[tuple[Distributed, Run]]:
+    """The `~` lines about the variable's family."""
+    lines = (claim for claim in hypotheses.claims if isinstance(claim, Distributed))
+    return [
+        (line, run)
+        for line in lines
+        for run in line.variables
+        if isinstance(run, Run) and member(run, ZERO) == Variable(variable.name, ZERO)
+    ]
+
+
+def _is_indicator(context: Context, variable: Variable, span: Span) -> bool:
+    """Whether the members are 0 or 1 in every case."""
+    hypotheses, covered = context.hypotheses, 0
+    for line, run in lines_of(hypotheses, variable):
+        if isinstance(line.distribution, Family) and line.distribution.name == "Bernoulli":
+            within(context, span, span_of(run))
+            covered = hypotheses.diagram.either(covered, hypotheses.node(line.given))
+    return covered == hypotheses.possible
