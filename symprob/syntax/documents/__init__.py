@@ -1,0 +1,3 @@
+"""Finds the mathematics in LaTeX, Markdown and notebook files, with the words around it."""
+
+SUFFIXES = (".tex", ".md", ".markdown", ".rmd", ".qmd", ".ipynb")

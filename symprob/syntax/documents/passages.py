@@ -1,0 +1,106 @@
+"""A document as its chains of relations, each with the words that lead up to it and follow it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec.structs import replace
+
+from symprob.syntax.documents.pieces import Piece
+from symprob.syntax.latex.names import Names
+from symprob.syntax.latex.reading import Chain, Unread, read_chains
+from symprob.syntax.latex.tex import Macros, Token, tokenize
+from symprob.terms.errors import InputError
+from symprob.terms.nodes import Record
+from symprob.terms.problem import Fact
+
+ITEM = "\f"
+"""In the words before a chain, the start of a list's item."""
+_KEEPS = re.compile(r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])")
+_PROBLEM = re.compile(
+    r"(?im)^\W*(?:(?:problem|exercise|example|question|task|задача|пример|упражнение|задание)\b\s*(?:№?\s*\d|[.:(]|$)"
+    r"|(?:ex|q)\.?\s*\d|(?:例题?|例題|习题|练习|问题|题目)\s*[\d一二三四五六七八九十:：])"
+)
+_NUMBER = r"\(*\d*[.,]?\d+ ?%?\)*"
+_SPILT = re.compile(rf" ?%(?: *[=≈] *{_NUMBER})*|(?: *[=≈×*/+] *{_NUMBER}(?: *[-·x] *{_NUMBER})*)+(?: *[=≈×*/+-] *\Z)?| *[=≈×*/+] *\Z")
+_CONTINUES = re.compile(r"(?:\s|&|\\[,;: ]|\\q?quad|\\displaystyle|\\begin\{\w+\*?\})*(?:[=≈+]|\\approx|\\propto)")
+_BREAKS_OFF = re.compile(r"(?:[=≈+]|\\approx|\\cdot|\\times)\s*\Z")
+
+
+class Passage(Record, frozen=True):
+    """`before` is the prose since the last chain about probability, and `after` the prose up to the next formula.
+
+    Passages with the same `section` share their facts.
+    """
+
+    chain: Chain
+    cell: int
+    section: int
+    heading: str
+    before: str
+    after: str
+
+
+def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Passage]:
+    macros = Macros()
+    pieces = _mended(_pieces(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), suffix.lower(), macros))
+    names = Names(" ".join(piece.text for piece, tokens in pieces if tokens), facts)
+    passages: list[Passage] = []
+    section, heading, before = 0, "", ""
+    for place, (piece, tokens) in enumerate(pieces):
+        if piece.kind == "formula":
+            following = pieces[place + 1][0] if place + 1 < len(pieces) else piece
+            after = following.text if following.kind == "prose" else ""
+            chains = [chain for chain in _chains(piece, tokens, macros, names) if chain.probabilistic]
+            for chain in chains:
+                passages.append(Passage(chain, piece.cell, section, heading, before, after))
+                before = ""
+            before += "" if chains else f"${piece.text}$"
+        elif piece.kind == "heading" and not _KEEPS.match(piece.text):
+            section, heading, before = section + 1, piece.text, ""
+        elif piece.kind == "prose" and (starts := [m for m in _PROBLEM.finditer(piece.text) if m.start() or not before]):
+            section, before = section + 1, piece.text[starts[-1].start() :]
+        else:
+            before += ITEM if piece.kind == "item" else piece.text
+    return passages
+
+
+def _pieces(text: str, suffix: str, macros: Macros) -> Iterator[Piece]:
+    if suffix == ".tex":
+        from symprob.syntax.documents.tex import tex_pieces
+
+        found = tex_pieces(text, macros)
+    else:
+        from symprob.syntax.documents.markdown import markdown_pieces, notebook_pieces
+
+        found = (notebook_pieces if suffix == ".ipynb" else markdown_pieces)(text, macros)
+    for is_prose, run in groupby(found, lambda piece: piece.kind == "prose"):
+        yield from [Piece("prose", "".join(piece.text for piece in run))] if is_prose else run
+
+
+def _mended(pieces: Iterator[Piece]) -> list[tuple[Piece, list[Token]]]:
+    """Each formula with its tokens, joined to what carries it on: `$P(A)$ = 5%`, or a display that starts with `=`."""
+    found: list[tuple[Piece, list[Token]]] = []
+    for piece in pieces:
+        tokens = tokenize(piece.text, piece.line) if piece.kind == "formula" else []
+        if piece.kind == "prose" and found and (last := found[-1][1]) and (spill := _SPILT.match(piece.text)):
+            spilt = spill[0]
+            found[-1] = replace(found[-1][0], text=found[-1][0].text + spilt), last + tokenize(spilt, last[-1].line)
+            piece = replace(piece, text=piece.text[len(spilt) :])
+        elif tokens:
+            at = len(found) - 1 - bool(found and found[-1][0].kind == "prose" and not found[-1][0].text.strip())
+            if at >= 0 and found[at][1] and (_CONTINUES.match(piece.text) or _BREAKS_OFF.search(found[at][0].text)):
+                earlier, its_tokens = found[at]
+                piece, tokens = replace(earlier, text=f"{earlier.text} {piece.text}"), [*its_tokens, Token("\\\\"), *tokens]
+                del found[at:]
+        found.append((piece, tokens))
+    return found
+
+
+def _chains(piece: Piece, tokens: list[Token], macros: Macros, names: Names) -> list[Chain]:
+    try:
+        return list(read_chains(tokens, macros, names))
+    except InputError as refusal:
+        return [Chain((Unread(refusal.message),) * 2, ("=",), (refusal.line or piece.line,) * 2)] if "=" in tokens else []

@@ -1,0 +1,159 @@
+"""Joins letters and digits into names and numbers, and settles what depends on being inside a probability."""
+
+from __future__ import annotations
+
+import re
+
+from symprob.syntax.latex.names import Names
+from symprob.syntax.latex.numerals import numeral
+from symprob.syntax.latex.spellings import CONNECTIVES, FUNCTIONS, GAP, GREEK, MEASURES, ROW
+from symprob.syntax.latex.tex import CLOSERS, OPENERS, Token, closing
+from symprob.terms.errors import InputError
+
+MOST_DEPTH = 40
+COMMANDS = {*MEASURES.values(), r"\density"}
+_AFTER_OUTCOME = {*CLOSERS, "|", ",", r"\cap", r"\cup", ""}
+_ENDS = {*CLOSERS, r"\rvert", r"\dots", r"\Omega", r"\emptyset", "'", "!"}
+_GREEK = frozenset(GREEK.values())
+_PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("=", "="): "=", ("<", "="): r"\le", (">", "="): r"\ge"}
+_PAIRS |= {("=", ">"): r"\implies", (r"\sim", "="): r"\approx", ("=", r"\sim"): r"\approx", ("=", r"\approx"): r"\approx"}
+
+
+def is_operand(token: str) -> bool:
+    """Whether a value can end with this token."""
+    return token in _ENDS or token[:1].isalnum() or token[:1] == '"'
+
+
+def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int = 0) -> list[Token]:
+    """`inside` says that these are the arguments of a probability, where `AB` is an event and `+` may be one."""
+    if depth > MOST_DEPTH:
+        raise InputError(f"brackets are nested more than {MOST_DEPTH} deep", tokens[0].line if tokens else 0)
+    found: list[Token] = []
+    place = bars = 0
+    while place < len(tokens):
+        token, before, after = tokens[place], found[-1] if found else "", _at(tokens, place + 1)
+        place += 1
+        if token == after == _at(tokens, place + 1) == ".":
+            made, place = [r"\dots"], place + 2 + (_at(tokens, place + 2) == ".")
+        elif number := numeral(tokens, place - 1, names.decimal_mark, inside):
+            made, place = number
+        elif (token, after) in _PAIRS:
+            made, place = [_PAIRS[token, after]], place + 1
+        elif token.isalpha() or token.words or token in COMMANDS:
+            name, place = _name(tokens, place - 1, inside)
+            if measure := _measure(name, tokens, place, names):
+                made, place = _applied(measure, tokens, place, names, depth)
+            else:
+                made = _spelled(name, before, _at(tokens, place), names, inside)
+        elif token == "{" and before in ("_", "^") and (end := closing(tokens, place - 1)) < len(tokens):
+            made, place = ["{", *_script(tokens[place:end], before, names, depth), "}"], end + 1
+        elif token == "|":
+            opens = not is_operand(before) and "|" in tokens[place:]
+            made = [r"\lvert" if opens or not (bars or inside) else r"\rvert" if bars else r"\mid"]
+            bars += (made == [r"\lvert"]) - (made == [r"\rvert"])
+        else:
+            made = _inside(token, before, after) if inside else [token]
+        for index, text in enumerate(made):
+            found.append(text if isinstance(text, Token) else Token(text, token.line, token.spaced and not index))
+    return found
+
+
+def _at(tokens: list[Token], place: int) -> Token:
+    return tokens[place] if place < len(tokens) else Token("")
+
+
+def _inside(token: Token, before: str, after: Token) -> list[str]:
+    if token in ("+", "-") and after in _AFTER_OUTCOME:
+        return [token.saying(token)]
+    if token in (r"\sim", "!") and not is_operand(before):
+        return [r"\neg"]
+    if token == ";":
+        return [r"\semicolon"]
+    return [] if token in (GAP, ROW) else [r"\cap"] if token == "&" else [token]
+
+
+def _name(tokens: list[Token], start: int, inside: bool) -> tuple[Token, int]:
+    """A run of letters. Inside a probability it may end in digits, as `H1` does."""
+    first, end = tokens[start], start + 1
+    if not first.isalpha() or first in _GREEK:
+        return first, end
+    while (token := _at(tokens, end)) and not token.spaced and token not in _GREEK:
+        if not (token.isalpha() or (inside and token.isalnum())):
+            break
+        end += 1
+    return first.respelled("".join(tokens[start:end])), end
+
+
+def _past_scripts(tokens: list[Token], place: int) -> int:
+    while _at(tokens, place) in ("_", "^"):
+        place = closing(tokens, place + 1) + 1
+    return place
+
+
+def _measure(name: Token, tokens: list[Token], place: int, names: Names) -> list[str]:
+    """The probability, expectation or the like that a name before brackets stands for, after any factor: `nP(A)`."""
+    text, opener = name.words.strip() or name, _past_scripts(tokens, place)
+    if _at(tokens, opener) not in OPENERS:
+        return []
+    arguments = tokens[opener + 1 : closing(tokens, opener)]
+    if text in ("p", "E") and not {"|", "=", "<", ">", r"\le", r"\ge"}.intersection(arguments):
+        arithmetic = {"+", "-"}.intersection(arguments[1:-1]) and "{" not in arguments
+        if (text == "p" and arithmetic) or _at(tokens, opener) == "{" or (text == "p" and names.is_symbol(text)):
+            return []
+    if text == "f" and (_at(tokens, place) == "_" or "|" in arguments) and any(t.isupper() for t in tokens[place:opener]):
+        return [r"\density"]
+    if text in COMMANDS or text in MEASURES:
+        return [MEASURES.get(text, text)]
+    return [*text[:-1], r"\Pr"] if re.fullmatch("[a-z]{1,2}P", text) else []
+
+
+def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, depth: int) -> tuple[list[str], int]:
+    opener = _past_scripts(tokens, place)
+    end = closing(tokens, opener)
+    if end == len(tokens) or (ROW in tokens[opener:end] and "=" in tokens[tokens.index(Token(ROW), opener) : end]):
+        return [*measure, r"\unclosed"], opener + 1
+    arguments = tokens[opener + 1 : end]
+    while tokens[opener] == "{" and arguments and arguments[0] in OPENERS and closing(arguments, 0) == len(arguments) - 1:
+        arguments = arguments[1:-1]
+    scripts, inner = (joined(part, names, True, depth + 1) for part in (tokens[place:opener], arguments))
+    if r"\semicolon" in inner:
+        bar = "," if r"\mid" in inner else r"\mid"
+        inner = [token.respelled(bar) if token == r"\semicolon" else token for token in inner]
+    return [*measure, *scripts, "(", *inner, ")"], end + 1
+
+
+def _script(tokens: list[Token], mark: str, names: Names, depth: int) -> list[Token]:
+    if tokens in (["+"], ["-"], [r"\cdot"], ["'"]):
+        return [tokens[0].saying(tokens[0].replace(r"\cdot", "*"))]
+    return joined(tokens, names, mark == "_", depth + 1)
+
+
+def _spelled(name: Token, before: str, after: Token, names: Names, inside: bool) -> list[str]:
+    text = name.words.strip() or name
+    if names.knows(text):
+        return [name.saying(text) if name.words else name]
+    if text in FUNCTIONS and (after == "(" or (text.isascii() and not inside)):
+        return [FUNCTIONS[text]]
+    if inside:
+        return _connected(name) if name.words or text.lower() in CONNECTIVES else names.letters(name)
+    if text in ("x", "х") and (before[:1].isdigit() or before == ")") and after.isdigit():
+        return [r"\cdot"]
+    if text in ("percent", "per cent", "out of", "in") and before[:1].isdigit():
+        return ["%" if text[0] == "p" else "/"]
+    if name.words or not name.isalpha():
+        return [name]
+    product = len(name) < 4 and name.isascii() and name.lower() not in _SHORT_WORDS
+    return list(name) if product else [name.saying(name)]
+
+
+_SHORT_WORDS = frozenset({"and", "or", "if", "for", "so", "the", "but", "is", "let", "lr", "all"})
+
+
+def _connected(token: Token) -> list[str]:
+    """Running text, split at `not`, `and`, `or` and `given`."""
+    made: list[str] = []
+    pieces = re.split(r"(?i)((?<![\w-])(?:not|and|or|given|не|или|и)(?![\w-])|\||(?<= )&(?= )|^[非且或]$)", token.words or token)
+    for piece in filter(None, map(str.strip, pieces)):
+        connective = CONNECTIVES.get(piece.lower(), "").replace("|", r"\mid")
+        made.append(connective or (piece if len(piece) == 1 and piece.isalpha() else token.saying(piece)))
+    return made
