@@ -31,8 +31,12 @@ _DISPLAY = re.compile(
 _FORMULAS = ("ticked", "dollars", "square", "round", "environment")
 _PLACE = re.compile("\ue000(\\d+)\ue001")
 _FILLER = "\ue002"
-_DIRECTIVE = re.compile(r"\{(prf:\w+|admonition|note|tip|hint|important|warning|dropdown|exercise|solution|topic)\}(.*)")
-_CALLOUT = re.compile(r"(?im)^(?::{3,}|\[!|\{[{%]+ ?)[^\n]*?(ex(?:ample|ercise|m|r)|problem|question|theorem|definition)")
+_DIRECTIVE = re.compile(
+    r"\{(prf:\w+|admonition|note|tip|hint|important|warning|dropdown|exercise|solution|topic)\}(.*)"
+)
+_CALLOUT = re.compile(
+    r"(?im)^(?::{3,}|\[!|\{[{%]+ ?)[^\n]*?(ex(?:ample|ercise|m|r)|problem|question|theorem|definition)"
+)
 
 
 class _Cell(msgspec.Struct):
@@ -96,7 +100,9 @@ def _unfenced(text: str) -> str:
                     lines[first] = lines[end - 1] = margin
             elif directive := _DIRECTIVE.match(info):
                 lines[first] = f"{margin}{directive[1].removeprefix('prf:')}: {directive[2]}"
-                lines[first + 1 : end] = [*_unfenced("\n".join(lines[first + 1 : end - 1])).split("\n"), ""][: end - first - 1]
+                lines[first + 1 : end] = [*_unfenced("\n".join(lines[first + 1 : end - 1])).split("\n"), ""][
+                    : end - first - 1
+                ]
             else:
                 lines[first:end] = [""] * (end - first)
     return "\n".join(lines)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from symprob.syntax.documents.pieces import Piece
 from symprob.syntax.latex.names import Names
-from symprob.syntax.latex.reading import Chain, Unread, read_chains
+from symprob.syntax.latex.reading import Chain, read_chains, unread
 from symprob.syntax.latex.tex import Macros, Token, tokenize
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
@@ -18,13 +18,17 @@ from symprob.terms.problem import Fact
 
 ITEM = "\f"
 """In the words before a chain, the start of a list's item."""
-_KEEPS = re.compile(r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])")
+_KEEPS = re.compile(
+    r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])"
+)
 _PROBLEM = re.compile(
     r"(?im)^\W*(?:(?:problem|exercise|example|question|task|задача|пример|упражнение|задание)\b\s*(?:№?\s*\d|[.:(]|$)"
     r"|(?:ex|q)\.?\s*\d|(?:例题?|例題|习题|练习|问题|题目)\s*[\d一二三四五六七八九十:：])"
 )
 _NUMBER = r"\(*\d*[.,]?\d+ ?%?\)*"
-_SPILT = re.compile(rf" ?%(?: *[=≈] *{_NUMBER})*|(?: *[=≈×*/+] *{_NUMBER}(?: *[-·x] *{_NUMBER})*)+(?: *[=≈×*/+-] *\Z)?| *[=≈×*/+] *\Z")
+_SPILT = re.compile(
+    rf" ?%(?: *[=≈] *{_NUMBER})*|(?: *[=≈×*/+] *{_NUMBER}(?: *[-·x] *{_NUMBER})*)+(?: *[=≈×*/+-] *\Z)?| *[=≈×*/+] *\Z"
+)
 _CONTINUES = re.compile(r"(?:\s|&|\\[,;: ]|\\q?quad|\\displaystyle|\\begin\{\w+\*?\})*(?:[=≈+]|\\approx|\\propto)")
 _BREAKS_OFF = re.compile(r"(?:[=≈+]|\\approx|\\cdot|\\times)\s*\Z")
 
@@ -60,7 +64,9 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
             before += "" if chains else f"${piece.text}$"
         elif piece.kind == "heading" and not _KEEPS.match(piece.text):
             section, heading, before = section + 1, piece.text, ""
-        elif piece.kind == "prose" and (starts := [m for m in _PROBLEM.finditer(piece.text) if m.start() or not before]):
+        elif piece.kind == "prose" and (
+            starts := [m for m in _PROBLEM.finditer(piece.text) if m.start() or not before]
+        ):
             section, before = section + 1, piece.text[starts[-1].start() :]
         else:
             before += ITEM if piece.kind == "item" else piece.text
@@ -93,7 +99,10 @@ def _mended(pieces: Iterator[Piece]) -> list[tuple[Piece, list[Token]]]:
             at = len(found) - 1 - bool(found and found[-1][0].kind == "prose" and not found[-1][0].text.strip())
             if at >= 0 and found[at][1] and (_CONTINUES.match(piece.text) or _BREAKS_OFF.search(found[at][0].text)):
                 earlier, its_tokens = found[at]
-                piece, tokens = replace(earlier, text=f"{earlier.text} {piece.text}"), [*its_tokens, Token("\\\\"), *tokens]
+                piece, tokens = (
+                    replace(earlier, text=f"{earlier.text} {piece.text}"),
+                    [*its_tokens, Token("\\\\"), *tokens],
+                )
                 del found[at:]
         found.append((piece, tokens))
     return found
@@ -103,4 +112,6 @@ def _chains(piece: Piece, tokens: list[Token], macros: Macros, names: Names) -> 
     try:
         return list(read_chains(tokens, macros, names))
     except InputError as refusal:
-        return [Chain((Unread(refusal.message),) * 2, ("=",), (refusal.line or piece.line,) * 2)] if "=" in tokens else []
+        return (
+            [Chain((unread(refusal.message),) * 2, ("=",), (refusal.line or piece.line,) * 2)] if "=" in tokens else []
+        )

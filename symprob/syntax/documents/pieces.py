@@ -7,7 +7,9 @@ from typing import Literal
 
 from symprob.terms.nodes import Record
 
-DISPLAYS = "equation|align|aligned|alignat|flalign|eqnarray|gather|gathered|multline|split|displaymath|math|dmath|IEEEeqnarray"
+DISPLAYS = (
+    "equation|align|aligned|alignat|flalign|eqnarray|gather|gathered|multline|split|displaymath|math|dmath|IEEEeqnarray"
+)
 
 
 class Piece(Record, frozen=True):

@@ -62,7 +62,11 @@ class _Reader:
                 yield from (Piece("prose", "".join(words)), piece)
                 words = []
             elif token.tok == "char" or (token.tok == "macro" and not token.arg.isalpha()):
-                words.append({"~": " ", "\\": "\n", ",": " "}.get(token.arg, token.arg) if token.tok == "macro" or token.arg == "~" else token.arg)
+                words.append(
+                    {"~": " ", "\\": "\n", ",": " "}.get(token.arg, token.arg)
+                    if token.tok == "macro" or token.arg == "~"
+                    else token.arg
+                )
             elif token.tok == "macro":
                 words.append("\n\n" if token.arg == "par" else token.post_space)
         yield Piece("prose", "".join(words))

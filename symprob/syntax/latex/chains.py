@@ -93,13 +93,15 @@ def _body(row: list[Token]) -> list[Token]:
 
 def _ungrouped(tokens: list[Token]) -> list[Token]:
     """Braces around a relation, as in `{\\color{red} = 0.5}`, group nothing."""
+    if tokens[:1] == ["("] and closing(tokens, 0) == len(tokens) - 1:
+        tokens = tokens[1:-1]
     dropped, depth = set(), 0
     for place, token in enumerate(tokens):
         before = tokens[place - 1] if place else ""
         if token == "{" and not depth and before not in ARGUMENTS:
             end = closing(tokens, place)
             inner = tokens[place + 1 : end]
-            if len(inner) == 1 and before != "}" or any(t in RELATIONS and not d for t, d in _depths(inner)):
+            if (len(inner) == 1 and before != "}") or any(t in RELATIONS and not d for t, d in _depths(inner)):
                 dropped |= {place, end}
         if place not in dropped:
             depth = max(0, depth + (token in OPENERS) - (token in CLOSERS))
@@ -140,7 +142,11 @@ def _pieces(row: list[Token]) -> list[tuple[list[str], list[Token]]]:
             if linked or not piece or (token == "&" and not _starts_anew(marked, place, piece)):
                 continue
             token = token.respelled(GAP)
-        elif depth or not (token in _STOPS or (token.words and _is_remark(token, before, after))):
+        elif depth or not (
+            token in _STOPS
+            or (token == ":" and not (before[:1].isdigit() or before == ")"))
+            or (token.words and _is_remark(token, before, after))
+        ):
             piece.append(token)
             continue
         if piece:

@@ -53,7 +53,11 @@ class Events:
             raise InputError("do(...) stands where a number belongs")
         if name in ("Pr", "odds", "count"):
             event, given = self._arguments(about, after, below)
-            term: Term = Statistic(name, (event,), given) if name == "count" else (Probability if name == "Pr" else Odds)(event, given)
+            term: Term = (
+                Statistic(name, (event,), given)
+                if name == "count"
+                else (Probability if name == "Pr" else Odds)(event, given)
+            )
         else:
             term = self._statistic(name, about, after, below)
         return Power(term, self.quantity(power)) if power else term
@@ -139,7 +143,9 @@ class Events:
     def _scripted(self, node: Node) -> Term:
         base, marks = scripts(node)
         small = leaf(base).islower() and len(leaf(base)) == 1 and not self.names.knows(leaf(base))
-        denials = [m for m in marks if (m[0] == "'" and not small) or (m[0] == "^" and leaf(m[1]) in ("c", "C", "с", "'"))]
+        denials = [
+            m for m in marks if (m[0] == "'" and not small) or (m[0] == "^" and leaf(m[1]) in ("c", "C", "с", "'"))
+        ]
         marks = [m for m in marks if m not in denials]
         if bare(base).data == "accented" and bare(base).children[0] == r"\overline" and marks:
             base, denials = parts(bare(base))[0], [*denials, ("'", None)]  # The bar of \bar{A}_1 covers the subscript.
@@ -205,7 +211,9 @@ class Events:
 
 
 def _listed(node: Node | None) -> list[Node]:
-    return [] if node is None else [bare(part) for part in parts(node)] if bare(node).data == "members" else [bare(node)]
+    return (
+        [] if node is None else [bare(part) for part in parts(node)] if bare(node).data == "members" else [bare(node)]
+    )
 
 
 def _is_outcome(members: list[Node]) -> bool:

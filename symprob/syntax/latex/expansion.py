@@ -28,6 +28,10 @@ def expanded(tokens: Sequence[Token], macros: Macros) -> list[Token]:
             spaced = True
         elif token == "{" and stream.peek() == "}" and not (found and found[-1] in ARGUMENTS):
             stream.take()
+            if found[-1:] == ["{"] and stream.peek() in ("_", "^") and not (found[1:] and found[-2] in ARGUMENTS):
+                # Equation editors write a subscript as A{{}_{1}}.
+                found.pop()
+                stream.put(stream.until("}"), token)
         elif (kept := _command(token, stream, macros)) is not None:
             found.append(Token(kept, token.line, token.spaced or spaced))
             spaced = False
@@ -65,7 +69,9 @@ def _command(token: Token, stream: Stream, macros: Macros) -> str | None:
             return {"=": r"\ne", r"\in": r"\notin"}[stream.take()] if stream.peek() in ("=", r"\in") else r"\neg"
         case r"\sqrt" if stream.skip("["):
             degree, body = stream.until("]"), stream.argument()
-            stream.put([*_braced(body, token), token.respelled("^"), *_braced([*tokenize("1/"), *degree], token)], token)
+            stream.put(
+                [*_braced(body, token), token.respelled("^"), *_braced([*tokenize("1/"), *degree], token)], token
+            )
         case "\\\\":
             stream.skip("*")
             if stream.peek() == "[" and not stream.peek().spaced:
@@ -151,7 +157,11 @@ def _words(body: Sequence[Token], macros: Macros) -> str:
         elif token in SPACES:
             pieces.append(" ")
         elif token[0] == "\\":
-            pieces.append(ESCAPES.get(token) or GREEK.get(token[1:]) or ("" if token in STANDARD and token[1:].isalpha() else token[1:]))
+            pieces.append(
+                ESCAPES.get(token)
+                or GREEK.get(token[1:])
+                or ("" if token in STANDARD and token[1:].isalpha() else token[1:])
+            )
         elif token not in ("{", "}"):
             pieces.append(token)
     return re.sub(" +", " ", "".join(pieces))

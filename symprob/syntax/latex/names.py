@@ -71,7 +71,11 @@ def _values(term: Term) -> list[tuple[Term, str]]:
             members = right.members if isinstance(right, Values) else (right,)
             return [(variable, member.name) for member in members if isinstance(member, Label)]
         case Distributed(variables, distribution):
-            lists = [t.values if isinstance(t, Weights) else t.members for t in walk(distribution) if isinstance(t, Weights | Values)]
+            lists = [
+                t.values if isinstance(t, Weights) else t.members
+                for t in walk(distribution)
+                if isinstance(t, Weights | Values)
+            ]
             return [(v, m.name) for v in variables for members in lists for m in members if isinstance(m, Label)]
         case Joint(_, variables, rows):
             return [(v, cell) for row in rows for v, cell in zip(variables, row, strict=True) if isinstance(cell, str)]

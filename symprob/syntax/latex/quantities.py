@@ -81,7 +81,9 @@ class Quantities:
             case "root" | "floor" | "binomial":
                 return Call(_CALLS[node.data], tuple(map(self, inner)))
             case "absolute":
-                counted = not self.random and not any(n.data in ("number", "measure", "sum") for n in node.iter_subtrees())
+                counted = not self.random and not any(
+                    n.data in ("number", "measure", "sum") for n in node.iter_subtrees()
+                )
                 return Symbol(transcript(node)) if counted else Call("abs", (self(inner[0]),))
             case "call":
                 return self._call(node)
@@ -113,7 +115,11 @@ class Quantities:
         if (count := self._counted(base, dict(marks))) is not None:
             return count
         if bare(base).data in ("name", "words", "accented"):
-            naming = [m for m in marks if m[0] in "_'" or (m[1] and (m[1].data == "brackets" or leaf(m[1]) in ("+", "-", "*")))]
+            naming = [
+                m
+                for m in marks
+                if m[0] in "_'" or (m[1] and (m[1].data == "brackets" or leaf(m[1]) in ("+", "-", "*")))
+            ]
             marks = [m for m in marks if m not in naming]
             term = self._named(*self.name(base, naming), raised=any(sign == "^" for sign, _ in marks))
         else:
@@ -171,7 +177,9 @@ class Quantities:
         arguments = parts(following.children[0])
         if leaf(base) == "C" and len(arguments) == 2:
             return Call("binomial", tuple(map(self, arguments)))
-        if self.names.is_symbol(leaf(base)) or (len(arguments) == 1 and arguments[0].data == "sum" and leaf(base) not in "fgFL"):
+        if self.names.is_symbol(leaf(base)) or (
+            len(arguments) == 1 and arguments[0].data == "sum" and leaf(base) not in "fgFL"
+        ):
             return None
         return Symbol(transcript(function) + transcript(following))
 
@@ -220,7 +228,9 @@ class Quantities:
             return [(indices.pop(), Span(ONE, INFINITY))]
         if below.data == "members":
             return [found for part in parts(below) for found in self.ranges(part, None, body)]
-        left, operator, right = below.children if below.data == "comparison" and len(below.children) == 3 else (below, "", None)
+        left, operator, right = (
+            below.children if below.data == "comparison" and len(below.children) == 3 else (below, "", None)
+        )
         base, marks = scripts(bare(left))
         if base.data not in ("name", "words"):
             raise InputError(f"the range {transcript(below)} is not understood")

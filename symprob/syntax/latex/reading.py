@@ -17,7 +17,7 @@ from symprob.syntax.latex.tex import CLOSERS, OPENERS, Macros, Token, closing, w
 from symprob.syntax.latex.words import MOST_DEPTH, joined
 from symprob.syntax.parsers import parser
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Record, Relation, Term
+from symprob.terms.nodes import Record, Relation, Symbol, Term
 from symprob.terms.problem import Check
 from symprob.terms.tree import walk
 
@@ -30,10 +30,14 @@ _CAUSES = {
 }
 
 
-class Unread(Term, frozen=True):
+class Unread(Symbol, frozen=True):
     """A side that could not be read, and why."""
 
-    cause: str
+    cause: str = ""
+
+
+def unread(cause: str) -> Unread:
+    return Unread("…", cause=cause)
 
 
 class Chain(Record, frozen=True):
@@ -57,7 +61,11 @@ class Chain(Record, frozen=True):
 
 def read_chains(tokens: list[Token], macros: Macros, names: Names) -> Iterator[Chain]:
     """Raises InputError only when not even the chains can be told apart."""
-    for chain in chains(joined(expanded(tokens, macros), names)):
+    tokens = joined(expanded(tokens, macros), names)
+    found = chains(tokens)
+    if r"\Pr" in tokens and "=" in tokens and not any(chain.relations for chain in found):
+        _balanced(tokens)
+    for chain in found:
         if chain.relations and chain.sides[-1] in ([], ["?"], [r"\dots"], ["?", "?"], ["?", "?", "?"]):
             del chain.sides[-1], chain.relations[-1]
         if chain.relations:
@@ -90,10 +98,10 @@ def _side(tokens: list[Token], names: Names) -> Term:
             tree = _parsed(_with_named_events(tokens))
         term = Events(names).quantity(tree)
     except InputError as refusal:
-        return Unread(refusal.message)
+        return unread(refusal.message)
     except RecursionError:
-        return Unread("the formula is nested too deeply")
-    return Unread(UNCLEAR) if DOTS in walk(term) else term
+        return unread("the formula is nested too deeply")
+    return unread(UNCLEAR) if DOTS in walk(term) else term
 
 
 def _within_limits(tokens: list[Token]) -> None:
@@ -101,13 +109,17 @@ def _within_limits(tokens: list[Token]) -> None:
         raise InputError("a side of the relation is missing")
     if len(tokens) > MOST_TOKENS:
         raise InputError(f"a side has more than {MOST_TOKENS} signs")
+    if cause := next(filter(None, map(_CAUSES.get, tokens)), None):
+        raise InputError(cause)
+    _balanced(tokens)
+
+
+def _balanced(tokens: list[Token]) -> None:
     depth = 0
     for token in tokens:
         depth += (token in OPENERS) - (token in CLOSERS)
         if depth > MOST_DEPTH:
             raise InputError(f"brackets are nested more than {MOST_DEPTH} deep")
-        if token in _CAUSES:
-            raise InputError(_CAUSES[token])
     if depth:
         raise InputError("a bracket is not closed" if depth > 0 else "a bracket closes that was not opened")
 

@@ -30,6 +30,7 @@ _SAME = {
     "_": r"\_",
     "'": r"\prime ’ ′",
     "c": r"\complement ∁",
+    "”": '" “',
     ",": "、",
     ".": "。",
     r"\dots": r"\cdots \ldots \dotsb \dotsc \dotsm \dotso ⋯",

@@ -16,7 +16,12 @@ _AFTER_OUTCOME = {*CLOSERS, "|", ",", r"\cap", r"\cup", ""}
 _ENDS = {*CLOSERS, r"\rvert", r"\dots", r"\Omega", r"\emptyset", "'", "!"}
 _GREEK = frozenset(GREEK.values())
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("=", "="): "=", ("<", "="): r"\le", (">", "="): r"\ge"}
-_PAIRS |= {("=", ">"): r"\implies", (r"\sim", "="): r"\approx", ("=", r"\sim"): r"\approx", ("=", r"\approx"): r"\approx"}
+_PAIRS |= {
+    ("=", ">"): r"\implies",
+    (r"\sim", "="): r"\approx",
+    ("=", r"\sim"): r"\approx",
+    ("=", r"\approx"): r"\approx",
+}
 
 
 def is_operand(token: str) -> bool:
@@ -37,6 +42,8 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
             made, place = [r"\dots"], place + 2 + (_at(tokens, place + 2) == ".")
         elif number := numeral(tokens, place - 1, names.decimal_mark, inside):
             made, place = number
+        elif token in ("_", "^") and not is_operand(before) and before != r"\Pr" and (ways := _ways(tokens, place)):
+            made, place = [*joined(ways[0], names, False, depth + 1)], ways[1]
         elif (token, after) in _PAIRS:
             made, place = [_PAIRS[token, after]], place + 1
         elif token.isalpha() or token.words or token in COMMANDS:
@@ -60,6 +67,15 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
 
 def _at(tokens: list[Token], place: int) -> Token:
     return tokens[place] if place < len(tokens) else Token("")
+
+
+def _ways(tokens: list[Token], opener: int) -> tuple[list[Token], int] | None:
+    """`{}_5C_2` as `C_5^2`, and where it ends."""
+    letter = closing(tokens, opener) + 1
+    if _at(tokens, letter) not in ("C", "P") or _at(tokens, letter + 1) != "_":
+        return None
+    end = closing(tokens, letter + 2) + 1
+    return [*tokens[letter : letter + 2], *tokens[opener:letter], Token("^"), *tokens[letter + 2 : end]], end
 
 
 def _inside(token: Token, before: str, after: Token) -> list[str]:
@@ -93,14 +109,18 @@ def _past_scripts(tokens: list[Token], place: int) -> int:
 def _measure(name: Token, tokens: list[Token], place: int, names: Names) -> list[str]:
     """The probability, expectation or the like that a name before brackets stands for, after any factor: `nP(A)`."""
     text, opener = name.words.strip() or name, _past_scripts(tokens, place)
-    if _at(tokens, opener) not in OPENERS:
+    if _at(tokens, opener) not in OPENERS or {"_", "^"} <= set(tokens[place:opener]):
         return []
     arguments = tokens[opener + 1 : closing(tokens, opener)]
     if text in ("p", "E") and not {"|", "=", "<", ">", r"\le", r"\ge"}.intersection(arguments):
         arithmetic = {"+", "-"}.intersection(arguments[1:-1]) and "{" not in arguments
         if (text == "p" and arithmetic) or _at(tokens, opener) == "{" or (text == "p" and names.is_symbol(text)):
             return []
-    if text == "f" and (_at(tokens, place) == "_" or "|" in arguments) and any(t.isupper() for t in tokens[place:opener]):
+    if (
+        text == "f"
+        and (_at(tokens, place) == "_" or "|" in arguments)
+        and any(t.isupper() for t in tokens[place:opener])
+    ):
         return [r"\density"]
     if text in COMMANDS or text in MEASURES:
         return [MEASURES.get(text, text)]
@@ -113,7 +133,9 @@ def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, 
     if end == len(tokens) or (ROW in tokens[opener:end] and "=" in tokens[tokens.index(Token(ROW), opener) : end]):
         return [*measure, r"\unclosed"], opener + 1
     arguments = tokens[opener + 1 : end]
-    while tokens[opener] == "{" and arguments and arguments[0] in OPENERS and closing(arguments, 0) == len(arguments) - 1:
+    while (
+        tokens[opener] == "{" and arguments and arguments[0] in OPENERS and closing(arguments, 0) == len(arguments) - 1
+    ):
         arguments = arguments[1:-1]
     scripts, inner = (joined(part, names, True, depth + 1) for part in (tokens[place:opener], arguments))
     if r"\semicolon" in inner:
@@ -152,7 +174,9 @@ _SHORT_WORDS = frozenset({"and", "or", "if", "for", "so", "the", "but", "is", "l
 def _connected(token: Token) -> list[str]:
     """Running text, split at `not`, `and`, `or` and `given`."""
     made: list[str] = []
-    pieces = re.split(r"(?i)((?<![\w-])(?:not|and|or|given|не|или|и)(?![\w-])|\||(?<= )&(?= )|^[非且或]$)", token.words or token)
+    pieces = re.split(
+        r"(?i)((?<![\w-])(?:not|and|or|given|не|или|и)(?![\w-])|\||(?<= )&(?= )|^[非且或]$)", token.words or token
+    )
     for piece in filter(None, map(str.strip, pieces)):
         connective = CONNECTIVES.get(piece.lower(), "").replace("|", r"\mid")
         made.append(connective or (piece if len(piece) == 1 and piece.isalpha() else token.saying(piece)))

@@ -1,0 +1,201 @@
+"""The independence, disjointness or partition that would make a step true. A random model proposes; algebra confirms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, permutations, product
+
+from symprob.algebra.diagram import Diagram
+from symprob.algebra.identity import equal
+from symprob.answers.solver import Solver
+from symprob.kernel.conditions import conditions
+from symprob.marking.align import factors
+from symprob.marking.document_instances import atoms
+from symprob.marking.knowledge import Knowledge
+from symprob.marking.quantities import parts, quantities, rewritten
+from symprob.marking.sample import Sample
+from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, subtract
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import Event, Not, Or, Probability, Product, Ratio, Relation, Sum, Symbol, Term, Values
+from symprob.terms.problem import Fact
+from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.tree import walk
+
+MOST_NAMES = 8
+Assumed = tuple[Term, ...]
+Graph = dict[Term, tuple[Term, ...]]
+"""Each event with its parents, which come before it."""
+
+
+def knowing(statements: Iterable[Term]) -> Knowledge:
+    return Knowledge(Solver(Fact(0, statement) for statement in statements))
+
+
+def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
+    """Each set of assumptions under which the sides are equal whatever the numbers, the mildest first."""
+    independences: list[Term] = []
+    merged = _merged(left, independences), _merged(right, independences)
+    readings = [(left, right, ()), *([(*merged, tuple(dict.fromkeys(independences)))] if independences else [])]
+    for first, second, needed in readings:
+        if _identical(first, second, ()):
+            yield needed
+            return
+    for first, second, needed in readings:
+        for exclusions in dict.fromkeys(_exclusions(first, second)):
+            if _identical(first, second, exclusions):
+                yield (*needed, *exclusions)
+    names = atoms(left, right)
+    if 1 < len(names) <= MOST_NAMES:
+        for graph in (_graph(right, names), _graph(left, names), dict.fromkeys(names, ())):
+            if _identical_in(graph, left, right):
+                yield _independences(graph, left, right)
+    if len(names) <= 4:
+        literals = [*names, *map(Not, names)]
+        for cause, effect in permutations(literals, 2):
+            if cause in names and effect != Not(cause) and _identical(left, right, (Implies(cause, effect),)):
+                yield (Disjoint((cause, effect.event)) if isinstance(effect, Not) else Implies(cause, effect),)
+
+
+def _identical(left: Term, right: Term, exclusions: Assumed) -> bool:
+    """It is no excuse that both sides become 0, or that a term which should not be there does."""
+    seconds_left()
+    known = knowing(exclusions)
+    sample = known.sample
+    if not sample.agree(left, right):
+        return False
+    if exclusions and quantities(right) and not all(map(sample, [left, *quantities(right)])):
+        return False
+    relation = Relation(left, "=", right)
+    return known.follows(relation, conditions(relation))
+
+
+def _merged(term: Term, independences: list[Term]) -> Term:
+    """With `P(A | C) P(B | C)` as `P(A, B | C)`, noting the independence that this takes."""
+
+    def merge(part: Term) -> Term | None:
+        if not isinstance(part, Product):
+            return None
+        groups: dict[Term | None, list[Term]] = {}
+        others = []
+        for factor in (_merged(factor, independences) for factor in part.factors):
+            if isinstance(factor, Probability) and not set(atoms(factor.event)) & set(
+                atoms(*groups.get(factor.given, ()))
+            ):
+                groups.setdefault(factor.given, []).append(factor.event)
+            else:
+                others.append(factor)
+        for given, events in groups.items():
+            members = tuple(event.event if isinstance(event, Not) else event for event in events)
+            independences.extend([Independent(members, given)] if len(events) > 1 else [])
+        return multiply(*(Probability(both(*events), given) for given, events in groups.items()), *others)
+
+    return rewritten(term, merge)
+
+
+def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:
+    unions = [part.parts for side in (left, right) for part in walk(side) if isinstance(part, Or) and part.parts]
+    if unions:
+        yield tuple(dict.fromkeys(map(Disjoint, unions)))
+    sums = [part for side in (left, right) for part in parts(side) if isinstance(part, Sum)]
+    splits = list(dict.fromkeys(cases for each in sums for cases in _cases(each)))
+    for cases in splits:
+        yield (Partition(cases),)
+    for cases in splits:
+        yield (Disjoint(cases),)
+    for pair in combinations(splits[:6], 2):
+        yield tuple(map(Partition, pair))
+    names = atoms(left, right)
+    if len(names) > 1:
+        yield (Partition(tuple(names)),)
+    if isinstance(left, Probability):
+        for cases in splits:
+            if not set(atoms(left.event)) & set(atoms(*cases)):
+                # The cases cover the event, though maybe not everything.
+                yield Disjoint(cases), Implies(left.event, Or(cases))
+
+
+def _cases(total: Sum) -> Iterator[tuple[Term, ...]]:
+    """What sets each term of a sum apart from the others."""
+    terms = [quantities(term) for term in total.terms if quantities(term)]
+    if len(terms) < 2:
+        return
+    for side in ("given", "event"):
+        mentioned = [dict.fromkeys(e for q in term for e in conjuncts(getattr(q, side, None))) for term in terms]
+        own = [[event for event in each if not all(event in other for other in mentioned)] for each in mentioned]
+        if all(own) and len(cases := tuple(dict.fromkeys(both(*events) for events in own))) > 1:
+            yield cases
+
+
+def _graph(side: Term, names: Sequence[Term]) -> Graph:
+    """The network whose factors stand in the formula. Among events that it does not place, nothing is assumed."""
+    above = [q for factor in factors(side)[0] for q in quantities(factor) if isinstance(q, Probability)]
+    parents: Graph = {}
+    for factor in sorted(above, key=lambda q: q.given is None):
+        given, own = atoms(*conjuncts(factor.given)), atoms(factor.event)
+        for place, name in enumerate(own):
+            parents.setdefault(name, tuple(other for other in (*given, *own[:place]) if other != name))
+    free = [name for name in names if name not in parents]
+    parents = {name: tuple(free[:place]) for place, name in enumerate(free)} | parents
+    try:
+        placed = [name for name in TopologicalSorter(parents).static_order() if name not in free]
+    except CycleError:
+        return {}
+    return {name: parents[name] for name in (*free, *placed)}
+
+
+def _identical_in(graph: Graph, left: Term, right: Term) -> bool:
+    if not graph:
+        return False
+    diagram = Diagram()
+
+    def mass(event: Term | None) -> Term:
+        outcomes = (o for path in diagram.paths(diagram.node(event)) for o in _with_ancestors(path, graph))
+        return add(*(multiply(*(_entry(name, outcome, graph) for name in outcome)) for outcome in outcomes))
+
+    def in_entries(part: Term) -> Term | None:
+        seconds_left()
+        return Ratio(mass(both(part.event, part.given)), mass(part.given)) if isinstance(part, Probability) else None
+
+    sides = rewritten(left, in_entries), rewritten(right, in_entries)
+    return Sample(knowing(()).hypotheses, laws=False).agree(*sides) and equal(*sides)
+
+
+def _with_ancestors(path: dict[Term, object], graph: Graph) -> Iterator[dict[Term, object]]:
+    needed = set(path)
+    for name in reversed(graph):
+        needed |= set(graph[name]) if name in needed else set()
+    missing = [name for name in graph if name in needed and name not in path]
+    for values in product((True, False), repeat=len(missing)):
+        yield path | dict(zip(missing, values, strict=True))
+
+
+def _entry(name: Term, outcome: dict[Term, object], graph: Graph) -> Term:
+    """The number in the network's table for this event and the values of its parents."""
+    assert isinstance(name, Event)
+    entry = Symbol(f"{name.name} | {[outcome[parent] for parent in graph[name]]}")
+    return entry if outcome[name] else subtract(ONE, entry)
+
+
+def _independences(graph: Graph, left: Term, right: Term) -> Assumed:
+    """That each event is independent of the earlier ones given its parents, with siblings named together."""
+    found: dict[tuple[Term, ...], list[Term]] = {}
+    order = list(graph)
+    for place, name in enumerate(order):
+        if others := [other for other in order[:place] if other not in graph[name]]:
+            earlier = found.get(graph[name])
+            if earlier and set(atoms(*earlier)) == set(others):
+                earlier.append(name)
+            else:
+                found[graph[name] if earlier is None else (*graph[name], name)] = [
+                    Values(tuple(others)) if len(others) > 1 else others[0],
+                    name,
+                ]
+    literals = {event for q in quantities(left, right) for event in conjuncts(getattr(q, "given", None))}
+    statements: list[Term] = []
+    for members in found.values():
+        parents = graph[members[-1]]
+        either_way = tuple(parent for parent in parents if (parent in literals) == (Not(parent) in literals))
+        fixed = [parent if parent in literals else negate(parent) for parent in parents if parent not in either_way]
+        statements.append(Independent(tuple(members), both(*fixed) if fixed else None, either_way))
+    return tuple(statements)

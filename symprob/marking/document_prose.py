@@ -1,0 +1,112 @@
+"""What the words around a formula say about it, in English, Russian and Chinese. They only ever silence an alarm."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from symprob.syntax.documents.passages import ITEM, Passage
+from symprob.syntax.latex.spellings import IFF, THEN
+
+_DISOWNED = re.compile(
+    r"""(?ix) \b(?: wrong(?:ly)?(?!\s+(?:answer|result|diagnos|guess))|incorrect(?!ly\s+(?:class|ident|diagn))|mistake\w*|fallac\w+
+        |misconception\w*|erroneous\w*|tempt\w+|pitfalls?|flaw\w*|bogus|absurd|paradox\w*|contradict\w*|nonsense
+        |confus\w+|naively|disprove|counter-?examples?|claims?|argue[sd]?|invalid|untrue
+        |(?:is|are|or|be|generally|general,?)\s+false(?![\s-]*(?:posit|negat|alarm))|(?:common|the|an|this)\s+error\b(?!\s+(?:rate|prob|occ))
+        |(?:not|n't|never)\s+(?:\w+\s+){0,2}?(?:true|hold|the\s+case|correct|right|valid|follow|mean|imply|say|write|conclude|think|assume|general|equal|have)
+        |(?:might|may|could|would|often|people|students)\s+(?:\w+\s+)?(?:think|guess|say|write|expect|conclude|believe|answer)
+        |which\s+of\s+the|неверн\w*|не\s+верн\w*|ошибочн\w*|заблужден\w*|нельзя|неправильн\w*|противореч\w*|верно\s+ли|парадокс\w*)\b
+      |错误的|错解|误区|误以为|误认为|不成立|不正确|不一定|不能|矛盾|下列|悖论|易错|錯誤|[❌✗✘]"""
+)
+_ASKED = re.compile(
+    r"(?i)\b(?:whether|check|test(?:ing)? (?:if|for)|verify|independent|independence|would|проверим|независим\w*)\b|是否|判断|独立|\?|？"
+)
+_SUPPOSED = re.compile(
+    r"""(?ix) \b(?:suppos\w+|assum\w+|if|iff|let|given\s+that|imagine|when(?:ever)?|unless|such\s+that|provided|satisf\w+|want|need|require\w*
+        |пусть|если|предположим|допустим|когда|условию)\b|假设|假定|假如|如果|若|设|已知|当|满足"""
+)
+_GROUNDED = re.compile(
+    r"""(?ix) \b(?:since|because|know|told|as|definition\s+of\s+(?!cond)|case|here|так\s+как|поскольку|известно)\b|因为|由于|由题意"""
+)
+_SPECIAL = re.compile(
+    r"""(?ix) equally|equal\s+(?:prior|prob|chance)|uniform|symmetr|\bfair\b|same\s+(?:prior|prob)|cancel|constant|ignor|\bdrop|\bomit
+      |proportional|at\s+random|randomly|равновероятн|равновозможн|симметр|одинаков|наугад|等可能|等概率|对称|相同|常数|忽略"""
+)
+_AFRESH = re.compile(
+    r"""(?ix) \b(?:instead|another|different|again|updat\w+|new\s+\w+|second\s+(?:test|time)|next\s+example|for\s+(?:example|instance)|consider
+        |what\s+if|this\s+time|другой|теперь\s+пусть|повторн\w+|например)\b|另一|再次|例如|更新|改为"""
+)
+_CONCLUDED = re.compile(
+    r"(?i)\b(?:so|thus|hence|therefore|then|answer|gives?|get|obtain|found|find|follows|значит|тогда|ответ|получ\w+|итак|следовательно)\b|所以|因此|故|则|得"
+)
+_SENTENCE_END = re.compile(r"[.!?](?=\s+[^a-zа-я\s])|[。！？]|" + ITEM)
+_NUMBER = re.compile(
+    r"(\d{1,9}(?:[.,]\d{1,12})?)\s*(\\?%|percent)?(?:\s*(?:/|in|out of|из|\}\{)\s*([1-9][\d,]{0,12}))?"
+)
+
+
+class Prose:
+    """The words around one chain. `run_in` are those that led up to the chain before it in the same sentence."""
+
+    def __init__(self, passage: Passage, run_in: str, same_subject: bool) -> None:
+        self.passage = passage
+        self.goes_on = (
+            same_subject and len(passage.before.split()) < 3 and not re.search(rf"[\d:{ITEM}]", passage.before)
+        )
+        """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
+        sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
+        said = " ".join(passage.chain.said)
+        self.sentence = ((run_in if len(sentences) == 1 else "") + sentences[-1] + said)[-400:]
+        after = _SENTENCE_END.split(passage.after.lstrip(" .,\n") + " A")
+        self._after = passage.after[: passage.after.find(after[0]) + len(after[0]) + 1][:200]
+        self._near = " ".join([*sentences[-2:-1], self.sentence, self._after])
+
+    @property
+    def disowned(self) -> bool:
+        """The formula may be shown as an example of an error."""
+        return bool(_DISOWNED.search(f"{self.passage.heading} {self._near}")) or r"\questeq" in self.passage.chain.signs
+
+    @property
+    def asked(self) -> bool:
+        """The formula may be put to the test, as the condition of independence is."""
+        return bool(_ASKED.search(self._near))
+
+    @property
+    def supposed(self) -> bool:
+        """The formula may be a hypothesis or a definition, or be drawn from one."""
+        chain = self.passage.chain
+        return bool(_SUPPOSED.search(self.sentence)) or IFF in chain.said or THEN in chain.said[-1:]
+
+    @property
+    def introduces(self) -> bool:
+        """A supposition starts since the last chain."""
+        return bool(_SUPPOSED.search(self.passage.before))
+
+    @property
+    def grounded(self) -> bool:
+        """A reason is given in words."""
+        return bool(_GROUNDED.search(self.sentence))
+
+    @property
+    def special(self) -> bool:
+        """Equal chances are spoken of, which let factors cancel."""
+        return bool(_SPECIAL.search(self.passage.before + self._near))
+
+    @property
+    def afresh(self) -> bool:
+        """Another example, or another round of the same one, may have begun."""
+        before = self.passage.before
+        return bool(_AFRESH.search(before) or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2])))
+
+    @property
+    def concluded(self) -> bool:
+        return self.goes_on or bool(_CONCLUDED.search(self.passage.before[-60:]))
+
+    @property
+    def numbers(self) -> set[Fraction]:
+        """The probabilities that the words before it mention, and their complements."""
+        found = set()
+        for digits, percent, out_of in _NUMBER.findall(self.passage.before):
+            value = Fraction(digits.replace(",", ".")) / (100 if percent else int(out_of.replace(",", "") or 1))
+            found |= {value, 1 - value} if 0 < value < 1 else set()
+        return found

@@ -1,0 +1,249 @@
+"""Goes through one section as its reader would: some chains give numbers, and the others are checked against them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
+from symprob.answers.verdicts import Unknown, Verdict
+from symprob.marking.align import is_plain_number
+from symprob.marking.document_assumptions import knowing
+from symprob.marking.document_doubts import Setting, doubt
+from symprob.marking.document_entries import UNREAD, Entry, Remark, without_endless
+from symprob.marking.document_instances import MEMBERS, Instances
+from symprob.marking.document_prose import Prose
+from symprob.marking.document_scope import Given, Scope
+from symprob.marking.document_steps import Working, undecided
+from symprob.marking.explain import explained
+from symprob.marking.judge import holds_by_value, judge
+from symprob.marking.marker import conclude
+from symprob.marking.quantities import numeric, parts, quantities, settled
+from symprob.marking.rounding import numeral
+from symprob.marking.verdicts import Finding, Marked, Wrong
+from symprob.syntax.documents.passages import Passage
+from symprob.syntax.latex.reading import Unread
+from symprob.terms.build import number
+from symprob.terms.nodes import Probability, Relation, Symbol, Term
+from symprob.terms.problem import Check
+from symprob.terms.wording import Phrase, Sentence
+
+REPLACES = Phrase(
+    "{new} replaces {old}, from line {line}.",
+    "{new} заменяет {old} из строки {line}.",
+    "{new} 取代了第 {line} 行的 {old}。",
+)
+CARRIES = Phrase(
+    "This carries on from a slip that is reported above.",
+    "Здесь используется ошибочный результат, о котором сказано выше.",
+    "这里沿用了上面已指出的错误。",
+)
+SHORTENED = Phrase(
+    "Sums and products of any length were checked with at most {count} members.",
+    "Суммы и произведения произвольной длины проверены не более чем для {count} членов.",
+    "任意长度的求和与乘积按至多 {count} 项检验。",
+)
+NOT_DEFINED = Phrase(
+    "with the numbers given so far, a side of {relation} is not defined",
+    "при данных выше числах одна из частей {relation} не определена",
+    "按前面给出的数值，{relation} 的一边无定义",
+)
+
+
+class Reader:
+    def __init__(self, strict: bool) -> None:
+        self.strict, self.scope, self.instances = strict, Scope(), Instances()
+        self.remarks: list[Remark] = []
+        self._run_in = ""
+        self._subject: Term | None = None
+
+    def read(self, passage: Passage) -> Entry | None:
+        """None for a chain that only gives something."""
+        written = without_endless(passage.chain)
+        sides = self.instances.of(written.sides)
+        prose = Prose(passage, self._run_in, same_subject=sides[0] == self._subject)
+        self._run_in, self._subject = prose.sentence, sides[0]
+        check = replace(written, sides=tuple(sides)).check
+        lone = _is_lone(check)
+        self.scope.advance(prose, lone)
+        givens = self.scope.about(sides)
+        working, findings = self._attempt(check, givens)
+        if any(finding.fails for finding in findings):
+            surer = self._surer(givens, check, findings, prose, working)
+            if surer != givens:
+                other, others = self._attempt(check, surer)
+                if sum(f.fails for f in others) < sum(f.fails for f in findings):
+                    working, findings = other, others
+        if self._only_gives(check, findings, working, prose):
+            self._remember(check, findings, working, passage)
+            return None
+        findings = [self._weighed(finding, check, working, prose) for finding in findings]
+        verdict = self._verdict(check, findings, working)
+        self._remember(check, findings, working, passage)
+        if self.instances.general and verdict.status in ("correct", "unknown"):
+            verdict = _as_written(verdict, written.check)
+        taken = tuple(Relation(quantity, "=", value) for quantity, value in working.taken.items())
+        return self.instances.restored(Entry(verdict, check.line, passage.cell, taken))
+
+    def _attempt(self, check: Check, givens: Sequence[Given]) -> tuple[Working, list[Finding]]:
+        premises = {premise.left: premise.right for premise in self.scope.premises if premise.operator == "="}
+        working = Working((given.fact for given in givens), self.scope.results, premises, self.instances.opaque)
+        findings: list[Finding] = []
+        start = check.relations[0].left
+        for relation in check.relations:
+            unread = next((side for side in (relation.left, relation.right) if isinstance(side, Unread)), None)
+            findings.append(
+                undecided(relation, UNREAD(cause=unread.cause)) if unread else working.step(relation, start)
+            )
+            if findings[-1].status != "holds" or relation.operator not in ("=", "≈"):
+                start = relation.right if relation.operator != "∝" else start
+        return working, findings
+
+    def _surer(
+        self, givens: list[Given], check: Check, findings: list[Finding], prose: Prose, working: Working
+    ) -> list[Given]:
+        """The givens that are certainly still meant, for this chain."""
+        scope, canonical = self.scope, working.known.hypotheses.canonical
+        first, lone = check.relations[0], _is_lone(check)
+        stating = lone and not prose.concluded
+        used = {
+            constant(part) for f in findings if f.fails for part in parts(f.relation.right) if is_plain_number(part)
+        }
+        new = {value for value in used if value is not None and not {value, 1 - value} & working.known.givens}
+        since = max(scope.fresh_from if stating else scope.firm_from, scope.last_mention(new))
+        heads = {canonical(relation.left) for relation in (check.relations if lone else [first])}
+
+        def overruled(given: Given) -> bool:
+            if canonical(given.relation.left) not in heads:
+                return False
+            return numeric(first.right) or lone if given.kind == "stated" else stating or not (lone or prose.goes_on)
+
+        return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
+
+    def _only_gives(self, check: Check, findings: list[Finding], working: Working, prose: Prose) -> bool:
+        first, last = check.relations[0], check.relations[-1]
+        if any(isinstance(side, Unread) for r in check.relations for side in (r.left, r.right)):
+            return False
+        if len(findings) == 1 and (
+            isinstance(first.left, Symbol)
+            or (isinstance(first.left, Probability) and settled(last.right) and not numeric(last.right))
+        ):
+            if not findings[0].fails:
+                return findings[0].status == "unknown" or bool(working.taken)
+        if _is_lone(check):
+            return all(finding.status == "holds" for finding in findings) and bool(working.taken)
+        if all(finding.status == "unknown" for finding in findings) and "=" not in {
+            r.operator for r in check.relations
+        }:
+            return first.operator not in ("≈", "∝")
+        return (
+            len(findings) == 1 and findings[0].status in ("open", "unknown") and prose.supposed and not prose.concluded
+        )
+
+    def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
+        """A failing step stands as an error only when nothing speaks for it."""
+        known, relation = working.known, finding.relation
+        if finding.status == "undefined":
+            return undecided(relation, NOT_DEFINED(relation=relation))
+        if not finding.fails:
+            return finding
+        if _rounds_the_true_value(relation, check, working):
+            return Finding(relation, "rounded")
+        finding = explained(finding, known)
+        if finding.carried or relation in self.scope.slips:
+            return Finding(relation, "holds", carried=True)
+        setting = Setting(
+            prose, self.instances.originals, self.scope.premises, self.instances.general, self.scope.special
+        )
+        reason = doubt(finding, known, setting)
+        return undecided(relation, reason) if reason else finding
+
+    def _verdict(self, check: Check, findings: list[Finding], working: Working) -> Verdict:
+        carried = any(finding.carried for finding in findings)
+        verdict = conclude(check, findings, knowing(()) if carried else working.known, self.strict)
+        notes: list[Sentence] = [CARRIES()] if carried else []
+        notes += [SHORTENED(count=MEMBERS)] if self.instances.general and not isinstance(verdict, Unknown) else []
+        if isinstance(verdict, Marked):
+            verdict = replace(verdict, assumes=tuple(dict.fromkeys(working.assumes)))
+        if isinstance(verdict, Wrong):
+            verdict = replace(verdict, solution=None)
+        return replace(verdict, notes=(*verdict.notes, *notes))
+
+    def _remember(self, check: Check, findings: list[Finding], working: Working, passage: Passage) -> None:
+        scope, start = self.scope, check.relations[0].left
+        for finding in findings:
+            if not self.instances.general and quantities(finding.relation.left) and not numeric(finding.relation.right):
+                if finding.fails:
+                    scope.slips.append(finding.relation)
+                elif (
+                    finding.status == "unknown"
+                    or finding.relation in working.assumes
+                    or finding.relation.left in working.taken
+                ):
+                    scope.premises += [] if isinstance(finding.relation.right, Unread) else [finding.relation]
+        passed = all(finding.status in ("holds", "rounded") and not finding.carried for finding in findings)
+        stated = is_plain_number(check.relations[0].right) or _is_lone(check)
+        values = [
+            (quantity, value, "stated" if stated else "result" if quantity == start else "taken")
+            for quantity, value in working.taken.items()
+            if passed or (quantity == start and stated)
+        ]
+        if (
+            all(start != quantity for quantity, _, _ in values)
+            and (value := _result(check, findings, working)) is not None
+        ):
+            values.append((start, value, "result"))
+        for quantity, value, kind in values:
+            if isinstance(quantity, Probability) and (size := constant(value)) is not None and 0 <= size <= 1:
+                given = Given(kind, Relation(quantity, "=", value), check.line, scope.place)
+                for old in scope.add(given):
+                    if old.kind == "stated":
+                        said = REPLACES(new=given.relation, old=old.relation, line=old.line)
+                        self.remarks.append(Remark(check.line, passage.cell, self.instances.restored(said)))
+        scope.results |= {q: result for q, result in working.known.results.items() if q == start}
+
+
+def _is_lone(check: Check) -> bool:
+    """`P(A) = 0.3`, or `P(A) = P(B) = 0.3`."""
+    last = check.relations[-1]
+    bare = all(
+        isinstance(relation.left, Probability) and relation.operator in ("=", "≈") for relation in check.relations
+    )
+    return bare and is_plain_number(last.right)
+
+
+def _result(check: Check, findings: list[Finding], working: Working) -> Term | None:
+    """The value at which the chain arrives: exact if it passes, else as it was written."""
+    if any(relation.operator not in ("=", "≈") for relation in check.relations):
+        return None
+    if working.known.number(check.relations[0].left) is not None and not working.taken:
+        return None
+    sides = [check.relations[0].left, *(relation.right for relation in check.relations)]
+    if any(finding.fails or finding.carried for finding in findings):
+        return sides[-1] if numeric(sides[-1]) else None
+    return next((number(value) for side in sides if (value := working.known.number(side)) is not None), None)
+
+
+def _rounds_the_true_value(relation: Relation, check: Check, working: Working) -> bool:
+    """`0.333 = 1/3`; or the writer showed rounded numbers and went on with the full ones."""
+    known, left, right = working.known, relation.left, relation.right
+    if relation.operator not in ("=", "≈") or not (numeric(left) and numeric(right)):
+        return False
+    if numeral(left) and not numeral(right):
+        return holds_by_value(Relation(right, "=", left), known)
+    earlier = check.relations[: check.relations.index(relation)]
+    if not any(
+        judge(step, known).status == "rounded"
+        for step in earlier
+        if numeric(step.right) and known.number(step.left) is not None
+    ):
+        return False
+    return any(holds_by_value(Relation(step.left, relation.operator, right), known) for step in earlier)
+
+
+def _as_written(verdict: Verdict, check: Check) -> Verdict:
+    if isinstance(verdict, Marked):
+        findings = (replace(f, relation=r) for f, r in zip(verdict.findings, check.relations, strict=True))
+        verdict = replace(verdict, findings=tuple(findings))
+    return replace(verdict, question=check)

@@ -1,0 +1,228 @@
+"""Judges the steps of a document's chain, taking as given what a reader would take from the prose."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.identity import equal
+from symprob.answers.solver import Solver
+from symprob.kernel.conditions import conditions
+from symprob.marking.align import corresponding
+from symprob.marking.document_assumptions import Assumed, assumptions
+from symprob.marking.document_instances import atoms
+from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
+from symprob.marking.judge import judge
+from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
+from symprob.marking.verdicts import Finding
+from symprob.terms.build import ONE, multiply, negate
+from symprob.terms.clock import patiently
+from symprob.terms.nodes import Or, Probability, Relation, Symbol, Term
+from symprob.terms.problem import Fact
+from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.tree import free_symbols, substitute
+from symprob.terms.wording import Phrase, Sentence
+
+SECONDS = 1
+IN_WORDS = Phrase(
+    "{relation} does not follow from the formulas alone, and may rest on what is said in words",
+    "{relation} не следует из одних формул и, возможно, опирается на сказанное в тексте",
+    "仅由公式不能推出 {relation}，它可能依赖于文字叙述",
+)
+
+
+def undecided(relation: Relation, reason: Sentence | None = None) -> Finding:
+    return Finding(relation, "unknown", reason=reason or IN_WORDS(relation=relation))
+
+
+class Working:
+    """One chain. `premises` are formulas that the document has set quantities equal to.
+
+    The `opaque` symbols stand for sums and integrals that are not looked into.
+    """
+
+    def __init__(
+        self,
+        facts: Iterable[Fact],
+        results: Mapping[Term, Result],
+        premises: Mapping[Term, Term],
+        opaque: Container[Term],
+    ) -> None:
+        self.known = Knowledge(Solver(facts), dict(results))
+        self.premises, self.opaque = premises, opaque
+        self.assumes: list[Term] = []
+        self.taken: Numbers = {}
+
+    def step(self, relation: Relation, start: Term) -> Finding:
+        """`start` is the earliest side that the left one has been shown to equal."""
+        left, operator, right = relation.left, relation.operator, relation.right
+        if operator == "∝":
+            return self._proportional(relation, start)
+        if not unknowns(self.known, left, right):
+            return judge(relation, self.known)
+        if operator not in ("=", "≈"):
+            finding = judge(relation, self.known) if not free_symbols(relation) else undecided(relation)
+            return undecided(relation) if finding.status == "open" else finding
+        if settled(left) and not settled(right):
+            return replace(self.step(Relation(right, operator, left), right), relation=relation)
+        if settled(right) and not (right == ONE and len(quantities(left)) > 1):
+            return self._values_put_in(relation, start)
+        return self._rearranged(relation)
+
+    def _values_put_in(self, relation: Relation, start: Term) -> Finding:
+        left, right = relation.left, relation.right
+        if settled(left) and equal(left, right):
+            return Finding(relation, "holds")
+        if numeric(right) and self.known.number(start) is not None:
+            if judge(Relation(start, relation.operator, right), self.known).status == "holds":
+                return Finding(relation, "holds")
+            numbers = numbers_for(relation, self.known)
+            return self._with_numbers(relation, numbers) if numbers else judge(relation, self.known)
+        if numeric(right) and (numbers := numbers_for(relation, self.known)):
+            return self._with_numbers(relation, numbers)
+        hidden = any(symbol in self.opaque for symbol in free_symbols(relation))
+        if hidden or (settled(left) and free_symbols(left) <= free_symbols(right)):
+            return undecided(relation)
+        self.taken[left] = right
+        return Finding(relation, "holds")
+
+    def _with_numbers(self, relation: Relation, numbers: Numbers) -> Finding:
+        symbols = {symbol: value for symbol, value in numbers.items() if isinstance(symbol, Symbol)}
+        self.taken |= symbols
+        wanted = [Fact(0, Relation(q, "=", value)) for q, value in numbers.items() if q not in symbols]
+        if not self._learn(wanted):
+            # Some follow from the others, or go against the facts: those are judged, not taken.
+            for fact in wanted:
+                assert isinstance(fact.statement, Relation)
+                if self.known.number(fact.statement.left) is None:
+                    self._learn([fact])
+        finding = judge(replace(relation, left=replaced(relation.left, symbols)), self.known)
+        return (
+            undecided(relation)
+            if finding.status == "open" or (symbols and finding.fails)
+            else replace(finding, relation=relation)
+        )
+
+    def _learn(self, facts: list[Fact]) -> bool:
+        known = Knowledge(Solver([*self.known.solver.facts, *facts]), self.known.results)
+        if facts and known.contradiction():
+            return False
+        self.known = known
+        self.taken |= {
+            fact.statement.left: fact.statement.right for fact in facts if isinstance(fact.statement, Relation)
+        }
+        return True
+
+    def _rearranged(self, relation: Relation) -> Finding:
+        left, right = relation.left, relation.right
+        numbers = put_in(left, right, self.known)
+        readings = [
+            (left, right, {}),
+            *([(filled(left, numbers, self.known), filled(right, numbers, self.known), numbers)] if numbers else []),
+        ]
+        for first, second, taken in readings:
+            if (needed := self._grounds(first, second, atoms(right))) is not None:
+                self.assumes += needed
+                self.taken |= taken
+                return Finding(relation, "holds")
+        return undecided(relation) if free_symbols(relation) else judge(relation, self.known)
+
+    def _grounds(self, left: Term, right: Term, used: Sequence[Term]) -> Assumed | None:
+        """What has to be assumed for the sides to be equal, as wholes or else part by part.
+
+        `used` are the events on the right of the whole step.
+        """
+        if left == right or self._by_values(left, right):
+            return ()
+        if settled(left) or (settled(right) and right != ONE):
+            return None
+        for needed in assumptions(left, right):
+            if not needed or self._follows(left, right):
+                return ()
+            if self._allowed(needed):
+                return needed
+        if self._defines(left, used):
+            return (Relation(left, "=", right),)
+        pairs = corresponding(left, right, self.known.agree)
+        each = [self._grounds(*pair, used) for pair in pairs or ()]
+        return None if not each or None in each else tuple(needed for some in each for needed in some or ())
+
+    def _by_values(self, left: Term, right: Term) -> bool:
+        """Whether they are the same formula once known values, or the document's own formulas, are put in."""
+        values = {q: value for q in quantities(left, right) if (value := self._number(q)) is not None}
+        for known in (values, self.premises):
+            sides = [replaced(filled(side, dict(known), self.known), values) for side in (left, right)]
+            if (
+                known
+                and self.known.sample.agree(*sides)
+                and equal(*(self.known.hypotheses.canonical(s) for s in sides))
+            ):
+                return True
+        return False
+
+    def _follows(self, left: Term, right: Term) -> bool:
+        """Whether the facts settle it, so that nothing need be assumed."""
+        relation = Relation(left, "=", right)
+        if self.known.solver.facts and any(constant(part) not in (None, 1) for part in parts(relation)):
+            with patiently(SECONDS):
+                return self.known.follows(relation, conditions(relation))
+        return False
+
+    def _number(self, quantity: Term) -> Term | None:
+        return self.known.value(quantity) if self.known.number(quantity) is not None else None
+
+    def _defines(self, left: Term, used: Sequence[Term]) -> bool:
+        """`P(Win) = 1 - P(A) P(B)` says what the event on the left is."""
+        if not isinstance(left, Probability) or self.known.number(left) is not None:
+            return False
+        return set(used).isdisjoint(atoms(left.event)) and not set(used) <= set(atoms(left))
+
+    def _allowed(self, needed: Assumed) -> bool:
+        """Whether the facts leave room for the assumptions."""
+        facts = self.known.solver.facts
+        if not facts:
+            return True
+        for statement in needed:
+            if isinstance(statement, Implies) and isinstance(statement.effect, Or) and self._leaves_out(statement):
+                return False
+        groups = [[s] for s in needed if isinstance(s, Independent)]
+        groups.append([s for s in needed if isinstance(s, Disjoint | Partition | Implies)])
+        return not any(
+            Knowledge(Solver([*facts, *(Fact(0, s) for s in group)])).contradiction() for group in groups if group
+        )
+
+    def _leaves_out(self, covered: Implies) -> bool:
+        """Whether the facts give the event a chance in a case that is not among those listed."""
+        listed = atoms(covered.effect)
+        return any(
+            isinstance(q, Probability)
+            and q.event == covered.cause
+            and q.given
+            and self.known.number(q)
+            and not set(atoms(q.given)) & set(listed)
+            for q in self.known.stated
+        )
+
+    def _proportional(self, relation: Relation, start: Term) -> Finding:
+        """The ratio of the sides is the same when the event that the chain is about fails."""
+        about = atoms(start.event) if isinstance(start, Probability) else []
+        left, right = relation.left, relation.right
+        if left == start and about and quantities(right) and not set(atoms(left)) <= set(atoms(right)):
+            # The evidence has one name on the left, and is spelt out on the right.
+            self.assumes.append(relation)
+            return Finding(relation, "holds")
+        needed = [
+            self._grounds(
+                multiply(left, substitute(right, {name: negate(name)})),
+                multiply(substitute(left, {name: negate(name)}), right),
+                about,
+            )
+            for name in about
+        ]
+        if settled(right) or not needed or None in needed:
+            return undecided(relation)
+        self.assumes += [statement for some in needed for statement in some or ()]
+        return Finding(relation, "holds")
