@@ -42,6 +42,7 @@ def counts(folder, text, options=""):
         PETS.replace("\n", "\n\n"),
         PETS.replace(",", " ,\u00a0"),
         PETS.replace("\n", ",\n"),
+        PETS.replace("1.5", "１．５", 1),
         '"","Pet","Age"\n"1","cat",1.50\n"2","dog",2\n"3","cat",1.5',
     ],
 )
@@ -64,7 +65,7 @@ def test_rows_are_counted_across_batches_and_identifiers_are_not_kept(tmp_path):
         (PETS + "cat\n", "", "row 5"),
         (PETS + "cat,1,5\n", "", "row 5"),
         (PETS + PETS, "", "repeats the header"),
-        (PETS + "Total,5\n", "weight Age", "total"),
+        (PETS + "Total,5\n", "", "total"),
         (PETS + "cat,many\n", "weight Age", "`many`"),
         (PETS + 'cat,"1\ndog,2\n', "", "quote"),
         (PETS, "weight age", "`Age`"),
@@ -78,7 +79,7 @@ def test_a_faulty_csv(tmp_path, text, options, cause):
     assert cause in refused(f'data "a.csv" {options}', tmp_path).message
 
 
-@pytest.mark.parametrize(("cell", "cause"), [("", "skip empty"), ('"1,200"', "thousands"), ("OLD", "`old`")])
+@pytest.mark.parametrize(("cell", "cause"), [("", "skip empty"), ('"1,200"', "thousands"), ("OLD.", "`old`")])
 def test_a_faulty_column_matters_only_when_asked_about(tmp_path, cell, cause):
     (tmp_path / "a.csv").write_text(f"Pet,Age\ncat,old\ndog,{cell}\n")
     assert part('data "a.csv"\nP(cat) = ?', tmp_path).questions
@@ -88,6 +89,10 @@ def test_a_faulty_column_matters_only_when_asked_about(tmp_path, cell, cause):
 
 def test_skip_empty_keeps_the_row_for_other_columns(tmp_path):
     assert counts(tmp_path, "Pet,Age\ncat,1\ndog,\n", "skip empty")[1] == {("cat", 1): 1, ("dog", None): 1}
+
+
+def test_na_is_an_empty_cell_only_among_numbers(tmp_path):
+    assert counts(tmp_path, "Region,Age\nNA,1\nEU,NA\n", "skip empty")[1] == {("NA", 1): 1, ("EU", None): 1}
 
 
 def tables(folder, text):

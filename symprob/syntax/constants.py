@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 from math import prod
 
 from symprob.syntax.limits import MOST_DIGITS
-from symprob.terms.build import literal
 from symprob.terms.nodes import Named, Negative, Number, Power, Product, Ratio, Sum, Term
 from symprob.terms.statements import Value
 
-_NUMERAL = re.compile(r"[-+−]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+_NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 
 
 def too_long(spelling: str) -> bool:
@@ -23,8 +23,7 @@ def value_of(text: str) -> Value:
     """A cell of a file: a number if it is written as one, and else a label."""
     if len(text) > 100 or not _NUMERAL.fullmatch(text):
         return text
-    size = literal(text.lstrip("-+−")).value
-    return simplest(-size if text[0] in "-−" else size)
+    return simplest(Fraction(Decimal(text)))
 
 
 def simplest(value: Fraction) -> Fraction | int:

@@ -6,7 +6,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache
@@ -16,6 +16,7 @@ from typing import Any, TextIO
 
 from symprob.syntax.constants import value_of
 from symprob.syntax.files import unreadable
+from symprob.syntax.text import plain
 from symprob.syntax.trees import clipped
 from symprob.syntax.vocabulary import TOTALS, suggestion
 from symprob.terms.build import number
@@ -26,8 +27,10 @@ from symprob.terms.statements import Joint, Value
 
 DELIMITERS = "\t;,|"
 _SAMPLE, _BATCH = 200, 50_000
-_DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+")
+_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
 _GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}(([, ']\d{3})+([.,]\d+)?|(\.\d{3})+,\d+|(\.\d{3}){2,})")
+_MISSING = {"na", "n/a", "#n/a", "nan", "null"}
+_KEPT = {"", *TOTALS}
 _UNSEEN = str.maketrans("", "", "\u200b\u2060\ufeff\u00ad")
 Cells = tuple[str, ...]
 Row = tuple[Value | None, ...]
@@ -53,19 +56,19 @@ def read_observations(path: Path, name: str, weight: str | None, skip_empty: boo
 
 
 def _fault(table: Joint, place: int) -> str:
-    lines: dict[Value | None, int] = {}
+    lines: dict[str | None, int] = {}
     for row, line in zip(table.rows, table.lines, strict=True):
-        lines.setdefault(row[place], line)
+        if (cell := row[place]) is None or isinstance(cell, str):
+            lines.setdefault(cell, line)
     spellings: dict[str, str] = {}
     for value, line in lines.items():
         if value is None and not table.skip_empty:
             found, advice = "an empty cell", f'Fill it in, or write `data "{table.file}" skip empty` to leave it out'
-        elif not isinstance(value, str):
+        elif value is None:
             continue
         elif _GROUPED.fullmatch(value):
             found, advice = f"`{clipped(value)}`", "Write numbers with no mark between thousands, and a decimal point"
-        # Single letters and genotypes (`Aa`, `aa`) may well differ in case alone.
-        elif len(set(value.lower())) > 1 and (other := spellings.setdefault(value.lower(), value)) != value:
+        elif (other := spellings.setdefault(_gist(value), value)) != value:
             found, advice = f"`{clipped(value)}`", f"Row {lines[other]} has `{clipped(other)}`: spell them alike"
         else:
             continue
@@ -77,11 +80,24 @@ def _clean(cell: str) -> str:
     return " ".join((cell if cell.isascii() else unicodedata.normalize("NFC", cell).translate(_UNSEEN)).split())
 
 
+def _gist(label: str) -> str:
+    """What two spellings of one word share. Single letters and genotypes (`Aa`, `aa`) may differ in case alone."""
+    folded = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+    return folded if len(set(folded)) > 1 else label
+
+
 def _value(cell: str) -> Value | None:
     text = _clean(cell)
-    if _DECIMAL_COMMA.fullmatch(text) and not _GROUPED.fullmatch(text):
-        return value_of(text.replace(",", "."))
-    return value_of(text) if text else None
+    digits = plain(text)
+    if _DECIMAL_COMMA.fullmatch(digits) and not _GROUPED.fullmatch(digits):
+        digits = digits.replace(",", ".")
+    value = value_of(digits)
+    return (text or None) if isinstance(value, str) else value
+
+
+def _measurement(cell: str) -> Value | None:
+    """In a column of numbers, `NA` is an empty cell."""
+    return None if cell.strip().lower() in _MISSING else _value(cell)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -132,7 +148,6 @@ def _is_title(row: list[str], below: list[list[str]]) -> bool:
 class _Reader:
     def __init__(self, file: TextIO, name: str, size: int) -> None:
         self.file, self.name, self.size = file, name, size
-        self.value = lru_cache(_BATCH)(_value)
         sample = list(islice(file, _SAMPLE))
         file.seek(0)
         if any("\0" in line for line in sample):
@@ -148,16 +163,27 @@ class _Reader:
     def read(self, weight: str | None, skip_empty: bool, problem: str) -> Joint:
         places = self._columns(weight)
         weights = None if weight is None else places.pop(weight)
-        unused = [places.pop(column) for column in list(places) if column not in problem and self._is_key(column)]
+        unused = [
+            place
+            for place, column in enumerate(self.header)
+            if not (column and column in problem) and len(set(self._sampled(place))) > _SAMPLE // 2
+        ]
+        places = {column: place for column, place in places.items() if place not in unused}
+        readers = [(place, lru_cache(_BATCH)(self._reader(place))) for place in places.values()]
         found: dict[Row, list[Any]] = {}
+        totals = []
         for cells, (line, count) in self._distinct(unused):
-            self._check(cells, line, weights is not None)
-            row = tuple([self.value(cells[place]) for place in places.values()])
+            self._check(cells, line)
+            if is_total := cells[0].strip().lower() in TOTALS:
+                totals += [line] * min(count, 2)
+            row = tuple([read(cells[place]) for place, read in readers])
             tally = found.setdefault(row, [0, line, 0])
             tally[0] += count if weights is None else count * self._weight(cells[weights], line)
             tally[2] += count
         if not places or not any(size for size, _, _ in found.values()):
             raise InputError(f'"{self.name}" has no observations below its header')
+        if is_total and len(totals) == 1:
+            raise self.fault(totals[0], "looks like a total, not an observation. Remove it, or move it from the end")
         sizes, lines, repeats = zip(*found.values(), strict=True)
         variables, counts = tuple(map(Variable, places)), tuple(map(cache(number), sizes))
         return Joint("data", variables, tuple(found), counts, self.name, skip_empty, lines, repeats)
@@ -173,23 +199,20 @@ class _Reader:
             raise InputError(f'"{self.name}" has no column `{weight}`. It has {known}.{suggestion(weight, places)}')
         return places
 
-    def _is_key(self, column: str) -> bool:
-        place = self.header.index(column)
-        return len({row[place] for row in self.sample if place < len(row)}) > _SAMPLE // 2
+    def _sampled(self, place: int) -> list[str]:
+        return [row[place] for row in self.sample if place < len(row) and row[place].strip()]
+
+    def _reader(self, place: int) -> Callable[[str], Value | None]:
+        values = list(map(_measurement, self._sampled(place)))
+        return _value if not any(values) or any(isinstance(value, str) for value in values) else _measurement
 
     def _distinct(self, unused: list[int]) -> Iterator[tuple[Cells, list[int]]]:
         """Rows that are not blank, each with its first place and how often it occurs, a batch at a time."""
         seen: dict[Cells, list[int]] = {}
         width = len(self.header)
-        unused = unused + [place for place, column in enumerate(self.header) if not column and len(self.sample) > 99]
         for line, row in enumerate(islice(_rows(self.file, self.delimiter), self.top + 1, None), self.top + 2):
-            for place in unused:
-                if (
-                    len(row) == width
-                    and row[place].strip()
-                    and "\n" not in row[place]
-                    and row[place].lower() not in TOTALS
-                ):
+            for place in unused if len(row) == width else ():
+                if row[place].isprintable() and row[place].strip().lower() not in _KEPT:
                     row[place] = "…"
             if found := seen.get(cells := tuple(row)):
                 found[1] += 1
@@ -201,14 +224,12 @@ class _Reader:
                 seen = {}
         yield from seen.items()
 
-    def _check(self, cells: Cells, line: int, weighted: bool) -> None:
+    def _check(self, cells: Cells, line: int) -> None:
         header, found, wanted = self.header, len(cells), len(self.header)
         if found > wanted and _filled(cells[wanted:]):
             raise self.fault(line, f"has {found} cells, and the header {wanted}. Quote a cell with a delimiter in it")
         if found < wanted and any(header[found:]):
             raise self.fault(line, f"has {found} of the header's {wanted} cells. Complete it or remove it")
-        if cells[0].strip().lower() in TOTALS and (weighted or _filled(cells) < _filled(header)):
-            raise self.fault(line, "is a total, not an observation. Remove it")
         if _clean(cells[0]) == header[0] and list(map(_clean, cells)) == header:
             raise self.fault(line, "repeats the header. Remove it")
         for cell in cells:
@@ -216,7 +237,7 @@ class _Reader:
                 raise self.fault(line, "opens a quote that takes in the next rows. Close it, or remove it")
 
     def _weight(self, cell: str, line: int) -> Fraction | int:
-        value = self.value(cell)
+        value = _value(cell)
         if value is None or isinstance(value, str) or value < 0:
             found = f"`{clipped(cell)}`" if cell.strip() else "nothing"
             raise self.fault(line, f"has {found} for its weight. Write a plain number that is not negative, as in 1000")

@@ -39,7 +39,7 @@ class Sources:
             return self._network(typer, claim.children[0][1:-1], line)
         table = written_table(typer, claim) if claim.data == "table" else self._data(typer, *claim.children)
         for place, variable in enumerate(table.variables):
-            typer.scope.declare(variable).add(dict.fromkeys(row[place] for row in table.rows))
+            typer.scope.declare(variable).add(row[place] for row in table.rows)
         return [Fact(line, table)]
 
     def _data(self, typer: Typer, file: Node, *options: Node) -> Joint:
