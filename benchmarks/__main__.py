@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
+from compileall import compile_dir
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -17,9 +17,16 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from benchmarks.work import Feature, Job, Setup, Work
+import symprob
+from benchmarks.work import Feature, Job, Setup, Work, process
 
 SIZES = (1, 10, 100)
+PEAK = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
+"""A child inherits its parent's peak, so the parent must be a small process."""
 ENOUGH = 1.5
 """Seconds of timing for a figure, after which no further run is started."""
 
@@ -91,19 +98,10 @@ def scale(feature: Feature, folder: Path, client: Any) -> None:
         files = {path.name: feature.make(size, seed), **(feature.files(size, seed) if feature.files else {})}
         for name, text in files.items():
             (folder / name).write_text(text, encoding="utf-8")
-        peaks: list[int] = []
-
-        def command(path: Path = path, peaks: list[int] = peaks) -> None:
-            arguments = [sys.executable, "-m", "symprob", str(path), "-f", feature.format]
-            _, status, usage = os.wait4(subprocess.Popen(arguments, stdout=subprocess.DEVNULL).pid, 0)
-            assert os.waitstatus_to_exitcode(status) in (0, 1), arguments
-            peaks.append(usage.ru_maxrss)
-
-        columns[0].append(shown(timed(command)))
-        columns[3].append(f"{max(peaks) / 1024:.0f}")
+        arguments = ["-m", "symprob", str(path), "-f", feature.format]
+        columns[0].append(shown(timed(process(*arguments))))
+        columns[3].append(subprocess.check_output([sys.executable, "-c", PEAK, *arguments], text=True).strip())
         if feature.suffix == ".prob":
-            import symprob
-
             text = files[path.name]
             cell = f"import symprob; symprob.run({text!r}, folder={str(folder)!r})"
             columns[1].append(shown(timed(lambda t=text: symprob.run(t, folder=folder).render(feature.format))))
@@ -116,6 +114,8 @@ def main() -> None:
     parser.add_argument("words", nargs="*", help="time only the rows whose names have one of these")
     parser.add_argument("--only", choices=("peers", "sizes"))
     options = parser.parse_args()
+    # An installed package has its bytecode ready, and so do the peers.
+    compile_dir(Path(symprob.__file__).parent, quiet=1)
     names = [module.name for module in iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]
     modules = [import_module(f"benchmarks.{name}") for name in names]
 

@@ -33,13 +33,16 @@ def record(problems: Sequence[Worked]) -> dict[str, Any]:
     proofs = [_proofs(verdict) for worked in problems for verdicts in worked.verdicts for verdict in verdicts]
     return {
         "problems": [packer.place(worked.problem) for worked in problems],
-        "proofs": [[packer.place(proof) for proof in each] for each in proofs],
+        "proofs": [{key: list(map(packer.place, each)) for key, each in held.items()} for held in proofs],
         "table": packer.table,
     }
 
 
-def _proofs(verdict: Verdict) -> tuple[Proof, ...]:
-    return (verdict.proof, *getattr(verdict, "cases", ())) if verdict.proof else ()
+def _proofs(verdict: Verdict) -> dict[str, tuple[Any, ...]]:
+    """The verdict's fields that hold proofs."""
+    held = {"proof": (verdict.proof,) if verdict.proof else ()}
+    held |= {"cases": verdict.cases, "alike": verdict.alike} if isinstance(verdict, Proved) else {}
+    return {key: proofs for key, proofs in held.items() if proofs}
 
 
 def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
@@ -83,7 +86,7 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
         parts = []
         for part, verdicts in zip(problem.parts, work(problem, strict, timeout).verdicts, strict=True):
             answers = [stored.pop() for _ in verdicts]
-            proofs = [[records[place] for place in places] for _, places in answers]
+            proofs = [{key: tuple(records[i] for i in held[key]) for key in held} for _, held in answers]
             with time_limit(timeout * max(1, len(verdicts))):
                 parts.append(tuple(_restored(part, *pair) for pair in zip(verdicts, proofs, strict=True)))
             for (answer, _), verdict in zip(answers, parts[-1], strict=True):
@@ -92,18 +95,19 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
     need(not stored, "it has more answers than questions")
 
 
-def _restored(part: Part, fresh: Verdict, proofs: Sequence[Any]) -> Verdict:
+def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) -> Verdict:
     question = fresh.question
-    if not proofs or not isinstance(question, Find | Prove | Solve) or tuple(proofs) == _proofs(fresh):
+    if not proofs or not isinstance(question, Find | Prove | Solve) or proofs == _proofs(fresh):
         return fresh
     if isinstance(fresh, Unknown):
         raise GaveUp(fresh.reason)
-    assert all(isinstance(proof, Proof) for proof in proofs)
-    verdict = replace(fresh, proof=proofs[0])
+    assert all(isinstance(proof, Proof) for each in proofs.values() for proof in each)
+    (proof,) = proofs["proof"]
+    verdict = replace(fresh, proof=proof)
     if isinstance(verdict, Proved):
-        verdict = replace(verdict, cases=tuple(proofs[1:]))
+        verdict = replace(verdict, cases=proofs.get("cases", ()), alike=proofs.get("alike", ()))
     elif isinstance(verdict, Value) and fresh.proof and fresh.proof.conclusion.right == verdict.value:
-        verdict = replace(verdict, value=proofs[0].conclusion.right)
+        verdict = replace(verdict, value=proof.conclusion.right)
     fault: Rejected | None = None
     for engine in Solver(part.facts).engines(subject(question)):
         try:
@@ -122,7 +126,7 @@ def _compare(answer: dict[str, Any], verdict: Verdict) -> None:
     where = f"of the answer at line {verdict.question.line}"
     for key in CLAIMS:
         need(answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
-    chains = [chain for proof in _proofs(verdict) for chain in proof.chains]
+    chains = [chain for each in _proofs(verdict).values() for proof in each for chain in proof.chains]
     for step in answer["steps"] if chains else ():
         shown = (step["lhs"], step.get("relation", "="), step["rhs"], set(step["laws"]))
         need(any(shown in _stretches(chain, step["lhs"]) for chain in chains), f"a step {where} is not in its proof")

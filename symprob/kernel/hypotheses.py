@@ -44,7 +44,7 @@ class Hypotheses:
     def node(self, event: Term | None, given: Term | None = None) -> int:
         """The possible outcomes in both events."""
         diagram = self.diagram
-        return diagram.both(diagram.both(diagram.node(event), self.possible), diagram.node(given))
+        return diagram.both(diagram.both(diagram.node(event), diagram.node(given)), self.possible)
 
     def canonical(self, term: Term) -> Term:
         """One spelling for terms that differ only in the order of sums and products, or by logic alone."""

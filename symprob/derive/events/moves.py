@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import combinations
+from itertools import accumulate
 
 from symprob.algebra.evaluate import counts
 from symprob.derive.events.known import Knowledge, Quantity
@@ -188,7 +188,7 @@ class Moves:
 
     def _outcomes(self, name: Term) -> list[Cases]:
         """The ways in which a name can turn out; none for a case of a partition, which is split on as a whole."""
-        if any(name in cases for cases in self.partitions):
+        if name in self._parted:
             return []
         found = outcomes(self.hypotheses, name)
         return [tuple(found)] if found else []
@@ -196,6 +196,10 @@ class Moves:
     @cached_property
     def partitions(self) -> list[Cases]:
         return [claim.events for claim in self.hypotheses.exclusions if isinstance(claim, Partition)]
+
+    @cached_property
+    def _parted(self) -> set[Term]:
+        return {case for cases in self.partitions for case in cases}
 
     @cached_property
     def _conditions(self) -> list[Cases]:
@@ -220,7 +224,10 @@ class Moves:
         return [*self.partitions, *disjoint, *(cases for name in self._names for cases in self._outcomes(name))]
 
     def _exclusive(self, cases: Cases) -> bool:
-        return not any(self.hypotheses.node(a, b) for a, b in combinations(cases, 2))
+        if any(set(cases) <= set(partition) for partition in self.partitions):
+            return True
+        nodes = list(map(self.hypotheses.node, cases))
+        return not any(map(self.diagram.both, accumulate(nodes, self.diagram.either), nodes[1:]))
 
     def _completed(self, cases: Cases) -> Cases:
         rest = both(*map(negate, cases))

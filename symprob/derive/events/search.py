@@ -35,7 +35,7 @@ SMALL_LAWS = ("complement", "same-event", "given", "partition")
 BY_SHAPE = ("independence", "irrelevance", "addition", "inclusion-exclusion", "product", "chain")
 """These take hold of an event's `and` or `or`, so it may first have to be spelt in another way."""
 SMALL = 0.5
-PER_NAME = 0.012
+PER_NAME, MOST_INK = 0.012, 0.3
 RESPELT = 0.6
 TURNED = {"given": 0, "partition": 0, "complement": 0.1, "same-event": 0, "cases": 0.3, "inclusion-exclusion": 0.3}
 """For solving a law for a quantity other than its left side; more for the rest, where it takes a division."""
@@ -96,8 +96,12 @@ class Equations:
             if self.canonical(other) in knowledge.values:
                 yield self.make("complement", (quantity.event, quantity.given or SURE))
             for cases in self.moves.partitions:
-                if quantity.event in cases:
+                if quantity.event in cases and self._has_a_given(cases, quantity):
                     yield self.make("partition", (quantity.given or SURE, *cases))
+
+    def _has_a_given(self, cases: Iterable[Term], quantity: Quantity) -> bool:
+        other = next(case for case in (*cases, SURE) if case != quantity.event)
+        return self.canonical(Probability(other, quantity.given)) in self.knowledge.values
 
     def make(self, law: str, arguments: tuple[Term, ...]) -> Equation | None:
         if (law, arguments) not in self._made:
@@ -113,7 +117,7 @@ class Equations:
         members = tuple(dict.fromkeys(written))
         twice = () if len(members) == len(written) else {member for member in members if written.count(member) > 1}
         ink = sum(map(self._ink, members))
-        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + PER_NAME * ink)
+        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + min(MOST_INK, PER_NAME * ink))
 
     def _ink(self, quantity: Quantity) -> int:
         """The names in it, with a penalty for each compound part."""
@@ -143,6 +147,7 @@ class Search:
         self._distances: dict[Quantity, float] = {}
         self._queue: list[tuple[float, int, Quantity]] = []
         self._pushed = 0
+        self._work = 0.0
 
     def run(self, goals: Iterable[Quantity], effort: int) -> float:
         """The cost of the goals, or infinity, after trying about so many equations."""
@@ -157,12 +162,12 @@ class Search:
             if fact not in self.barred:
                 self._add(self.equations.make("given", (fact,)), FROM_KNOWN)
         opened, total = set(), inf
-        while self._queue and len(self._added) < effort:
+        while self._queue and self._work < effort:
             distance, _, quantity = heappop(self._queue)
             cost = max((self.costs.get(goal, inf) for goal in goals), default=0)
             if cost < total == inf:
                 # Look further for a shorter way, the more so the longer this one is.
-                effort = int(min(3 * effort, len(self._added) + 60 * cost**2))
+                effort = int(min(3 * effort, self._work + 60 * cost**2))
             total = cost
             if distance + 1.2 >= cost and (opened or cost < 1):
                 break
@@ -202,6 +207,7 @@ class Search:
         if equation is None or equation in self._added or any(m in self.barred for m in equation.members):
             return
         self._added.add(equation)
+        self._work += max(1, len(equation.members) / 8) if equation.law not in SMALL_LAWS else 0.25
         distance += equation.cost
         for member in equation.members:
             if member not in self._uses:
