@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -24,11 +24,11 @@ PROBLEM = Phrase("Problem", "Задача", "题目")
 SOLUTION = Phrase("Solution", "Решение", "解答")
 CONTINUED = Phrase(" (continued)", " (продолжение)", "（续）")
 
-HEIGHT, TITLE_LINE, TITLE_SCALE = 20.5, 1.9, 1.5
+HEIGHT, TITLE_LINE, TITLE_SCALE = 21.3, 1.9, 1.5
 """In ems of the frame's text: the room under a title of one line, each further line, and the title's size."""
 
-TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.7, 0.45, 2.0, 1.45, 2.2
-MOST_LISTED = 7
+TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.45, 0.3, 1.7, 1.45, 2.2
+MOST_LISTED = 9
 """More facts than this run on in a paragraph."""
 
 
@@ -43,6 +43,8 @@ class Slides(Article):
         self.body: list[str] = []
         self.title, self.subtitle, self.continued = "", "", False
         self.height = self.free = HEIGHT
+        self.afterword = 0.0
+        """The room to keep for a closing sentence, which is not to have a frame to itself."""
         self.slide, self.slides = 0, dict[int, int]()
         """The frame's latest slide, and the one on which each line of the chain in hand appears."""
 
@@ -59,7 +61,9 @@ class Slides(Article):
             if solution.question:
                 title = (*section.title, ". ", *solution.question) if section.title else solution.question
                 yield Heading(title, QUESTION)
-            yield from solution.blocks
+            for block, following in pairwise((*solution.blocks, None)):
+                self.afterword = (TEXT_LINE + SKIP) * (isinstance(following, Paragraph) and following is solution.blocks[-1])
+                yield block
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         """Each block's method places its own pieces. One that returns LaTeX instead has a frame's body to itself."""
@@ -136,35 +140,40 @@ class Slides(Article):
         return ""
 
     def equations(self, block: Equations) -> str:
+        """A chain that would fit a frame is not parted, and a frame never starts with a chain's last line alone."""
         rows = self.arranged(block)
-        heights = [self._height(row) for row in rows]
-        if self.free < DISPLAY + sum(heights) <= self.height - TEXT_LINE and len(block.lines) <= 3:
+        lines = [list(line) for _, line in groupby(rows, key=lambda row: row.line)]
+        heights = [sum(map(self._height, line)) for line in lines]
+        heights[-1] += self.afterword
+        if self.free < DISPLAY + sum(heights) <= self.height:
             self._close()
         run: list[Row] = []
-        self.free -= DISPLAY + TEXT_LINE * (not self.body)
-        for _, group in groupby(zip(rows, heights, strict=True), key=lambda pair: pair[0].line):
-            line = list(group)
-            together = sum(height for _, height in line)
-            for place, (row, height) in enumerate(line):
-                needed = together if not place and together < self.height / 2 else height
+        self.free -= DISPLAY
+        for number, line in enumerate(lines):
+            together = sum(heights[number:]) if number == len(lines) - 2 else heights[number]
+            for place, row in enumerate(line):
+                needed = together if not place and together < 0.6 * self.height else self._height(row)
                 if needed > self.free and (run or self.body):
                     self._display(run, None)
                     self._close()
-                    run, self.free = [], self.height - DISPLAY - TEXT_LINE
                     row = row if place else _resumed(row, rows, block)
+                    run, self.free = [], self.height - DISPLAY
                 run.append(row)
-                self.free -= height
+                self.free -= self._height(row)
         self._display(run, block.number)
         return ""
 
     def _height(self, row: Row) -> float:
-        return ROW_GAP + max(self.folder.size(box)[1] for box in (row.left, row.right, row.reason)) - 0.25 * row.aside
+        tallest = max(self.folder.size(box)[1] for box in (row.left, row.right, row.reason))
+        return ROW_GAP + max(TEXT_LINE, tallest + 0.1) - 0.3 * row.aside
 
     def _display(self, rows: Sequence[Row], number: int | None) -> None:
         if rows:
             self.slides = {line: self.slide + n for n, line in enumerate(dict.fromkeys(row.line for row in rows), 1)}
             self.slide += len(self.slides)
-            self.body.append(self.aligned(rows, number))
+            # A display that opens a paragraph has an empty line above it.
+            opening = not (self.body and self.body[-1].endswith("\\end{align*}"))
+            self.body.append("\\vspace{-\\baselineskip}\n" * opening + self.aligned(rows, number))
 
     def cell(self, box: Box, row: Row) -> str:
         """Inside `align*`, \\pause shows the wrong lines, so each cell is uncovered by itself."""
@@ -173,10 +182,11 @@ class Slides(Article):
         slide = self.slides[row.line]
         latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{body}}}"}).strip()
         latex = "{}" * (box is row.right or latex.startswith("[")) + latex  # so that a relation keeps its spacing
-        return f"\\uncover<{slide}->{{{latex}}}" if slide > 1 else latex
+        return self.revealed(latex, row)
 
-    def tag(self, number: int, row: Row) -> str:
-        return f"\\tag*{{\\uncover<{self.slides[row.line]}->{{({number})}}}}"
+    def revealed(self, latex: str, row: Row) -> str:
+        slide = self.slides[row.line]
+        return f"\\uncover<{slide}->{{{latex}}}" if slide > 1 else latex
 
     def grid(self, block: Grid) -> str:
         for table in self.tables(block):

@@ -9,6 +9,7 @@ from math import ceil
 
 from symprob.terms.nodes import Record
 from symprob.terms.spelling.boxes import COMMA, GAP, NOTHING, Box, Target, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.printer import MINUS, PLUS
 
 Size = tuple[float, float]
 """Width and height: in columns and lines on a terminal, and in ems on a page."""
@@ -25,7 +26,8 @@ INDENT: Box = ("indent", " ")
 class Row(Record, frozen=True):
     """A printed row of a chain: what stands on each side of the alignment, and which line it is part of.
 
-    The line's reason is beside its last row, or else in rows of its own that are `aside`.
+    The line's reason is beside its last row, or else in rows of its own that are `aside`. One that is `flush` stands
+    at the right margin and not in a column.
     """
 
     left: Box
@@ -33,6 +35,7 @@ class Row(Record, frozen=True):
     line: int
     reason: Box = NOTHING
     aside: bool = False
+    flush: bool = False
 
 
 class Folder:
@@ -52,6 +55,14 @@ class Folder:
 
     def width(self, box: Box) -> float:
         return self.size(box)[0]
+
+    def widest_term(self, box: Box) -> float:
+        """The least room in which the box needs no break but those between the terms of a sum."""
+        form, content = box
+        if isinstance(content, str) or not (form in ("row", "changed") and content):
+            return self.width(box)
+        divided = len(content) == 1 or any(part[0] == "relation" or part in (PLUS, MINUS) for part in content)
+        return max(map(self.widest_term, content)) if divided else self.width(box)
 
     def rows(self, sides: Sequence[tuple[Box | None, Box]], room: float, hang: bool) -> list[Row]:
         """A chain within the room. To `hang` is to give each left side rows of its own, above an indented right."""
@@ -112,6 +123,7 @@ class Folder:
             return self._parted(content, room)
         if form in ("changed", "wrong"):
             return [(form, (piece,)) for piece in self.pieces(content[0], room)]
+        form = "fraction" if form == "minor" else form
         if form in ("fraction", "boxed"):
             stacked: Box = (form, tuple(self.stack(part, room - 1) for part in content))
             if self.size(stacked)[1] <= TALLEST:
@@ -159,7 +171,7 @@ class Folder:
 
 def _is_fraction(box: Box) -> bool:
     form, content = box
-    return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form == "fraction"
+    return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form in ("fraction", "minor")
 
 
 def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
@@ -17,6 +18,7 @@ ARTICLE = r"""\documentclass[11pt,fleqn]{article}
 \usepackage[a4paper,margin=25mm]{geometry}
 """
 WORDS = re.compile(r"\\text\{[^{}]*\}(?:\\text\{[^-',{}][^{}]*\})+")
+BOLD, ITALIC = r"\textbf{{{}}}", r"\emph{{{}}}"
 RAGGED = r"\raggedright\allowdisplaybreaks"
 
 
@@ -33,6 +35,7 @@ def small(size: str) -> Target[str]:
 
 class Article(Typeset):
     target = small(r"\footnotesize")
+    flushes = True
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)
@@ -71,7 +74,7 @@ class Article(Typeset):
 
     def heading(self, block: Heading) -> str:
         if block.level == QUESTION:
-            return f"\\medskip\\textbf{{{self.prose(block.text, self.room / 1.2)}}}\\nopagebreak"
+            return f"\\medskip {self.prose(block.text, self.room / 1.2, BOLD)}\\nopagebreak"
         self.sheets += block.level == SHEET
         turn = "\\newpage\n" * (self.style.worksheet and block.level == SHEET and self.sheets > 1)
         return f"{turn}\\{'sub' * (block.level == PART)}section*{{{self.prose(block.text, self.room / 1.8)}}}"
@@ -79,7 +82,7 @@ class Article(Typeset):
     def paragraph(self, block: Paragraph) -> str:
         if block.tone == "item":
             return f"\\begin{{itemize}}\n\\item {self.prose(block.text, self.room - 3)}\n\\end{{itemize}}"
-        return f"\\emph{{{self.prose(block.text)}}}" if block.tone == "bad" else self.prose(block.text)
+        return self.prose(block.text, font=ITALIC if block.tone == "bad" else "{}")
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)
@@ -87,22 +90,29 @@ class Article(Typeset):
         return "\n".join(self.aligned(run, block.number if run is runs[-1] else None) for run in runs)
 
     def aligned(self, rows: Sequence[Row], number: int | None) -> str:
-        lines = [self.row(row) for row in rows]
-        if number:
-            last = max((place for place, row in enumerate(rows) if not row.aside), default=0)
-            lines[last] += f" {self.tag(number, rows[last])}"
-        breaks = [" \\\\*[-0.7ex]\n" if row.aside else " \\\\\n" for row in rows[1:]]
-        return "\\begin{align*}\n" + "".join(map(str.__add__, lines, [*breaks, "\n"])) + "\\end{align*}"
+        """A page may turn between lines, and within one only if it is very long."""
+        numbered = max((place for place, row in enumerate(rows) if not row.aside), default=0)
+        lengths = Counter(row.line for row in rows)
+        latex = "\\begin{align*}\n"
+        for place, row in enumerate(rows):
+            if place:
+                kept = row.aside or (row.line == rows[place - 1].line and lengths[row.line] <= 5)
+                latex += f" \\\\{'*' * kept}{'[-0.8ex]' * row.aside}\n"
+            latex += self._row(row, number if place == numbered else None)
+        return latex + "\n\\end{align*}"
 
-    def row(self, row: Row) -> str:
+    def _row(self, row: Row, number: int | None) -> str:
         left, right, reason = (self.cell(box, row) for box in (row.left, row.right, row.reason))
-        return f"  {left}{' ' * bool(left)}&{right}" + (f" && {reason}" if reason else "")
+        tags = [f"${reason}$"] if row.flush else []
+        tags += [self.revealed(f"({number})", row)] if number else []
+        latex = f"  {left}{' ' * bool(left)}&{right}" + f" && {reason}" * bool(reason and not row.flush)
+        return latex + " \\tag*{" + "\\quad".join(tags) + "}" if tags else latex
 
     def cell(self, box: Box, row: Row) -> str:
         return "" if box is NOTHING else tex.opened(self.spelt(box)).strip()
 
-    def tag(self, number: int, row: Row) -> str:
-        return f"\\tag{{{number}}}"
+    def revealed(self, latex: str, row: Row) -> str:
+        return latex
 
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self.tabular, self.tables(block)))

@@ -16,7 +16,7 @@ ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r
 
 class Markdown(Typeset):
     target = tex.table(lambda line: f"{{\\small {line}}}", {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})
-    room = 40
+    room = 46
     inline_form, display_form = "$`{}`$", "```math\n{}\n```"
     """Within backticks, Markdown leaves backslashes and underscores alone."""
 

@@ -57,7 +57,7 @@ MATHML: Target[str] = {
     "fence": _fence,
     "power": _around("msup"),
     "subscript": _around("msub"),
-    "fraction": _around("mfrac"),
+    **dict.fromkeys(("fraction", "minor"), _around("mfrac")),
     "root": _around("msqrt"),
     "limits": _limits,
     "binomial": lambda top, bottom: _row("<mo>(</mo>", f'<mfrac linethickness="0">{top}{bottom}</mfrac>', "<mo>)</mo>"),

@@ -11,7 +11,7 @@ from symprob.render.typst import Typst
 from symprob.terms.errors import InputError
 
 CROPPED = """#set page(width: auto, height: auto, margin: 1em, fill: white)
-#show: body => context block(width: calc.min(measure(body).width + 1pt, 41em.to-absolute()), body)
+#show: body => context block(width: calc.min(measure(body).width + 1pt, 51em.to-absolute()), body)
 """
 PIXELS_PER_INCH = 300
 MOST_PICTURED = 200_000
@@ -32,7 +32,7 @@ def picture(sheets: Sequence[Sheet], kind: str, style: Style) -> bytes:
         raise InputError(NO_TYPST.format(kind=kind)) from None
     renderer = Typst(style)
     if kind != "pdf":
-        renderer.page = CROPPED
+        renderer.page, renderer.room = CROPPED, 50
     source = renderer.document(sheets)
     if kind != "pdf" and len(source) > MOST_PICTURED:
         raise InputError(f"this is too long for one .{kind} picture: write a .pdf, which has pages")

@@ -9,11 +9,12 @@ PACKAGES = {"xcolor": "\\color{", "tikz": "\\begin{tikzpicture}"}
 
 BEYOND_LATIN = re.compile("[^\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„•€]")
 CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
-FONTS = {
-    "rm": ("CMU Serif", "NewCM10-Regular.otf", "DejaVu Serif", "Times New Roman"),
-    "sf": ("CMU Sans Serif", "NewCMSans10-Regular.otf", "DejaVu Sans", "Arial"),
-}
+SERIF = ("CMU Serif", "NewCM10-Regular.otf", "DejaVu Serif", "Times New Roman")
+SANS = ("CMU Sans Serif", "NewCMSans10-Regular.otf", "DejaVu Sans", "Arial")
 CHINESE_FONTS = ("Noto Serif CJK SC", "WenQuanYi Micro Hei", "Songti SC", "SimSun", "FandolSong-Regular.otf")
+CHINESE_SETUP = r"""\usepackage[english]{babel}
+\babelprovide[import=zh-Hans, onchar=ids]{chinese} % lines may break between characters
+\newcommand\chinesefont[1]{\directlua{luaotfload.add_fallback("chinese", {"#1:mode=node;"})}}"""
 
 
 def _packages(body: str) -> list[str]:
@@ -36,17 +37,16 @@ def preamble(opening: str, body: str) -> str:
         return opening
     if not BEYOND_LATIN.search(body):
         return opening + "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
-    family = "sf" if "{beamer}" in opening else "rm"
     lines = [
         r"\usepackage{iftex}\RequireLuaTeX",
         r"\usepackage[no-math]{fontspec}",
-        r"\usepackage[english]{babel}",
         r"\tracinglostchars=3 % a letter that the font lacks is an error, not a blank",
-        _first_font(f"\\babelfont{{{family}}}", FONTS[family], "CMU (Debian: fonts-cmu)"),
     ]
+    command, fonts = (r"\setsansfont", SANS) if "{beamer}" in opening else (r"\setmainfont", SERIF)
     if CHINESE.search(body):
-        lines.append(r"\babelprovide[import=zh-Hans, onchar=ids fonts]{chinese}")
-        lines.append(_first_font(f"\\babelfont[chinese]{{{family}}}", CHINESE_FONTS, "Noto CJK or WenQuanYi Micro Hei"))
+        command += "[RawFeature={fallback=chinese}]"
+        lines += CHINESE_SETUP, _first_font(r"\chinesefont", CHINESE_FONTS, "Noto CJK or WenQuanYi Micro Hei")
+    lines.append(_first_font(command, fonts, "CMU (Debian: fonts-cmu)"))
     return "% !TEX program = lualatex\n" + opening + "\n".join(lines) + "\n"
 
 

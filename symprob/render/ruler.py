@@ -57,7 +57,7 @@ def _script(size: Size) -> Size:
 
 
 def _fence(opening: Size, body: Size, closing: Size) -> Size:
-    return (opening[0] + body[0] + closing[0], body[1]) if body[1] < 1.5 else _padded(body, 2.1, 0.4)
+    return (opening[0] + body[0] + closing[0], body[1]) if body[1] < 1.29 else _padded(body, 1.3 if body[1] < 1.7 else 2, 0.1)
 
 
 def _limits(sign: Size, low: Size, high: Size) -> Size:
@@ -87,7 +87,8 @@ RULER: Target[Size] = {
     "comma": lambda sign: (0.8 if sign == ":" else 0.45, LINE),
     "indent": lambda _: (1, LINE),
     "fence": _fence,
-    "fraction": lambda top, bottom: _padded(_down(top, bottom, gap=0.35), 0.25, 0),
+    "fraction": lambda top, bottom: _padded(_down(top, bottom, gap=0.3), 0.25, 0),
+    "minor": lambda top, bottom: (SCRIPT * max(top[0], bottom[0]) + 0.25, 0.65 * (top[1] + bottom[1])),
     "binomial": lambda top, bottom: _padded(_down(top, bottom), 1.5, 0),
     "limits": _limits,
     "root": lambda body: _padded(body, 1.05, 0.3),

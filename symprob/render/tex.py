@@ -60,7 +60,7 @@ SIGNS = {
 }
 """Characters that are safe only as mathematics."""
 
-TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin)\b")
+TALL = re.compile(r"\\(?:t?frac|binom|sum|prod|int|begin)\b")
 OPERATORS = ("exp", "ln", "log", "min", "max", "arctan", "arcsin")
 _SPECIAL = re.compile("([" + re.escape("".join(SIGNS)) + "\"])|(?<=[-',!?])(?=[-',])")
 _IN_TEXT = {
@@ -168,6 +168,7 @@ def table(small: Callable[[str], str], overrides: Mapping[str, str]) -> Target[s
         "stack": _stack,
         "reason": reason,
         "fraction": lambda top, bottom: f"\\frac{{{top}}}{{{bottom}}}",
+        "minor": lambda top, bottom: f"\\tfrac{{{top}}}{{{bottom}}}",
         "binomial": lambda top, bottom: f"\\binom{{{top}}}{{{bottom}}}",
         "brace": lambda body, label: f"\\underbrace{{{body}}}_{{{label}}}",
         "root": lambda body: f"\\sqrt{{{body}}}",

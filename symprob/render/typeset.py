@@ -6,6 +6,8 @@ import re
 from abc import abstractmethod
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from symprob.layout.blocks import Equations, Grid
 from symprob.render.folding import INDENT, Folder, Row
 from symprob.render.page import Renderer
@@ -20,7 +22,7 @@ from symprob.terms.wording import Text
 GUTTER, TAG, CELL_GAP = 1.1, 2.5, 1.3
 """In ems: before the reasons, for a lemma's number, and between the columns of a table."""
 
-NARROWEST_REASON = 7
+NARROWEST_REASON, USUAL_REASON = 7, 11
 MOST_ROWS = 30
 """A table or a chain is cut after so many rows, for formats that keep each on one page."""
 
@@ -38,6 +40,8 @@ class Typeset(Renderer):
     target: Target[str]
     room: float
     """The width of a line, in ems."""
+    flushes = False
+    """Whether the format can set a reason against the right margin."""
 
     def use(self, notation: Notation) -> None:
         self.printer = Book(self.style.lang, notation)
@@ -49,13 +53,13 @@ class Typeset(Renderer):
     def spelt(self, box: Box) -> str:
         return spell(box, self.target)
 
-    def prose(self, text: Text, room: float | None = None) -> str:
-        """Running text. Mathematics that is longer than a line comes in pieces, between which a line may break."""
+    def prose(self, text: Text, room: float | None = None, font: str = "{}") -> str:
+        """Running text, with its words in `font`. Mathematics comes in pieces, between which a line may break."""
         room = (room or self.room) - 1
         parts = []
         for piece in self.worded(text):
             if isinstance(piece, str):
-                parts.append(self.words(piece, room))
+                parts.append(font.format(self.words(piece, room)) if piece.strip() else piece)
                 continue
             box = self.inline(piece)
             whole = self.spelt(box)
@@ -72,19 +76,39 @@ class Typeset(Renderer):
         """Mathematics in running text."""
 
     def arranged(self, block: Equations) -> list[Row]:
-        """Reasons stand beside their lines if that can be had without breaking a formula, and else under them."""
+        """The reasons have a column if the formulas leave room for one, as they are or with their sums broken."""
         folder, room = self.folder, self.room - TAG * bool(block.number)
         sides = self.sides(block)
         reasons = [self.phrase(line.reason) if line.reason else None for line in block.lines]
         margin = max((folder.width(left) for left, _ in sides if left), default=0)
         widest = max((folder.width(right) for _, right in sides), default=0)
-        for hang in (False, True) if margin > room / 5 else (False,):
+        for hang in (False, True) if margin > room / 5 and not self.flushes else (False,):
             used = max(margin, widest + 1) if hang else margin + widest
             if used <= room and (beside := self._beside(reasons, (room - used - GUTTER) / SMALL)) is not None:
                 return _annotated(folder.rows(sides, room, hang), beside)
         hang = margin + widest > room and margin > room / 5
-        rows = folder.rows(sides, room, hang)
-        return list(self._under(rows, reasons, room - 3 - (0 if hang else margin)))
+        rows, margin = folder.rows(sides, room, hang), 0 if hang else margin
+        if self.flushes:
+            return list(self._flushed(rows, reasons, room - margin))
+        narrower = room - GUTTER - SMALL * USUAL_REASON
+        if beside := self._beside(reasons, USUAL_REASON):
+            broken = folder.rows(sides, narrower, hang)
+            whole = max(folder.widest_term(right) for _, right in sides) + margin + 5 <= narrower
+            if whole and len(broken) <= len(rows) + sum(map(bool, reasons)):
+                return _annotated(broken, beside)
+        return list(self._under(rows, reasons, room - margin - 3))
+
+    def _flushed(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
+        """Each reason at the right margin: beside its line if that is short, and else just under it."""
+        for place, each in enumerate(rows):
+            reason = reasons[each.line] if _ends_line(rows, place) else None
+            free = (room - self.folder.width(each.right) - GUTTER) / SMALL
+            if reason and (beside := self._beside([reason], free)):
+                yield replace(each, reason=beside[0], flush=True)
+                continue
+            yield each
+            for line in self.folder.lines(reason, (room - 3) / SMALL, prose=True) if reason else ():
+                yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True, flush=True)
 
     def _beside(self, reasons: list[Box | None], room: float) -> list[Box] | None:
         """Each reason in at most two lines of this width, if they all go."""

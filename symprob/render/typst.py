@@ -83,6 +83,7 @@ TYPST: Target[str] = {
     "power": "{}^({})".format,
     "subscript": "{}_({})".format,
     "fraction": " frac({}, {})".format,
+    "minor": " inline(frac({}, {}))".format,
     "binomial": " binom({}, {})".format,
     "brace": " underbrace({}, {})".format,
     "root": " sqrt({})".format,
@@ -98,7 +99,7 @@ TYPST: Target[str] = {
 
 class Typst(Typeset):
     target = TYPST
-    room = 38
+    room = 40.5
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)

@@ -7,8 +7,8 @@ from symprob.terms.build import conjuncts, literal, multiply, number
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
-from symprob.terms.spelling.boxes import COMMA, EQUALS, GAP, NOTHING, Box, call, fence, first_leaf, joined, row
-from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric
+from symprob.terms.spelling.boxes import COMMA, DOTS, EQUALS, GAP, NOTHING, Box, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase
@@ -21,14 +21,13 @@ OTHERWISE = Phrase("otherwise", "иначе", "其他")
 FUNCTIONS = {"gamma": "Γ", "beta": "B", "Phi": "Φ", "atan": "arctan", "asin": "arcsin", "log": "ln"}
 STATISTICS = {"count": "n", "density": "p", "map": "MAP", "mle": "MLE"}
 LARGE = {"sum": "∑", "prod": "∏", "integral": "∫"}
-DOTS: Box = ("sign", "…")
 D: Box = ("letter", "d")
 
 
 class Book(Printer):
     def __init__(self, language: str, notation: Notation) -> None:
         super().__init__(language, notation)
-        self.stacked = True
+        self.stacked, self.fraction = True, "fraction"
 
     def level(self, term: Term, least: int = LOGIC) -> Box:
         """With slashes for fractions, as in running text and in exponents."""
@@ -77,7 +76,12 @@ class Book(Printer):
     def ratio(self, term: n.Ratio) -> tuple[Box, int]:
         if not self.stacked:
             return super().ratio(term)
-        return ("fraction", (self.box(term.numerator), self.box(term.denominator))), POWER
+        parts = term.numerator, term.denominator
+        form, self.fraction = self.fraction, "minor"
+        # Three or four storeys of digits are hard to read.
+        box: Box = (form, tuple(map(self.level if any(map(whole_ratio, parts)) else self.box, parts)))
+        self.fraction = form
+        return box, POWER
 
     def power(self, term: n.Power) -> tuple[Box, int]:
         if term.base == n.Constant("e"):

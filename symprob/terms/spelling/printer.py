@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, pairwise
 from typing import Any
 
 from symprob.terms import nodes as n
-from symprob.terms.build import ONE, digits
+from symprob.terms.build import ONE, ZERO, digits
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
-from symprob.terms.spelling.boxes import BAR, COMMA, EQUALS, GAP, Box, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.boxes import BAR, COMMA, DOTS, EQUALS, GAP, Box, call, fence, first_leaf, joined, row
 from symprob.terms.spelling.statements import PLAIN, Listed, said
 from symprob.terms.tree import children
 
@@ -22,6 +23,7 @@ WORDS = Notation("not", "and", "or")
 RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "in": "∈", "->": "→"}
 CONSTANTS = {"pi": "π", "oo": "∞", "integers": "ℤ"}
 NAMED_PARAMETER = {"Normal": "var", "Gamma": "rate"}
+SHORTEST_RUN = 6
 PLUS: Box = ("binary", "+")
 MINUS: Box = ("binary", "−")
 
@@ -46,7 +48,18 @@ class Printer:
     def commas(self, terms: Iterable[Term]) -> Box:
         terms = list(terms)
         clash = self.notation.decimal_comma and any(map(_has_decimal, terms))
-        return joined(("comma", ";") if clash else COMMA, map(self.box, terms))
+        return joined(("comma", ";") if clash else COMMA, self.members(terms, self.box))
+
+    def members(self, terms: Sequence[Term], box: Callable[[Term], Box]) -> Iterable[Box]:
+        """For a reader, a long run such as A_1 to A_9 is shown by its ends."""
+        if self.plain or len(terms) < SHORTEST_RUN:
+            return map(box, terms)
+        runs = [[term for _, term in run] for _, run in groupby(enumerate(terms), lambda pair: _run(*pair))]
+        return (
+            shown
+            for run in runs
+            for shown in ((box(run[0]), DOTS, box(run[-1])) if len(run) >= SHORTEST_RUN else map(box, run))
+        )
 
     def words(self, term: Term) -> tuple[Box, int]:
         text = said(term, self.language)
@@ -105,9 +118,9 @@ class Printer:
         return self.box(factor, POWER)
 
     def needs_sign(self, left: Term, right: Term, box: Box) -> bool:
-        """Side by side is the rule. Digits, and arithmetic in brackets, take a sign before them."""
+        """Side by side is the rule. Digits and bracketed arithmetic take a sign before them, and 0 and 1 after."""
         form, text = first_leaf(box)
-        if form == "digits" or (form == "open" and numeric(right)):
+        if form == "digits" or left in (ZERO, ONE) or (form == "open" and numeric(right)):
             return True
         if not self.plain:
             return False
@@ -188,7 +201,7 @@ class Printer:
             kinds = set(map(type, term.parts))
             about_values = not self.plain and bool(kinds & {n.Relation, n.Variable})
             if self.notation.conjunction == "," or kinds & {n.Run, n.Do, n.Variable} or about_values:
-                parts = [fence(self.box(p)) if _compound(p) else self.box(p) for p in term.parts]
+                parts = self.members(term.parts, lambda part: self.box(part, NOT if _compound(part) else LOGIC))
                 clash = self.notation.decimal_comma and _has_decimal(term)
                 box = joined(("comma", ";") if clash else COMMA, parts)
                 return self.marks[term](box) if term in self.marks else box
@@ -219,7 +232,7 @@ class Printer:
         if self.plain or any(isinstance(part, n.Relation) or _chained(part) for part in term.parts):
             between: Box = COMMA if n.Run in map(type, term.parts) else ("connective", CONNECTIVES[both][self.language])
             return joined(between, (self.box(part, NOT) for part in term.parts)), LOGIC
-        return joined(("binary", sign), (self.box(part, SUM) for part in term.parts)), LOGIC
+        return joined(("binary", sign), self.members(term.parts, lambda part: self.box(part, SUM))), LOGIC
 
     def sign(self, operator: str) -> Box:
         return EQUALS if operator == "=" else ("relation", RELATIONS.get(operator, operator))
@@ -267,6 +280,14 @@ def numeric(term: Term) -> bool:
     if isinstance(term, n.Sum | n.Negative | n.Product | n.Ratio | n.Power):
         return all(map(numeric, children(term)))
     return isinstance(term, n.Number)
+
+
+def _run(place: int, term: Term) -> object:
+    """The same for neighbours whose names count up, and are all negated or all not."""
+    name = term.event if isinstance(term, n.Not) else term
+    if isinstance(name, n.Name) and not name.index and (found := re.fullmatch(r"(.*\D)([0-9]{1,9})", name.name)):
+        return type(term), found[1], int(found[2]) - place
+    return place
 
 
 def _has_decimal(term: Term) -> bool:

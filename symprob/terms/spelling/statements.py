@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Span, Statistic, Term, Variable
+from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Span, Statistic, Term, Values
 from symprob.terms.statements import (
     ConditionalTable,
     Density,
@@ -91,7 +91,7 @@ def said(term: Term, language: str) -> Text | None:
     """The term as words around simpler terms, or None if it is mathematics throughout."""
     match term:
         case Count(kind, count, events):
-            return COUNTS[kind](language, k=count, a=Listed(events))
+            return COUNTS[kind](language, k=count, a=Listed(events) if language == PLAIN else Values(events))
         case AllDifferent(variables):
             return DIFFERENT(language, a=Listed(variables))
         case Draws(urn):
@@ -140,7 +140,7 @@ def _source(term: Joint | Network | ConditionalTable, language: str) -> Text:
         edges = [Relation(parent, "->", node) for node, parents in families for parent in parents]
         linked = {end for edge in edges for end in (edge.left, edge.right)}
         return NETWORK(language, a=Listed((*edges, *(node for node in term.nodes if node not in linked))))
-    variables: tuple[Variable, ...] = term.variables
+    variables = term.variables
     if term.file:
         return DATA(language, a=Listed(variables), file=file + " skip empty" * (term.skip_empty and language == PLAIN))
     return TABLE(language, kind=term.kind, a=Listed(variables))
