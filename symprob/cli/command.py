@@ -85,7 +85,7 @@ class Command:
         facts = _facts(options.facts) if options.facts else None
         if facts and self.output:
             protect(self.output, named_files(facts, Path(options.facts).parent))
-        settings = Settings(self.style, options.format == "json", options.strict, options.timeout, facts)
+        settings = Settings(self.style, options.format, options.strict, options.timeout, facts)
         return [
             *(Job("-e", settings, text) for text in options.texts),
             *(Job(name, settings) for name in options.files),

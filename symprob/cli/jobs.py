@@ -29,7 +29,7 @@ STANDARD_INPUT = "-"
 
 class Settings(Record, frozen=True):
     style: Style
-    as_json: bool
+    format: str
     strict: bool
     timeout: float
     facts: tuple[Fact, ...] | None
@@ -121,9 +121,10 @@ def _perform(job: Job) -> Result:
 
 def _answered(job: Job, problems: Sequence[Worked]) -> Result:
     style = job.settings.style
-    sheets = tuple(sheet(job.name, worked, style) for worked in problems)
+    title = job.name if job.settings.format == "text" else Path(job.name).stem
+    sheets = tuple(sheet(title, worked, style) for worked in problems)
     status = _status([verdict for worked in problems for verdicts in worked.verdicts for verdict in verdicts])
-    if not job.settings.as_json:
+    if job.settings.format != "json":
         return Result(job.name, status, sheets)
     from symprob.api.saved import record
 
@@ -143,7 +144,7 @@ def _checked(job: Job, text: str, suffix: str) -> Result:
     settings, style = job.settings, job.settings.style
     report = check_document(text, suffix, settings.facts, settings.strict, settings.timeout)
     status = _status(report.verdicts)
-    if not settings.as_json:
+    if settings.format != "json":
         return Result(job.name, status, (reports.sheet(job.name, report, style),), report=report)
     answers = [
         data.answer(finding.verdict, solution.blocks, style.lang, **{"line": finding.line, **finding.details()})

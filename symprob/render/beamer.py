@@ -27,7 +27,7 @@ CONTINUED = Phrase(" (continued)", " (продолжение)", "（续）")
 HEIGHT, TITLE_LINE, TITLE_SCALE = 21.3, 1.9, 1.5
 """In ems of the frame's text: the room under a title of one line, each further line, and the title's size."""
 
-TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.45, 0.3, 1.7, 1.45, 2.2
+TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.45, 0.45, 1.6, 1.45, 2.2
 MOST_LISTED = 9
 """More facts than this run on in a paragraph."""
 
@@ -62,7 +62,9 @@ class Slides(Article):
                 title = (*section.title, ". ", *solution.question) if section.title else solution.question
                 yield Heading(title, QUESTION)
             for block, following in pairwise((*solution.blocks, None)):
-                self.afterword = (TEXT_LINE + SKIP) * (isinstance(following, Paragraph) and following is solution.blocks[-1])
+                self.afterword = (TEXT_LINE + SKIP) * (
+                    isinstance(following, Paragraph) and following is solution.blocks[-1]
+                )
                 yield block
 
     def assemble(self, blocks: Iterator[Block]) -> str:
@@ -81,7 +83,9 @@ class Slides(Article):
             title = self.title + getattr(CONTINUED, self.style.lang) * self.continued
             subtitle = f"\\framesubtitle{{{self.subtitle}}}\n" if self.subtitle else ""
             body = "\n".join(self.body).replace("\\end{itemize}\\par\n\\begin{itemize}", "")
-            self.frames.append(f"\\begin{{frame}}[t]{{{title}}}\n{subtitle}\\small\n{body}\n\\end{{frame}}\n")
+            self.frames.append(
+                f"\\begin{{frame}}[t]{{{title}}}\n{subtitle}\\small\\setlength{{\\jot}}{{5pt}}\n{body}\n\\end{{frame}}\n"
+            )
             self.continued = True
         self.body, self.free, self.slide = [], self.height, 0
 

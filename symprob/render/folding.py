@@ -26,8 +26,7 @@ INDENT: Box = ("indent", " ")
 class Row(Record, frozen=True):
     """A printed row of a chain: what stands on each side of the alignment, and which line it is part of.
 
-    The line's reason is beside its last row, or else in rows of its own that are `aside`. One that is `flush` stands
-    at the right margin and not in a column.
+    The line's reason is beside its last row, or else in rows of its own that are `aside`.
     """
 
     left: Box
@@ -35,7 +34,6 @@ class Row(Record, frozen=True):
     line: int
     reason: Box = NOTHING
     aside: bool = False
-    flush: bool = False
 
 
 class Folder:

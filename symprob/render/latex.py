@@ -23,12 +23,15 @@ RAGGED = r"\raggedright\allowdisplaybreaks"
 
 
 def small(size: str) -> Target[str]:
-    """The table for LaTeX itself, with reasons in this size."""
+    """The table for LaTeX itself, with reasons in this size. They are text, since they stand in a \\tag."""
 
-    def reason(line: str) -> str:
-        words = WORDS.sub(lambda run: run[0].replace("}\\text{", ""), line)
-        simple = re.fullmatch(r"\\text\{([^{}]*)\}", words)
-        return f"\\text{{{size} {simple[1].strip() if simple else f'${words}$'}}}"
+    def reason(*lines: str) -> str:
+        runs = [WORDS.sub(lambda run: run[0].replace("}\\text{", ""), line) for line in lines]
+        texts = [
+            found[1].strip() if (found := re.fullmatch(r"\\text\{([^{}]*)\}", run)) else f"${run}$" for run in runs
+        ]
+        stacked = "\\begin{tabular}{@{}r@{}}" + "\\\\".join(f"{{{text}}}" for text in texts) + "\\end{tabular}"
+        return f"{{{size} {stacked if texts[1:] else texts[0]}}}"
 
     return tex.table(reason, {'"': r'\text{\texttt{"}}'})
 
@@ -50,7 +53,9 @@ class Article(Typeset):
             pieces += "\n" * (bool(pieces) and not isinstance(block, Equations)), self.block(block), "\n"
         body = "".join(pieces).replace("\\end{itemize}\n\n\\begin{itemize}\n", "")
         if self.style.standalone:
-            return self.whole(ARTICLE, f"{RAGGED}\n\\setlength{{\\parskip}}{{0.6ex}}\n\n{body}")
+            return self.whole(
+                ARTICLE, f"{RAGGED}\n\\setlength{{\\parskip}}{{0.6ex}}\\setlength{{\\jot}}{{5pt}}\n\n{body}"
+            )
         return needs(body) + (body if bare else f"\\begingroup{RAGGED}\n{body}\\par\\endgroup\n")
 
     def whole(self, opening: str, body: str) -> str:
@@ -103,10 +108,9 @@ class Article(Typeset):
 
     def _row(self, row: Row, number: int | None) -> str:
         left, right, reason = (self.cell(box, row) for box in (row.left, row.right, row.reason))
-        tags = [f"${reason}$"] if row.flush else []
-        tags += [self.revealed(f"({number})", row)] if number else []
-        latex = f"  {left}{' ' * bool(left)}&{right}" + f" && {reason}" * bool(reason and not row.flush)
-        return latex + " \\tag*{" + "\\quad".join(tags) + "}" if tags else latex
+        tags = [*filter(None, [reason]), *([self.revealed(f"({number})", row)] if number else [])]
+        latex = f"  {left}{' ' * bool(left)}&{right}"
+        return latex + " \\tag*{" + "\\quad ".join(tags) + "}" if tags else latex
 
     def cell(self, box: Box, row: Row) -> str:
         return "" if box is NOTHING else tex.opened(self.spelt(box)).strip()

@@ -14,8 +14,13 @@ MARKUP = re.compile(r"[\\`*_\[\]|~#$!@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//
 ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
 
 
+def _reason(*lines: str) -> str:
+    small = [f"{{\\small {line}}}" for line in lines]
+    return "\\begin{aligned} &" + " \\\\[-1ex] &".join(small) + " \\end{aligned}" if small[1:] else small[0]
+
+
 class Markdown(Typeset):
-    target = tex.table(lambda line: f"{{\\small {line}}}", {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})
+    target = tex.table(_reason, {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})
     room = 46
     inline_form, display_form = "$`{}`$", "```math\n{}\n```"
     """Within backticks, Markdown leaves backslashes and underscores alone."""

@@ -11,7 +11,7 @@ from symprob.render.typst import Typst
 from symprob.terms.errors import InputError
 
 CROPPED = """#set page(width: auto, height: auto, margin: 1em, fill: white)
-#show: body => context block(width: calc.min(measure(body).width + 1pt, 51em.to-absolute()), body)
+#show: body => context block(width: calc.min(measure(body).width + 1pt, 52em.to-absolute()), body)
 """
 PIXELS_PER_INCH = 300
 MOST_PICTURED = 200_000

@@ -136,16 +136,11 @@ def _stack(*lines: str) -> str:
     return "\\begin{gathered} " + " \\\\ ".join(map(opened, lines)) + " \\end{gathered}"
 
 
-def table(small: Callable[[str], str], overrides: Mapping[str, str]) -> Target[str]:
-    """`small` sets a line of a reason, and `overrides` spell the characters on which the readers of TeX differ."""
+def table(reason: Callable[..., str], overrides: Mapping[str, str]) -> Target[str]:
+    """`reason` sets lines of small type, and `overrides` spell the characters on which the readers of TeX differ."""
     signs = {**SIGNS, **overrides}
     upright = _upright(signs)
     spaced = {sign: f" {spelling.strip()} " for sign, spelling in signs.items()} | {"|": r" \mid "}
-
-    def reason(*lines: str) -> str:
-        if len(lines) == 1:
-            return small(lines[0])
-        return "\\begin{aligned} &" + " \\\\[-1.2ex] &".join(map(small, lines)) + " \\end{aligned}"
 
     return {
         **dict.fromkeys(("letter", "sign", "large", "slash"), lambda sign: signs.get(sign, sign)),

@@ -41,7 +41,7 @@ class Typeset(Renderer):
     room: float
     """The width of a line, in ems."""
     flushes = False
-    """Whether the format can set a reason against the right margin."""
+    """Whether reasons stand against the right margin. Otherwise they have a column, or go under their lines."""
 
     def use(self, notation: Notation) -> None:
         self.printer = Book(self.style.lang, notation)
@@ -76,25 +76,23 @@ class Typeset(Renderer):
         """Mathematics in running text."""
 
     def arranged(self, block: Equations) -> list[Row]:
-        """The reasons have a column if the formulas leave room for one, as they are or with their sums broken."""
+        """The chain in rows that fit. A long left side has a row to itself when the lines need the room."""
         folder, room = self.folder, self.room - TAG * bool(block.number)
         sides = self.sides(block)
         reasons = [self.phrase(line.reason) if line.reason else None for line in block.lines]
         margin = max((folder.width(left) for left, _ in sides if left), default=0)
         widest = max((folder.width(right) for _, right in sides), default=0)
-        for hang in (False, True) if margin > room / 5 and not self.flushes else (False,):
-            used = max(margin, widest + 1) if hang else margin + widest
-            if used <= room and (beside := self._beside(reasons, (room - used - GUTTER) / SMALL)) is not None:
-                return _annotated(folder.rows(sides, room, hang), beside)
-        hang = margin + widest > room and margin > room / 5
-        rows, margin = folder.rows(sides, room, hang), 0 if hang else margin
+        hang = margin > room / 5 and margin + widest > room - (0 if self.flushes else GUTTER + NARROWEST_REASON)
+        rows, margin = folder.rows(sides, room, hang), 1 if hang else margin
         if self.flushes:
             return list(self._flushed(rows, reasons, room - margin))
+        if margin + widest <= room and (beside := self._beside(reasons, (room - margin - widest - GUTTER) / SMALL)):
+            return _annotated(rows, beside)
+        # Breaking sums between their terms may leave room for a column of reasons.
         narrower = room - GUTTER - SMALL * USUAL_REASON
-        if beside := self._beside(reasons, USUAL_REASON):
-            broken = folder.rows(sides, narrower, hang)
-            whole = max(folder.widest_term(right) for _, right in sides) + margin + 5 <= narrower
-            if whole and len(broken) <= len(rows) + sum(map(bool, reasons)):
+        if margin + max(folder.widest_term(right) for _, right in sides) + 5 <= narrower:
+            broken, beside = folder.rows(sides, narrower, hang), self._beside(reasons, USUAL_REASON)
+            if beside and len(broken) <= len(rows) + sum(map(bool, reasons)):
                 return _annotated(broken, beside)
         return list(self._under(rows, reasons, room - margin - 3))
 
@@ -104,11 +102,11 @@ class Typeset(Renderer):
             reason = reasons[each.line] if _ends_line(rows, place) else None
             free = (room - self.folder.width(each.right) - GUTTER) / SMALL
             if reason and (beside := self._beside([reason], free)):
-                yield replace(each, reason=beside[0], flush=True)
+                yield replace(each, reason=beside[0])
                 continue
             yield each
             for line in self.folder.lines(reason, (room - 3) / SMALL, prose=True) if reason else ():
-                yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True, flush=True)
+                yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True)
 
     def _beside(self, reasons: list[Box | None], room: float) -> list[Box] | None:
         """Each reason in at most two lines of this width, if they all go."""

@@ -15,6 +15,7 @@ MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]"
 DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.8em)
 #show math.equation.where(block: true): set align(left)
+#show math.equation.where(block: true): it => pad(left: 1em, it)
 """
 DEFINITIONS = {
     "reason": "#let reason(..lines) = text(0.85em, luma(35%), box(\n"
@@ -99,7 +100,7 @@ TYPST: Target[str] = {
 
 class Typst(Typeset):
     target = TYPST
-    room = 40.5
+    room = 39.5
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)

@@ -67,6 +67,13 @@ class Book(Printer):
             return self.box(factor)
         return self.box(factor, POWER) if self.stacked else super().factor(term, place)
 
+    def between(self, left: Term, right: Term, box: Box) -> Box:
+        """`3x` is set close."""
+        base = right.base if isinstance(right, n.Power) else right
+        close = isinstance(left, n.Number) and isinstance(base, n.Name | n.Constant) and first_leaf(box)[0] == "letter"
+        sign = super().between(left, right, box)
+        return NOTHING if close and sign == GAP else sign
+
     def needs_sign(self, left: Term, right: Term, box: Box) -> bool:
         """Also between a number and a fraction, which would read as a mixed number, and between words."""
         if self.stacked and isinstance(right, n.Ratio):

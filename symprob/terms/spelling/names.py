@@ -40,13 +40,13 @@ def typed(name: str) -> Box:
 
 @lru_cache(maxsize=4096)
 def typeset(name: str) -> Box:
-    """`theta` is θ, `H_1`, `H1` and `Coin_1` have subscripts, and words are upright."""
+    """`theta` is θ, `H_1`, `H1` and `Coin2` have subscripts, and words are upright."""
     if letter := _letter(name):
         return letter
     if parts := re.fullmatch(r"([^\W\d_]\w*?)(?:_([^\W_]+)|([0-9]+))", name):
         base, index = parts[1], parts[2] or parts[3]
         whole = index.isascii() and index.isdigit()
-        if _letter(base) or (parts[2] and (whole or len(index) == 1)):
+        if _letter(base) or (whole and (parts[2] or len(index) <= 2)) or len(index) == 1:
             return ("subscript", (typeset(base), ("digits", index) if whole else typeset(index)))
     return ("word", name)
 

@@ -105,7 +105,7 @@ class Printer:
         boxes = [self.factor(term, 0)]
         for place in range(1, len(factors)):
             box = self.factor(term, place)
-            boxes += self.times if self.needs_sign(factors[place - 1], factors[place], box) else GAP, box
+            boxes += self.between(factors[place - 1], factors[place], box), box
         return row(*boxes), PRODUCT
 
     def factor(self, term: n.Product, place: int) -> Box:
@@ -116,6 +116,9 @@ class Printer:
             if leads or (not self.plain and all(map(numeric, term.factors))):
                 return self.box(factor)
         return self.box(factor, POWER)
+
+    def between(self, left: Term, right: Term, box: Box) -> Box:
+        return self.times if self.needs_sign(left, right, box) else GAP
 
     def needs_sign(self, left: Term, right: Term, box: Box) -> bool:
         """Side by side is the rule. Digits and bracketed arithmetic take a sign before them, and 0 and 1 after."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Span, Statistic, Term, Values
+from symprob.terms.build import both, conjuncts, negate
+from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Run, Span, Statistic, Term, Values
 from symprob.terms.statements import (
     ConditionalTable,
     Density,
@@ -16,6 +17,7 @@ from symprob.terms.statements import (
     Network,
     Partition,
 )
+from symprob.terms.tree import is_event
 from symprob.terms.wording import Phrase, Slot, Text
 
 PLAIN = "plain"
@@ -70,8 +72,15 @@ WHETHER = _wording(
     "{it} при каждом исходе {a}",
     "给定 {a} 的每种结果，{it}",
 )
+EITHER_WAY = _wording(
+    "",
+    "{it} given {a}, and given {b}",
+    "{it} как при условии {a}, так и при условии {b}",
+    "在 {a} 和 {b} 的条件下，{it}",
+)
+AND = Phrase(" and ", " и ", " 与 ")
 AND_WHETHER = _wording(
-    "{it}, whether {a}", "{it} and each outcome of {a}", "{it} и каждом исходе {a}", "给定 {a} 的每种结果，{it}"
+    "{it} given whether {a}", "{it} and each outcome of {a}", "{it} и каждом исходе {a}", "给定 {a} 的每种结果，{it}"
 )
 DISJOINT = _wording("disjoint {a}", "{a} are mutually exclusive", "{a} попарно несовместны", "{a} 互不相容")
 PARTITION = _wording(
@@ -96,12 +105,10 @@ def said(term: Term, language: str) -> Text | None:
             return DIFFERENT(language, a=Listed(variables))
         case Draws(urn):
             return DRAWS(language, urn=urn)
-        case Independent(members, given, whether, pairwise):
-            text = (PAIRWISE if pairwise else INDEPENDENT)(language, a=Listed(members))
-            text = GIVEN(language, it=text, a=given) if given else text
-            return (AND_WHETHER if given else WHETHER)(language, it=text, a=Listed(whether)) if whether else text
+        case Independent():
+            return _independence(term, language)
         case Disjoint(events) | Partition(events):
-            return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(language, a=Listed(events))
+            return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(language, a=_members(events, language))
         case Implies(cause, effect):
             return IMPLIES(language, a=cause, b=effect)
         case Let(named):
@@ -114,6 +121,26 @@ def said(term: Term, language: str) -> Text | None:
         case Joint() | Network() | ConditionalTable():
             return _source(term, language)
     return None
+
+
+def _members(members: tuple[Term, ...], language: str) -> Text:
+    """A short list reads `A, B and C`."""
+    if language == PLAIN or not 1 < len(members) <= 5:
+        return (Listed(members),)
+    comma = "、" if language == "zh" else ", "
+    return (*(piece for member in members[:-1] for piece in (comma, member)), getattr(AND, language), members[-1])[1:]
+
+
+def _independence(term: Independent, language: str) -> Text:
+    text = (PAIRWISE if term.pairwise else INDEPENDENT)(language, a=_members(term.members, language))
+    match term.whether:
+        case (event,) if language != PLAIN and is_event(event) and not isinstance(event, Run):
+            return EITHER_WAY(language, it=text, a=both(term.given, event), b=both(term.given, negate(event)))
+        case names if language != PLAIN and names and not any(map(is_event, names)):
+            return GIVEN(language, it=text, a=Listed((*conjuncts(term.given), *names)))
+    text = GIVEN(language, it=text, a=term.given) if term.given else text
+    whether = AND_WHETHER if term.given else WHETHER
+    return whether(language, it=text, a=Listed(term.whether)) if term.whether else text
 
 
 def _distribution(term: Distributed | Density, language: str) -> Text:
