@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.provided import provided
 from symprob.answers.verdicts import Undetermined, Value, Verdict
+from symprob.decide.formulas import spelt
 from symprob.decide.models import Models
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
 from symprob.derive.events.find import by_any_means, in_terms_of, leads
@@ -126,6 +127,8 @@ class Events(Engine):
         fixed = None
         if chains is None and not symbolic and (fixed := self._fixed(term, assumed)) is None:
             return Undetermined(question=question)
+        if chains is None and symbolic and self._open(term):
+            return Undetermined(question=question)
         chains = chains or by_any_means(deriver, term, first)
         notes: tuple[Sentence, ...] = ()
         if chains is None and first and (chains := by_any_means(deriver, term, {})):
@@ -139,9 +142,17 @@ class Events(Engine):
 
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""
-        model = self.models.example(assumed, about=[term])
-        value = model and model.value(term)
-        return value if value and self.entails(Relation(term, "=", value), assumed) else None
+        possible = self.models.range(term, assumed)
+        values = possible.some(2) if possible else ()
+        return spelt(values[0]) if len(values) == 1 else None
+
+    def _open(self, term: Term) -> bool:
+        """Whether two models with the same values of the symbols are known to disagree about the term."""
+        from symprob.decide.twins import open_at
+
+        with suppress(GaveUp):
+            return open_at(self.models, term, special=False) is not None
+        return False
 
     @staticmethod
     def _squeezed(deriver: Deriver, claim: Relation) -> Chains:

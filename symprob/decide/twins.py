@@ -15,8 +15,11 @@ from symprob.terms.nodes import Relation, Term
 from symprob.terms.tree import free_symbols
 
 
-def open_at(models: Models, term: Term) -> dict[Term, Fraction] | None:
-    """Values of the symbols that bear on the term at which it can still be two numbers, if there are any."""
+def open_at(models: Models, term: Term, special: bool = True) -> dict[Term, Fraction] | None:
+    """Values of the symbols that bear on the term at which it can still be two numbers, if there are any.
+
+    Unless they may be `special`, only one arbitrary choice is tried.
+    """
     term = models.expanded(term)
     defined = models.prepared(conditions(term))
     group = models.about([term, *defined], defined)
@@ -26,7 +29,7 @@ def open_at(models: Models, term: Term) -> dict[Term, Fraction] | None:
         found = models.range(term, values=values)
         if found and len(found.some(2)) > 1:
             return values
-    if not symbols:
+    if not (symbols and special):
         return None
     from symprob.decide.smt import System
 

@@ -10,7 +10,7 @@ from symprob.derive.events.find import sampled
 from symprob.derive.events.known import quantities
 from symprob.kernel.conditions import conditions
 from symprob.terms.build import add, either
-from symprob.terms.nodes import Event, Probability, Relation
+from symprob.terms.nodes import And, Event, Probability, Relation
 from symprob.terms.statements import Disjoint, Partition
 from symprob.terms.tree import free_symbols
 from symprob.terms.wording import Phrase, Sentence
@@ -65,12 +65,17 @@ def _out_of_range(deriver: Deriver) -> list[Absurdity]:
     # No search reaches a name that the facts do not have, so this one goes everywhere.
     deriver.plan([Probability(Event(""))], SHORT)
     stated = [(q, constant(known.value)) for q, known in deriver.knowledge.values.items() if isinstance(q, Probability)]
-    for quantity, value in [*stated, *sorted(sampled(deriver), key=lambda pair: pair[0].given is not None)]:
+    for quantity, value in [*stated, *sorted(sampled(deriver), key=_cells_first)]:
         if isinstance(value, Fraction) and not 0 <= value <= 1 and (chains := deriver.by_moves(quantity, SHORT)):
             exact = constant(chains[-1].end)
             if exact is not None and not 0 <= exact <= 1:
                 return [(chains, OUT_OF_RANGE())]
     return []
+
+
+def _cells_first(sample: tuple[Probability, object]) -> tuple[bool, bool]:
+    """A negative probability for `A and not B` is the plainest absurdity."""
+    return sample[0].given is not None, not isinstance(sample[0].event, And)
 
 
 def _against_facts(deriver: Deriver) -> list[Absurdity]:

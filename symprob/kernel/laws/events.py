@@ -41,12 +41,14 @@ def _odds(event: Term, *given: Term) -> Odds:
 def _union(context: Context, events: Sequence[Term], given: Term) -> int:
     """The union of events that must be disjoint."""
     hypotheses = context.hypotheses
-    if len(events) <= 1:
-        return hypotheses.node(either(*events), given)
-    # By halves, which keeps the diagram small for a partition of hundreds.
-    first, second = (_union(context, half, given) for half in (events[: len(events) // 2], events[len(events) // 2 :]))
-    need(not hypotheses.diagram.both(first, second), "the events are not disjoint")
-    return hypotheses.diagram.either(first, second)
+    if Partition(tuple(events)) in hypotheses.claims and Run not in map(type, events):
+        return hypotheses.node(given)
+    union = 0
+    for event in events:
+        node = hypotheses.node(event, given)
+        need(not hypotheses.diagram.both(node, union), "the events are not disjoint")
+        union = hypotheses.diagram.either(union, node)
+    return union
 
 
 @law("definition", Phrase("conditional probability", "определение условной вероятности", "条件概率的定义"), A, B, SURE)

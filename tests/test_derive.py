@@ -1,0 +1,113 @@
+"""Exercises on events, with answers worked by hand, and the shape of their derivations."""
+
+import pytest
+from sympy import Rational, Symbol, simplify, sqrt
+
+import symprob
+
+MEDICAL = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05"
+a, b, e, f, p, s, x, y = map(Symbol, "abefpsxy")
+
+
+def laws(answer):
+    return [law for step in answer.steps for law in step.laws]
+
+
+def test_the_medical_test_reads_as_in_a_book():
+    assert [step.rhs for step in symprob.derive("P(D | T)", MEDICAL).steps] == [
+        "P(T | D) P(D) / P(T)",
+        "P(T | D) P(D) / (P(T | D) P(D) + P(T | not D) P(not D))",
+        "0.99 * 1% / (0.99 * 1% + 0.05 * (1 - 1%))",
+        "0.0099 / 0.0594",
+        "1/6",
+    ]
+
+
+def test_each_level_of_detail_has_more_lines():
+    lengths = [len(symprob.derive("P(D | T)", MEDICAL, detail=level).steps) for level in ("brief", "normal", "full")]
+    assert lengths == [3, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("given", "question", "value", "law"),
+    [
+        ("P(A) = 0.5; P(B) = 0.4; P(A and B) = 0.1", "P(not A and not B)", Rational(1, 5), "inclusion-exclusion"),
+        ("P(A) = 0.5; P(B | A) = 0.4; P(C | A, B) = 0.1", "P(A, B, C)", Rational(1, 50), "chain"),
+        ("P(E) = 0.3; P(E | H) = 0.9; P(E | not H) = 0.1", "P(H)", Rational(1, 4), "combination"),
+        ("P(A | B) = 0.3; P(B | A) = 0.4; P(A or B) = 0.58", "P(A and B)", Rational(3, 25), "combination"),
+        ("P(A or B) = 2 P(A and B); P(A) = 0.4; P(B) = 0.5", "P(A | B)", Rational(3, 5), "combination"),
+        ("P(C) = 0.2; P(S | C) = 3 P(S | not C); P(S) > 0", "P(C | S)", Rational(3, 7), "algebra"),
+        ("independent A, B; P(A) = P(B); P(A and B) = 1/2", "P(A or B)", sqrt(2) - Rational(1, 2), "root"),
+        ("independent A, B; P(A) = P(B) = p; P(A or B) = 0.75", "p", Rational(1, 2), "root"),
+        ("partition A, B, C; P(A) = x; P(B) = 2 x; P(C) = 3 x", "P(A or B)", Rational(1, 2), "combination"),
+        ("P(A) = 0.5; P(B) = 0.5; P(A or B) >= 1", "P(A and B)", 0, "squeeze"),
+        ("partition A, B, C; P(A) = P(B) = 1/2; P(E | A) = 0.2; P(E | B) = 0.6", "P(E)", Rational(2, 5), "null"),
+        ("pairwise independent A, B, C; P(A) = P(B) = P(C) = 1/2; P(A, B, C) = 0", "P(A or B or C)", 0.75, "given"),
+        ("independent A_1..A_5; P(A_i) = 1/2 for i = 1..5", "P(exactly 2 of (A_1..A_5))", Rational(5, 16), "trials"),
+        ("independent A, B, C; P(A) = 0.5; P(B) = 0.6; P(C) = 0.7", "P(at least 2 of (A, B, C))", "13/20", "addition"),
+        ("odds(H) = 1/4; P(E | H) = 0.8; P(E | not H) = 0.1", "P(H | E) by odds", Rational(2, 3), "bayes-odds"),
+        (MEDICAL, "P(D | T) by definition", Rational(1, 6), "definition"),
+        ("P(E) = e; P(E | H) = s; P(E | not H) = f", "P(H)", (e - f) / (s - f), "combination"),
+        ("P(A | B) = x; P(A and B) = y", "P(B)", y / x, "given"),
+        ("P(A) = p; P(not A) = q", "P(not A)", 1 - p, "complement"),
+        ("independent A, B; P(A) = a; P(B) = b", "P(A | A or B)", a / (a + b - a * b), "independence"),
+    ],
+)
+def test_values(given, question, value, law):
+    answer = symprob.derive(question, given)
+    assert simplify(answer.value - (Rational(value) if isinstance(value, str | float) else value)) == 0
+    assert law in laws(answer)
+
+
+def test_a_closed_form_is_not_expanded():
+    answer = symprob.derive("P(D | T)", "P(D) = p; P(T | D) = s; P(T | not D) = f")
+    assert answer.steps[-1].rhs.replace(" * ", " ") == "s p / (s p + f (1 - p))"
+
+
+def test_a_formula_in_chosen_terms():
+    answer = symprob.derive("P(H | E) in terms of P(E | H), P(E | not H), P(H)")
+    assert answer.steps[-1].rhs == "P(E | H) P(H) / (P(E | H) P(H) + P(E | not H) (1 - P(H)))"
+    assert laws(answer)[:2] == ["bayes", "total-probability"]
+
+
+def test_a_later_question_cites_an_earlier_answer():
+    _, second = symprob.run(f"{MEDICAL}; P(T) = ?; P(D | T) = ?")
+    assert "lemma" in laws(second)
+    assert second.value == Rational(1, 6)
+
+
+def test_an_earlier_answer_is_not_cited_where_its_condition_may_fail():
+    _, second = symprob.run("independent A, B; P(A) = 0.3; P(B) = b; P(A | B) = ?; P(A and B) = ?")
+    assert second.value == 3 * b / 10
+    assert not any("P(B)" in condition for condition in second.provided)
+
+
+def test_a_case_that_may_be_impossible_is_not_conditioned_on():
+    answer = symprob.derive("P(A or B)", "independent A, B; P(A) = a; P(B) = b")
+    assert not any("|" in step.rhs for step in answer.steps)
+
+
+@pytest.mark.parametrize(
+    ("given", "last"),
+    [
+        ("P(A) = 0.2; P(A and B) = 0.3", "-0.1"),
+        ("partition A, B, C; P(A) = P(B) = P(C) = 0.333", "0.999"),
+        ("P(A) = 0.6; P(B) = 0.7; disjoint A, B", "1.3"),
+        ("P(A) = 1.2", "1.2"),
+    ],
+)
+def test_a_contradiction_is_derived(given, last):
+    answer = symprob.derive("P(A)", given)
+    assert (answer.status, answer.steps[-1].rhs) == ("contradiction", last)
+
+
+def test_a_contradiction_among_inequalities_is_derived():
+    answer = symprob.derive("P(A)", "P(A | C) < P(B | C); P(A | not C) < P(B | not C); P(A) > P(B)")
+    assert answer.status == "contradiction"
+    assert "total-probability" in laws(answer)
+
+
+def test_an_undefined_question_shows_its_condition_to_be_null():
+    answer = symprob.derive("P(C | A and B)", "P(A) = 0.3; P(B) = 0.4; P(A or B) = 0.7")
+    assert answer.status == "undefined"
+    assert (answer.steps[0].lhs, answer.steps[-1].rhs) == ("P(A and B)", "0")
