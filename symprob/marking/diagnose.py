@@ -65,12 +65,15 @@ class Diagnoser:
         rivals = [
             m for each in found if each.cost == best.cost and _places(each) == _places(best) for m in each.mistakes
         ]
+        if best.cost == SAME_NUMBER and is_plain_number(new):
+            # The number may be that of a mistaken formula by chance, but it is certainly the wrong number.
+            rivals += (m for each in found for m in each.mistakes if m.name == MISCOPIED.name)
         return replace(best, mistakes=_distinct([*best.mistakes, *rivals]))
 
-    def reversed(self) -> Account:
+    def reversed(self) -> Account | None:
         """The step read from right to left, for one who writes the formula first and then what it is meant to be."""
         found = list(self._by_catalogue(self.relation.right, self.relation.left, 0))
-        return min(found, key=lambda each: each.cost, default=Account(UNNAMED, (), (), self.relation.left))
+        return min(found, key=lambda each: each.cost, default=None)
 
     def _by_parts(self, old: Term, new: Term, deeper: bool) -> Iterator[Account]:
         pairs = corresponding(old, new, self.known.agree) or []
@@ -98,7 +101,7 @@ class Diagnoser:
             for mistake, slip in sorted(slips(meant, self.moves), key=lambda made: not same(made[1].written, new)):
                 evidence = self._reproduces(replaced(old, {meant: slip.written}), new, indirect=bool(cost))
                 if evidence is not None:
-                    at_hand = is_plain_number(new) or self.known.given(meant) is not None
+                    at_hand = is_plain_number(new) or (meant != old and self.known.given(meant) is not None)
                     right = old if at_hand else replaced(old, {meant: slip.right})
                     diagnosis = mistake.made(meant, slip.written, *slip.about)
                     yield self._whole(cost + evidence, new, right, diagnosis)
@@ -106,10 +109,14 @@ class Diagnoser:
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
         """The cost of the evidence that `new` is the mistaken formula, or None if it is not."""
         known = self.known
+        if indirect and isinstance(new, QUANTITY):
+            return None
         if not numeric(new) and known.sample.agree(mistaken, new):
             return 0
-        if not (known.agree(mistaken, new) or holds_by_value(Relation(mistaken, "=", new), known)):
-            return None
+        if not known.agree(mistaken, new):
+            rounded = numeric(new) and not is_plain_number(new) and known.number(mistaken) is not None
+            if not (rounded and holds_by_value(Relation(mistaken, "=", new), known)):
+                return None
         if is_plain_number(new):
             # Among the many values that a law and a slip together can give, a short number is easily hit by chance.
             written, exact = numeral(new), known.number(mistaken) == known.number(new)
@@ -136,10 +143,10 @@ class Diagnoser:
             found.append(MISCOPIED.made(old, new, given or value))
         if near and exact is not None and written is not None:
             rounding = ROUNDING.made(old, new, rounded_like(new, exact))
-            if written.significant >= 2 or written.admits(exact):
+            if written.admits(exact) or (written.significant >= 2 and abs(written.value - exact) < written.unit):
                 found = [*found, rounding] if given and numeral(given) else [rounding]
             elif not given:
-                found.append(rounding)
+                found.insert(0 if self.relation.operator == "≈" else len(found), rounding)
         if found:
             vague = isinstance(old, QUANTITY) and not near and not self.labeller.source(old)
             cost = SAME_NUMBER + (UNWRITTEN_LAW + 1 if vague else 0) + (0 if is_plain_number(new) else 1)

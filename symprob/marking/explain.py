@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from symprob.kernel.conditions import conditions
 from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.diagnose import Account, Diagnoser
 from symprob.marking.judge import holds_by_value, judge
@@ -58,12 +57,13 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     if relation.operator not in ("=", "≈"):
         return finding
     diagnoser = Diagnoser(relation, known)
-    account = diagnoser.account(left, right)
-    if not account.mistakes and not settled(right) and not isinstance(left, QUANTITY):
-        backwards = diagnoser.reversed()
-        if backwards.mistakes:
-            corrected = _checked(backwards.repaired, right, known)
-            return replace(finding, mistakes=backwards.mistakes, corrected=corrected)
+    formula_first = not settled(right) and not isinstance(left, QUANTITY)
+    backwards = diagnoser.reversed() if formula_first else None
+    plainly_backwards = backwards and not backwards.cost and isinstance(right, QUANTITY)
+    account = None if plainly_backwards else diagnoser.account(left, right)
+    if backwards and not (account and account.mistakes):
+        return replace(finding, mistakes=backwards.mistakes, corrected=_checked(backwards.repaired, right, known))
+    assert account
     marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]
     corrections = (_checked(left, each, known) for each in _corrections(relation, account.repaired, diagnoser))
     corrected = next(filter(None, corrections), None)
@@ -113,12 +113,8 @@ def _corrections(relation: Relation, repaired: Term, diagnoser: Diagnoser) -> It
 
 def _checked(left: Term, right: Term, known: Knowledge) -> Relation | None:
     """A correction is shown only if it says something, and holds."""
-    exact, rough = Relation(left, "=", right), Relation(left, "≈", right)
-    if left == right:
-        return None
-    if known.decides(exact) is None:
-        return exact if known.follows(exact, conditions(exact)) else None
-    return exact if known.decides(exact) else rough if holds_by_value(rough, known) else None
+    status = None if left == right else judge(Relation(left, "≈", right), known).status
+    return Relation(left, "=" if status == "holds" else "≈", right) if status in ("holds", "rounded") else None
 
 
 def _carried(relation: Relation, known: Knowledge) -> bool:

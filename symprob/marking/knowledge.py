@@ -71,11 +71,13 @@ class Knowledge:
         """Whether the one part may well stand for the other. This guides explanations, and never a verdict."""
         if old == new:
             return True
-        a, b = self.number(old), self.number(new)
+        b = self.number(new)
+        a = None if b is None else self.number(old)
         if a is None or b is None:
             if self.sample.agree(old, new):
                 return True
-            left, right = self.value(old), self.value(new)
+            right = self._at_hand(new)
+            left = right and self._at_hand(old)
             if left is None or right is None:
                 return False
             a, b = magnitude(left), magnitude(right)
@@ -114,8 +116,7 @@ class Knowledge:
         """The one value that the facts leave it: a number, or a formula in symbols."""
         if (rational := self.number(term)) is not None:
             return number(rational)
-        filled = rewritten(term, self._filled)
-        return filled if settled(filled) else self._asked(term)
+        return self._at_hand(term) or self._asked(term)
 
     def size(self, term: Term) -> Fraction | None:
         """The value as a fraction: exact if it is rational, else near enough to round."""
@@ -177,6 +178,11 @@ class Knowledge:
         if rational is None:
             raise NotRational(atom)
         return rational
+
+    def _at_hand(self, term: Term) -> Term | None:
+        """The value from those of its quantities. Finding that open ones cancel takes the solver."""
+        filled = rewritten(term, self._filled)
+        return filled if settled(filled) else self._values.get(term)
 
     def _filled(self, part: Term) -> Term | None:
         if isinstance(part, Named):

@@ -117,6 +117,10 @@ def _base_rate(meant: Probability | Odds, moves: Moves) -> Iterator[Slip]:
 def _missing_case(meant: Probability | Odds, moves: Moves) -> Iterator[Slip]:
     if isinstance(meant, Probability):
         event, given = meant.event, meant.given
+        for evidence, rest in splits(given):
+            joint, rivals = _weighted(evidence, (event,), rest), (event, negate(event))
+            written, right = (Ratio(joint, _weighted(evidence, kept, rest)) for kept in (rivals[1:], rivals))
+            yield Slip(written, right, (event,))
         for cases in moves.partitions(event, given):
             for size in (len(cases) - 1, *range(1, len(cases) - 1 if len(cases) <= 4 else 2)):
                 for kept in combinations(cases, size):
@@ -258,7 +262,7 @@ ODDS = Mistake(
 )
 MISCOPIED = Mistake(
     "miscopied-given",
-    Phrase("miscopied value", "подставлено не то число", "代入数值有误"),
+    Phrase("wrong value put in", "подставлено не то число", "代入数值有误"),
     Phrase(
         "{written} was put in for {meant}, which is {about}.",
         "Вместо {meant} подставлено {written}, а нужно {about}.",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations
 
+from symprob.algebra.diagram import NEVER
 from symprob.kernel.context import Rejected
 from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
@@ -47,6 +48,7 @@ class Moves:
 
     def __init__(self, known: Knowledge, *written: Term) -> None:
         self.known = known
+        self._cases: dict[tuple[Term, Term | None], list[Cases]] = {}
         self._written = [each for each in quantities(*written) if isinstance(each, Probability | Odds)]
 
     def of(self, quantity: Term) -> Iterator[Move]:
@@ -83,7 +85,12 @@ class Moves:
         return list(dict.fromkeys([*finer, (hypothesis, negate(hypothesis))]))
 
     def partitions(self, event: Term, given: Term | None) -> list[Cases]:
-        """Sets of cases that may serve for total probability."""
+        """Sets of cases that serve for total probability."""
+        if (event, given) not in self._cases:
+            self._cases[event, given] = self._partitions(event, given)
+        return self._cases[event, given]
+
+    def _partitions(self, event: Term, given: Term | None) -> list[Cases]:
         own = {*conjuncts(event), *conjuncts(given), *map(negate, conjuncts(event))}
         names = set(random_names(event))
         stated = (q for q in self.known.stated if isinstance(q, Probability) and q.given is not None)
@@ -95,10 +102,14 @@ class Moves:
             found += [cases] * (1 < len(cases) <= MOST_CASES) + self._declared(cases)
             found += [(case, negate(case)) for case in cases[:MOST_PARTITIONS]]
         node = self.known.hypotheses.node
-        distinct = {frozenset(map(node, cases)): cases for cases in reversed(found)}
-        sound = (cases for cases in found if distinct[frozenset(map(node, cases))] is cases)
-        sound = (c for c in sound if self.instance("total-probability", event, given or SURE, Values(c), Values(())))
-        return list(islice(dict.fromkeys(sound), MOST_PARTITIONS))
+        sound: dict[frozenset[int], Cases] = {}
+        for cases in found:
+            nodes = frozenset(node(case, given) for case in cases)
+            wanted = len(sound) < MOST_PARTITIONS and nodes not in sound and NEVER not in nodes
+            wanted = wanted and sum(node(both(event, case), given) != NEVER for case in cases) > 1
+            if wanted and self.instance("total-probability", event, given or SURE, Values(cases), Values(())):
+                sound[nodes] = cases
+        return list(sound.values())
 
     def _declared(self, events: Sequence[Term]) -> list[Cases]:
         """The partitions that the events are about: those of the facts, and the values of variables."""
