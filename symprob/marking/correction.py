@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from symprob.algebra.closed import closed_form
-from symprob.terms.numbers import in_decimals, spelt
 from symprob.marking.align import is_plain_number
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, rewritten, settled
 from symprob.marking.rounding import numeral, rounded_like
 from symprob.terms.nodes import Number, Term
+from symprob.terms.numbers import in_decimals, spelt
 
 
 def true_value(term: Term, known: Knowledge, *beside: Term) -> Term | None:
