@@ -47,11 +47,12 @@ class Diagnoser:
 
     def account(self, old: Term, new: Term, deeper: bool = True) -> Account:
         """Why `new` is not `old`. With `deeper`, a law may have been used in the same step."""
-        found = [self._whole(UNNAMED + size(new), new, old)]
-        found += self._by_parts(old, new, deeper)
-        if _cheapest(found).cost:
-            found += self._by_catalogue(old, new, 0)
-            found += self._by_number(old, new)
+        found = list(self._by_parts(old, new, deeper))
+        if found and found[0].cost <= SAME_NUMBER * len(found[0].marked):
+            return found[0]
+        found.append(self._whole(UNNAMED + size(new), new, old))
+        found += self._by_catalogue(old, new, 0)
+        found += self._by_number(old, new)
         if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
             for base in self._expansions(old):
                 found += self._by_catalogue(base, new, UNWRITTEN_LAW)
@@ -72,8 +73,9 @@ class Diagnoser:
 
     def reversed(self) -> Account | None:
         """The step read from right to left, for one who writes the formula first and then what it is meant to be."""
-        found = list(self._by_catalogue(self.relation.right, self.relation.left, 0))
-        return min(found, key=lambda each: each.cost, default=None)
+        left, right = self.relation.left, self.relation.right
+        found = () if isinstance(left, QUANTITY) else self._by_catalogue(right, left, 0)
+        return next((account for account in found if account.cost <= SAME_NUMBER), None)
 
     def _by_parts(self, old: Term, new: Term, deeper: bool) -> Iterator[Account]:
         pairs = corresponding(old, new, self.known.agree) or []
@@ -94,17 +96,19 @@ class Diagnoser:
 
     def _by_catalogue(self, old: Term, new: Term, cost: int) -> Iterator[Account]:
         """Each mistake that, made on a quantity in `old`, gives `new`."""
-        same = self.known.hypotheses.same
         for meant in quantities(old):
             seconds_left()
+            made = (
+                (m, s, self._reproduces(replaced(old, {meant: s.written}), new, cost > 0))
+                for m, s in slips(meant, self.moves)
+            )
+            found = [(mistake, slip, evidence) for mistake, slip, evidence in made if evidence is not None]
             # Of two spellings of one slip, the writer's own is quoted.
-            for mistake, slip in sorted(slips(meant, self.moves), key=lambda made: not same(made[1].written, new)):
-                evidence = self._reproduces(replaced(old, {meant: slip.written}), new, indirect=bool(cost))
-                if evidence is not None:
-                    at_hand = is_plain_number(new) or (meant != old and self.known.given(meant) is not None)
-                    right = old if at_hand else replaced(old, {meant: slip.right})
-                    diagnosis = mistake.made(meant, slip.written, *slip.about)
-                    yield self._whole(cost + evidence, new, right, diagnosis)
+            found.sort(key=lambda each: not self.known.hypotheses.same(each[1].written, new))
+            for mistake, slip, evidence in found:
+                at_hand = is_plain_number(new) or (meant != old and self.known.given(meant) is not None)
+                right = old if at_hand else replaced(old, {meant: slip.right})
+                yield self._whole(cost + evidence, new, right, mistake.made(meant, slip.written, *slip.about))
 
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
         """The cost of the evidence that `new` is the mistaken formula, or None if it is not."""
@@ -114,8 +118,9 @@ class Diagnoser:
         if not numeric(new) and known.sample.agree(mistaken, new):
             return 0
         if not known.agree(mistaken, new):
-            rounded = numeric(new) and not is_plain_number(new) and known.number(mistaken) is not None
-            if not (rounded and holds_by_value(Relation(mistaken, "=", new), known)):
+            b = None if is_plain_number(new) else known.number(new)
+            close = b is not None and (a := known.number(mistaken)) is not None and 4 * abs(a - b) < abs(b)
+            if not (close and holds_by_value(Relation(mistaken, "=", new), known)):
                 return None
         if is_plain_number(new):
             # Among the many values that a law and a slip together can give, a short number is easily hit by chance.

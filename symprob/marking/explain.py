@@ -13,12 +13,11 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
 from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, parts, quantities, replaced, settled
+from symprob.marking.quantities import QUANTITY, parts, quantities, replaced
 from symprob.marking.slack import unrounded
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import multiply
-from symprob.terms.clock import time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.clock import patiently
 from symprob.terms.nodes import Probability, Relation, Statistic, Term
 from symprob.terms.tree import children
 
@@ -27,14 +26,11 @@ SECONDS = 5
 
 
 def explained(finding: Finding, known: Knowledge) -> Finding:
-    try:
-        with time_limit(SECONDS):
-            if finding.fails:
-                return _diagnosed(finding, known)
-            if finding.status in ("holds", "rounded"):
-                return replace(finding, laws=_laws(finding.relation, known))
-    except GaveUp:
-        pass
+    with patiently(SECONDS):
+        if finding.fails:
+            return _diagnosed(finding, known)
+        if finding.status in ("holds", "rounded"):
+            return replace(finding, laws=_laws(finding.relation, known))
     return finding
 
 
@@ -57,13 +53,9 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     if relation.operator not in ("=", "≈"):
         return finding
     diagnoser = Diagnoser(relation, known)
-    formula_first = not settled(right) and not isinstance(left, QUANTITY)
-    backwards = diagnoser.reversed() if formula_first else None
-    plainly_backwards = backwards and not backwards.cost and isinstance(right, QUANTITY)
-    account = None if plainly_backwards else diagnoser.account(left, right)
-    if backwards and not (account and account.mistakes):
+    account = diagnoser.account(left, right)
+    if (isinstance(right, QUANTITY) or not account.mistakes) and (backwards := diagnoser.reversed()):
         return replace(finding, mistakes=backwards.mistakes, corrected=_checked(backwards.repaired, right, known))
-    assert account
     marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]
     corrections = (_checked(left, each, known) for each in _corrections(relation, account.repaired, diagnoser))
     corrected = next(filter(None, corrections), None)

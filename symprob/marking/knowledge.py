@@ -16,6 +16,7 @@ from symprob.kernel.context import Context
 from symprob.marking.quantities import QUANTITY, parts, rewritten, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
+from symprob.marking.tally import Tally, elementary, tally
 from symprob.terms.build import ONE, number
 from symprob.terms.nodes import And, Iterated, Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
 from symprob.terms.problem import Find
@@ -91,6 +92,8 @@ class Knowledge:
         return written is not None and written.significant >= 2 and written.admits(a) and b not in self.givens
 
     def contradiction(self) -> Contradiction | None:
+        if self._tally:
+            return None
         if self._consistency is None or self._consistency.status == "unknown":
             self._consistency = self.answer(Find(ONE, line=0))
         return self._consistency if isinstance(self._consistency, Contradiction) else None
@@ -161,6 +164,10 @@ class Knowledge:
         return any(engine.entails(statement, assumed) for engine in engines)
 
     @cached_property
+    def _tally(self) -> Tally | None:
+        return tally(self.hypotheses)
+
+    @cached_property
     def _equated(self) -> dict[Term, Term]:
         return self._values_in(self.hypotheses.relations)
 
@@ -173,8 +180,9 @@ class Knowledge:
         }
 
     def _rational(self, atom: Term) -> Fraction:
-        value = self._asked(atom) if isinstance(atom, ASKED) else None
-        rational = None if value is None else constant(value)
+        rational = self._numbers.get(atom)
+        if rational is None and isinstance(atom, ASKED) and (value := self._asked(atom)) is not None:
+            rational = self._numbers[atom] = constant(value)
         if rational is None:
             raise NotRational(atom)
         return rational
@@ -197,6 +205,9 @@ class Knowledge:
     def _look_up(self, term: Term) -> Term | None:
         if isinstance(term, Symbol) and term not in self.hypotheses.symbols:
             return term
+        if self._tally and isinstance(term, Probability) and elementary(term):
+            value = self._tally.value(term)
+            return None if value is None else number(value)
         stated = self._equated.get(self.hypotheses.canonical(term)) if isinstance(term, QUANTITY) else None
         if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
             return stated

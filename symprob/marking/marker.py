@@ -17,7 +17,7 @@ from symprob.marking.mistakes import ROUNDING
 from symprob.marking.quantities import QUANTITY, numeric, settled
 from symprob.marking.rounding import numeral, rounded_like
 from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Wrong
-from symprob.terms.clock import time_limit
+from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation
 from symprob.terms.problem import Check, Find
@@ -115,17 +115,14 @@ def _undefined(check: Check, relation: Relation, known: Knowledge) -> Verdict:
 def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
     relations = [finding.relation for finding in verdict.findings]
     start = relations[0].left
-    try:
-        with time_limit(SECONDS):
-            answer = true_value(start, known, *(relation.right for relation in relations))
-            ends = Relation(start, "=", relations[-1].right)
-            right = _last_equations(relations) == relations and holds_by_value(ends, known)
-            verdict = replace(verdict, answer=answer, right_result=right)
-            found = None if settled(start) else known.answer(Find(start, line=0))
-    except GaveUp:
-        return verdict
-    if isinstance(found, Value):
-        return replace(verdict, solution=found.proof)
-    if isinstance(found, Undetermined) and found.lower is not None and found.upper is not None:
-        return replace(verdict, bounds=(found.lower, found.upper))
+    with patiently(SECONDS):
+        answer = true_value(start, known, *(relation.right for relation in relations))
+        ends = Relation(start, "=", relations[-1].right)
+        right = _last_equations(relations) == relations and holds_by_value(ends, known)
+        verdict = replace(verdict, answer=answer, right_result=right)
+        found = None if settled(start) else known.answer(Find(start, line=0))
+        if isinstance(found, Value):
+            return replace(verdict, solution=found.proof)
+        if isinstance(found, Undetermined) and found.lower is not None and found.upper is not None:
+            return replace(verdict, bounds=(found.lower, found.upper))
     return verdict

@@ -1,0 +1,90 @@
+"""The quick way to values, for the usual exercise: a few given numbers that fill in the whole Venn diagram."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import gcd
+
+from symprob.algebra.evaluate import constant
+from symprob.decide.statements import as_row
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.terms.build import both
+from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term
+from symprob.terms.statements import Let
+from symprob.terms.tree import children, walk
+
+MOST_CELLS = 32
+
+
+class Tally(Record, frozen=True):
+    """The cells that the facts tell apart, each with its probability. These are all positive, so there is a model."""
+
+    hypotheses: Hypotheses
+    weights: tuple[tuple[int, Fraction], ...]
+
+    def value(self, quantity: Probability) -> Fraction | None:
+        """None if it is undefined or open, as it is when it cuts through a cell. Its events must be `elementary`."""
+        node = self.hypotheses.node
+        inside, within = node(quantity.event, quantity.given), node(quantity.given)
+        if not inside or inside == within:
+            return Fraction(bool(inside)) if within else None
+        top, bottom = self._weight(inside), self._weight(within)
+        return None if top is None or bottom is None else top / bottom
+
+    def _weight(self, node: int) -> Fraction | None:
+        total = Fraction(0)
+        for cell, weight in self.weights:
+            if common := self.hypotheses.diagram.both(cell, node):
+                if common != cell:
+                    return None
+                total += weight
+        return total
+
+
+def elementary(*terms: Term | None) -> bool:
+    """Whether the terms are about named events alone, whose logic the diagram knows in full."""
+    logic = Probability | Not | And | Or | Count | Named | Number
+    inside = (part for term in terms if term for part in walk(term))
+    return all(isinstance(part, logic) or (isinstance(part, Event) and not part.index) for part in inside)
+
+
+def tally(hypotheses: Hypotheses) -> Tally | None:
+    """None unless each fact is logic or a given number, and together they give each cell a positive probability."""
+    diagram, rows = hypotheses.diagram, []
+    for claim in hypotheses.claims:
+        if claim in hypotheses.exclusions and elementary(*children(claim)):
+            continue
+        row = as_row(claim)
+        if row and elementary(row.event, row.given) and (value := constant(row.value)) is not None:
+            rows.append((diagram.node(both(row.event, row.given)), diagram.node(row.given), value))
+        elif not isinstance(claim, Let):
+            return None
+    cells = diagram.cells([node for row in rows for node in row[:2]], hypotheses.possible, MOST_CELLS)
+    if not cells or not all(diagram.both(within, hypotheses.possible) for _, within, _ in rows):
+        return None
+    equations = [[1] * (len(cells) + 1)]
+    for inside, within, value in rows:
+        implies = diagram.implies
+        each = (value.denominator * implies(cell, inside) - value.numerator * implies(cell, within) for cell in cells)
+        equations.append([*each, 0])
+    weights = _only_solution(equations)
+    return Tally(hypotheses, tuple(zip(cells, weights, strict=True))) if weights and min(weights) > 0 else None
+
+
+def _only_solution(equations: list[list[int]]) -> list[Fraction] | None:
+    """By elimination in whole numbers, which is done long before SymPy would have loaded."""
+    size = len(equations[0]) - 1
+    for column in range(size):
+        place = next((i for i in range(column, len(equations)) if equations[i][column]), None)
+        if place is None:
+            return None
+        pivot = equations.pop(place)
+        for i, row in enumerate(equations):
+            if row[column]:
+                row = [a * pivot[column] - b * row[column] for a, b in zip(row, pivot, strict=True)]
+                divisor = gcd(*row) or 1
+                equations[i] = [entry // divisor for entry in row]
+        equations.insert(column, pivot)
+    if any(row[-1] for row in equations[size:]):
+        return None
+    return [Fraction(row[-1], row[i]) for i, row in enumerate(equations[:size])]
