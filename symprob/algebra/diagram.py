@@ -23,7 +23,7 @@ TOO_INTRICATE = Phrase(
     "у события больше миллиона случаев",
     "某个事件的情形超过一百万种",
 )
-MOST_OUTCOMES = 50_000
+MOST_OUTCOMES = 20_000
 TOO_MANY = Phrase(
     "more than {most} outcomes would have to be listed",
     "пришлось бы перечислить больше {most} исходов",

@@ -84,6 +84,11 @@ def binomial(n: int, k: int, p: Term) -> Term:
     return multiply(*[choose(n, k)] * (0 < k < n), *powers((p, k), (subtract(ONE, p), n - k)))
 
 
+def multinomial(shares: Sequence[Term], counts: Sequence[int]) -> Term:
+    top, *below = (Call("factorial", (number(k),)) for k in (sum(counts), *counts))
+    return multiply(Ratio(top, multiply(*below)), *powers(*zip(shares, counts, strict=True)))
+
+
 def hypergeometric(total: int, good: int, draws: int, k: int) -> Term:
     return Ratio(multiply(choose(good, k), choose(total - good, draws - k)), choose(total, draws))
 
@@ -95,9 +100,7 @@ def sequences(distribution: Term, length: int) -> Iterator[tuple[tuple[Value, ..
             yield from _draws(dict(masses(urn)), (), (), length)
         case Family("Multinomial", (trials, *shares)) if len(shares) == length:
             for counts in _compositions(whole(trials), length):
-                factorials = [Call("factorial", (number(k),)) for k in counts]
-                ways = Ratio(Call("factorial", (trials,)), multiply(*factorials))
-                yield counts, multiply(ways, *powers(*zip(shares, counts, strict=True)))
+                yield counts, multinomial(shares, counts)
         case _:
             raise NotRational(distribution)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import Diagram
 from symprob.kernel.variables import domains, givens, independence_of
@@ -11,6 +12,9 @@ from symprob.terms.nodes import Named, Number, Odds, Probability, Product, Relat
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, Distributed, Implies, Independent, Network, Partition
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
+
+if TYPE_CHECKING:
+    from symprob.kernel.factorisation import Factorisation
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -40,6 +44,14 @@ class Hypotheses:
     def givens(self) -> dict[Relation, Term]:
         """The probabilities that `~` lines and tables give, each with its claim."""
         return givens(self)
+
+    @cached_property
+    def factorisation(self) -> Factorisation:
+        """The facts as conditional tables. Most problems never ask, so its modules are loaded here."""
+        from symprob.kernel.factorisation import Factorisation
+        from symprob.kernel.rows import Structure
+
+        return Factorisation(Structure(self))
 
     def node(self, event: Term | None, given: Term | None = None) -> int:
         """The possible outcomes in both events."""

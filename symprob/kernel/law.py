@@ -10,7 +10,7 @@ from symprob.kernel.context import Rejected
 from symprob.terms.nodes import Record, Relation, Term
 from symprob.terms.wording import Phrase
 
-CHAPTERS = ("reasoning", "events", "proving", "indexed", "variables")
+CHAPTERS = ("reasoning", "events", "proving", "indexed", "variables", "networks")
 """The modules of `kernel.laws`, in the order in which they are loaded when a name is looked up."""
 
 Instance = TypeVar("Instance", bound=Callable[..., Relation])

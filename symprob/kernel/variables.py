@@ -19,7 +19,9 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Event,
     Family,
+    If,
     Iterated,
+    Label,
     Named,
     Power,
     Probability,
@@ -342,17 +344,24 @@ def weighted_sum(known: Domains, quantity: Term, given: Term | None) -> Term:
     terms = []
     for outcome in assignments(known, names):
         _closed(list(outcome.values()), quantity)
-        value = _at(quantity, outcome)
-        if any(isinstance(each, str) for each in outcome.values()):
-            try:
-                settled = value_at(value, {})
-            except NotRational:
-                settled = None
-            if isinstance(settled, str):
-                raise NotRational(quantity)
-            value = value if settled is None else value_term(settled)
+        value = settled(_at(quantity, outcome))
         terms.append(multiply(value, P(happening(outcome), given)) if names else value)
     return add(*terms)
+
+
+def settled(term: Term) -> Term:
+    """A number with each `if` decided that can be. Raises NotRational for a value that is a word."""
+    if isinstance(term, Probability | Statistic):
+        return term
+    if isinstance(term, If):
+        try:
+            holds = value_at(term.condition, {})
+        except NotRational:
+            return term
+        return settled(term.then if holds else term.otherwise)
+    if isinstance(term, Label) or is_event(term):
+        raise NotRational(term)
+    return map_children(term, settled)
 
 
 def _conditioned_on(term: Statistic | Probability) -> list[Term]:

@@ -9,6 +9,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Step
 from symprob.layout.blocks import Block, Equations, Line, Paragraph, Style
 from symprob.layout.decimals import approximation
+from symprob.layout.elimination import is_unreadable, summary
 from symprob.terms.nodes import Product, Ratio, Relation, Term
 from symprob.terms.wording import Phrase, Sentence, Text
 
@@ -40,8 +41,9 @@ class Narrator:
         self._count = 0
 
     def blocks(self, proof: Proof, answer: bool = True) -> list[Block]:
-        blocks: list[Block] = []
         *lemmas, last = proof.chains
+        blocks = summary([chain for chain in lemmas if is_unreadable(chain)], self.style)
+        lemmas = [chain for chain in lemmas if not is_unreadable(chain)]
         supposing: tuple[Term, ...] = ()
         for chain in [*(lemma for lemma in lemmas if lemma.conclusion not in self._numbers), last]:
             if chain.supposing and chain.supposing != supposing:

@@ -80,6 +80,8 @@ class Joint(Term, frozen=True):
     """For each row of a file, where it first occurs."""
     repeats: tuple[int, ...] = ()
     """For each row of a file, how often it occurs."""
+    skipped: int = 0
+    """The rows left out for a question, because of an empty cell in one of its columns."""
 
 
 class Network(Term, frozen=True):
@@ -97,3 +99,23 @@ class ConditionalTable(Term, frozen=True):
     parents: tuple[Variable, ...]
     rows: tuple[tuple[Fraction, ...], ...]
     rescaled: bool = False
+
+
+class Potential(Term, frozen=True):
+    """A function of some variables, inside a proof by elimination: each key's weight over the denominator, else 0.
+
+    With symbols in it, it has `formulas` in place of weights.
+    """
+
+    names: tuple[Term, ...]
+    keys: tuple[tuple[Value | bool, ...], ...]
+    weights: tuple[int, ...] = ()
+    denominator: int = 1
+    formulas: tuple[Term, ...] = ()
+
+
+class SummedOut(Term, frozen=True):
+    """The product of the factors, summed over one variable's values."""
+
+    name: Term
+    factors: tuple[Potential, ...]

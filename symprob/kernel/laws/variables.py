@@ -1,14 +1,204 @@
-"""The laws of finite variables: what lines and tables give, and counting."""
+"""The laws of finite variables: what rows and tables give, counting, and means and variances."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from symprob.algebra.diagram import OTHER
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.kernel import chances, moments, trials
+from symprob.kernel.chances import Formula
 from symprob.kernel.context import Context, need
-from symprob.kernel.law import law
-from symprob.terms.nodes import Relation
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.law import find_law, law
+from symprob.kernel.laws.events import addition
+from symprob.kernel.variables import assignments, by_moments, expanded, happening, has_value, range_of, weighted_sum
+from symprob.terms.build import SURE, add, both, multiply, subtract, value_term
+from symprob.terms.build import probability as P
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Power, Probability, Relation, Statistic, Term, Weights
 from symprob.terms.wording import Phrase
 
+GIVEN = Phrase("given values", "по условию", "代入已知")
+BINOMIAL = Phrase("binomial distribution", "формула Бернулли", "二项分布")
+HYPERGEOMETRIC = Phrase("hypergeometric distribution", "гипергеометрическое распределение", "超几何分布")
+EXPECTATION = Phrase("definition of expectation", "определение математического ожидания", "数学期望的定义")
+VARIANCE = Phrase("properties of variance", "свойства дисперсии", "方差的性质")
+COVARIANCE = Phrase("properties of covariance", "свойства ковариации", "协方差的性质")
+IDENTICAL = Phrase(
+    "independent terms with one distribution", "независимые одинаково распределённые слагаемые", "独立同分布"
+)
 
-@law("stated", Phrase("given values", "по условию", "代入已知"))
+Rule = Callable[[Hypotheses, Any], Formula]
+RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
+    "row": (GIVEN, (chances.by_row,)),
+    "row-rest": (Phrase("complement", "противоположное событие", "对立事件"), (chances.by_row,)),
+    "binomial": (BINOMIAL, (chances.by_row, trials.by_total)),
+    "hypergeometric": (HYPERGEOMETRIC, (chances.by_row, trials.by_total)),
+    "multinomial": (Phrase("multinomial distribution", "полиномиальная схема", "多项分布"), (chances.by_row,)),
+    "equally-likely": (
+        Phrase("counting equally likely outcomes", "классическое определение вероятности", "古典概型"),
+        (chances.by_row, trials.by_counting),
+    ),
+    "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (trials.by_total,)),
+    "all-different": (
+        Phrase("each differs from those before", "каждое значение отлично от предыдущих", "每个都与前面的不同"),
+        (trials.by_difference,),
+    ),
+    "draw": (Phrase("drawing without replacement", "выбор без возвращения", "不放回抽样"), (chances.by_draw,)),
+    "draw-by-symmetry": (
+        Phrase("drawing without replacement, in any order", "выбор без возвращения в любом порядке", "不放回抽样与次序无关"),
+        (chances.by_draw,),
+    ),
+    "frequency": (Phrase("share of the counts", "доля наблюдений", "频率"), (chances.by_table,)),
+    "count": (Phrase("counting", "подсчитываем", "计数"), (chances.by_table,)),
+    "cells": (Phrase("from the table", "по таблице", "查表"), (chances.by_table,)),
+    "family-mean": (Phrase("mean of the distribution", "среднее этого распределения", "该分布的均值"), (moments.by_family,)),
+    "family-variance": (
+        Phrase("variance of the distribution", "дисперсия этого распределения", "该分布的方差"),
+        (moments.by_family,),
+    ),
+    "linearity": (
+        Phrase("linearity of expectation", "линейность математического ожидания", "期望的线性性质"),
+        (moments.by_linearity,),
+    ),
+    "mean-of-product": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
+    "iid-E": (IDENTICAL, (moments.by_linearity,)),
+    "iid-Var": (IDENTICAL, (moments.by_linearity,)),
+    "variance-scaling": (VARIANCE, (moments.by_linearity,)),
+    "variance-sum": (Phrase("variance of a sum", "дисперсия суммы", "和的方差"), (moments.by_linearity,)),
+    "variance-independent": (
+        Phrase("variances of independent terms add", "дисперсия суммы независимых величин", "独立变量之和的方差"),
+        (moments.by_linearity,),
+    ),
+    "covariance-self": (COVARIANCE, (moments.by_linearity,)),
+    "covariance-independent": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
+    "covariance-of-sums": (COVARIANCE, (moments.by_linearity,)),
+}  # fmt: skip
+"""Each law's title, and the functions that work out its right side from its left."""
+
+
+def applied(rule: Rule, hypotheses: Hypotheses, quantity: Term) -> Formula:
+    try:
+        return rule(hypotheses, quantity)
+    except NotRational:
+        return None
+
+
+def worked_out(name: str, found: Formula, quantity: Term, *written: Term) -> Relation:
+    """A number may be `written` in another way: as a decimal, or added up."""
+    need(found and found[0] == name, "the law does not apply")
+    assert found
+    need(all(constant(found[1]) == constant(each) is not None for each in written), "that is another number")
+    return Relation(quantity, "=", written[0] if written else found[1])
+
+
+def declare(name: str, title: Phrase, rules: tuple[Rule, ...]) -> None:
+    def instance(context: Context, quantity: Term, *written: Term) -> Relation:
+        each = (applied(rule, context.hypotheses, quantity) for rule in rules)
+        return worked_out(name, next((f for f in each if f and f[0] == name), None), quantity, *written)
+
+    law(name, title)(instance)
+
+
+for _name, _declaration in RULES.items():
+    declare(_name, *_declaration)
+
+
+@law("stated", GIVEN)
 def stated(context: Context, entry: Relation) -> Relation:
     need(entry in context.hypotheses.givens, "no line or table gives that")
     return entry
+
+
+@law("each-value", Phrase("a term for each value", "по всем значениям", "逐个取值展开"))
+def each_value(context: Context, term: Term) -> Relation:
+    return Relation(term, "=", expanded(context.hypotheses, term))
+
+
+@law("mean", EXPECTATION)
+def mean(context: Context, statistic: Statistic) -> Relation:
+    need(statistic.name == "E", "that is not a mean")
+    (quantity,) = statistic.arguments
+    return Relation(statistic, "=", weighted_sum(context.hypotheses.diagram.domains, quantity, statistic.given))
+
+
+@law("variance", Phrase("variance by moments", "формула для дисперсии", "方差的计算公式"))
+@law("covariance", Phrase("covariance by moments", "формула для ковариации", "协方差的计算公式"))
+def variance(_: Context, statistic: Statistic) -> Relation:
+    need((statistic.name, len(statistic.arguments)) in (("Var", 1), ("Cov", 2)), "that is not a variance")
+    return Relation(statistic, "=", by_moments(statistic))
+
+
+@law("conditioning", find_law("total-probability").title)
+def conditioning(context: Context, quantity: Probability, *cases: Term) -> Relation:
+    """Total probability over cases that cover the condition, so that the event's outcomes need no listing."""
+    given = both(quantity.given)
+    addition(context, SURE, given, *cases)
+    return Relation(quantity, "=", add(*(multiply(P(quantity.event, case, given), P(case, given)) for case in cases)))
+
+
+@law("mean-by-cases", Phrase("total expectation", "формула полного математического ожидания", "全期望公式"))
+@law("variance-by-cases", Phrase("total variance", "формула полной дисперсии", "全方差公式"))
+def by_cases(context: Context, statistic: Statistic, *cases: Term) -> Relation:
+    """For Var: the mean of the variances within the cases, plus the variance of their means."""
+    need(statistic.name in ("E", "Var") and moments.is_plain(statistic), "that is not a mean or a variance")
+    given = both(statistic.given)
+    addition(context, SURE, given, *cases)
+
+    def within(name: str, case: Term) -> Term:
+        return Statistic(name, statistic.arguments, both(case, given))
+
+    terms = [multiply(within(statistic.name, case), P(case, given)) for case in cases]
+    if statistic.name == "Var":
+        overall = Statistic("E", statistic.arguments, statistic.given)
+        terms += [multiply(Power(subtract(within("E", c), overall), moments.TWO), P(c, given)) for c in cases]
+    return Relation(statistic, "=", add(*terms))
+
+
+def listing(hypotheses: Hypotheses, statistic: Statistic) -> Weights:
+    """The probability of each value, or combination of values, that the condition does not plainly rule out."""
+    known, given = hypotheses.diagram.domains, statistic.given
+    if len(statistic.arguments) == 1:
+        values = range_of(known, statistic.arguments[0])
+        events = {has_value(statistic.arguments[0], value): value for value in values}
+        keys = {e: e if isinstance(value, bool) else value_term(value) for e, value in events.items()}
+    else:
+        keys = {happening(outcome): happening(outcome) for outcome in assignments(known, statistic.arguments)}
+    if value_term(OTHER) in keys.values():
+        raise NotRational(statistic)
+    with suppress(GaveUp):
+        keys = {event: key for event, key in keys.items() if given is None or hypotheses.node(event, given)}
+    return Weights(tuple(keys.values()), tuple(P(event, given) for event in keys))
+
+
+@law("distribution", Phrase("a probability for each value", "вероятность каждого значения", "各取值的概率"))
+def distribution(context: Context, statistic: Statistic) -> Relation:
+    need(statistic.name == "distribution", "that is not a distribution")
+    return Relation(statistic, "=", listing(context.hypotheses, statistic))
+
+
+def _summary(name: str, title: Phrase) -> None:
+    def instance(context: Context, statistic: Statistic, premise: Relation, *written: Term) -> Relation:
+        known, weights = premise.left, premise.right
+        need(premise in context.lemmas and premise.operator == "=", "the distribution has not been derived")
+        assert isinstance(known, Statistic) and isinstance(weights, Weights)
+        (quantity,) = known.arguments
+        need((known.name, known.given) == ("distribution", statistic.given), "that is another distribution")
+        return worked_out(name, moments.from_distribution(statistic, quantity, weights), statistic, *written)
+
+    law(name, title)(instance)
+
+
+_summary("expectation", EXPECTATION)
+_summary("most-probable", Phrase("the largest probability", "наибольшая вероятность", "概率最大的取值"))
+_summary(
+    "least-reaching",
+    Phrase(
+        "the least value at which the total probability reaches the level",
+        "наименьшее значение, при котором накопленная вероятность достигает уровня",
+        "累积概率首次达到该水平的取值",
+    ),
+)

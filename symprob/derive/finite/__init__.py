@@ -1,0 +1,1 @@
+"""Derivations about finite variables, tables and networks."""

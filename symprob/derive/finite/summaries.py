@@ -1,0 +1,162 @@
+"""The textbook's moves on a mean, a variance, a distribution and what is read from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import prod
+
+from symprob.algebra.evaluate import constant
+from symprob.derive.finite.planner import Planner, Try, atoms
+from symprob.derive.finite.probabilities import Moves, above, direct, listable, row_cases
+from symprob.kernel import chances, moments
+from symprob.kernel.laws.variables import applied
+from symprob.kernel.proof import Rewrite
+from symprob.kernel.trials import summands
+from symprob.terms.build import both, conjuncts, number
+from symprob.terms.nodes import Do, Family, Iterated, Named, Odds, Probability, Span, Statistic, Term, Weights
+from symprob.terms.tree import children, free_symbols, is_event, random_names
+
+MOST_VALUES = 12
+"""A sum over more values than this is not written out."""
+
+
+def moves(planner: Planner, atom: Term) -> Iterator[Try]:
+    match atom:
+        case Probability(event, given) if all(map(is_event, (*conjuncts(event), *conjuncts(given)))):
+            yield from Moves(planner, atom)
+        case Odds(event, given):
+            yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)
+        case Iterated():
+            yield Try(planner.by(atom, "each-value", atom), lenient=True)
+        case Statistic(name, _, given) if all(map(is_event, conjuncts(given))) and name in STATISTICS:
+            yield from STATISTICS[name](planner, atom)
+
+
+def _outcomes(planner: Planner, *terms: Term) -> int:
+    return prod(len(planner.structure.known.get(name, "01")) for name in random_names(*terms))
+
+
+def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    yield Try(direct(planner, chances.by_table, statistic))
+
+
+def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    if not moments.is_plain(statistic):
+        yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
+        return
+    observed = Do not in map(type, conjuncts(statistic.given))
+    if observed and _has_formula(planner, statistic):
+        yield Try(direct(planner, moments.by_family, statistic))
+    if observed and listable(planner, statistic.given):
+        linear = direct(planner, moments.by_linearity, statistic)
+        if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(statistic):
+            yield Try(linear, lenient=True)
+        yield Try(_by_cases(planner, statistic), lenient=True)
+    if statistic.name != "E":
+        yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
+        return
+    few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES
+    written = planner.by(statistic, "mean", statistic) if few else None
+    if written and (not statistic.given or len(atoms(written.replacement)) <= 3 or _has_row(planner, statistic)):
+        yield Try(written) if _shallow(planner, written) else Try(None)
+    yield _from_distribution(planner, statistic, _underlying(statistic.arguments[0]))
+    if _outcomes(planner, *statistic.arguments) <= MOST_VALUES**3:
+        yield Try(written or planner.by(statistic, "mean", statistic), lenient=True)
+    yield Try(direct(planner, moments.by_linearity, statistic), lenient=True)
+
+
+def _by_definition(statistic: Statistic) -> str:
+    return {"E": "mean", "Var": "variance", "Cov": "covariance"}[statistic.name]
+
+
+def _shallow(planner: Planner, rewrite: Rewrite) -> bool:
+    """Whether each probability in it takes one step, so that no distribution need be set out first."""
+    found = [planner.textbook(atom) for atom in atoms(rewrite.replacement)]
+    return all(move and (move.height <= 1 or len(found) <= 3) for move in found)
+
+
+def _has_row(planner: Planner, statistic: Statistic) -> bool:
+    names = random_names(*statistic.arguments)
+    return len(names) == 1 and chances.row_under(planner.hypotheses, names[0], statistic.given) is not None
+
+
+def _has_formula(planner: Planner, statistic: Statistic) -> bool:
+    """A die's mean is added up; that of a long range, or of a named family, is quoted."""
+    found = chances.row_under(planner.hypotheses, statistic.arguments[0], statistic.given)
+    match found[0].distribution(found[1]) if found else None:
+        case Family("Uniform", (Span(),)):
+            return statistic not in planner.asked or _outcomes(planner, *statistic.arguments) > 8
+        case Family():
+            return True
+    return False
+
+
+def _entangled(statistic: Statistic) -> bool:
+    """Under a condition on the terms of a sum, its distribution is a shorter way than each term's."""
+    several = len(random_names(*summands(statistic.arguments[0]))) > 1 and statistic.name != "Cov"
+    tied = not set(random_names(*statistic.arguments)).isdisjoint(random_names(statistic.given))
+    return several and tied and not free_symbols(statistic.arguments[0])
+
+
+def _by_cases(planner: Planner, statistic: Statistic) -> Rewrite | None:
+    """Total expectation or variance, over the conditions of the rows, unless the evidence comes after the quantity."""
+    quantity, given = statistic.arguments[0], both(statistic.given)
+    own = set(random_names(quantity))
+    if (
+        statistic.name == "Cov"
+        or own & {*random_names(given), *above(planner, given)}
+        or own & above(planner, quantity)
+    ):
+        return None
+    cases = row_cases(planner, quantity, given)
+    if not cases or (statistic.name == "Var" and len(cases) > 3):
+        return None
+    return planner.by(statistic, "mean-by-cases" if statistic.name == "E" else "variance-by-cases", statistic, *cases)
+
+
+def _underlying(quantity: Term) -> Term:
+    """The smallest part that the quantity is a function of."""
+    if len(names := random_names(quantity)) == 1:
+        return names[0]
+    inner = list(dict.fromkeys(child for child in children(quantity) if random_names(child)))
+    whole = isinstance(quantity, Named | Iterated) or len(inner) != 1
+    return quantity if whole else _underlying(inner[0]) if not is_event(inner[0]) else quantity
+
+
+def _from_distribution(planner: Planner, statistic: Statistic, quantity: Term) -> Try:
+    listed = Statistic("distribution", (quantity,), statistic.given)
+    if not planner.solve(listed):
+        return Try(None)
+    chains = tuple(planner.lemma(listed))
+    weights = chains[-1].end
+    assert isinstance(weights, Weights)
+    found = applied(lambda _, asked: moments.from_distribution(asked, quantity, weights), planner.hypotheses, statistic)
+    if found is None:
+        return Try(None)
+    value = constant(found[1]) if statistic.name == "E" and len(weights.values) > MOST_VALUES else None
+    written = () if value is None else (number(value),)
+    return Try(
+        Rewrite(found[0], (statistic, chains[-1].conclusion, *written), statistic, (*written, found[1])[0]), chains
+    )
+
+
+def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    if statistic.name == "quantile" or len(statistic.arguments) == 1:
+        yield _from_distribution(planner, statistic, statistic.arguments[0])
+
+
+def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    size = _outcomes(planner, *statistic.arguments)
+    listed = planner.by(statistic, "distribution", statistic) if size <= MOST_VALUES**3 else None
+    if listed and len(atoms(listed.replacement)) <= MOST_VALUES:
+        yield Try(listed)
+    if listed and not planner.elimination(statistic):
+        yield Try(listed, lenient=True)
+
+
+STATISTICS = {
+    "count": _count,
+    "distribution": _distribution,
+    **dict.fromkeys(("E", "Var", "Cov"), _moment),
+    **dict.fromkeys(("map", "median", "quantile"), _read_off),
+}

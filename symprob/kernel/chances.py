@@ -1,0 +1,252 @@
+"""Probabilities that one row or one table gives directly, as a book writes them.
+
+Each function returns the name of its law and the formula, or None if it does not apply.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import count
+
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.tables import picker
+from symprob.kernel.factors import interventions
+from symprob.kernel.families import masses, multinomial, next_draw, whole
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.rows import Row, literal, only_value
+from symprob.kernel.variables import Outcome, happening, has_value, table_total, value_at, values_of
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import probability as P
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import (
+    Call,
+    Do,
+    Draws,
+    Family,
+    Iterated,
+    Power,
+    Probability,
+    Ratio,
+    Relation,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+)
+from symprob.terms.statements import Joint, Value
+from symprob.terms.tree import random_names
+
+Formula = tuple[str, Term] | None
+FEW_TERMS = 6
+"""A longer sum is not written out."""
+MOST_BRANCHES = 16
+
+
+def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[Row, Outcome] | None:
+    """The row that gives the name's distribution under just this condition, with the values of its bare terms."""
+    structure = hypotheses.factorisation.structure
+    if name not in structure.sources:
+        return None
+    fixed: Outcome = {}
+    for part in conjuncts(given):
+        if found := literal(part):
+            fixed[found[0]] = found[1]
+        elif isinstance(part, Relation) and part.operator == "=":
+            with suppress(NotRational):
+                fixed[part.left] = value_at(part.right, {})
+    for row in structure.sources[name].rows:
+        if all(term in fixed for term in row.bare):
+            case = {term: fixed[term] for term in row.bare}
+            with suppress(GaveUp, NotRational, ValueError):
+                for mentioned in row.mentioned:
+                    values_of(structure.known, mentioned)
+                if _applies(hypotheses, row, case, both(given)) and not random_names(row.distribution(case)):
+                    return row, case
+    return None
+
+
+def _applies(hypotheses: Hypotheses, row: Row, case: Outcome, given: Term) -> bool:
+    condition = both(happening(case), row.given)
+    if set(conjuncts(condition)) == set(conjuncts(given)):
+        return True
+    sure = only_value(row.masses(case))
+    if not conjuncts(condition):
+        return sure
+    if not (sure or hypotheses.exclusions or set(random_names(given)) == set(row.mentioned)):
+        return False
+    inner, outer = hypotheses.node(given), hypotheses.node(condition)
+    return inner == outer or (sure and hypotheses.diagram.implies(inner, outer))
+
+
+def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
+    """An event about one variable, under the condition of one of its rows."""
+    event, names = quantity.event, random_names(quantity.event)
+    found = row_under(hypotheses, names[0], quantity.given) if names else None
+    if not found:
+        return None
+    row, case = found
+    distribution = row.distribution(case)
+    if len(names) > 1 or row.joint:
+        return _multinomial(hypotheses, event, distribution)
+
+    def holds(value: Value) -> bool:
+        return bool(value_at(event, {names[0]: value}))
+
+    if distribution is not None:
+        return under_distribution(hypotheses, distribution, holds)
+    listed = {value: fact.right for value, fact in row.stated.items()} or row.masses(case) or {}
+    values = values_of(hypotheses.diagram.domains, names[0])
+    inside, outside = [v for v in values if holds(v)], [v for v in values if not holds(v)]
+    if all(value in listed for value in inside):
+        return "row", add(*(listed[value] for value in inside))
+    return ("row-rest", subtract(ONE, *(listed[v] for v in outside))) if all(v in listed for v in outside) else None
+
+
+def _multinomial(hypotheses: Hypotheses, event: Term, family: Term | None) -> Formula:
+    fixed = dict(filter(None, map(literal, conjuncts(event))))
+    if not (isinstance(family, Family) and family.name == "Multinomial" and len(fixed) == len(conjuncts(event)) > 1):
+        return None
+    names = hypotheses.factorisation.structure.sources[next(iter(fixed))].names
+    counts = [value for name in names if isinstance(value := fixed.get(name), int) and value >= 0]
+    if len(counts) == len(names) == len(fixed) and sum(counts) == whole(family.parameters[0]):
+        return "multinomial", multinomial(family.parameters[1:], counts)
+    return None
+
+
+def under_distribution(hypotheses: Hypotheses, distribution: Term, holds: Callable[[Value], bool]) -> Formula:
+    """The probability of the values that pass the test: a short sum, one minus a short sum, or a Σ."""
+    row = masses(distribution)
+    inside, outside = [v for v in row if holds(v)], [v for v in row if not holds(v)]
+    family = distribution.name.lower() if isinstance(distribution, Family) else ""
+    law = family if family in ("binomial", "hypergeometric") else "row"
+    if not inside or (not outside and len(inside) > 1):
+        return law, ONE if inside else ZERO
+    if family == "uniform":
+        return "row" if len(inside) == 1 else "equally-likely", Ratio(number(len(inside)), number(len(row)))
+    if len(outside) < len(inside) and (len(inside) > 3 or family) and 0 < len(outside) <= FEW_TERMS:
+        return law if family else "row-rest", subtract(ONE, *(row[value] for value in outside))
+    if len(inside) > FEW_TERMS and law != "row" and int(inside[-1]) - int(inside[0]) == len(inside) - 1:
+        assert isinstance(distribution, Family)
+        k = unused_index(hypotheses, "k")
+        return law, Iterated(
+            "sum", _general_term(distribution, k), k, Span(*map(number, map(int, inside[:: len(inside) - 1])))
+        )
+    return law, add(*(row[value] for value in inside))
+
+
+def unused_index(hypotheses: Hypotheses, letter: str) -> Symbol:
+    names = (f"{letter}_{i}" if i else letter for i in count())
+    return next(index for name in names if (index := Symbol(name)) not in hypotheses.symbols)
+
+
+def _general_term(family: Family, k: Symbol) -> Term:
+    if family.name == "Binomial":
+        n, p = family.parameters
+        return multiply(Call("binomial", (n, k)), Power(p, k), Power(subtract(ONE, p), subtract(n, k)))
+    size, good, draws = family.parameters
+    rest = Call("binomial", (number(whole(size) - whole(good)), subtract(draws, k)))
+    return Ratio(multiply(Call("binomial", (good, k)), rest), Call("binomial", (size, draws)))
+
+
+def by_draw(hypotheses: Hypotheses, quantity: Probability) -> Formula:
+    """One draw, given others that each certainly did, or certainly did not, take one of the items wanted."""
+    names, sources = random_names(quantity.event), hypotheses.factorisation.structure.sources
+    if len(names) != 1 or names[0] not in sources:
+        return None
+    block = sources[names[0]].names
+    others: dict[Term, list[Term]] = {}
+    background = []
+    for part in conjuncts(quantity.given):
+        about = random_names(part)
+        if len(about) == 1 and about[0] in block and about != names and not isinstance(part, Do):
+            others.setdefault(about[0], []).append(part)
+        else:
+            background.append(part)
+    urn = urn_under(hypotheses, names[0], both(*background))
+    if urn is None:
+        return None
+    wanted = [value for value in urn if value_at(quantity.event, {names[0]: value})]
+    drawn = []
+    for name, parts in others.items():
+        taken = [value for value in urn if value_at(both(*parts), {name: value})]
+        if len({value in wanted for value in taken}) != 1:
+            return None
+        drawn.append(taken[0])
+    in_turn = set(others) == set(block[: block.index(names[0])])
+    return "draw" if in_turn else "draw-by-symmetry", next_draw(urn, drawn, wanted)
+
+
+def urn_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> dict[Value, Term] | None:
+    found = row_under(hypotheses, name, given)
+    distribution = found[0].distribution(found[1]) if found else None
+    return dict(masses(distribution.urn)) if isinstance(distribution, Draws) else None
+
+
+def table_of(hypotheses: Hypotheses, *terms: Term | None) -> Joint | None:
+    """The table that has a column for every name in the terms."""
+    names = set(random_names(*terms))
+    return next((c for c in hypotheses.claims if isinstance(c, Joint) and names <= set(c.variables)), None)
+
+
+def cells(table: Joint, event: Term) -> list[Term]:
+    """The weights of the rows in the event."""
+    names = random_names(event)
+    shorter = picker(table.variables, names)
+    keys = list(map(shorter, table.rows))
+    if any(None in key for key in keys):
+        raise NotRational(event)
+    inside = {key for key in set(keys) if value_at(event, dict(zip(names, key, strict=True)))}
+    return [weight for key, weight in zip(keys, table.weights, strict=True) if key in inside]
+
+
+def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formula:
+    """A probability as a share of the counts, a count, or a sum of a joint table's cells."""
+    table = table_of(hypotheses, quantity)
+    if table is None or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
+        return None
+    if isinstance(quantity, Probability) and table.kind != "joint":
+        size = table_total(table) if quantity.given is None else Statistic("count", (quantity.given,))
+        return "frequency", Ratio(Statistic("count", (both(quantity.event, quantity.given),)), size)
+    if isinstance(quantity, Probability):
+        return None if quantity.given else ("cells", add(*cells(table, quantity.event)))
+    if quantity.name != "count" or table.kind == "joint":
+        return None
+    weights = cells(table, both(*quantity.arguments, quantity.given))
+    value = constant(add(*weights)) if table.file or len(weights) > FEW_TERMS else None
+    return "count", add(*weights) if value is None else number(value)
+
+
+def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool) -> Formula:
+    """The sum, over the few outcomes in the event, of the product of the rows. The only condition may be `do`."""
+    if not all(isinstance(part, Do) for part in conjuncts(quantity.given)):
+        return None
+    cut = interventions(quantity.given)
+    links = hypotheses.factorisation.links(random_names(quantity.event), cut)
+    if len(links) > 8 or any(len(link.source.names) > 1 for link in links):
+        return None
+    parts = [(part, set(random_names(part))) for part in conjuncts(quantity.event)]
+    visited = count()
+
+    def branches(outcome: Outcome, factors: Sequence[Term]) -> Iterator[Term]:
+        if next(visited) > 40 * MOST_BRANCHES:
+            raise NotRational(quantity)
+        if not all(value_at(part, outcome) for part, names in parts if names <= outcome.keys()):
+            return
+        if len(factors) == len(links):
+            yield multiply(*factors[::-1])
+            return
+        link = links[len(factors)]
+        case = {parent: outcome[parent] for parent in link.source.parents}
+        row = link.rows[0 if link.source.table else [each for each, _ in link.source.cases].index(case)]
+        if row is None or (found := row.masses(case)) is None:
+            raise NotRational(quantity)
+        condition = both(happening({term: value_at(term, case) for term in row.bare}), row.given)
+        for value, weight in found.items():
+            if constant(weight) != 0:
+                factor = weight if in_numbers else P(has_value(link.names[0], value), condition)
+                yield from branches(outcome | {link.names[0]: value}, (*factors, factor))
+
+    terms = list(branches(dict(cut), ()))
+    law = "intervention" if cut else "branches" if in_numbers else "factorisation"
+    return (law, add(*terms)) if len(terms) <= MOST_BRANCHES else None

@@ -1,0 +1,112 @@
+"""The laws of networks: the joint distribution as a product of rows, and summing variables out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.tables import Pool, formulas, product, total
+from symprob.kernel.chances import by_branches
+from symprob.kernel.context import Context, need
+from symprob.kernel.factors import Factors
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.law import law
+from symprob.kernel.laws.events import independence, irrelevance
+from symprob.kernel.laws.variables import declare
+from symprob.kernel.variables import has_value
+from symprob.terms.build import ZERO, add, both, conjuncts, number, value_term
+from symprob.terms.nodes import Do, Probability, Ratio, Relation, Statistic, Term, Weights
+from symprob.terms.statements import Potential, SummedOut
+from symprob.terms.tree import is_event
+from symprob.terms.wording import Phrase
+
+IN_NUMBERS, IN_FORMULAS = partial(by_branches, in_numbers=True), partial(by_branches, in_numbers=False)
+SEPARATION = Phrase("d-separation", "d-разделимость", "d-分离")
+
+declare(
+    "factorisation", Phrase("factorisation", "разложение совместного распределения", "联合分布的分解"), (IN_FORMULAS,)
+)
+declare("branches", Phrase("adding up the branches", "сумма по ветвям дерева", "各分支求和"), (IN_NUMBERS,))
+
+
+@law(
+    "intervention",
+    Phrase("cutting the edges into what is set", "удаляем рёбра, ведущие в заданную вершину", "切断指向被干预变量的边"),
+)
+def intervention(context: Context, quantity: Probability, formula: Term) -> Relation:
+    """Where a row's condition is never observed, its numbers stand in the formula at once."""
+    found = (rule(context.hypotheses, quantity) for rule in (IN_FORMULAS, IN_NUMBERS))
+    need(("intervention", formula) in found, "that is not the product of the remaining rows")
+    return Relation(quantity, "=", formula)
+
+
+@law("d-separation", SEPARATION)
+def separation(context: Context, given: Term, *events: Term) -> Relation:
+    return independence(context, given, *events)
+
+
+@law("screening-off", SEPARATION)
+def screening_off(context: Context, event: Term, dropped: Term, given: Term) -> Relation:
+    return irrelevance(context, event, dropped, given)
+
+
+@law("sum-out", Phrase("summing out a variable", "исключение величины", "消去一个变量"))
+def sum_out(_: Context, step: SummedOut) -> Relation:
+    return Relation(step, "=", product(step.factors, step.name))
+
+
+def factors_for(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Factors:
+    """With no evidence to divide by, the event itself is taken as evidence, which keeps the tables small."""
+    if isinstance(quantity, Statistic):
+        (variable,) = quantity.arguments
+        need(quantity.name == "distribution", "that is not a distribution")
+        return Factors(hypotheses, variable, quantity.given)
+    if _observes(quantity):
+        return Factors(hypotheses, quantity.event, quantity.given)
+    return Factors(hypotheses, None, both(quantity.event, quantity.given))
+
+
+def _observes(quantity: Probability | Statistic) -> bool:
+    return not all(isinstance(part, Do) for part in conjuncts(quantity.given))
+
+
+def read_off(quantity: Probability | Statistic, left: Sequence[Potential]) -> Term:
+    """The quantity's value, from the tables that are left. Raises ZeroDivisionError if the evidence is impossible."""
+    table = product(left)
+    if isinstance(quantity, Probability) and not _observes(quantity):
+        return total(table)
+    weights = [*table.formulas, *map(number, table.weights)] if _observes(quantity) else formulas(table)
+    found = {key[0]: weight for key, weight in zip(table.keys, weights, strict=True)}
+    size = add(*weights)
+    if (exact := constant(size)) == 0:
+        raise ZeroDivisionError
+
+    def share(weight: Term) -> Term:
+        if exact is not None and (value := constant(weight)) is not None and _observes(quantity):
+            return number(value / exact)
+        return Ratio(weight, size) if _observes(quantity) else weight
+
+    if isinstance(quantity, Probability):
+        return share(found[True]) if True in found else ZERO
+    (variable,) = quantity.arguments
+    values = list(found) if any(isinstance(value, str) for value in found) else sorted(found)
+    keys = [has_value(variable, value) if is_event(variable) else value_term(value) for value in values]
+    return Weights(tuple(keys), tuple(share(found[value]) for value in values))
+
+
+@law("elimination", Phrase("variable elimination", "исключение переменных", "变量消元"))
+def elimination(context: Context, quantity: Probability | Statistic, *lemmas: Relation) -> Relation:
+    """Each lemma sums a variable out of just the tables that have it, until only the quantity is left."""
+    factors = factors_for(context.hypotheses, quantity)
+    pool = Pool(factors.tables)
+    for lemma in lemmas:
+        step, result = lemma.left, lemma.right
+        assert isinstance(step, SummedOut) and isinstance(result, Potential)
+        need(lemma.operator == "=" and lemma in context.lemmas, "a table has not been derived")
+        need(step.factors and step.name not in factors.kept, "that variable may not be summed out")
+        need(pool.take(step.name) == step, "those are not the variable's tables")
+        pool.put(result)
+    left = list(pool.tables.values())
+    need(all(name in factors.kept for table in left for name in table.names), "a variable has not been summed out")
+    return Relation(quantity, "=", read_off(quantity, left))

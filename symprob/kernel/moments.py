@@ -1,0 +1,183 @@
+"""Means, variances and other summaries of finite variables.
+
+Each function returns the name of its law and the formula, or None if it does not apply.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import accumulate
+
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.kernel.chances import FEW_TERMS, Formula, row_under
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.independence import independent
+from symprob.kernel.trials import SCORE, independent_rows, summands
+from symprob.kernel.variables import put_in, settled, unrolled, value_at
+from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
+from symprob.terms.nodes import (
+    Call,
+    Family,
+    Named,
+    Negative,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Span,
+    Statistic,
+    Term,
+    Values,
+    Weights,
+)
+from symprob.terms.tree import is_event, random_names, substitute, walk
+
+TWO = number(2)
+
+
+def is_plain(statistic: Statistic) -> bool:
+    """Whether it has no probability or statistic inside it, as E[E[Y | X]] has."""
+    return not any(isinstance(t, Probability | Statistic) for argument in statistic.arguments for t in walk(argument))
+
+
+def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean or variance of a named family."""
+    found = row_under(hypotheses, statistic.arguments[0], statistic.given)
+    if not found or statistic.name not in ("E", "Var"):
+        return None
+    match found[0].distribution(found[1]):
+        case Family("Bernoulli", (p,)):
+            mean, variance = p, multiply(p, subtract(ONE, p))
+        case Family("Binomial", (n, p)):
+            mean, variance = multiply(n, p), multiply(n, p, subtract(ONE, p))
+        case Family("Hypergeometric", (size, good, n)) if constant(size) not in (None, 0, 1):
+            share = Ratio(good, size)
+            mean = multiply(n, share)
+            variance = multiply(mean, subtract(ONE, share), Ratio(subtract(size, n), subtract(size, ONE)))
+        case Family("Uniform", (Span(low, high),)):
+            size = high if low == ONE else add(subtract(high, low), ONE)
+            mean, variance = Ratio(add(low, high), TWO), Ratio(subtract(Power(size, TWO), ONE), number(12))
+        case _:
+            return None
+    return ("family-mean", mean) if statistic.name == "E" else ("family-variance", variance)
+
+
+def _multiple(term: Term) -> tuple[Term, Term] | None:
+    """A constant and what it multiplies."""
+    match term:
+        case Named(_, definition):
+            return _multiple(definition)
+        case Product(factors) if fixed := [factor for factor in factors if not random_names(factor)]:
+            return multiply(*fixed), multiply(*filter(random_names, factors))
+        case Ratio(above, below) if not random_names(below):
+            return Ratio(ONE, below), above
+        case Call("mean", arguments):
+            return Ratio(ONE, number(len(arguments))), add(*arguments)
+        case Negative(inner):
+            return Negative(ONE), inner
+    return None
+
+
+def _scaled(factor: Term, term: Term) -> Term:
+    return Negative(term) if factor == Negative(ONE) else multiply(factor, term)
+
+
+def _alike(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> bool:
+    """Whether the terms are one function of variables that are independent and have one distribution."""
+    names = random_names(*terms)
+    if len(names) != len(terms) or any(random_names(t) != [name] for name, t in zip(names, terms, strict=True)):
+        return False
+    rows = independent_rows(hypotheses, names, given)
+    shapes = {substitute(term, {name: SCORE}) for name, term in zip(names, terms, strict=True)}
+    return rows is not None and len(shapes) == 1 and all(row == rows[0] for row in rows)
+
+
+def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """Sums and constant factors come out of E, Var and Cov, and so do products and sums of independent variables."""
+    name, given = statistic.name, statistic.given
+    if name not in ("E", "Var", "Cov") or not is_plain(statistic):
+        return None
+    if name == "Cov":
+        return _covariance(hypotheses, statistic)
+
+    def of(term: Term) -> Term:
+        if not random_names(term):
+            return term
+        found = _multiple(term) if len(terms) > 1 and not isinstance(term, Named) else None
+        if found is None:
+            return Statistic(name, (term,), given)
+        if name == "E":
+            return _scaled(found[0], of(found[1]))
+        return of(found[1]) if found[0] == Negative(ONE) else multiply(Power(found[0], TWO), of(found[1]))
+
+    (quantity,) = statistic.arguments
+    terms, law = summands(quantity), "linearity" if name == "E" else "variance-scaling"
+    random = [term for term in terms if random_names(term)]
+    if not random:
+        return law, quantity if name == "E" else ZERO
+    if len(terms) > 2 and _alike(hypotheses, terms, given):
+        return f"iid-{name}", multiply(number(len(terms)), of(terms[0]))
+    if len(terms) > 1 and (name == "E" or len(random) == 1):
+        return law, add(*map(of, terms if name == "E" else random))
+    if len(terms) > 1:
+        if independent(hypotheses, random, given):
+            return "variance-independent", add(*map(of, random))
+        if len(random) > 3:
+            return None
+        pairs = [Statistic("Cov", (a, b), given) for i, a in enumerate(random) for b in random[i + 1 :]]
+        return "variance-sum", add(*map(of, random), *(multiply(TWO, pair) for pair in pairs))
+    if found := _multiple(quantity):
+        return law, _scaled(found[0] if name == "E" else Power(found[0], TWO), of(found[1]))
+    factors = inner.factors if isinstance(inner := unrolled(terms[0]), Product) else ()
+    if name == "E" and 1 < len(factors) <= FEW_TERMS and independent(hypotheses, factors, given):
+        return "mean-of-product", multiply(*map(of, factors))
+    return None
+
+
+def _covariance(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    (first, second), given = statistic.arguments, statistic.given
+    if first == second:
+        return "covariance-self", Statistic("Var", (first,), given)
+    if not (random_names(first) and random_names(second)) or independent(hypotheses, (first, second), given):
+        return "covariance-independent", ZERO
+
+    def parts(term: Term) -> list[tuple[Term | None, Term]]:
+        return [_multiple(part) or (None, part) for part in summands(term) if random_names(part)]
+
+    if (parts(first), parts(second)) == ([(None, first)], [(None, second)]):
+        return None
+    terms = []
+    for a, x in parts(first):
+        for b, y in parts(second):
+            term: Term = Statistic("Cov", (x, y), given)
+            for factor in filter(None, (b, a)):
+                term = _scaled(factor, term)
+            terms.append(term)
+    return "covariance-of-sums", add(*terms)
+
+
+def from_distribution(statistic: Statistic, quantity: Term, distribution: Weights) -> Formula:
+    """E of a function of the quantity; or its median, a quantile, or its most probable values."""
+    pairs = [(v, w) for v, w in zip(distribution.values, distribution.weights, strict=True) if constant(w) != 0]
+    if statistic.name == "E" and is_plain(statistic) and not is_event(quantity):
+        shape = substitute(statistic.arguments[0], {quantity: SCORE})
+        if random_names(shape) != [SCORE]:
+            return None
+        terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
+        return "expectation", add(*terms)
+    weights = [value for _, weight in pairs if (value := constant(weight)) is not None]
+    if statistic.arguments[0] != quantity or len(weights) < len(pairs):
+        return None
+    if statistic.name == "map":
+        top = max(weights)
+        best = [value for (value, _), weight in zip(pairs, weights, strict=True) if weight == top]
+        return "most-probable", best[0] if len(best) == 1 else Values(tuple(best))
+    if statistic.name not in ("median", "quantile"):
+        return None
+    level = Fraction(1, 2) if statistic.name == "median" else constant(statistic.arguments[1])
+    places = [place for value, _ in pairs if (place := constant(value)) is not None]
+    if level is None or not 0 <= level <= 1 or len(places) < len(pairs):
+        raise NotRational(statistic)
+    ordered = sorted(range(len(pairs)), key=places.__getitem__)
+    reached = accumulate(weights[i] for i in ordered)
+    return "least-reaching", next(pairs[i][0] for i, total in zip(ordered, reached, strict=True) if total >= level)
