@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Table
 from symprob.kernel.law import find_law
 from symprob.layout.blocks import Block, Equations, Line, Paragraph, Style
@@ -13,7 +14,8 @@ from symprob.layout.proofs import Narrator
 from symprob.marking.align import is_plain_number
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.verdicts import Finding, Marked, Rounded, Wrong
-from symprob.terms.nodes import And, Number, Relation, Term
+from symprob.terms.build import ONE, ZERO
+from symprob.terms.nodes import And, Number, Probability, Relation, Term
 from symprob.terms.wording import Phrase, Sentence
 
 MARKS = {
@@ -87,6 +89,11 @@ FOLLOWS_ON = Phrase(
     "What comes after it is right, apart from the slip that it carries.",
     "Дальше всё верно, если не считать перенесённой ошибки.",
     "后面的步骤本身没有错，只是沿用了这个错误。",
+)
+OUT_OF_RANGE = Phrase(
+    "A probability lies between 0 and 1, so {result} could not have been right.",
+    "Вероятность лежит между 0 и 1, так что ответ {result} невозможен.",
+    "概率介于 0 和 1 之间，所以 {result} 不可能正确。",
 )
 RIGHT_ANYWAY = Phrase(
     "The result is right, but this route does not show it.",
@@ -169,11 +176,13 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
         if finding.fails:
             yield Paragraph(_fault(number, finding).text(style.lang), "bad")
             yield from _explanation(finding, style, whole=style.detail == "full")
+    if result := _no_probability(verdict):
+        yield OUT_OF_RANGE(result=result)
     if verdict.right_result:
         yield RIGHT_ANYWAY()
     if verdict.answer is not None:
         yield TRUE_ANSWER(answer=_answer(verdict, verdict.answer, style))
-    elif verdict.bounds:
+    elif verdict.bounds and verdict.bounds != (ZERO, ONE):
         start, (low, high) = verdict.findings[0].relation.left, verdict.bounds
         yield ONLY_BOUNDS(bounds=And((Relation(low, "<=", start), Relation(start, "<=", high))))
     if verdict.solution and style.detail == "full":
@@ -187,14 +196,8 @@ def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block 
         yield CARRIED()
     if finding.mistakes and not whole:
         return
-    left, right = (value and _with_decimal(value, style) for value in finding.values)
-    if left and right:
-        # A mistake about one number has said as much in its own sentence.
-        about_a_number = any(MISTAKES[mistake.name].slips is None for mistake in finding.mistakes)
-        if not (about_a_number and is_plain_number(finding.relation.right)):
-            yield SIDES(left=left, right=right)
-    elif left or right:
-        yield LEFT_SIDE(value=left) if left else RIGHT_SIDE(value=right or "")
+    if sides := _sides(finding, style):
+        yield sides
     if finding.counterexample and whole:
         yield COUNTEREXAMPLE()
         yield Table((tuple(heading() for heading in QUANTITY), *finding.counterexample))
@@ -202,6 +205,28 @@ def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block 
     if (corrected := finding.corrected) and whole:
         yield SHOULD_READ()
         yield Equations((Line(corrected.left, corrected.operator, corrected.right),))
+
+
+def _sides(finding: Finding, style: Style) -> Sentence | None:
+    """What each side really equals, unless the line or the mistake's own sentence shows that already."""
+    relation = finding.relation
+    about_a_number = any(MISTAKES[mistake.name].slips is None for mistake in finding.mistakes)
+    if finding.values == (relation.left, relation.right) or (about_a_number and is_plain_number(relation.right)):
+        return None
+    left, right = (value and _with_decimal(value, style) for value in finding.values)
+    if left and right:
+        return SIDES(left=left, right=right)
+    if left:
+        return LEFT_SIDE(value=left)
+    return RIGHT_SIDE(value=right) if right else None
+
+
+def _no_probability(verdict: Wrong) -> Term | None:
+    """The result, if its size alone should have given the slip away."""
+    relations = [finding.relation for finding in verdict.findings]
+    value = constant(relations[-1].right)
+    equal = isinstance(relations[0].left, Probability) and all(each.operator in ("=", "≈") for each in relations)
+    return relations[-1].right if equal and value is not None and not 0 <= value <= 1 else None
 
 
 def _fault(number: int, finding: Finding) -> Sentence:

@@ -100,7 +100,10 @@ def _corrections(relation: Relation, repaired: Term, diagnoser: Diagnoser) -> It
     for formula in formulas:
         if all(map(diagnoser.labeller.source, quantities(formula))):
             yield in_place_of(relation.right, formula, known)
-    yield from filter(None, [true_value(left, known, relation.right), *formulas[:1]])
+    if (value := true_value(left, known, relation.right)) is not None:
+        yield value
+    elif not settled(relation.right):
+        yield from formulas[:1]
 
 
 def _checked(left: Term, right: Term, known: Knowledge) -> Relation | None:

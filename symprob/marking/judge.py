@@ -14,7 +14,7 @@ from symprob.marking.slack import loosened, unrounded
 from symprob.marking.verdicts import Finding, Status
 from symprob.terms.build import ONE, ZERO, conjuncts
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Term, Variable
+from symprob.terms.nodes import Relation, Symbol, Term, Variable
 from symprob.terms.problem import Find, Prove
 from symprob.terms.tree import walk
 
@@ -70,7 +70,11 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
         return Finding(relation, "undefined")
     status: Status = "false" if any(_never(part, known, provided) for part in conjuncts(weakest)) else "open"
     if isinstance(verdict, Refuted):
-        return Finding(relation, status, provided, values, verdict.counterexample, verdict.notes)
+        example, notes = verdict.counterexample, verdict.notes
+        if None not in values and (symbols := tuple(row for row in example if isinstance(row[0], Symbol))):
+            # The sides are formulas in the symbols, so the rest of the model only distracts.
+            example, notes = symbols, notes[-1:]
+        return Finding(relation, status, provided, values, example, notes)
     if status == "false":
         return Finding(relation, status, provided, values)
     return Finding(relation, "unknown", reason=verdict.reason if isinstance(verdict, Unknown) else NO_METHOD())
@@ -95,6 +99,6 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
                     return None
             elif known.decides(condition) is False:
                 return None
-            elif not known.follows(condition, needed):
+            elif not known.follows(condition, tuple(needed)):
                 needed.append(condition)
     return None if needed and known.entails(ABSURD, needed) else tuple(dict.fromkeys(needed))

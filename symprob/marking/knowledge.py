@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
@@ -18,6 +19,8 @@ from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
 from symprob.marking.tally import Tally, elementary, tally
 from symprob.terms.build import ONE, number
+from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Iterated, Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
 from symprob.terms.problem import Find
 from symprob.terms.tree import walk
@@ -33,7 +36,7 @@ class Result(Record, frozen=True):
 
 
 class Knowledge:
-    """`results` has each quantity that an earlier calculation did not get exactly. Any method may raise GaveUp."""
+    """`results` has each quantity that an earlier calculation did not get exactly. Any method may run out of time."""
 
     def __init__(self, solver: Solver, results: dict[Term, Result] | None = None) -> None:
         self.solver, self.hypotheses = solver, solver.hypotheses
@@ -160,8 +163,12 @@ class Knowledge:
         return self.entails(statement, assumed)
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
-        engines = self.solver.engines(And((statement, *assumed)))
-        return any(engine.entails(statement, assumed) for engine in engines)
+        for engine in self.solver.engines(And((statement, *assumed))):
+            with suppress(GaveUp):
+                if engine.entails(statement, assumed):
+                    return True
+            seconds_left()
+        return False
 
     @cached_property
     def _tally(self) -> Tally | None:
@@ -211,4 +218,7 @@ class Knowledge:
         stated = self._equated.get(self.hypotheses.canonical(term)) if isinstance(term, QUANTITY) else None
         if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
             return stated
-        return self.solver.value(term)
+        with suppress(GaveUp):
+            return self.solver.value(term)
+        seconds_left()
+        return None

@@ -19,7 +19,7 @@ from symprob.marking.rounding import numeral, rounded_like
 from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Wrong
 from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation
+from symprob.terms.nodes import Relation, Term
 from symprob.terms.problem import Check, Find
 
 
@@ -55,7 +55,6 @@ def conclude(check: Check, findings: Sequence[Finding], known: Knowledge, strict
 
 
 def _verdict(check: Check, findings: tuple[Finding, ...], known: Knowledge, strict: bool) -> Verdict:
-    provided = tuple(dict.fromkeys(condition for finding in findings for condition in finding.provided))
     for position, finding in enumerate(findings, 1):
         if finding.fails:
             return _with_answer(Wrong(question=check, findings=findings, first_wrong=position), known)
@@ -64,6 +63,7 @@ def _verdict(check: Check, findings: tuple[Finding, ...], known: Knowledge, stri
     for finding in findings:
         if finding.reason is not None:
             return Unknown(question=check, reason=finding.reason)
+    provided = _provided(findings, known)
     rounded = [finding.relation.operator for finding in findings if finding.status == "rounded"]
     drift = _drift(check.relations, known) if rounded else None
     if drift and drift.units > 1:
@@ -77,6 +77,15 @@ def _verdict(check: Check, findings: tuple[Finding, ...], known: Knowledge, stri
         answer = true_value(check.relations[0].left, known)
         return Rounded(question=check, findings=findings, provided=provided, drift=drift, answer=answer, strict=strict)
     return Correct(question=check, findings=findings, provided=provided)
+
+
+def _provided(findings: Sequence[Finding], known: Knowledge) -> tuple[Term, ...]:
+    """What the sides take to be defined, without what follows from the rest."""
+    needed: list[Term] = []
+    for condition in dict.fromkeys(condition for finding in findings for condition in finding.provided):
+        if not (needed and known.entails(condition, needed)):
+            needed.append(condition)
+    return tuple(needed)
 
 
 def _last_equations(relations: Sequence[Relation]) -> Sequence[Relation]:
@@ -119,7 +128,7 @@ def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
         answer = true_value(start, known, *(relation.right for relation in relations))
         ends = Relation(start, "=", relations[-1].right)
         right = _last_equations(relations) == relations and holds_by_value(ends, known)
-        verdict = replace(verdict, answer=answer, right_result=right)
+        verdict = replace(verdict, answer=answer if numeric(start) or not settled(start) else None, right_result=right)
         found = None if settled(start) else known.answer(Find(start, line=0))
         if isinstance(found, Value):
             return replace(verdict, solution=found.proof)

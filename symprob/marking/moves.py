@@ -130,21 +130,22 @@ class Moves:
             yield "bayes", event, evidence, rest
             yield "definition", event, evidence, rest
         meant = definition_of(event)
+        if isinstance(event, Not) and meant != event:
+            yield "de-morgan", quantity, Probability(meant, quantity.given)
         if isinstance(meant, Or):
             yield "addition", event, given, *meant.parts
             if len(meant.parts) <= MOST_TO_ORDER:
                 yield "inclusion-exclusion", given, *meant.parts
         elif len(each := conjuncts(meant)) > 1:
             yield "independence", given, *each
+            orders = permutations(each) if len(each) <= MOST_TO_ORDER else (each, each[::-1])
+            for order in orders if len(each) > 2 else ():
+                yield "chain", given, *order
             for part, rest in splits(meant)[1:]:
                 yield "product", given, part, rest
                 if len(each) > 2:
                     yield "product", given, rest, part
                     yield "independence", given, part, rest
-            if len(each) > 2:
-                orders = permutations(each) if len(each) <= MOST_TO_ORDER else (each, each[::-1])
-                for order in orders:
-                    yield "chain", given, *order
         if isinstance(event, Not):
             yield "complement", event, given
         for cases in self.partitions(event, quantity.given):
