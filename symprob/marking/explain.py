@@ -13,7 +13,7 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
 from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, parts, quantities, replaced
+from symprob.marking.quantities import QUANTITY, parts, quantities, replaced, settled
 from symprob.marking.slack import unrounded
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import multiply
