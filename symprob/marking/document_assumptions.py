@@ -38,12 +38,12 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
     merged = _merged(left, independences), _merged(right, independences)
     readings = [(left, right, ()), *([(*merged, tuple(dict.fromkeys(independences)))] if independences else [])]
     for first, second, needed in readings:
-        if _identical(first, second, ()):
+        if identical(first, second):
             yield needed
             return
     for first, second, needed in readings:
         for exclusions in dict.fromkeys(_exclusions(first, second)):
-            if _identical(first, second, exclusions):
+            if identical(first, second, exclusions):
                 yield (*needed, *exclusions)
     names = atoms(left, right)
     if 1 < len(names) <= MOST_NAMES:
@@ -53,11 +53,11 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
     if len(names) <= 4:
         literals = [*names, *map(Not, names)]
         for cause, effect in permutations(literals, 2):
-            if cause in names and effect != Not(cause) and _identical(left, right, (Implies(cause, effect),)):
+            if cause in names and effect != Not(cause) and identical(left, right, (Implies(cause, effect),)):
                 yield (Disjoint((cause, effect.event)) if isinstance(effect, Not) else Implies(cause, effect),)
 
 
-def _identical(left: Term, right: Term, exclusions: Assumed) -> bool:
+def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
     """It is no excuse that both sides become 0, or that a term which should not be there does."""
     seconds_left()
     known = knowing(exclusions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symprob.algebra.evaluate import constant
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_prose import Prose
 from symprob.marking.document_steps import IN_WORDS
@@ -13,7 +14,7 @@ from symprob.marking.quantities import numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE
-from symprob.terms.nodes import Name, Number, Probability, Record, Relation, Term
+from symprob.terms.nodes import Event, Name, Number, Probability, Record, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -38,64 +39,63 @@ ROUGHLY = Fraction(1, 4)
 
 
 class Setting(Record, frozen=True):
-    """`originals` are what the plain events stand for; `premises` the relations that the document laid down."""
+    """`originals` are what the plain events stand for; `premises` the relations that the document laid down.
+
+    A `single` chain makes one statement. In a `special` section, equal chances have been spoken of.
+    """
 
     prose: Prose
     originals: dict[Term, Term]
     premises: Sequence[Relation]
-    general: bool
+    single: bool
     special: bool
 
 
 def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | None:
+    """What speaks for a failing step, whatever its mistake may be."""
     relation, prose = finding.relation, setting.prose
     for quantity in quantities(relation):
-        if isinstance(quantity, Probability) and quantity.given and atoms(quantity.event) == atoms(quantity.given):
-            if len(atoms(quantity)) == 1:
-                return TWO_MEANINGS(quantity=quantity)
-    lone = len(prose.passage.chain.signs) == 1
-    if prose.disowned or (lone and not numeric(relation.right) and prose.asked):
+        given = getattr(quantity, "given", None)
+        if isinstance(quantity, Probability) and isinstance(given, Event) and quantity.event == given:
+            return TWO_MEANINGS(quantity=quantity)
+    equation = relation.operator in ("=", "≈")
+    claim = setting.single and not numeric(relation.right)
+    if prose.disowned or ((claim or not equation) and (prose.asked or prose.hypothesis)):
         return DISOWNED(relation=relation)
-    if relation.operator not in ("=", "≈") and (prose.supposed or prose.asked):
-        return DISOWNED(relation=relation)
+    if finding.status == "open":
+        return None if _may_be_a_law(relation, setting) else IN_WORDS(relation=relation)
     left, right = known.size(relation.left), known.size(relation.right)
     if left is None or right is None:
-        return None if _meant_as_a_law(finding, setting) else IN_WORDS(relation=relation)
-    if lone and prose.supposed and not numeric(relation.right) and not prose.concluded:
-        return DISOWNED(relation=relation)
-    if _in_per_cent(relation, left, right):
+        return None
+    if _in_per_cent(left, right):
         return PER_CENT(relation=relation)
     return ROUGH(relation=relation) if _rough(relation, left, right, known) else None
 
 
-def _meant_as_a_law(finding: Finding, setting: Setting) -> bool:
-    """Whether a step between formulas claims to hold in general, and not for a reason given in words."""
-    relation, prose = finding.relation, setting.prose
+def doubt_if_unnamed(finding: Finding, setting: Setting) -> Sentence | None:
+    """A step that merely does not follow, by no known mistake, is an error only if it has the look of a law."""
+    left, right = finding.relation.left, finding.relation.right
+    if finding.status != "open" or finding.mistakes:
+        return None
+    numbers = any(isinstance(part, Number) and part != ONE for side in (left, right) for part in parts(side))
+    same_events = set(atoms(left)) <= set(atoms(right)) or set(atoms(right)) <= set(atoms(left))
+    reasoned = setting.prose.grounded or setting.prose.supposed
+    lawlike = same_events and len(quantities(left, right)) > 2 and not (numbers or reasoned)
+    return None if lawlike else IN_WORDS(relation=finding.relation)
+
+
+def _may_be_a_law(relation: Relation, setting: Setting) -> bool:
+    """Whether a step can claim to hold in general, and not for a reason given in words."""
     left, right = relation.left, relation.right
-    if numeric(right) and right != ONE:
-        return finding.status == "false" and not any(_may_be_density(name, setting) for name in atoms(left))
-    if (
-        relation.operator == "≈"
-        or r"\coloneqq" in prose.passage.chain.signs
-        or (prose.supposed and len(prose.passage.chain.signs) == 1 and not prose.concluded)
-    ):
-        return False
-    if any(_is_compound(setting.originals.get(name, name)) for name in atoms(relation)):
+    events = [setting.originals.get(name, name) for name in atoms(relation)]
+    if (value := constant(right)) is not None and right != ONE:
+        # A number that the facts, or the bounds of 0 and 1, rule out.
+        return not any(map(_may_be_density, events)) and (not setting.single or 1 < value < 2 or value < 0)
+    if relation.operator == "≈" or r"\coloneqq" in setting.prose.passage.chain.signs or any(map(_is_compound, events)):
         return False
     if any(set(atoms(premise)) <= set(atoms(relation)) for premise in setting.premises):
         return False
-    named = {mistake.name for mistake in finding.mistakes}
-    if setting.special and _lacks_weights(left, right):
-        return False
-    if named:
-        return True
-    others = any(isinstance(part, Number) and part != ONE for side in (left, right) for part in parts(side))
-    same_events = set(atoms(left)) <= set(atoms(right)) or set(atoms(right)) <= set(atoms(left))
-    return (
-        same_events
-        and len(quantities(right)) > 1
-        and not (others or prose.grounded or prose.supposed or setting.general)
-    )
+    return not (setting.special and _lacks_weights(left, right))
 
 
 def _lacks_weights(left: Term, right: Term) -> bool:
@@ -111,12 +111,11 @@ def _is_compound(event: Term) -> bool:
     return not isinstance(event, Name) or event.name.count(" ") > 1 or any(sign in event.name for sign in "{(,<>=")
 
 
-def _may_be_density(name: Term, setting: Setting) -> bool:
-    original = setting.originals.get(name, name)
-    return not isinstance(original, Name) or not original.name[0].isupper()
+def _may_be_density(event: Term) -> bool:
+    return not isinstance(event, Name) or not event.name[:1].isupper()
 
 
-def _in_per_cent(relation: Relation, left: Fraction, right: Fraction) -> bool:
+def _in_per_cent(left: Fraction, right: Fraction) -> bool:
     """`0.25 = 25`, and `0.25 × 100 = 25%`."""
     small, great = sorted((left, right))
     return 1 < great <= 100 and abs(great - 100 * small) <= great * NEAR

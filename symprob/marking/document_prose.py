@@ -19,7 +19,7 @@ _DISOWNED = re.compile(
       |错误的|错解|误区|误以为|误认为|不成立|不正确|不一定|不能|矛盾|下列|悖论|易错|錯誤|[❌✗✘]"""
 )
 _ASKED = re.compile(
-    r"(?i)\b(?:whether|check|test(?:ing)? (?:if|for)|verify|independent|independence|would|проверим|независим\w*)\b|是否|判断|独立|\?|？"
+    r"(?i)\b(?:whether|check|test(?:ing)? (?:if|for)|verify|independent (?:if|iff|when|means)|would|проверим)\b|是否|判断|\?|？"
 )
 _SUPPOSED = re.compile(
     r"""(?ix) \b(?:suppos\w+|assum\w+|if|iff|let|given\s+that|imagine|when(?:ever)?|unless|such\s+that|provided|satisf\w+|want|need|require\w*
@@ -39,6 +39,7 @@ _AFRESH = re.compile(
 _CONCLUDED = re.compile(
     r"(?i)\b(?:so|thus|hence|therefore|then|answer|gives?|get|obtain|found|find|follows|значит|тогда|ответ|получ\w+|итак|следовательно)\b|所以|因此|故|则|得"
 )
+_LINK = re.compile(r"(?i)[\s,;，、]*(?:and|that|and that|or|but|и|а|且|和)?\s*")
 _SENTENCE_END = re.compile(r"[.!?](?=\s+[^a-zа-я\s])|[。！？]|" + ITEM)
 _NUMBER = re.compile(
     r"(\d{1,9}(?:[.,]\d{1,12})?)\s*(\\?%|percent)?(?:\s*(?:/|in|out of|из|\}\{)\s*([1-9][\d,]{0,12}))?"
@@ -56,7 +57,9 @@ class Prose:
         """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
         sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
         said = " ".join(passage.chain.said)
-        self.sentence = ((run_in if len(sentences) == 1 else "") + sentences[-1] + said)[-400:]
+        self.sentence = (
+            (run_in if len(sentences) == 1 and _LINK.fullmatch(passage.before) else "") + sentences[-1] + said
+        )[-400:]
         after = _SENTENCE_END.split(passage.after.lstrip(" .,\n") + " A")
         self._after = passage.after[: passage.after.find(after[0]) + len(after[0]) + 1][:200]
         self._near = " ".join([*sentences[-2:-1], self.sentence, self._after])
@@ -76,6 +79,10 @@ class Prose:
         """The formula may be a hypothesis or a definition, or be drawn from one."""
         chain = self.passage.chain
         return bool(_SUPPOSED.search(self.sentence)) or IFF in chain.said or THEN in chain.said[-1:]
+
+    @property
+    def hypothesis(self) -> bool:
+        return self.supposed and not self.concluded
 
     @property
     def introduces(self) -> bool:

@@ -10,13 +10,14 @@ from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.marking.align import is_plain_number
 from symprob.marking.document_assumptions import knowing
-from symprob.marking.document_doubts import Setting, doubt
+from symprob.marking.document_doubts import Setting, doubt, doubt_if_unnamed
 from symprob.marking.document_entries import UNREAD, Entry, Remark, without_endless
 from symprob.marking.document_instances import MEMBERS, Instances
+from symprob.marking.document_numbers import Numbers
 from symprob.marking.document_prose import Prose
 from symprob.marking.document_scope import Given, Scope
 from symprob.marking.document_steps import Working, undecided
-from symprob.marking.explain import explained
+from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.marker import conclude
 from symprob.marking.quantities import numeric, parts, quantities, settled
@@ -25,7 +26,7 @@ from symprob.marking.verdicts import Finding, Marked, Wrong
 from symprob.syntax.documents.passages import Passage
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import number
-from symprob.terms.nodes import Probability, Relation, Symbol, Term
+from symprob.terms.nodes import Probability, Product, Relation, Symbol, Term
 from symprob.terms.problem import Check
 from symprob.terms.wording import Phrase, Sentence
 
@@ -65,30 +66,39 @@ class Reader:
         prose = Prose(passage, self._run_in, same_subject=sides[0] == self._subject)
         self._run_in, self._subject = prose.sentence, sides[0]
         check = replace(written, sides=tuple(sides)).check
-        lone = _is_lone(check)
-        self.scope.advance(prose, lone)
-        givens = self.scope.about(sides)
-        working, findings = self._attempt(check, givens)
-        if any(finding.fails for finding in findings):
-            surer = self._surer(givens, check, findings, prose, working)
-            if surer != givens:
-                other, others = self._attempt(check, surer)
-                if sum(f.fails for f in others) < sum(f.fails for f in findings):
-                    working, findings = other, others
-        if self._only_gives(check, findings, working, prose):
-            self._remember(check, findings, working, passage)
+        self.scope.advance(prose, _is_lone(check))
+        working, findings = self._best_attempt(check, prose)
+        if _only_gives(check, findings, working, prose):
+            self._remember(check, findings, working, passage, checked=False)
             return None
         findings = [self._weighed(finding, check, working, prose) for finding in findings]
         verdict = self._verdict(check, findings, working)
-        self._remember(check, findings, working, passage)
+        self._remember(check, findings, working, passage, checked=True)
         if self.instances.general and verdict.status in ("correct", "unknown"):
             verdict = _as_written(verdict, written.check)
         taken = tuple(Relation(quantity, "=", value) for quantity, value in working.taken.items())
         return self.instances.restored(Entry(verdict, check.line, passage.cell, taken))
 
-    def _attempt(self, check: Check, givens: Sequence[Given]) -> tuple[Working, list[Finding]]:
+    def _best_attempt(self, check: Check, prose: Prose) -> tuple[Working, list[Finding]]:
+        """With all the givens; or, if that fails, without those that may no longer be meant."""
+        givens = self.scope.about(check.relations)
+        working, findings = self._attempt(check, givens)
+        failing = sum(finding.fails for finding in findings)
+        if failing and (surer := self._surer(givens, check, findings, prose, working)) != givens:
+            other, others = self._attempt(check, surer)
+            if sum(finding.fails for finding in others) < failing:
+                working, findings, givens = other, others, surer
+        if working.assumes and (constant(check.relations[-1].right) or 0) > 1:
+            # The numbers that were put in later may rule out what was assumed earlier.
+            return self._attempt(check, givens, {q: v for q, v in working.taken.items() if isinstance(q, Probability)})
+        return working, findings
+
+    def _attempt(
+        self, check: Check, givens: Sequence[Given], numbers: Numbers | None = None
+    ) -> tuple[Working, list[Finding]]:
         premises = {premise.left: premise.right for premise in self.scope.premises if premise.operator == "="}
         working = Working((given.fact for given in givens), self.scope.results, premises, self.instances.opaque)
+        working.take(numbers or _listed_givens(check, working))
         findings: list[Finding] = []
         start = check.relations[0].left
         for relation in check.relations:
@@ -121,48 +131,29 @@ class Reader:
 
         return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
 
-    def _only_gives(self, check: Check, findings: list[Finding], working: Working, prose: Prose) -> bool:
-        first, last = check.relations[0], check.relations[-1]
-        if any(isinstance(side, Unread) for r in check.relations for side in (r.left, r.right)):
-            return False
-        if len(findings) == 1 and (
-            isinstance(first.left, Symbol)
-            or (isinstance(first.left, Probability) and settled(last.right) and not numeric(last.right))
-        ):
-            if not findings[0].fails:
-                return findings[0].status == "unknown" or bool(working.taken)
-        if _is_lone(check):
-            return all(finding.status == "holds" for finding in findings) and bool(working.taken)
-        if all(finding.status == "unknown" for finding in findings) and "=" not in {
-            r.operator for r in check.relations
-        }:
-            return first.operator not in ("≈", "∝")
-        return (
-            len(findings) == 1 and findings[0].status in ("open", "unknown") and prose.supposed and not prose.concluded
-        )
-
     def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
         """A failing step stands as an error only when nothing speaks for it."""
-        known, relation = working.known, finding.relation
+        known, relation, scope = working.known, finding.relation, self.scope
+        if relation in scope.slips or (finding.fails and carried(relation, known)):
+            return Finding(relation, "holds", carried=True)
+        if finding.fails and _rounds_the_true_value(relation, check, working):
+            return Finding(relation, "rounded")
+        single = len(check.relations) == 1 or _is_lone(check)
+        setting = Setting(prose, self.instances.originals, scope.premises, single, scope.special)
+        if finding.fails and (reason := doubt(finding, known, setting)):
+            return undecided(relation, reason)
+        if finding.status == "open":
+            finding = judge(relation, known)
         if finding.status == "undefined":
             return undecided(relation, NOT_DEFINED(relation=relation))
-        if not finding.fails:
-            return finding
-        if _rounds_the_true_value(relation, check, working):
-            return Finding(relation, "rounded")
-        finding = explained(finding, known)
-        if finding.carried or relation in self.scope.slips:
-            return Finding(relation, "holds", carried=True)
-        setting = Setting(
-            prose, self.instances.originals, self.scope.premises, self.instances.general, self.scope.special
-        )
-        reason = doubt(finding, known, setting)
-        return undecided(relation, reason) if reason else finding
+        if finding.fails:
+            finding = explained(finding, known)
+        return undecided(relation, reason) if (reason := doubt_if_unnamed(finding, setting)) else finding
 
     def _verdict(self, check: Check, findings: list[Finding], working: Working) -> Verdict:
-        carried = any(finding.carried for finding in findings)
-        verdict = conclude(check, findings, knowing(()) if carried else working.known, self.strict)
-        notes: list[Sentence] = [CARRIES()] if carried else []
+        slipped = any(finding.carried for finding in findings)
+        verdict = conclude(check, findings, knowing(()) if slipped else working.known, self.strict)
+        notes: list[Sentence] = [CARRIES()] if slipped else []
         notes += [SHORTENED(count=MEMBERS)] if self.instances.general and not isinstance(verdict, Unknown) else []
         if isinstance(verdict, Marked):
             verdict = replace(verdict, assumes=tuple(dict.fromkeys(working.assumes)))
@@ -170,18 +161,22 @@ class Reader:
             verdict = replace(verdict, solution=None)
         return replace(verdict, notes=(*verdict.notes, *notes))
 
-    def _remember(self, check: Check, findings: list[Finding], working: Working, passage: Passage) -> None:
+    def _remember(
+        self, check: Check, findings: list[Finding], working: Working, passage: Passage, checked: bool
+    ) -> None:
         scope, start = self.scope, check.relations[0].left
-        for finding in findings:
-            if not self.instances.general and quantities(finding.relation.left) and not numeric(finding.relation.right):
-                if finding.fails:
-                    scope.slips.append(finding.relation)
-                elif (
-                    finding.status == "unknown"
-                    or finding.relation in working.assumes
-                    or finding.relation.left in working.taken
-                ):
-                    scope.premises += [] if isinstance(finding.relation.right, Unread) else [finding.relation]
+        for finding in () if self.instances.general else findings:
+            relation = finding.relation
+            if not quantities(relation.left) or numeric(relation.right) or isinstance(relation.right, Unread):
+                continue
+            if finding.fails and checked:
+                scope.slips.append(relation)
+            elif (
+                finding.status not in ("holds", "rounded")
+                or relation in working.assumes
+                or relation.left in working.taken
+            ):
+                scope.premises.append(relation)
         passed = all(finding.status in ("holds", "rounded") and not finding.carried for finding in findings)
         stated = is_plain_number(check.relations[0].right) or _is_lone(check)
         values = [
@@ -211,6 +206,33 @@ def _is_lone(check: Check) -> bool:
         isinstance(relation.left, Probability) and relation.operator in ("=", "≈") for relation in check.relations
     )
     return bare and is_plain_number(last.right)
+
+
+def _listed_givens(check: Check, working: Working) -> Numbers:
+    """`P(A) = P(B) = 0.3` gives two numbers; but `P(A | B) = P(B | A) = 0.3` is a step of reasoning."""
+    listed = [relation.left for relation in check.relations if isinstance(relation.left, Probability)]
+    joint = {working.known.hypotheses.node(quantity.event, quantity.given) for quantity in listed}
+    if not _is_lone(check) or len(listed) == 1 or len(joint) < len(listed):
+        return {}
+    return {quantity: check.relations[-1].right for quantity in listed if working.known.number(quantity) is None}
+
+
+def _only_gives(check: Check, findings: list[Finding], working: Working, prose: Prose) -> bool:
+    """Whether the chain states a number, a condition, a hypothesis or a definition, and calculates nothing."""
+    left, right = check.relations[0].left, check.relations[-1].right
+    statuses = {finding.status for finding in findings}
+    if any(isinstance(side, Unread) for relation in check.relations for side in (relation.left, relation.right)):
+        return False
+    if _is_lone(check):
+        return statuses == {"holds"} and bool(working.taken)
+    if not any(relation.operator in ("=", "≈", "∝") for relation in check.relations):
+        return "unknown" in statuses and "false" not in statuses
+    if len(findings) > 1 or not (working.taken or statuses <= {"open", "unknown"}):
+        return False
+    if isinstance(left, Symbol) or (isinstance(left, Probability) and settled(right) and not numeric(right)):
+        return True
+    multiple = isinstance(right, Product) and len(quantities(right)) == 1 == len(quantities(left))
+    return statuses <= {"open", "unknown"} and (prose.hypothesis or multiple)
 
 
 def _result(check: Check, findings: list[Finding], working: Working) -> Term | None:

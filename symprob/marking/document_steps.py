@@ -11,14 +11,14 @@ from symprob.algebra.identity import equal
 from symprob.answers.solver import Solver
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding
-from symprob.marking.document_assumptions import Assumed, assumptions
+from symprob.marking.document_assumptions import Assumed, assumptions, identical
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
-from symprob.marking.judge import judge
+from symprob.marking.judge import exactly, judge
 from symprob.marking.knowledge import Knowledge, Result
-from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
+from symprob.marking.quantities import parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
-from symprob.terms.build import ONE, multiply, negate
+from symprob.terms.build import ONE, multiply, negate, number
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import Or, Probability, Relation, Symbol, Term
 from symprob.terms.problem import Fact
@@ -57,32 +57,52 @@ class Working:
         self.taken: Numbers = {}
 
     def step(self, relation: Relation, start: Term) -> Finding:
-        """`start` is the earliest side that the left one has been shown to equal."""
+        """`start` is the earliest side that the left one has been shown to equal.
+
+        An `open` finding is provisional: only the judge's counterexample can make an error of it.
+        """
         left, operator, right = relation.left, relation.operator, relation.right
         if operator == "∝":
             return self._proportional(relation, start)
         if not unknowns(self.known, left, right):
             return judge(relation, self.known)
         if operator not in ("=", "≈"):
-            finding = judge(relation, self.known) if not free_symbols(relation) else undecided(relation)
-            return undecided(relation) if finding.status == "open" else finding
+            return Finding(relation, "holds") if self._follows(relation) else undecided(relation)
         if settled(left) and not settled(right):
             return replace(self.step(Relation(right, operator, left), right), relation=relation)
         if settled(right) and not (right == ONE and len(quantities(left)) > 1):
             return self._values_put_in(relation, start)
         return self._rearranged(relation)
 
+    def take(self, numbers: Numbers) -> None:
+        """Make facts of these, but for any that follows from the rest or goes against them."""
+        if not self._learn(numbers):
+            for quantity, value in numbers.items():
+                if self.known.number(quantity) is None:
+                    self._learn({quantity: value})
+
+    def _learn(self, numbers: Numbers) -> bool:
+        facts = [Fact(0, Relation(quantity, "=", value)) for quantity, value in numbers.items()]
+        known = Knowledge(Solver([*self.known.solver.facts, *facts]), self.known.results)
+        if facts and known.contradiction():
+            return False
+        self.known = known
+        self.taken |= numbers
+        return True
+
     def _values_put_in(self, relation: Relation, start: Term) -> Finding:
         left, right = relation.left, relation.right
-        if settled(left) and equal(left, right):
+        if settled(left) and self.known.sample.agree(left, right) and equal(left, right):
             return Finding(relation, "holds")
-        if numeric(right) and self.known.number(start) is not None:
-            if judge(Relation(start, relation.operator, right), self.known).status == "holds":
-                return Finding(relation, "holds")
-            numbers = numbers_for(relation, self.known)
-            return self._with_numbers(relation, numbers) if numbers else judge(relation, self.known)
-        if numeric(right) and (numbers := numbers_for(relation, self.known)):
-            return self._with_numbers(relation, numbers)
+        if constant(right) is not None:
+            whole = None
+            if self.known.number(start) is not None:
+                whole = replace(judge(Relation(start, relation.operator, right), self.known), relation=relation)
+            if whole is None or whole.fails:
+                numbers = {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
+                whole = self._with_numbers(relation, numbers) if numbers else whole
+            if whole:
+                return whole
         hidden = any(symbol in self.opaque for symbol in free_symbols(relation))
         if hidden or (settled(left) and free_symbols(left) <= free_symbols(right)):
             return undecided(relation)
@@ -92,43 +112,25 @@ class Working:
     def _with_numbers(self, relation: Relation, numbers: Numbers) -> Finding:
         symbols = {symbol: value for symbol, value in numbers.items() if isinstance(symbol, Symbol)}
         self.taken |= symbols
-        wanted = [Fact(0, Relation(q, "=", value)) for q, value in numbers.items() if q not in symbols]
-        if not self._learn(wanted):
-            # Some follow from the others, or go against the facts: those are judged, not taken.
-            for fact in wanted:
-                assert isinstance(fact.statement, Relation)
-                if self.known.number(fact.statement.left) is None:
-                    self._learn([fact])
-        finding = judge(replace(relation, left=replaced(relation.left, symbols)), self.known)
-        return (
-            undecided(relation)
-            if finding.status == "open" or (symbols and finding.fails)
-            else replace(finding, relation=relation)
-        )
-
-    def _learn(self, facts: list[Fact]) -> bool:
-        known = Knowledge(Solver([*self.known.solver.facts, *facts]), self.known.results)
-        if facts and known.contradiction():
-            return False
-        self.known = known
-        self.taken |= {
-            fact.statement.left: fact.statement.right for fact in facts if isinstance(fact.statement, Relation)
-        }
-        return True
+        self.take({quantity: value for quantity, value in numbers.items() if quantity not in symbols})
+        numeric = replace(relation, left=replaced(relation.left, symbols))
+        if unknowns(self.known, numeric.left):
+            return Finding(relation, "open")
+        finding = replace(judge(numeric, self.known), relation=relation)
+        return undecided(relation) if symbols and finding.fails else finding
 
     def _rearranged(self, relation: Relation) -> Finding:
-        left, right = relation.left, relation.right
-        numbers = put_in(left, right, self.known)
-        readings = [
-            (left, right, {}),
-            *([(filled(left, numbers, self.known), filled(right, numbers, self.known), numbers)] if numbers else []),
-        ]
-        for first, second, taken in readings:
-            if (needed := self._grounds(first, second, atoms(right))) is not None:
+        known = self.known
+        found = put_in(relation.left, relation.right, known)
+        for numbers in (found, {}) if found else (found,):
+            left, right = (filled(side, numbers, known) for side in (relation.left, relation.right))
+            if (needed := self._grounds(left, right, atoms(right))) is not None:
                 self.assumes += needed
-                self.taken |= taken
+                self.taken |= numbers
                 return Finding(relation, "holds")
-        return undecided(relation) if free_symbols(relation) else judge(relation, self.known)
+        if free_symbols(relation):
+            return undecided(relation)
+        return Finding(relation, "holds" if known.solver.facts and self._follows(exactly(relation)) else "open")
 
     def _grounds(self, left: Term, right: Term, used: Sequence[Term]) -> Assumed | None:
         """What has to be assumed for the sides to be equal, as wholes or else part by part.
@@ -140,7 +142,7 @@ class Working:
         if settled(left) or (settled(right) and right != ONE):
             return None
         for needed in assumptions(left, right):
-            if not needed or self._follows(left, right):
+            if not needed or self._follows_by_numbers(left, right):
                 return ()
             if self._allowed(needed):
                 return needed
@@ -151,32 +153,27 @@ class Working:
         return None if not each or None in each else tuple(needed for some in each for needed in some or ())
 
     def _by_values(self, left: Term, right: Term) -> bool:
-        """Whether they are the same formula once known values, or the document's own formulas, are put in."""
-        values = {q: value for q in quantities(left, right) if (value := self._number(q)) is not None}
-        for known in (values, self.premises):
-            sides = [replaced(filled(side, dict(known), self.known), values) for side in (left, right)]
-            if (
-                known
-                and self.known.sample.agree(*sides)
-                and equal(*(self.known.hypotheses.canonical(s) for s in sides))
-            ):
+        """Whether they are the same once known values, or the document's own formulas, are put in."""
+        known = self.known
+        values = {q: number(value) for q in quantities(left, right) if (value := known.number(q)) is not None}
+        for premises in ({}, dict(self.premises)):
+            first, second = (replaced(filled(side, premises, known), values) for side in (left, right))
+            if (first, second) != (left, right) and identical(first, second):
                 return True
         return False
 
-    def _follows(self, left: Term, right: Term) -> bool:
-        """Whether the facts settle it, so that nothing need be assumed."""
+    def _follows_by_numbers(self, left: Term, right: Term) -> bool:
         relation = Relation(left, "=", right)
-        if self.known.solver.facts and any(constant(part) not in (None, 1) for part in parts(relation)):
-            with patiently(SECONDS):
-                return self.known.follows(relation, conditions(relation))
-        return False
+        return any(constant(part) not in (None, 1) for part in parts(relation)) and self._follows(relation)
 
-    def _number(self, quantity: Term) -> Term | None:
-        return self.known.value(quantity) if self.known.number(quantity) is not None else None
+    def _follows(self, relation: Relation) -> bool:
+        with patiently(SECONDS):
+            return not free_symbols(relation) and self.known.follows(relation, conditions(relation))
+        return False
 
     def _defines(self, left: Term, used: Sequence[Term]) -> bool:
         """`P(Win) = 1 - P(A) P(B)` says what the event on the left is."""
-        if not isinstance(left, Probability) or self.known.number(left) is not None:
+        if not isinstance(left, Probability) or self.known.number(left) is not None or left in self.premises:
             return False
         return set(used).isdisjoint(atoms(left.event)) and not set(used) <= set(atoms(left))
 

@@ -47,7 +47,7 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     relation = finding.relation
     left, right = relation.left, relation.right
     values = true_value(left, known, left, right), true_value(right, known, left, right)
-    finding = replace(finding, values=values, marked=(right,), carried=_carried(relation, known))
+    finding = replace(finding, values=values, marked=(right,), carried=carried(relation, known))
     if relation.operator == "∝":
         return _without_prior(replace(finding, values=(None, None)), known)
     if relation.operator not in ("=", "≈"):
@@ -112,7 +112,7 @@ def _checked(left: Term, right: Term, known: Knowledge) -> Relation | None:
     return Relation(left, "=" if status == "holds" else "≈", right) if status in ("holds", "rounded") else None
 
 
-def _carried(relation: Relation, known: Knowledge) -> bool:
+def carried(relation: Relation, known: Knowledge) -> bool:
     """Whether the step is right if the wrong results of earlier calculations are believed."""
     canonical = known.hypotheses.canonical
     wrong = {canonical(quantity): result.written for quantity, result in known.results.items() if not result.passed}

@@ -137,6 +137,8 @@ def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, 
         tokens[opener] == "{" and arguments and arguments[0] in OPENERS and closing(arguments, 0) == len(arguments) - 1
     ):
         arguments = arguments[1:-1]
+    while arguments[:1] == ["{"] and closing(arguments, 0) == len(arguments) - 1:
+        arguments = arguments[1:-1]
     scripts, inner = (joined(part, names, True, depth + 1) for part in (tokens[place:opener], arguments))
     if r"\semicolon" in inner:
         bar = "," if r"\mid" in inner else r"\mid"
