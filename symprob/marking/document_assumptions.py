@@ -57,6 +57,16 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
                 yield (Disjoint((cause, effect.event)) if isinstance(effect, Not) else Implies(cause, effect),)
 
 
+def abbreviations(names: Sequence[Term]) -> dict[Term, Term]:
+    """`pos` beside `Positive`: each name that only shortens another, with the other."""
+    words = {name: name.name.casefold() for name in names if isinstance(name, Event) and name.name.isalpha()}
+    return {
+        short: full
+        for short, full in combinations(sorted(words, key=lambda name: len(words[name])), 2)
+        if len(words[short]) > 2 and words[full].startswith(words[short])
+    }
+
+
 def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
     """It is no excuse that both sides become 0, or that a term which should not be there does."""
     seconds_left()

@@ -13,7 +13,7 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
-from symprob.terms.build import ONE
+from symprob.terms.build import ONE, both, conjuncts
 from symprob.terms.nodes import Event, Name, Number, Probability, Record, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
@@ -60,7 +60,8 @@ def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | No
             return TWO_MEANINGS(quantity=quantity)
     equation = relation.operator in ("=", "≈")
     claim = setting.single and not numeric(relation.right)
-    if prose.disowned or ((claim or not equation) and (prose.asked or prose.hypothesis)):
+    disowned = prose.faulted if numeric(relation) else prose.disowned
+    if disowned or ((claim or not equation) and (prose.asked or prose.hypothesis)):
         return DISOWNED(relation=relation)
     if finding.status == "open":
         return None if _may_be_a_law(relation, setting) else IN_WORDS(relation=relation)
@@ -90,9 +91,14 @@ def _may_be_a_law(relation: Relation, setting: Setting) -> bool:
     events = [setting.originals.get(name, name) for name in atoms(relation)]
     if (value := constant(right)) is not None and right != ONE:
         # A number that the facts, or the bounds of 0 and 1, rule out.
-        return not any(map(_may_be_density, events)) and (not setting.single or 1 < value < 2 or value < 0)
+        return not any(map(_may_be_density, events)) and value < 2 and not (setting.single and 0 <= value <= 1)
     if relation.operator == "≈" or r"\coloneqq" in setting.prose.passage.chain.signs or any(map(_is_compound, events)):
         return False
+    if isinstance(left, Probability) and isinstance(right, Probability):
+        # Two probabilities may just happen to be equal, unless one is the other rearranged or cut short.
+        first, second = (set(conjuncts(both(side.event, side.given))) for side in (left, right))
+        if not (first <= second or second <= first):
+            return False
     if any(set(atoms(premise)) <= set(atoms(relation)) for premise in setting.premises):
         return False
     return not (setting.special and _lacks_weights(left, right))

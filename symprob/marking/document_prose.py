@@ -18,12 +18,17 @@ _DISOWNED = re.compile(
         |which\s+of\s+the|неверн\w*|не\s+верн\w*|ошибочн\w*|заблужден\w*|нельзя|неправильн\w*|противореч\w*|верно\s+ли|парадокс\w*)\b
       |错误的|错解|误区|误以为|误认为|不成立|不正确|不一定|不能|矛盾|下列|悖论|易错|錯誤|[❌✗✘]"""
 )
+_FAULTED = re.compile(r"(?i)wrong|incorrect|mistake|\berror\b|неверн|ошибо|неправильн|错|錯|[❌✗✘]")
 _ASKED = re.compile(
     r"(?i)\b(?:whether|check|test(?:ing)? (?:if|for)|verify|independent (?:if|iff|when|means)|would|проверим)\b|是否|判断|\?|？"
 )
 _SUPPOSED = re.compile(
     r"""(?ix) \b(?:suppos\w+|assum\w+|if|iff|let|given\s+that|imagine|when(?:ever)?|unless|such\s+that|provided|satisf\w+|want|need|require\w*
         |пусть|если|предположим|допустим|когда|условию)\b|假设|假定|假如|如果|若|设|已知|当|满足"""
+)
+_CONDITION = re.compile(
+    r"(?i)[ ,]*(?:holds |is true )?(?:only |exactly |just |precisely )?(?:if|iff|when|unless|implies|means)\b"
+    r"|[ ,]*(?:только|тогда и|если|когда)\b|\s*(?:时|当且仅当)"
 )
 _GROUNDED = re.compile(
     r"""(?ix) \b(?:since|because|know|told|as|definition\s+of\s+(?!cond)|case|here|так\s+как|поскольку|известно)\b|因为|由于|由题意"""
@@ -70,6 +75,11 @@ class Prose:
         return bool(_DISOWNED.search(f"{self.passage.heading} {self._near}")) or r"\questeq" in self.passage.chain.signs
 
     @property
+    def faulted(self) -> bool:
+        """It is called an error in so many words, as even a sum of numbers may be."""
+        return self.disowned and bool(_FAULTED.search(f"{self.passage.heading} {self._near}"))
+
+    @property
     def asked(self) -> bool:
         """The formula may be put to the test, as the condition of independence is."""
         return bool(_ASKED.search(self._near))
@@ -78,11 +88,17 @@ class Prose:
     def supposed(self) -> bool:
         """The formula may be a hypothesis or a definition, or be drawn from one."""
         chain = self.passage.chain
-        return bool(_SUPPOSED.search(self.sentence)) or IFF in chain.said or THEN in chain.said[-1:]
+        return (
+            bool(_SUPPOSED.search(self.sentence)) or self._conditional or IFF in chain.said or THEN in chain.said[-1:]
+        )
 
     @property
     def hypothesis(self) -> bool:
-        return self.supposed and not self.concluded
+        return self._conditional or (self.supposed and not self.concluded)
+
+    @property
+    def _conditional(self) -> bool:
+        return bool(_CONDITION.match(self.passage.after))
 
     @property
     def introduces(self) -> bool:

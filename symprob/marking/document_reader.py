@@ -11,7 +11,7 @@ from symprob.answers.verdicts import Unknown, Verdict
 from symprob.marking.align import is_plain_number
 from symprob.marking.document_assumptions import knowing
 from symprob.marking.document_doubts import Setting, doubt, doubt_if_unnamed
-from symprob.marking.document_entries import UNREAD, Entry, Remark, without_endless
+from symprob.marking.document_entries import UNREAD, Entry, Remark, as_meant
 from symprob.marking.document_instances import MEMBERS, Instances
 from symprob.marking.document_numbers import Numbers
 from symprob.marking.document_prose import Prose
@@ -19,6 +19,7 @@ from symprob.marking.document_scope import Given, Scope
 from symprob.marking.document_steps import Working, undecided
 from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
+from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.marker import conclude
 from symprob.marking.quantities import numeric, parts, quantities, settled
 from symprob.marking.rounding import numeral
@@ -61,7 +62,7 @@ class Reader:
 
     def read(self, passage: Passage) -> Entry | None:
         """None for a chain that only gives something."""
-        written = without_endless(passage.chain)
+        written = as_meant(passage.chain)
         sides = self.instances.of(written.sides)
         prose = Prose(passage, self._run_in, same_subject=sides[0] == self._subject)
         self._run_in, self._subject = prose.sentence, sides[0]
@@ -134,7 +135,7 @@ class Reader:
     def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
         """A failing step stands as an error only when nothing speaks for it."""
         known, relation, scope = working.known, finding.relation, self.scope
-        if relation in scope.slips or (finding.fails and carried(relation, known)):
+        if relation in scope.slips or (finding.fails and _carries_a_slip(relation, known)):
             return Finding(relation, "holds", carried=True)
         if finding.fails and _rounds_the_true_value(relation, check, working):
             return Finding(relation, "rounded")
@@ -153,6 +154,8 @@ class Reader:
     def _verdict(self, check: Check, findings: list[Finding], working: Working) -> Verdict:
         slipped = any(finding.carried for finding in findings)
         verdict = conclude(check, findings, knowing(()) if slipped else working.known, self.strict)
+        if slipped and numeric(result := check.relations[-1].right):
+            working.known.results[check.relations[0].left] = Result(result, passed=False)
         notes: list[Sentence] = [CARRIES()] if slipped else []
         notes += [SHORTENED(count=MEMBERS)] if self.instances.general and not isinstance(verdict, Unknown) else []
         if isinstance(verdict, Marked):
@@ -245,6 +248,17 @@ def _result(check: Check, findings: list[Finding], working: Working) -> Term | N
     if any(finding.fails or finding.carried for finding in findings):
         return sides[-1] if numeric(sides[-1]) else None
     return next((number(value) for side in sides if (value := working.known.number(side)) is not None), None)
+
+
+def _carries_a_slip(relation: Relation, known: Knowledge) -> bool:
+    """Whether the step is right if the wrong results above it are believed."""
+    slips = [Relation(quantity, "=", result.written) for quantity, result in known.results.items() if not result.passed]
+    if not slips:
+        return False
+    believing = knowing(slips)
+    return carried(relation, known) or (
+        bool(quantities(relation)) and not believing.contradiction() and holds_by_value(relation, believing)
+    )
 
 
 def _rounds_the_true_value(relation: Relation, check: Check, working: Working) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -11,10 +12,10 @@ from symprob.algebra.identity import equal
 from symprob.answers.solver import Solver
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding
-from symprob.marking.document_assumptions import Assumed, assumptions, identical
+from symprob.marking.document_assumptions import Assumed, abbreviations, assumptions, identical
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
-from symprob.marking.judge import exactly, judge
+from symprob.marking.judge import judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.quantities import parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
@@ -121,16 +122,18 @@ class Working:
 
     def _rearranged(self, relation: Relation) -> Finding:
         known = self.known
-        found = put_in(relation.left, relation.right, known)
-        for numbers in (found, {}) if found else (found,):
-            left, right = (filled(side, numbers, known) for side in (relation.left, relation.right))
+        put, short = put_in(relation.left, relation.right, known), abbreviations(atoms(relation))
+        for numbers, names in product([put, {}] if put else [{}], [short, {}] if short else [{}]):
+            left, right = (substitute(filled(side, numbers, known), names) for side in (relation.left, relation.right))
             if (needed := self._grounds(left, right, atoms(right))) is not None:
-                self.assumes += needed
+                self.assumes += (*(Relation(name, "=", full) for name, full in names.items()), *needed)
                 self.taken |= numbers
                 return Finding(relation, "holds")
         if free_symbols(relation):
             return undecided(relation)
-        return Finding(relation, "holds" if known.solver.facts and self._follows(exactly(relation)) else "open")
+        return Finding(
+            relation, "holds" if known.solver.facts and self._follows(replace(relation, operator="=")) else "open"
+        )
 
     def _grounds(self, left: Term, right: Term, used: Sequence[Term]) -> Assumed | None:
         """What has to be assumed for the sides to be equal, as wholes or else part by part.
