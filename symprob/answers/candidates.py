@@ -54,7 +54,7 @@ class _Tree:
         self.asked = random_names(term)
         group = models.about([term])
         relevant = set(random_names(term, *group))
-        self.names = [name for name in random_names(*self.hypotheses.claims, term) if name in relevant][:MOST_NAMES]
+        self.names = [name for name in random_names(*self.hypotheses.claims, term) if name in relevant]
         self.parents: dict[Term, list[Term]] = {name: [] for name in self.names}
         for row in filter(None, map(as_row, group)):
             name, *others = random_names(row.event) or [None]
@@ -88,7 +88,7 @@ class _Tree:
             for ancestor in dict.fromkeys(a for parent in self.parents[name] for a in self.parents.get(parent, ())):
                 if ancestor != name and ancestor not in self.parents[name]:
                     yield Candidate(INDEPENDENCE, (Independent((ancestor, name), None, self._whether(name)),))
-        for pair in combinations(free, 2):
+        for pair in combinations(free[:MOST_NAMES], 2):
             if not (self.parents[pair[0]] or self.parents[pair[1]]):
                 yield Candidate(INDEPENDENCE, (Independent(pair),))
 
@@ -103,7 +103,7 @@ class _Tree:
 
     def quantities(self) -> Iterator[Candidate]:
         events = [name for name in dict.fromkeys([*self.asked, *self.names]) if isinstance(name, Event)]
-        yield from (self._distribution(QUANTITY, name, None) for name in self.names)
+        yield from (self._distribution(QUANTITY, name, None) for name in self.names[:MOST_NAMES])
         yield from (Candidate(QUANTITY, (Probability(both(*pair)),)) for pair in combinations(events[:4], 2))
         if len(events) > 2:
             yield Candidate(QUANTITY, (Probability(both(*events[:3])),))

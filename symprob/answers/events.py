@@ -13,6 +13,7 @@ from symprob.answers.provided import provided
 from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.decide.formulas import spelt
 from symprob.decide.models import Models
+from symprob.decide.statements import has_functions
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
 from symprob.derive.events.find import by_any_means, in_terms_of, leads
 from symprob.derive.events.known import Knowledge, quantities
@@ -125,9 +126,10 @@ class Events(Engine):
             deriver = self._deriver(assumed, True, question.in_terms_of)
             chains = deriver.by_moves(term, SHORT, first)
         fixed = None
-        if chains is None and not symbolic and (fixed := self._fixed(term, assumed)) is None:
+        rational = chains is None and not (symbolic or has_functions([term, *self.hypotheses.relations]))
+        if rational and (fixed := self._fixed(term, assumed)) is None:
             return Undetermined(question=question)
-        if chains is None and symbolic and self._open(term):
+        if chains is None and not rational and self._open(term):
             return Undetermined(question=question)
         chains = chains or by_any_means(deriver, term, first)
         notes: tuple[Sentence, ...] = ()

@@ -80,7 +80,7 @@ def _two_models(models: Models, term: Term, values: Mapping[Term, Fraction], bou
     for bound, attained in zip((bounds.lower, bounds.upper), bounds.attained, strict=True):
         wanted = [Relation(term, "=", bound)] if bound and attained and not values else []
         apart = (Relation(term, "!=", other) for other in (*answers, *([] if pair or wanted else _last(bounds))))
-        model = models.example([*granted, *wanted, *apart], about=[term])
+        model = models.example([*granted, *wanted, *apart], about=[term], brief=True)
         if model is None or (answer := model.value(term)) is None:
             return []
         pair.append(model)

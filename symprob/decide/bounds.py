@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import floor
 
+from symprob.algebra.exact import reduced
 from symprob.decide.encoding import Encoding
 from symprob.decide.formulas import (
     Amount,
@@ -119,7 +120,7 @@ class Range:
             low, high = self._narrowed(side, low, high)
         if self._bounded(side, compared(self._limit, "<", high)) is None:
             return number(side * high), False
-        return self._irrational(side, high)
+        return self._maximum(side)
 
     def _narrowed(self, side: int, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
         """A smaller upper bound, and a number that the supremum is not below."""
@@ -131,14 +132,18 @@ class Range:
                         return low, trial
                     low = max(trial, min(high, Fraction(floor(side * near(value) * 10**12), 10**12)))
 
-    def _bounded(self, side: int, *formulas: str) -> Real | None:
+    def _bounded(self, side: int, *formulas: str, solving: bool = False) -> Real | None:
         """An upper bound that meets the formulas."""
         system = self.encoding.system(linear=False, more=f"(declare-const {self._limit.text} Real)")
-        solution = system.solve_against_all(self.encoding.cells.unknowns(), self._is(">", self._limit, side), *formulas)
+        beyond = self._is(">", self._limit, side)
+        solution = system.solve_against_all(self.encoding.measure.unknowns(), beyond, formulas, solving)
         return None if solution is None else solution[self._limit]
 
-    def _irrational(self, side: int, high: Fraction) -> tuple[Term | None, bool | None]:
-        return None, None
+    def _maximum(self, side: int) -> tuple[Term | None, bool | None]:
+        """The value at a solution that no other beats."""
+        limit = self._bounded(side, self._is("=", self._limit, side), solving=True)
+        term = None if limit is None else spelt(limit)
+        return (reduced(Negative(term)) if side < 0 else term, True) if term else (None, None)
 
 
 def _infinite(side: int) -> Term:

@@ -4,16 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from symprob.algebra.evaluate import NotRational, constant, evaluate
+from symprob.algebra.exact import approximately
 from symprob.decide.cells import Cells
+from symprob.decide.flows import Flows, Order, flow_order
 from symprob.decide.formulas import Amount, Quotient, Unknown, degree, joined, minus, sign, times, total
-from symprob.decide.statements import Row, as_row, independences, is_exclusion, is_outcome_name, mentioned
+from symprob.decide.measure import Measure
+from symprob.decide.statements import (
+    Row,
+    as_row,
+    independences,
+    is_exclusion,
+    is_outcome_name,
+    is_plain,
+    mentioned,
+    probabilities,
+)
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.independence import equations, outcomes
-from symprob.terms.build import add, conjuncts, number
+from symprob.terms.build import add, conjuncts, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     And,
@@ -22,6 +35,7 @@ from symprob.terms.nodes import (
     If,
     Negative,
     Not,
+    Odds,
     Or,
     Power,
     Probability,
@@ -33,18 +47,21 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.statements import Independent, Network
+from symprob.terms.tree import free_symbols, random_names, substitute
 
 if TYPE_CHECKING:
     from symprob.decide.smt import System
 
 ZERO, ONE = Fraction(0), Fraction(1)
+FEW_CELLS = 64
+MARGIN = Fraction(1, 10**35)
 INTEGERS = Constant("integers")
 
 
 class Encoding:
     """Every model of the statements solves it. The converse holds unless something is `omitted`.
 
-    Symbols that have no given value become `symbols`.
+    Symbols that have no given value become `symbols`. `terms` are what it will be asked about besides.
     """
 
     def __init__(
@@ -52,37 +69,44 @@ class Encoding:
         hypotheses: Hypotheses,
         statements: Sequence[Term],
         values: Mapping[Term, Fraction] | None = None,
+        terms: Sequence[Term] = (),
         prefix: str = "x",
     ) -> None:
         self.hypotheses, self.diagram, self.values = hypotheses, hypotheses.diagram, values or {}
         self.symbols: dict[Term, Unknown] = {}
         self.omitted: list[Term] = []
+        self.enclosed: dict[Term, tuple[Fraction, Fraction]] = {}
+        """Close limits on the omitted terms that are numbers, such as exp(-1)."""
         self.whole_numbers = False
         self.branching = False
         """Whether linear constraints may still leave a term a few separate values."""
         self._atoms: dict[Term, Quotient] = {}
-        exclusions = list(filter(is_exclusion, statements))
-        self.cells = Cells(self.diagram, self.diagram.all(map(self._node, exclusions)), prefix)
         rows = {statement: row for statement in statements if (row := as_row(statement))}
+        exclusions = list(filter(is_exclusion, statements))
+        whole = self.diagram.all(map(self._node, exclusions))
+        order, events = self._flow(statements, terms, whole)
+        self.measure: Measure = Flows(self.diagram, prefix) if order else Cells(self.diagram, whole, prefix)
         self._waiting = sorted(rows.values(), key=lambda row: len(self.diagram.support(self._node(row.given))))
         self._chances = {self._key(self._node(row.event), self._node(row.given)): row.value for row in rows.values()}
-        for statement in statements:
-            for claim in independences(statement):
-                self._factorise(claim)
+        if order and isinstance(self.measure, Flows):
+            self.measure.pour(order, events, self._chances_of)
+        for claim in () if order else (claim for statement in statements for claim in independences(statement)):
+            self._factorise(claim)
         self._rows(None)
+        done = {*rows, *(() if order else exclusions)}
         for statement in statements:
-            if not (statement in rows or statement in exclusions or isinstance(statement, Independent | Network)):
-                self.cells.assertions.append(self._attempt(statement))
+            if not (statement in done or isinstance(statement, Independent | Network)):
+                self.measure.assertions.append(self._attempt(statement))
 
     @property
     def linear(self) -> bool:
-        return self.cells.degree <= 1
+        return self.measure.degree <= 1
 
     def system(self, linear: bool = True, scaled: bool = False, more: str = "") -> System:
         from symprob.decide.smt import System
 
-        levers = [*self.symbols.values(), *self.cells.factors] or self.cells.unknowns()
-        return System(self.cells.script() + more, linear and self.linear, levers, scaled)
+        levers = [*self.symbols.values(), *self.measure.factors] or self.measure.unknowns()
+        return System(self.measure.script() + more, linear and self.linear, levers, scaled)
 
     def quotient(self, term: Term) -> Quotient:
         """Raises ZeroDivisionError if the term is plainly never defined."""
@@ -100,7 +124,9 @@ class Encoding:
             case Independent() if self._listed(statement):
                 return joined("and", map(self.formula, equations(self.hypotheses, statement)))
             case _ if is_exclusion(statement):
-                return self.cells.compare(self.cells.mass(self.diagram.complement(self._node(statement))), "=", ZERO)
+                return self.measure.compare(
+                    self.measure.mass(self.diagram.complement(self._node(statement))), "=", ZERO
+                )
             case Relation(left, "in", Values(members)):
                 return self.formula(Or(tuple(Relation(left, "=", member) for member in members)))
             case Relation(left, "in", Span(low, high)):
@@ -109,7 +135,7 @@ class Encoding:
             case Relation(left, "in", Constant()):
                 value = self._amount(left)
                 if isinstance(value, Fraction):
-                    return self.cells.compare(value % 1, "=", ZERO)
+                    return self.measure.compare(value % 1, "=", ZERO)
                 self.whole_numbers = self.branching = True
                 return f"(is_int {value.text})"
             case Relation(left, operator, right) if operator in MIRRORED:
@@ -126,12 +152,12 @@ class Encoding:
 
     def _comparison(self, left: Term, operator: str, right: Term) -> str:
         if Constant("oo") in (left, right):
-            return self.cells.compare(Fraction(left == Constant("oo")), operator, Fraction(right == Constant("oo")))
+            return self.measure.compare(Fraction(left == Constant("oo")), operator, Fraction(right == Constant("oo")))
         try:
             difference = self.quotient(left) + -self.quotient(right)
         except ZeroDivisionError:
             return "true"
-        self.cells.degree = max(self.cells.degree, degree(difference.top))
+        self.measure.degree = max(self.measure.degree, degree(difference.top))
         return sign(difference.top, difference.bottom, operator)
 
     def _node(self, event: Term | None) -> int:
@@ -140,7 +166,7 @@ class Encoding:
         return node
 
     def _key(self, event: int, condition: int) -> tuple[int, int]:
-        condition = self.diagram.both(condition, self.cells.whole)
+        condition = self.diagram.both(condition, self.measure.whole)
         return self.diagram.both(event, condition), condition
 
     def _lookup(self, term: Term) -> Any:
@@ -148,8 +174,8 @@ class Encoding:
             return self.values[term]
         if isinstance(term, Probability):
             inside, condition = self._key(self._node(term.event), self._node(term.given))
-            bottom = self.cells.mass(condition)
-            value = Quotient(self.cells.mass(inside), bottom)
+            bottom = self.measure.mass(condition)
+            value = Quotient(self.measure.mass(inside), bottom)
         elif (found := self._atoms.get(term)) is None:
             value = self._atoms[term] = self._atom(term)
         else:
@@ -160,26 +186,34 @@ class Encoding:
         """An unknown for a symbol or a function's value, with what is known of it."""
         if isinstance(term, Power) and (power := constant(term.exponent)) and power.numerator != 1:
             return self.quotient(Power(term.base, number(ONE / power.denominator))) ** power.numerator
-        unknown = self.cells.unknown(signed=True)
+        unknown = self.measure.unknown(signed=True)
         self._atoms[term] = Quotient(unknown)
         if isinstance(term, Symbol) and term.index is None:
             self.symbols[term] = unknown
         elif (meaning := _definition(term)) is not None:
-            self.cells.assertions.append(self._attempt(meaning))
+            self.measure.assertions.append(self._attempt(meaning))
         else:
             self.omitted.append(term)
+            self._enclose(term, unknown)
         return self._atoms[term]
+
+    def _enclose(self, term: Term, unknown: Unknown) -> None:
+        closed = substitute(term, {atom: number(value) for atom, value in self.values.items()})
+        if is_plain(closed) and not free_symbols(closed) and (value := approximately(closed)):
+            low, high = self.enclosed[term] = value - abs(value) * MARGIN, value + abs(value) * MARGIN
+            self.measure.require(low, "<", unknown)
+            self.measure.require(unknown, "<", high)
 
     def _amount(self, term: Term) -> Amount:
         try:
             value = self.quotient(term)
         except ZeroDivisionError:
-            return self.cells.unknown(signed=True)
+            return self.measure.unknown(signed=True)
         if value.bottom == ONE:
             return value.top
-        ratio = self.cells.unknown(signed=True)
-        equation = self.cells.compare(times(ratio, value.bottom), "=", value.top)
-        self.cells.assertions.append(joined("or", [self.cells.compare(value.bottom, "=", ZERO), equation]))
+        ratio = self.measure.unknown(signed=True)
+        equation = self.measure.compare(times(ratio, value.bottom), "=", value.top)
+        self.measure.assertions.append(joined("or", [self.measure.compare(value.bottom, "=", ZERO), equation]))
         return ratio
 
     def _rows(self, names: set[Term] | None) -> None:
@@ -195,9 +229,9 @@ class Encoding:
 
     def _share(self, event: int, condition: int, chance: Amount) -> None:
         seconds_left()
-        mass = self.cells.mass(condition)
-        self.cells.fix(self.diagram.both(event, condition), times(chance, mass))
-        self.cells.note(self.diagram.without(condition, event), times(minus(ONE, chance), mass))
+        mass = self.measure.mass(condition)
+        self.measure.fix(self.diagram.both(event, condition), times(chance, mass))
+        self.measure.note(self.diagram.without(condition, event), times(minus(ONE, chance), mass))
 
     def _listed(self, claim: Independent) -> bool:
         return all(outcomes(self.hypotheses, term) is not None for term in (*claim.members, *claim.whether))
@@ -217,24 +251,24 @@ class Encoding:
         if not self._listed(claim):
             self.omitted.append(claim)
             return
-        diagram, cells = self.diagram, self.cells
+        diagram, measure = self.diagram, self.measure
         background = mentioned(Values((*claim.whether, *conjuncts(claim.given))))
         self._rows(background)
-        for case in self._outcomes(Values(claim.whether), diagram.both(self._node(claim.given), cells.whole)):
+        for case in self._outcomes(Values(claim.whether), diagram.both(self._node(claim.given), measure.whole)):
             members = [(member, self._outcomes(member, case)) for member in claim.members]
             # The first member needs no factors, so it is best the one of which least is known.
             members.sort(key=lambda member: -self._known(member[1], case).count(None))
             (first, blocks), *others = members
             self._rows(background | mentioned(first))
             for _, parts in others:
-                chances = [self._factor() if known is None else known for known in self._known(parts, case)]
+                chances = self._chances_of(parts, case)
                 for block in blocks:
-                    mass = cells.mass(block)
+                    mass = measure.mass(block)
                     for part, chance in zip(parts, chances, strict=False):
                         seconds_left()
-                        cells.fix(diagram.both(part, block), times(chance, mass))
+                        measure.fix(diagram.both(part, block), times(chance, mass))
                 for part, chance in zip(parts, [*chances, minus(ONE, total(chances))], strict=False):
-                    cells.note(part, times(chance, cells.mass(case)))
+                    measure.note(part, times(chance, measure.mass(case)))
                 blocks = [node for block in blocks for part in parts if (node := diagram.both(block, part))]
 
     def _known(self, parts: list[int], case: int) -> list[Amount | None]:
@@ -245,9 +279,24 @@ class Encoding:
             found.append(self._amount(chance) if chance else minus(ONE, self._amount(opposite)) if opposite else None)
         return found
 
-    def _factor(self) -> Unknown:
-        self.cells.factors.append(self.cells.unknown())
-        return self.cells.factors[-1]
+    def _chances_of(self, parts: list[int], case: int) -> list[Amount]:
+        """With a new factor for each chance that is not given."""
+        chances = [self.measure.unknown() if known is None else known for known in self._known(parts, case)]
+        self.measure.factors += [c for c in chances if isinstance(c, Unknown) and not c.signed]
+        return chances
+
+    def _flow(self, statements: Sequence[Term], terms: Sequence[Term], whole: int) -> tuple[Order | None, list[int]]:
+        """An order for a flow, and the events that it must measure, if there would be many cells and there is one."""
+        names = random_names(*statements, *terms)
+        if prod(len(self.diagram.values(name)) for name in names) <= FEW_CELLS:
+            return None, []
+        events = [self.diagram.complement(self._node(claim)) for claim in statements if is_exclusion(claim)]
+        for each in (each for term in (*statements, *terms) for each in probabilities(term)):
+            sides = (each.event, None, *([negate(each.event)] if isinstance(each, Odds) else []))
+            events += [self.diagram.both(self._node(side), self._node(each.given)) for side in sides]
+        order = flow_order(self.diagram, statements, names)
+        plain = order and not order.parents and self.diagram.cells(events, whole, FEW_CELLS) is not None
+        return None if plain else order, events
 
 
 def _definition(term: Term) -> Term | None:

@@ -9,13 +9,19 @@ from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import ALWAYS, Diagram
 from symprob.algebra.exact import is_true, reduced
+from symprob.decide.cells import Cells
 from symprob.decide.encoding import Encoding
-from symprob.decide.formulas import Amount, Unknown, as_amount, compared, joined, near, spelt
-from symprob.decide.guesses import SIMPLE
+from symprob.decide.flows import Flows
+from symprob.decide.formulas import Amount, Real, Unknown, as_amount, compared, joined, near, spelt
+from symprob.decide.guesses import SIMPLE, guess
 from symprob.decide.model import Outcome
-from symprob.terms.build import ONE, ZERO, subtract
+from symprob.decide.statements import groups, is_plain
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.terms.build import ONE, ZERO, number, subtract
 from symprob.terms.clock import patiently
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation, Term
+from symprob.terms.wording import Phrase
 
 if TYPE_CHECKING:
     from symprob.decide.smt import Solution, System
@@ -24,14 +30,35 @@ Outcomes = list[tuple[Outcome, Term]]
 DENOMINATORS = (2, 4, 3, 5, 10, 6, 8, 20)
 PATIENCE = 3.0
 PATIENCE_FOR_EACH = 0.25
+NO_EXAMPLE = Phrase(
+    "there is a model, but its numbers cannot be written down and checked",
+    "модель существует, но её числа не удаётся записать и проверить",
+    "模型存在，但无法写出并验证其数值",
+)
 
 
-def tidy_solution(encoding: Encoding, system: System, solution: Solution) -> tuple[Outcomes, dict[Term, Term]] | None:
-    """The outcomes and the symbols' values; None if a number cannot be written."""
-    leaves = encoding.cells.leaves()
-    choice = _Choice(system, solution)
+def tidy_model(hypotheses: Hypotheses, statements: Sequence[Term]) -> tuple[Outcomes, dict[Term, Term]]:
+    """The outcomes and the symbols' values, for statements that have a model."""
+    tables, symbols = [], {}
+    for group in groups(statements):
+        encoding = Encoding(hypotheses, group)
+        if encoding.omitted:
+            encoding = Encoding(hypotheses, group, guess(list(filter(is_plain, group))))
+        system = encoding.system()
+        if encoding.omitted or (solution := system.solve()) is None:
+            raise GaveUp(NO_EXAMPLE())
+        choice = _Choice(system, solution)
+        tables.append([(outcome, _written(weight)) for outcome, weight in _tidy(encoding, choice) if weight])
+        symbols |= {symbol: number(value) for symbol, value in encoding.values.items()}
+        symbols |= {symbol: _written(choice.solution[unknown]) for symbol, unknown in encoding.symbols.items()}
+    return _coupled(tables), symbols
+
+
+def _tidy(encoding: Encoding, choice: _Choice) -> list[tuple[Outcome, Real]]:
+    measure = encoding.measure
+    leaves = measure.leaves() if isinstance(measure, Cells) else {}
     with patiently(PATIENCE):
-        for unknown in (*encoding.symbols.values(), *encoding.cells.factors):
+        for unknown in (*encoding.symbols.values(), *measure.factors):
             choice.fix(unknown, [[value] for value in SIMPLE])
         unknowns = [weight for weight in leaves.values() if isinstance(weight, Unknown)]
         left = [weight for weight in unknowns if not choice.meet(weight, [Fraction(0)])]
@@ -39,11 +66,15 @@ def tidy_solution(encoding: Encoding, system: System, solution: Solution) -> tup
         for weight in left:
             choice.fix(weight, _grids(grid))
             grid = lcm(grid, near(choice.solution[weight]).denominator)
-    outcomes = [(_outcome(encoding.diagram, cell), spelt(choice.solution[weight])) for cell, weight in leaves.items()]
-    symbols = {symbol: spelt(choice.solution[unknown]) for symbol, unknown in encoding.symbols.items()}
-    if None in symbols.values() or any(weight is None for _, weight in outcomes):
-        return None
-    return [(o, w) for o, w in outcomes if w and w != ZERO], {s: v for s, v in symbols.items() if v}
+    if isinstance(measure, Flows):
+        return list(measure.paths(lambda flow: near(choice.solution[flow])))
+    return [(_outcome(encoding.diagram, cell), choice.solution[weight]) for cell, weight in leaves.items()]
+
+
+def _written(value: Real) -> Term:
+    if (term := spelt(value)) is None:
+        raise GaveUp(NO_EXAMPLE())
+    return term
 
 
 class _Choice:
@@ -100,7 +131,7 @@ def _outcome(diagram: Diagram, cell: int) -> Outcome:
     return outcome
 
 
-def coupled(tables: Sequence[Outcomes]) -> Outcomes:
+def _coupled(tables: Sequence[Outcomes]) -> Outcomes:
     """One table with these marginals, which have no name in common, and with as few rows as they have together."""
     found: Outcomes = [({}, ONE)]
     for table in tables:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 
-from symprob.algebra.evaluate import NotRational
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.identity import equal
 from symprob.decide.bounds import Bounds, Range
 from symprob.decide.conflicts import smallest_conflict
 from symprob.decide.encoding import Encoding
-from symprob.decide.examples import Outcomes, coupled, tidy_solution
+from symprob.decide.examples import NO_EXAMPLE, tidy_model
 from symprob.decide.guesses import guess
 from symprob.decide.leaves import Peeled, peeled
 from symprob.decide.model import Model
@@ -29,20 +30,15 @@ from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.variables import expanded, meaning
-from symprob.terms.build import SURE, conjuncts, number
+from symprob.terms.build import ONE, SURE, conjuncts
+from symprob.terms.clock import patiently, seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Not, Relation, Term, Values
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
 from symprob.terms.tree import free_symbols, is_event, random_names
-from symprob.terms.wording import Phrase
 
 FEW_NAMES = 8
-NO_EXAMPLE = Phrase(
-    "there is a model, but its numbers cannot be written down and checked",
-    "модель существует, но её числа не удаётся записать и проверить",
-    "模型存在，但无法写出并验证其数值",
-)
 
 
 class Models:
@@ -108,25 +104,21 @@ class Models:
             else:
                 yield possible(Not(part)) if is_exclusion(part) else Not(part)
 
-    def example(self, statements: Iterable[Term] = (), about: Iterable[Term] = ()) -> Model | None:
-        """A model that meets the statements, checked exactly. It covers the names in the terms `about` too."""
+    def example(self, statements: Iterable[Term] = (), about: Iterable[Term] = (), brief: bool = False) -> Model | None:
+        """A model that meets the statements, checked exactly. It covers the names in the terms `about` too.
+
+        It leaves out facts that have no bearing on those when there are many, or when it is to be `brief`.
+        """
         statements, about = list(statements), [self.expanded(term) for term in about]
         if not self.satisfiable(statements):
             return None
         added = self.prepared(statements)
-        said = [*self.statements, *added]
-        complete = len(random_names(*said, *about)) <= FEW_NAMES
-        if not complete:
-            said = self.about([*added, *about], added)
-        parts = [self._solved(group) for group in groups(said)]
-        symbols = {symbol: value for _, values in parts for symbol, value in values.items()}
-        used = set(random_names(*said, *about))
-        names = [n for n in random_names(*self.hypotheses.claims, *about, *statements, *said) if n in used]
-        symbols |= {name: number(1) for term in (*said, *about) for name in mentioned(term) - {*names, *symbols}}
-        model = Model(self.hypotheses, names, coupled([table for table, _ in parts]), symbols, complete)
-        if not all(map(model.holds, said)):
-            raise GaveUp(NO_EXAMPLE())
-        return model
+        said, asked = [*self.statements, *added], [*added, *about]
+        for chosen in ([] if brief else [said]) + [bearing_on(asked, said)]:
+            if len(random_names(*chosen, *about)) <= FEW_NAMES:
+                with patiently(seconds_left()):
+                    return self._model(chosen, [*about, *statements])
+        return self._model(self.about(asked, added), [*about, *statements])
 
     def bounds(self, term: Term, assumed: Iterable[Term] = ()) -> Bounds | None:
         """Over all the models in which the term is defined, whatever the symbols are. None if there is none."""
@@ -138,7 +130,7 @@ class Models:
     ) -> Range | None:
         term = self.expanded(term)
         added = self.prepared([*assumed, *conditions(term)])
-        encoding = Encoding(self.hypotheses, self.about([term, *added], added), values)
+        encoding = Encoding(self.hypotheses, self.about([term, *added], added), values, [term])
         try:
             found = Range(encoding, term)
         except ZeroDivisionError:
@@ -154,7 +146,16 @@ class Models:
     def prepared(self, statements: Iterable[Term]) -> list[Term]:
         """In plain probabilities, one claim at a time, each with what it takes to be defined."""
         parts = [part for statement in statements for part in conjuncts(self.expanded(statement))]
-        return [each for part in parts for each in (*conditions(part), part)]
+        found: list[Term] = []
+        for each in (each for part in parts for each in (*conditions(part), part)):
+            found.append(each)
+            if (
+                isinstance(each, Relation)
+                and each.operator == "!="
+                and constant(each.left) == constant(each.right) == 0
+            ):
+                break  # What follows may divide by zero, and nothing meets this anyway.
+        return found
 
     @cached_property
     def statements(self) -> list[Term]:
@@ -245,21 +246,23 @@ class Models:
         encoding = Encoding(self.hypotheses, group)
         if encoding.system().solve() is None:
             return False
-        if encoding.omitted and (values := guess(plain)):
-            chosen = Encoding(self.hypotheses, group, values)
-            if not chosen.omitted and chosen.system().solve():
-                return True
-        if encoding.omitted:
-            raise GaveUp(BEYOND(term=encoding.omitted[0]))
+        if not encoding.omitted:
+            return True
+        # Some simple values of the symbols must serve, wherever within its limits each irrational number lies.
+        values = guess(plain) or {}
+        enclosed = Encoding(self.hypotheses, group, values).enclosed
+        for corner in product(*enclosed.values()):
+            chosen = Encoding(self.hypotheses, group, values | dict(zip(enclosed, corner, strict=True)))
+            if chosen.omitted or not chosen.system().solve():
+                raise GaveUp(BEYOND(term=encoding.omitted[0]))
         return True
 
-    def _solved(self, group: list[Term]) -> tuple[Outcomes, dict[Term, Term]]:
-        encoding = Encoding(self.hypotheses, group)
-        if encoding.omitted:
-            encoding = Encoding(self.hypotheses, group, guess(list(filter(is_plain, group))))
-        system = encoding.system()
-        solution = system.solve()
-        found = solution and tidy_solution(encoding, system, solution)
-        if not found:
+    def _model(self, statements: list[Term], about: list[Term]) -> Model:
+        outcomes, symbols = tidy_model(self.hypotheses, statements)
+        used = set(random_names(*statements, *about))
+        names = [name for name in random_names(*self.hypotheses.claims, *about, *statements) if name in used]
+        symbols |= {name: ONE for term in (*statements, *about) for name in mentioned(term) - {*names, *symbols}}
+        model = Model(self.hypotheses, names, outcomes, symbols, used.issuperset(random_names(*self.statements)))
+        if not all(map(model.holds, statements)):
             raise GaveUp(NO_EXAMPLE())
-        return found[0], {symbol: number(value) for symbol, value in encoding.values.items()} | found[1]
+        return model

@@ -73,6 +73,13 @@ class Parametric:
                     self.masses[inside] = multiply(chance, self.masses[condition])
         self.constraints = [Constraint({cell: Fraction(1)}, ">=") for cell in self.cells]
         self.constraints.append(Constraint(_sum(self._mass(self.whole), {ONE: Fraction(1)}, -1), "="))
+        for (inside, condition), chance in self.chances.items():
+            if inside in self.masses and condition not in self.masses and constant(chance) is None:
+                # This takes the chance not to be 0.
+                self.exact, self.masses[condition] = False, tidy(Ratio(self.masses[inside], chance))
+                self.constraints.append(
+                    Constraint(_sum(self._mass(condition), self._form(self.masses[condition]), -1), "=")
+                )
         for statement in said:
             try:
                 self.constraints.append(self._constraint(statement))

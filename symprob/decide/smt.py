@@ -13,7 +13,7 @@ from typing import Any
 import z3
 
 from symprob.algebra.exact import real_root
-from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, numeral, written
+from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, degree, numeral, written
 from symprob.terms.clock import out_of_time, seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.wording import Phrase
@@ -23,6 +23,7 @@ UNDECIDED = Phrase(
     "решатель Z3 не смог дать ответ ({reason})",
     "Z3 求解器无法判定（{reason}）",
 )
+HIGHEST_DEGREE = 6
 FIRST_TRY = 0.1
 MOST_SECONDS = 1_000_000
 _thread = local()
@@ -35,10 +36,17 @@ class Solution:
     def __getitem__(self, amount: Amount) -> Real:
         if isinstance(amount, Fraction):
             return amount
-        return _real(self._model.eval(self._system.term(amount), model_completion=True))
+        return self._value(self._system.term(amount), degree(amount))
 
     def ratio(self, top: Amount, bottom: Amount) -> Real:
-        return _real(self._model.eval(self._system.term(top) / self._system.term(bottom), model_completion=True))
+        return self._value(self._system.term(top) / self._system.term(bottom), degree(top) + degree(bottom))
+
+    def _value(self, term: Any, power: int) -> Real:
+        # Z3 cannot be stopped while it evaluates, and it takes very long over products of roots of high degree.
+        values = (self._model[name] for name in self._model.decls() if power > HIGHEST_DEGREE)
+        if any(z3.is_algebraic_value(value) and len(value.poly()) > HIGHEST_DEGREE + 1 for value in values):
+            raise GaveUp(UNDECIDED(reason="algebraic numbers"))
+        return _real(self._model.eval(term, model_completion=True))
 
 
 class System:
@@ -87,12 +95,15 @@ class System:
         infinite, value, _ = map(_fraction, handle.upper_values())
         return None if infinite else value
 
-    def solve_against_all(self, unknowns: Sequence[Unknown], never: str, *formulas: str) -> Solution | None:
-        """A solution of the formulas at which no values of these unknowns solve the script and meet `never`."""
+    def solve_against_all(
+        self, unknowns: Sequence[Unknown], never: str, formulas: Sequence[str], solving: bool
+    ) -> Solution | None:
+        """A solution of the formulas, and of the script if `solving`, at which no other values of these unknowns
+        solve the script and meet `never`."""
         closed = z3.Not(z3.And(*self._assertions, *self._parsed([never])))
         solver = z3.Then("simplify", "qe-light", "nlqsat", ctx=self._context).solver()
         solver.add(z3.ForAll([self.term(unknown) for unknown in unknowns], closed))
-        return self._run(solver, self._parsed(formulas))
+        return self._run(self._loaded(solver) if solving else solver, self._parsed(formulas))
 
     def _run(self, solver: Any, extra: Any) -> Solution | None:
         verdict = _check(solver, extra, MOST_SECONDS)

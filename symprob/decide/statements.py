@@ -14,6 +14,8 @@ from symprob.kernel.hypotheses import MIRRORED
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, either, number, subtract, value_term
 from symprob.terms.nodes import (
     And,
+    Call,
+    Constant,
     Event,
     Name,
     Named,
@@ -21,6 +23,7 @@ from symprob.terms.nodes import (
     Not,
     Number,
     Odds,
+    Power,
     Probability,
     Record,
     Relation,
@@ -54,6 +57,11 @@ def is_plain(term: Term) -> bool:
     """Whether it is about numbers and symbols alone."""
     random = Probability | Odds | Statistic | Event | Variable
     return isinstance(term, Number) or not any(isinstance(inner, random) for inner in walk(term))
+
+
+def has_functions(terms: Iterable[Term]) -> bool:
+    """Whether an irrational number may be written in them."""
+    return any(isinstance(t, Call | Constant | Power) and constant(t) is None for term in terms for t in walk(term))
 
 
 def is_exclusion(statement: Term) -> bool:
