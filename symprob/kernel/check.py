@@ -11,10 +11,9 @@ from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
+from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Iterated, Relation, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, walk
-
-STRONGER = {"<=": ("=", "<"), ">=": ("=", ">"), "!=": ("<", ">")}
 
 
 def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> list[Term]:
@@ -108,8 +107,10 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
     context.require(*conditions(replacement))
-    if concludes(context.hypotheses, instance, Relation(target, relation, replacement)):
+    claim = Relation(target, relation, replacement)
+    if concludes(context.hypotheses, instance, claim):
         return
     solved = isolate(instance, lambda term: same(term, target)) if instance.operator == relation == "=" else None
-    need(solved and same(solved, replacement), f"a step is not an instance of the law {rewrite.law!r}")
+    fits = (solved and same(solved, replacement)) or rearranges(context.hypotheses, instance, claim)
+    need(fits, f"a step is not an instance of the law {rewrite.law!r}")
     context.require(*conditions(instance))

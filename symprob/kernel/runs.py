@@ -14,6 +14,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, ZERO, conjuncts, negate, number, subtract
 from symprob.terms.nodes import (
+    And,
     Call,
     Count,
     Event,
@@ -25,6 +26,7 @@ from symprob.terms.nodes import (
     Not,
     Number,
     Or,
+    Probability,
     Record,
     Relation,
     Run,
@@ -67,7 +69,16 @@ def place(name: Name) -> tuple[str, Term] | None:
 def at(term: Term, index: Symbol, value: Term) -> Term:
     whole = constant(value)
     if whole is not None and whole.denominator == 1:
-        return instantiate(term, index, whole.numerator)
+        # A run is written out only where it stands in a list.
+        listed = substitute(
+            term,
+            {
+                t: Probability(And((t.event,)), t.given)
+                for t in walk(term)
+                if isinstance(t, Probability) and isinstance(t.event, Run)
+            },
+        )
+        return instantiate(listed, index, whole.numerator)
     inner = {t.index for t in walk(term) if isinstance(t, Iterated)}
     need(index not in inner and inner.isdisjoint(free_symbols(value)), "an index is used twice")
     return substitute(term, {index: value})

@@ -10,11 +10,12 @@ from symprob.algebra.iterated import INFINITY
 from symprob.derive.indexed.moves import general_moves
 from symprob.derive.prove.cleaning import cleaned
 from symprob.derive.prove.fingerprint import Dual
+from symprob.derive.prove.halves import half
 from symprob.derive.prove.joining import by_algebra, is_algebra
 from symprob.derive.prove.prover import MOVERS, Prover
-from symprob.derive.prove.search import Search, State
+from symprob.derive.prove.search import Search
 from symprob.derive.prove.setting import Setting, probabilities
-from symprob.derive.prove.writeup import half
+from symprob.derive.prove.states import State
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
@@ -51,7 +52,7 @@ class Finding(Search):
 def found(prover: Prover, expression: Term, in_terms_of: Sequence[Term] = ()) -> Proof | None:
     assumed = conditions(expression)
     setting = Setting(prover.hypotheses, expression, assumed, (), prover.judge, in_terms_of)
-    for state in Finding(setting, expression, in_terms_of).run(prover.effort):
+    for state in (end for ends in Finding(setting, expression, in_terms_of).run(prover.effort) for end in ends):
         for together in () if state.splits else (True, False):
             try:
                 chain = _finished(setting, half(setting, expression, list(state.path), together))

@@ -33,7 +33,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Distributed, ForEach, Partition
+from symprob.terms.statements import Distributed, ForEach, Independent, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 
 LETTERS = "ijklm"
@@ -72,7 +72,7 @@ def _by(
 
 
 def _index(setting: Setting, domain: Term, beside: Term) -> Symbol:
-    return setting.index(domain, beside, [domain.name.lower()] if isinstance(domain, Variable) else LETTERS)
+    return setting.index(domain, beside, [domain.name.lower(), *"tuv"] if isinstance(domain, Variable) else LETTERS)
 
 
 def _partitions(setting: Setting) -> Iterator[tuple[Term, Term]]:
@@ -92,7 +92,10 @@ def _over_cases(setting: Setting, atom: Probability) -> Iterator[Move]:
     for cases, domain in _partitions(setting):
         if not _family_names(cases) & _family_names(atom):
             arguments = (atom.event, background(atom), cases, _index(setting, domain, atom))
-            yield from _by(setting, atom, 1.1, "marginal", *arguments, fact=cases)
+            yield from (
+                replace(m, kind="background" if atom.given else "")
+                for m in _by(setting, atom, 1.1, "marginal", *arguments, fact=cases)
+            )
             yield from _by(setting, atom, 1.2, "total-probability-n", *arguments, fact=cases)
 
 
@@ -123,7 +126,7 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
         return
     index = _index(setting, found.span, atom)
     about = [fact for fact in setting.facts if _family_names(fact) & _family_names(event)]
-    claim = next((fact for fact in about if fact in setting.independences or isinstance(fact, Distributed)), None)
+    claim = next((fact for fact in about if isinstance(fact, Independent | Distributed)), None)
     yield from _by(setting, atom, 0.5, "independence-n", event, given, index, fact=claim)
     yield from _by(setting, atom, 0.9, "union-bound-n", event, given, index)
     if any(isinstance(fact, ForEach) and any(a.given for a in probabilities(fact)) for fact in about):
@@ -181,7 +184,7 @@ def _telescoped(setting: Setting, target: Iterated | Product | Sum) -> Iterator[
         if not (found := _instance(setting, "telescoping", whole)):
             continue
         if whole is target:
-            solved = isolate(found, lambda term: term == whole)
+            solved = isolate(found, lambda term: term == target)
             assert solved
             yield Move(Rewrite("telescoping", (whole,), whole, solved), 0.8)
         for first in parts:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
@@ -10,17 +12,58 @@ from symprob.algebra.tidy import opposite, summands, tidy
 from symprob.derive.numbers import in_decimals, spelt
 from symprob.derive.prove.setting import Setting, probabilities
 from symprob.terms.build import add, multiply
-from symprob.terms.nodes import Iterated, Negative, Number, Power, Probability, Product, Ratio, Span, Sum, Term
-from symprob.terms.tree import free_symbols, map_children, substitute, walk
+from symprob.terms.nodes import (
+    Iterated,
+    Name,
+    Negative,
+    Number,
+    Odds,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Span,
+    Statistic,
+    Sum,
+    Term,
+)
+from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
 
 
 def cleaned(setting: Setting, line: Term) -> Term:
-    """The line itself, unless cancelling leaves fewer numbers and probabilities in it."""
+    """The line itself, unless cancelling leaves less in it, or less under its sums."""
+    if line not in setting.cleaned:
+        setting.cleaned[line] = _cleaned(setting, line)
+    return setting.cleaned[line]
+
+
+def _cleaned(setting: Setting, line: Term) -> Term:
     if (value := constant(line)) is not None:
-        return line if isinstance(line, Number) else spelt(value, in_decimals([line]))
+        plain = isinstance(line, Number) or (isinstance(line, Ratio) and extent(line) == 2)
+        return line if plain else spelt(value, in_decimals([line]))
     uniform = substitute(line, {atom: setting.P(atom.event, atom.given) for atom in probabilities(line)})
     shorter = _cancelled(tidy(uniform))
-    return shorter if (_length(shorter), _summed(shorter)) < (_length(line), _summed(line)) else line
+    if in_decimals([line]):
+        fractions = {t: value for t in walk(shorter) if isinstance(t, Ratio) and (value := constant(t)) is not None}
+        shorter = substitute(shorter, {term: spelt(value, True) for term, value in fractions.items()})
+    return shorter if (extent(shorter), _summed(shorter)) < (extent(line), _summed(line)) else line
+
+
+def extent(term: Term) -> int:
+    """How many numbers and quantities there are to read."""
+    if isinstance(term, Probability | Odds | Statistic | Number | Name):
+        return 1
+    return 2 + extent(term.body) if isinstance(term, Iterated) else sum(map(extent, children(term)))
+
+
+def without_opposites(parts: Iterable[Term]) -> list[Term]:
+    kept: list[Term] = []
+    for part in parts:
+        if opposite(part) in kept:
+            kept.remove(opposite(part))
+        else:
+            kept.append(part)
+    return kept
 
 
 def _cancelled(term: Term) -> Term:
@@ -30,36 +73,31 @@ def _cancelled(term: Term) -> Term:
         return term
     inner = map_children(term, _cancelled)
     if isinstance(inner, Sum):
-        kept: list[Term] = []
-        for part in summands(inner):
-            if opposite(part) in kept:
-                kept.remove(opposite(part))
-            else:
-                kept.append(part)
-        inner = add(*kept)
+        inner = _over_one_denominator(without_opposites(summands(inner)))
     return inner if inner == term else tidy(inner)
+
+
+def _over_one_denominator(parts: list[Term]) -> Term:
+    fractions = [part.term if isinstance(part, Negative) else part for part in parts]
+    ratios = [each for each in fractions if isinstance(each, Ratio) and probabilities(each.denominator)]
+    if len(parts) < 2 or len(ratios) < len(parts) or len({ratio.denominator for ratio in ratios}) > 1:
+        return add(*parts)
+    tops = (
+        Negative(r.numerator) if isinstance(p, Negative) else r.numerator for p, r in zip(parts, ratios, strict=True)
+    )
+    return Ratio(add(*without_opposites(summands(add(*tops)))), ratios[0].denominator)
 
 
 def _constants_outside(term: Iterated) -> Term:
     pairs = factors(term.body)
     inside = [pair for pair in pairs if term.index in free_symbols(pair[0])]
     if not inside and isinstance(term.domain, Span) and not is_endless(term.domain):
-        return (
-            multiply(length(term.domain), term.body)
-            if term.operator == "sum"
-            else Power(term.body, length(term.domain))
-        )
+        size = length(term.domain)
+        return multiply(size, term.body) if term.operator == "sum" else Power(term.body, size)
     if term.operator != "sum" or len(inside) in (0, len(pairs)):
         return term
     return quotient([*(pair for pair in pairs if pair not in inside), (replace(term, body=quotient(inside)), 1)])
 
 
 def _summed(term: Term) -> int:
-    """How much stands under sums and products."""
-    return sum(len(list(walk(inner))) for inner in walk(term) if isinstance(inner, Iterated))
-
-
-def _length(term: Term) -> int:
-    return sum(isinstance(inner, Probability | Number) for inner in walk(term)) - sum(
-        isinstance(inner, Number) for atom in walk(term) if isinstance(atom, Probability) for inner in walk(atom)
-    )
+    return sum(extent(inner.body) for inner in walk(term) if isinstance(inner, Iterated))

@@ -11,16 +11,18 @@ from collections.abc import Iterator, Sequence
 from symprob.derive.prove.identities import subsets
 from symprob.derive.prove.joining import joined
 from symprob.derive.prove.setting import Move, Setting, background
-from symprob.derive.writing import Writer
+from symprob.derive.writing import Writer, cited
 from symprob.kernel.independence import independent
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import SURE, add, both, conjuncts, multiply, negate
-from symprob.terms.nodes import Iterated, Not, Probability, Relation, Term, Values, Variable
+from symprob.terms.nodes import Iterated, Not, Probability, Product, Ratio, Relation, Term, Values, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import is_event
 
 
 def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
+    if isinstance(atom, Product) and setting.hypotheses.exclusions:
+        yield from _multiplied_out(setting, atom)
     if not isinstance(atom, Probability) or not setting.independences:
         return
     parts, given = setting.parts(atom.event), background(atom)
@@ -40,9 +42,31 @@ def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
     for dropped, rest in subsets(setting.parts(atom.given)):
         if claim := independent(setting.hypotheses, (atom.event, dropped), rest):
             assert isinstance(claim, Independent)
-            stated = _left_out(setting, claim, (atom.event, dropped), rest) == []
-            rewrite = Rewrite("irrelevance", (atom.event, dropped, rest), atom, setting.P(atom.event, rest))
-            yield Move(rewrite, 0.4, fact=claim, kind="irrelevance" if stated else "consequence")
+            left_out, plain = _left_out(setting, claim, (atom.event, dropped), rest), setting.P(atom.event, rest)
+            rewrite = Rewrite("irrelevance", (atom.event, dropped, rest), atom, plain)
+            yield Move(rewrite, 0.4, fact=claim, kind="irrelevance" if left_out == [] else "consequence")
+            if left_out:
+                lemmas = _irrelevance(setting, atom, dropped, rest, left_out)
+                yield Move(Rewrite("lemma", (lemmas[-1].conclusion,), atom, plain), 0.7, lemmas=lemmas, fact=claim)
+
+
+def _irrelevance(
+    setting: Setting, atom: Probability, dropped: Term, given: Term, left_out: list[tuple[int, Term]]
+) -> tuple[Chain, Chain]:
+    decomposition = _decomposition(setting, (atom.event, dropped), given, left_out)
+    fraction = Ratio(decomposition.start, setting.P(dropped, given))
+    writer = Writer(atom).becomes(fraction, "definition", atom.event, dropped, given).rewrite(cited(decomposition))
+    return decomposition, writer.simplify(setting.P(atom.event, given)).chain()
+
+
+def _multiplied_out(setting: Setting, product: Product) -> Iterator[Move]:
+    """From the product back to the intersection, of which more may be known."""
+    for claim in setting.independences:
+        if all(map(is_event, claim.members)) and not claim.whether and not claim.pairwise:
+            given = claim.given or SURE
+            if setting.hypotheses.same(product, multiply(*(setting.P(event, given) for event in claim.members))):
+                joint = setting.P(both(*claim.members), given)
+                yield Move(Rewrite("independence", (given, *claim.members), product, joint), 0.6, fact=claim)
 
 
 def _is_joint(setting: Setting, claim: Independent, atom: Probability) -> bool:
@@ -111,7 +135,7 @@ def _marginal(setting: Setting, event: Term, given: Term, name: Term) -> tuple[R
     """The probability as a sum over a name's outcomes, and those outcomes."""
     atom = setting.P(event, given)
     if isinstance(name, Variable):
-        index = setting.index(name, atom, [name.name.lower()])
+        index = setting.index(name, atom, [name.name.lower(), *"tuv"])
         case: Term = Relation(name, "=", index)
         total = Iterated("sum", setting.P(both(event, case), given), index, name)
         return Rewrite("marginal", (event, given, name, index), atom, total), [case]

@@ -10,9 +10,9 @@ from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
-from symprob.terms.nodes import And, Count, Named, Not, Odds, Or, Probability, Run, Term, Values
+from symprob.terms.nodes import And, Count, Event, Named, Not, Odds, Or, Probability, Ratio, Run, Term, Values
 from symprob.terms.statements import Partition
-from symprob.terms.tree import random_names, substitute, walk
+from symprob.terms.tree import substitute, walk
 
 MOST_PARTS = 8
 
@@ -64,21 +64,12 @@ def _conditions(setting: Setting) -> set[int]:
     return {setting.diagram.node(event) for event in given if event is not None}
 
 
-def _is_case(setting: Setting, event: Term) -> bool:
-    """Whether a stated independence is given just these names."""
-    for claim in setting.independences:
-        cases = [term for term in (claim.given, *claim.whether) if term is not None]
-        if cases and set(random_names(event)) == set(random_names(*cases)):
-            return True
-    return False
-
-
 def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
     event, given, node = atom.event, background(atom), setting.diagram.node
     wanted = _conditions(setting)
 
     def of_interest(*events: Term) -> bool:
-        return node(both(*events)) in wanted or _is_case(setting, both(*events))
+        return node(both(*events)) in wanted or setting.is_case(both(*events))
 
     for condition, rest in subsets(conjuncts(atom.given)):
         if rest == SURE or of_interest(rest):
@@ -86,6 +77,10 @@ def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield instance(setting, atom, 1 if rest == SURE else 0.9, "definition", event, condition, rest, kind=kind)
         if setting.on_table([setting.P(condition, event, rest)]):
             yield instance(setting, atom, 1.1, "bayes", event, condition, rest)
+    for other in () if atom.given or not setting.relations else dict.fromkeys(setting.table):
+        if other.given and node(other.given) == node(event):
+            solved = Ratio(setting.P(both(other.event, event)), other)
+            yield Move(Rewrite("definition", (other.event, event, SURE), atom, solved), 1.3)
     splits = [(condition, rest) for condition, rest in subsets(conjuncts(event)) if rest != SURE]
     for other in setting.table:
         if other.given and setting.key(setting.P(both(other.event, other.given), given)) == setting.key(atom):
@@ -124,7 +119,8 @@ def opposite_event(event: Term) -> Term:
 def _complement(setting: Setting, atom: Probability) -> Iterator[Move]:
     other = setting.P(opposite_event(atom.event), atom.given)
     rewrite = Rewrite("complement", (atom.event, background(atom)), atom, subtract(ONE, other))
-    yield Move(rewrite, 0.8, kind="background" if atom.given else "")
+    plain = isinstance(atom.event, Event) and not setting.on_table([other])
+    yield Move(rewrite, 1.5 if plain else 0.8, kind="background" if atom.given else "")
 
 
 def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
@@ -138,7 +134,7 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
 
     def less(whole: Term, rest: Term) -> Move:
         difference = subtract(setting.P(whole, given), setting.P(rest, given))
-        return Move(Rewrite("cases", (whole, given, event, rest), atom, difference), 1.1, kind=kind)
+        return Move(Rewrite("additivity", (whole, given, event, rest), atom, difference), 1.1, kind=kind)
 
     for cases in _case_lists(setting, atom):
         yield sum_of("cases", 1.1, [both(event, case) for case in cases])
@@ -149,7 +145,7 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
     for other in dict.fromkeys(setting.table):
         if setting.key(other)[1] == setting.key(atom)[1] and (there := setting.node(other)) not in (0, inside):  # type: ignore[index]
             if diagram.implies(there, inside):
-                yield sum_of("cases", 1.2, [other.event, both(event, opposite_event(other.event))])
+                yield sum_of("additivity", 1.2, [other.event, both(event, opposite_event(other.event))])
             elif diagram.implies(inside, there):
                 yield less(other.event, both(other.event, opposite_event(event)))
     if alternatives := _alternatives(event):
@@ -158,7 +154,7 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield sum_of("addition", 0.7, alternatives)
         else:
             firsts = [both(*map(negate, alternatives[:i]), each) for i, each in enumerate(alternatives)]
-            yield sum_of("addition", 1.1, firsts)
+            yield sum_of("addition", 0.95, firsts)
     elif any(isinstance(inner, Count | Or) for inner in walk(event)) and Run not in map(type, walk(event)):
         paths = list(islice(diagram.paths(diagram.node(event)), MOST_PARTS + 1))
         if 1 < len(paths) <= MOST_PARTS:
@@ -179,7 +175,7 @@ def _alternatives(event: Term) -> list[Term]:
 def _unions(setting: Setting, atom: Probability) -> Iterator[Move]:
     given = background(atom)
     if alternatives := _alternatives(atom.event):
-        if len(alternatives) <= 4:
+        if len(alternatives) <= 5:
             yield instance(setting, atom, 0.9, "inclusion-exclusion", given, *alternatives)
         if len(alternatives) > 2:
             yield instance(
@@ -188,7 +184,7 @@ def _unions(setting: Setting, atom: Probability) -> Iterator[Move]:
         if len(alternatives) > 1:
             bound = add(*(setting.P(each, given) for each in alternatives))
             yield Move(Rewrite("union-bound", (given, *alternatives), atom, bound), 1, "<=")
-    if len(parts := conjuncts(atom.event)) > 1:
+    if len(parts := conjuncts(atom.event)) > 1 and Run not in map(type, parts):
         first, last = both(*parts[:-1]), parts[-1]
         overlap = subtract(add(setting.P(first, given), setting.P(last, given)), setting.P(Or((first, last)), given))
         yield Move(Rewrite("inclusion-exclusion", (given, first, last), atom, overlap), 1.1)

@@ -43,7 +43,7 @@ def compared(left: Proof, right: Proof, relation: str) -> Proof:
     """From proofs of the value of each side, a proof that compares them."""
     first, second = left.chains[-1], right.chains[-1]
     lemmas = [*left.chains[:-1], *right.chains[:-1]]
-    if second.steps and first.steps:
+    if first.steps and len(second.steps) > 2:
         lemmas += [first, second]
         first, second = (Writer(chain.start).rewrite(cited(chain)).chain() for chain in (first, second))
     a, b = constant(first.end), constant(second.end)

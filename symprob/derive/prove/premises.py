@@ -13,32 +13,48 @@ from symprob.derive.prove.setting import Move, Setting, background, probabilitie
 from symprob.derive.writing import Writer, given
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import ONE, SURE, ZERO, conjuncts, probability, subtract
-from symprob.terms.nodes import Or, Probability, Relation, Run, Symbol, Term
-from symprob.terms.tree import walk
+from symprob.terms.build import ONE, SURE, ZERO, conjuncts, multiply, probability, subtract
+from symprob.terms.nodes import And, Or, Probability, Relation, Run, Symbol, Term
+from symprob.terms.tree import is_event, walk
 
 
 def premises(setting: Setting, atom: Term) -> Iterator[Move]:
     key = setting.key(atom)
-    for fact in setting.relations:
+    for fact in setting.relations if isinstance(atom, Probability | Symbol) else ():
         if fact.operator == "=":
             solved = isolate(fact, lambda term: isinstance(term, Probability | Symbol) and setting.key(term) == key)
             if solved is not None and key not in map(setting.key, probabilities(solved)):
                 cost = 0.4 if solved is fact.right else 0.6 if solved is fact.left else 1
-                yield Move(Rewrite("given", (fact,), atom, solved), cost, fact=fact)
+                law = "premise" if probabilities(solved) else "given"
+                yield Move(Rewrite(law, (fact,), atom, solved), cost, fact=fact)
         elif fact.operator != "!=":
-            yield from _sides(setting, atom, fact, "given")
+            yield from _sides(setting, atom, fact)
     if isinstance(atom, Probability):
         yield from _null(setting, atom)
 
 
-def _sides(setting: Setting, atom: Term, fact: Relation, law: str) -> Iterator[Move]:
+def _sides(setting: Setting, atom: Term, fact: Relation) -> Iterator[Move]:
     for side, relation, other in (
         (fact.left, fact.operator, fact.right),
         (fact.right, MIRRORED[fact.operator], fact.left),
     ):
         if isinstance(side, Probability) and setting.key(side) == setting.key(atom):
-            yield Move(Rewrite(law, (fact,), atom, other), 0.5, relation, fact=fact)
+            yield Move(Rewrite("premise", (fact,), atom, other), 0.5, relation, fact=fact)
+
+
+def rearrangeable(setting: Setting) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
+    """The facts that give no one probability in terms of others, each with the lemma that states it, if it needs one."""
+    for fact in setting.relations:
+        if not any(isinstance(side, Probability) for side in (fact.left, fact.right)) and fact.operator != "!=":
+            yield fact, ()
+    for claim in setting.independences:
+        if len(claim.members) == 2 and claim.members[0] == claim.members[1] and not claim.given and not claim.whether:
+            event = claim.members[0]
+            if is_event(event):
+                once, twice = probability(event), Probability(And(claim.members))
+                writer = Writer(once).becomes(twice, "same-event", once, twice)
+                lemma = writer.becomes(multiply(once, once), "independence", SURE, event, event).chain()
+                yield lemma.conclusion, (lemma,)
 
 
 def zeros(setting: Setting) -> Iterator[tuple[Relation, Relation | None, tuple[Chain, ...]]]:
@@ -79,7 +95,7 @@ def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
         yield Move(Rewrite("positive", (positive,), atom, ZERO), 0.9, ">")
     for fact in setting.hypotheses.relations:
         if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
-            yield from _sides(setting, atom, fact, "given")
+            yield from _sides(setting, atom, fact)
     others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
     others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
     others += [other.event for other in setting.table]

@@ -19,7 +19,7 @@ from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.laws.proving import separate_bounds
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import ZERO
+from symprob.terms.build import ONE, ZERO
 from symprob.terms.nodes import Probability, Relation, Term
 
 MOVERS: tuple[Mover, ...] = (premises, factorings, identities, bounds)
@@ -74,18 +74,24 @@ class Prover:
             _forbid_circles(search, as_stated)
         except ArithmeticError:
             return None
-        for state in search.run(self.effort):
-            if state.splits:
-                if len(supposing) == MOST_SPLITS:
-                    return None
-                event = setting.P(state.splits[0]).event
+        for ends in search.run(self.effort):
+            for chains in write_ups(search, [end for end in ends if not end.splits]):
+                if self.accepts(Proof(tuple(chains)), goal, assumed, supposing):
+                    return [replace(chain, supposing=supposing) for chain in chains]
+            if len(supposing) < MOST_SPLITS and (end := next((end for end in ends if end.splits), None)):
+                event = setting.P(end.splits[0]).event
                 cases = (possible(event), Relation(Probability(event), "=", ZERO))
                 found = [self._argument(goal, assumed, (*supposing, case), as_stated) for case in cases]
                 return _together(found, goal, supposing, "either-way", goal, event)
-            for chains in write_ups(search, state):
-                if self.accepts(Proof(tuple(chains)), goal, assumed, supposing):
-                    return [replace(chain, supposing=supposing) for chain in chains]
-        return None
+        return self._squeezed(goal, assumed, supposing)
+
+    def _squeezed(self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]) -> list[Chain] | None:
+        """A probability is 0 if it is at most 0, and 1 if it is at least 1."""
+        if goal.operator != "=" or not isinstance(goal.left, Probability) or goal.right not in (ZERO, ONE):
+            return None
+        bound = self._argument(replace(goal, operator="<=" if goal.right == ZERO else ">="), assumed, supposing, False)
+        chains = _together([bound], goal, supposing, "squeeze", goal.left, goal.right)
+        return chains if chains and not supposing and self.accepts(Proof(tuple(chains)), goal, assumed) else None
 
 
 def _together(
@@ -106,8 +112,8 @@ def _forbid_circles(search: Search, as_stated: bool) -> None:
         else [c.path[0].move for c in search.children(search.start) if search.closed(c)]
     )
     banned: set[str] = {"consequence"} if as_stated else set()
-    if search.relation == "=" and not (setting.relations or setting.independences):
-        banned |= {"bayes", "total-probability", "total-probability-n", "product"}
+    if search.relation == "=" and not (setting.given or setting.independences or setting.hypotheses.givens):
+        banned |= {"bayes", "total-probability", "total-probability-n", "product", "chain-n", "background"}
     for move in direct if not setting.supposing else ():
         if move.rewrite.law in RANKS or move.kind == "background":
             rank = RANKS.get(move.rewrite.law, 1)

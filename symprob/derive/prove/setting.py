@@ -13,9 +13,22 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.kernel.variables import Outcome, happening
 from symprob.terms.build import SURE, both, conjuncts, probability
-from symprob.terms.nodes import Event, Iterated, Probability, Record, Relation, Symbol, Term, Variable
-from symprob.terms.statements import ForEach, Independent
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.nodes import (
+    And,
+    Count,
+    Event,
+    Iterated,
+    Odds,
+    Or,
+    Probability,
+    Record,
+    Relation,
+    Symbol,
+    Term,
+    Variable,
+)
+from symprob.terms.statements import ForEach, Independent, Partition
+from symprob.terms.tree import free_symbols, random_names, walk
 
 
 class Move(Record, frozen=True):
@@ -70,8 +83,20 @@ class Setting:
         self.table = [atom for term in (goal, *also, *self.facts) for atom in probabilities(term)]
         """The probabilities that the goal and the facts mention."""
         self._spellings = {self.key(atom): atom for atom in reversed(self.table)}
-        mentioned = (inner for term in (goal, *self.facts) for inner in walk(term))
-        self.names = list(dict.fromkeys(inner for inner in mentioned if isinstance(inner, Event | Variable)))
+        self.names = self._in_order()
+        self.mentions = {fact: {self.key(atom) for atom in probabilities(fact)} for fact in self.facts}
+        self.given = set().union(*self.mentions.values())
+        """The keys of the probabilities that the facts mention."""
+        self.has_odds = any(isinstance(term, Odds) for term in walk(goal))
+        self.cleaned: dict[Term, Term] = {}
+
+    def _in_order(self) -> list[Term]:
+        """The names as an intersection lists them: conditions last, and a partition's members side by side."""
+        terms = (*(atom.event for atom in probabilities(self.goal)), self.goal, *self.facts)
+        names = dict.fromkeys(inner for term in terms for inner in walk(term) if isinstance(inner, Event | Variable))
+        partitions = [fact.events for fact in self.facts if isinstance(fact, Partition)]
+        beside = (next((events for events in partitions if name in events), (name,)) for name in names)
+        return [name for name in dict.fromkeys(name for group in beside for name in group) if name in names]
 
     def _connected(self, *asked: Term) -> list[Term]:
         """Leaves out the facts that only say that a probability is neither 0 nor 1."""
@@ -93,7 +118,9 @@ class Setting:
 
     @cached_property
     def independences(self) -> list[Independent]:
-        return [claim for claim in self.facts if isinstance(claim, Independent)]
+        """`iid` lines among them."""
+        names = set().union(*map(_names, (self.goal, *self.facts)))
+        return [claim for claim in self.hypotheses.independences if _names(claim) & names]
 
     def key(self, atom: Term) -> Hashable:
         """The same for spellings that differ by logic alone."""
@@ -135,6 +162,19 @@ class Setting:
     def on_table(self, terms: Iterable[Term]) -> bool:
         keys = {self.key(atom) for atom in self.table}
         return any(self.key(atom) in keys for term in terms for atom in probabilities(term))
+
+    def is_case(self, event: Term | None) -> bool:
+        """Whether a stated independence is given just the names in this event."""
+        cases = ((claim.given, *claim.whether) for claim in self.independences)
+        return event is not None and any(set(random_names(event)) == set(random_names(*case)) for case in cases)
+
+    def oddness(self, term: Term) -> float:
+        """What it costs to bring in events that are neither the problem's own nor plain intersections."""
+        new = (atom for atom in probabilities(term) if atom not in self.table)
+        parts = (part for atom in new for part in conjuncts(atom.event))
+        return sum(
+            len(list(walk(part))) / 10 for part in parts if any(isinstance(t, Or | And | Count) for t in walk(part))
+        )
 
     def holds(self, condition: Term) -> bool:
         """The kernel will ask the judge too, and it will not mention what this case supposes."""

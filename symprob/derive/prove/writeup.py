@@ -1,147 +1,111 @@
-"""The moves that a search found, as the chain that a lecturer would write: no detours, and like moves on one line."""
+"""The moves that a search found, as the chain that a lecturer would write."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
 
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.derive.prove.cleaning import cleaned
+from symprob.derive.prove.cleaning import extent
 from symprob.derive.prove.fingerprint import agree
+from symprob.derive.prove.halves import half
 from symprob.derive.prove.joining import by_algebra, is_algebra, joined, turned
-from symprob.derive.prove.search import Search, State, Use, spellings
+from symprob.derive.prove.search import Search
 from symprob.derive.prove.setting import Setting, probabilities
+from symprob.derive.prove.states import State, Use, spellings
 from symprob.derive.writing import Writer
 from symprob.kernel.context import Rejected
-from symprob.kernel.monotony import demands
 from symprob.kernel.proof import Chain, Rewrite, Step
-from symprob.terms.build import ONE, ZERO, conjuncts, multiply, number
-from symprob.terms.nodes import And, Not, Or, Ratio, Relation, Term
-from symprob.terms.tree import substitute, walk
+from symprob.terms.build import ONE, ZERO, conjuncts, number
+from symprob.terms.nodes import And, Not, Or, Relation, Term
+from symprob.terms.tree import walk
+
+MOST_WRITTEN = 6
+LINE, UNSIMPLIFYING = 3, 3
+"""What a line costs the reader beyond its numbers and probabilities, and what algebra that lengthens a line does."""
 
 
-def write_ups(search: Search, found: State) -> Iterator[list[Chain]]:
-    """Lemmas and the chain: first polished, then, in case the kernel objects to that, as they were found."""
-    path = list(found.path)
-    for use in reversed(found.path):
-        shorter = [other for other in path if other is not use]
-        if _halves(search, shorter, together=False):
-            path = shorter
-    for uses, together in ((path, True), (list(found.path), False)):
-        if halves := _halves(search, uses, together):
-            lemmas = list(dict.fromkeys(lemma for use in uses for lemma in use.move.lemmas))
-            chain = _retargeted(search.setting, _whole(search, *halves))
-            only_cites = len(chain.steps) == len(lemmas) == 1 and chain.steps[0].rewrites[0].law == "lemma"
-            whole = only_cites and search.setting.hypotheses.same(chain.conclusion, lemmas[0].conclusion)
-            yield lemmas if whole else [*lemmas, chain]
+def write_ups(search: Search, ends: Sequence[State]) -> Iterator[list[Chain]]:
+    """Lemmas and a chain for the best few ends, easiest to read first; then, should the kernel object, unpolished."""
+    paths = list(dict.fromkeys(_pruned(search, end.path) for end in ends[:MOST_WRITTEN]))
+    polished = [chains for path in paths if (chains := _written(search, path, polished=True))]
+    yield from sorted(polished, key=lambda chains: _effort(search.setting, chains))
+    yield from filter(None, (_written(search, end.path, polished=False) for end in ends[:MOST_WRITTEN]))
 
 
-def _halves(search: Search, path: Sequence[Use], together: bool) -> tuple[Chain, Chain, State] | None:
+def _effort(setting: Setting, chains: Sequence[Chain]) -> float:
+    assert isinstance(setting.goal, Relation)
+    effort = 0.0 if setting.hypotheses.same(chains[-1].start, setting.goal.left) else LINE
+    for chain in chains:
+        for line, step in zip(_lines(chain), chain.steps, strict=False):
+            growth = extent(step.result) - extent(line) if is_algebra(step) else 0
+            effort += (
+                LINE + extent(step.result) + 4 * setting.oddness(step.result) + UNSIMPLIFYING * max(0, growth) ** 0.5
+            )
+    return effort
+
+
+def _lines(chain: Chain) -> list[Term]:
+    return [chain.start, *(step.result for step in chain.steps)]
+
+
+def _pruned(search: Search, path: tuple[Use, ...]) -> tuple[Use, ...]:
+    """Without the moves that the gap closes without: one at a time, or the same one on both sides."""
+    for move in dict.fromkeys(use.move for use in reversed(path)) if len(path) > 1 else ():
+        for sides in dict.fromkeys(
+            [tuple(u.side for u in path if u.move is move), *((u.side,) for u in path if u.move is move)]
+        ):
+            shorter = tuple(use for use in path if use.move is not move or use.side not in sides)
+            if len(shorter) < len(path) and _halves(search, shorter, polished=False):
+                path = shorter
+    return path
+
+
+def _halves(search: Search, path: Sequence[Use], polished: bool) -> tuple[Chain, Chain, State] | None:
     """Each side with its moves made, if that closes the gap."""
     try:
         left, right = (
-            half(search.setting, line, [use for use in path if use.side == side], together)
+            half(search.setting, line, [use for use in path if use.side == side], polished)
             for side, line in enumerate(search.start.sides)
         )
-        state = State((left.end, right.end), tuple(path))
-        return (left, right, state) if search.closed(state) else None
-    except (Rejected, ArithmeticError):
-        return None
-
-
-def half(setting: Setting, start: Term, uses: list[Use], together: bool = True) -> Chain:
-    writer = Writer(start)
-    if uses and not spellings(setting, start, uses[0].move.rewrite.target) and cleaned(setting, start) != start:
-        writer.step(by_algebra(start, cleaned(setting, start)))
-    while uses:
-        if not spellings(setting, writer.line, uses[0].move.rewrite.target):
-            raise Rejected("a move has lost its target")
-        batch = _batch(setting, writer.line, uses) if together else uses[:1]
-        uses = [use for use in uses if not any(use is taken for taken in batch)]
-        rewrites = _aimed(setting, writer.line, [use.move.rewrite for use in batch])
-        changes = {rewrite.target: rewrite.replacement for rewrite in rewrites}
-        if batch[0].relation != "=":
-            wanted, _ = demands(writer.line, changes, batch[0].relation)
-            for use in batch:
-                if any(
-                    wanted[t][0] != use.move.relation[0]
-                    for t in spellings(setting, writer.line, use.move.rewrite.target)
-                ):
-                    raise Rejected("a bound goes the wrong way")
-        writer.step(Step(substitute(writer.line, changes), rewrites, batch[0].relation))
-        if (shorter := cleaned(setting, writer.line)) != writer.line:
-            writer.step(by_algebra(writer.line, shorter))
-    return writer.chain()
-
-
-def _batch(setting: Setting, line: Term, uses: Sequence[Use]) -> list[Use]:
-    """The first move, with the later ones of its kind that nothing in between prepares or disturbs."""
-    first, batch = uses[0], [uses[0]]
-    for position, use in enumerate(uses[1:], 1):
-        rewrite = use.move.rewrite
-        alike = (_reason(use), use.relation) == (_reason(first), first.relation)
-        if alike and spellings(setting, line, rewrite.target):
-            earlier = [each.move.rewrite for each in uses[:position]]
-            if not any(_feeds(setting, r, rewrite) or _feeds(setting, rewrite, r) for r in earlier) and (
-                use.relation == "=" or _rises_together(line, [*batch, use])
-            ):
-                batch.append(use)
-    return batch
-
-
-def _reason(use: Use) -> str:
-    return {"irrelevance": "independence", "impossible": "null"}.get(law := use.move.rewrite.law, law)
-
-
-def _feeds(setting: Setting, first: Rewrite, second: Rewrite) -> bool:
-    return any(spellings(setting, term, second.target) for term in (first.replacement, first.target))
-
-
-def _rises_together(line: Term, uses: Sequence[Use]) -> bool:
-    try:
-        demands(line, {use.move.rewrite.target: use.move.rewrite.replacement for use in uses}, uses[0].relation)
     except Rejected:
-        return False
-    return True
+        return None
+    state = State((left.end, right.end), tuple(path))
+    return (left, right, state) if search.closed(state) else None
 
 
-def _aimed(setting: Setting, line: Term, rewrites: Sequence[Rewrite]) -> tuple[Rewrite, ...]:
-    """The rewrites, for their targets as this line spells them."""
-    aimed = (replace(r, target=target) for r in rewrites for target in spellings(setting, line, r.target))
-    return tuple(dict.fromkeys(aimed))
-
-
-def _retargeted(setting: Setting, chain: Chain) -> Chain:
-    steps = []
-    for line, step in zip([chain.start, *(step.result for step in chain.steps)], chain.steps, strict=False):
-        old, new = (step.result, line) if step.backwards else (line, step.result)
-        if is_algebra(step):
-            steps.append(by_algebra(line, step.result) if old != new else step)
-        else:
-            steps.append(replace(step, rewrites=_aimed(setting, old, step.rewrites)))
-    return Chain(chain.start, tuple(steps))
-
-
-def _whole(search: Search, left: Chain, right: Chain, state: State) -> Chain:
+def _written(search: Search, path: Sequence[Use], polished: bool) -> list[Chain] | None:
     setting = search.setting
-    if not agree(*map(setting.point.at, state.sides)):
-        return joined(shortened(setting, left), shortened(setting, right), _last_comparison(search, state))
+    # One use of the definition that cancels at sight is the product rule itself, whose proof is the cancelling.
+    bare = len(path) == 1 and path[0].move.rewrite.law == "definition"
+    if not (halves := _halves(search, path, polished and not bare)):
+        return None
+    left, right, state = halves
+    lemmas = [lemma for use in path for lemma in use.move.lemmas]
+    if agree(*map(setting.point.at, state.sides)):
+        chain = _met(setting, left, right)
+    else:
+        bridge, stated = _last_comparison(search, state)
+        chain, lemmas = joined(left, right, bridge), [*lemmas, *stated]
+    chain = _retargeted(setting, _without_loops(setting, chain))
+    if len(chain.steps) == len(lemmas) == 1 and setting.hypotheses.same(chain.conclusion, lemmas[0].conclusion):
+        return lemmas
+    return [*dict.fromkeys(lemmas), chain]
+
+
+def _met(setting: Setting, left: Chain, right: Chain) -> Chain:
+    """The halves end in lines that are equal by algebra."""
+    same = setting.hypotheses.same
     if not left.steps and not right.steps:
         return _by_logic(setting, left.start, right.start)
-    if sum(not is_algebra(step) for step in (*left.steps, *right.steps)) > 1:
-        left, right = shortened(setting, left), shortened(setting, right)
     # Un-simplifying reads badly, so a chain starts from the side that has the work to do.
-    if not left.steps and (any(map(is_algebra, right.steps)) or not setting.hypotheses.same(left.end, right.end)):
+    if not left.steps and (any(map(is_algebra, right.steps)) or not same(left.end, right.end)):
         left, right = right, left
-    if not setting.hypotheses.same(left.end, right.end):
+    if not same(left.end, right.end):
         left, right = _before_algebra(left), _before_algebra(right)
-    elif right.steps and is_algebra(right.steps[-1]) and left.steps and is_algebra(left.steps[-1]):
-        right = _before_algebra(right)
-        left = left if constant(left.end) is not None else _before_algebra(left)
-    if not setting.hypotheses.same(left.end, right.end):
+    if not same(left.end, right.end):
         return joined(left, right)
     if right.steps:
         return Chain(left.start, (*left.steps, *turned(right).steps))
@@ -152,20 +116,49 @@ def _before_algebra(chain: Chain) -> Chain:
     return Chain(chain.start, chain.steps[:-1]) if chain.steps and is_algebra(chain.steps[-1]) else chain
 
 
-def _last_comparison(search: Search, state: State) -> Step:
+def _without_loops(setting: Setting, chain: Chain) -> Chain:
+    """A line that comes again is not left in the first place."""
+    steps: list[Step] = []
+    for step in chain.steps:
+        lines = _lines(Chain(chain.start, tuple(steps)))
+        again = next((n for n, line in enumerate(lines) if n and setting.hypotheses.same(line, step.result)), None)
+        if again is None or step is chain.steps[-1] or any(s.relation != "=" for s in (*steps[again:], step)):
+            steps.append(step)
+        else:
+            del steps[again:]
+    return Chain(chain.start, tuple(steps))
+
+
+def _retargeted(setting: Setting, chain: Chain) -> Chain:
+    """Where the halves meet, a line may spell a target in the other half's way."""
+    steps = []
+    for line, step in zip(_lines(chain), chain.steps, strict=False):
+        old = step.result if step.backwards else line
+        if is_algebra(step) and line != step.result:
+            steps.append(by_algebra(line, step.result))
+        elif all(rewrite.target in walk(old) for rewrite in step.rewrites):
+            steps.append(step)
+        else:
+            aimed = (replace(r, target=target) for r in step.rewrites for target in spellings(setting, old, r.target))
+            steps.append(replace(step, rewrites=tuple(dict.fromkeys(aimed))))
+    return Chain(chain.start, tuple(steps))
+
+
+def _last_comparison(search: Search, state: State) -> tuple[Step, tuple[Chain, ...]]:
+    """The sides differ by a positive number, or just as a fact's two sides do."""
     left, right = state.sides
+    relation, lemmas = search.relation[0], tuple[Chain, ...]()
+    reasons: tuple[Term, ...] = ()
     if found := search.premise(state):
-        fact, multiplier = found
-        weak = fact.operator in ("<=", ">=")
-        relation = "=" if fact.operator == "=" else search.relation[0] + "=" * weak
-        law, arguments = "rearranged", (Relation(left, relation, right), multiplier, fact)
+        fact, multiplier, lemmas = found
+        relation = "=" if fact.operator == "=" else relation + "=" * (fact.operator in ("<=", ">="))
+        law, reasons = "rearranged", (multiplier, fact)
+    elif constant(left) is None or constant(right) is None:
+        gap = Fraction(search.gap(state.sides).value).limit_denominator(10**9)
+        law, reasons = "margin", (ONE, Relation(number(gap), ">", ZERO))
     else:
-        relation = search.relation[0]
-        gap = Relation(number(Fraction(search.gap(state.sides).value).limit_denominator(10**9)), ">", ZERO)
-        both_numbers = constant(left) is not None and constant(right) is not None
-        law = "comparison" if both_numbers else "margin"
-        arguments = (Relation(left, relation, right), *(() if both_numbers else (ONE, gap)))  # type: ignore[assignment]
-    return Step(right, (Rewrite(law, arguments, left, right),), relation)
+        law = "comparison"
+    return Step(right, (Rewrite(law, (Relation(left, relation, right), *reasons), left, right),), relation), lemmas
 
 
 def _by_logic(setting: Setting, left: Term, right: Term) -> Chain:
@@ -177,20 +170,3 @@ def _by_logic(setting: Setting, left: Term, right: Term) -> Chain:
     negated = any(isinstance(t, Not) and isinstance(t.event, And | Or) for side in (left, right) for t in walk(side))
     writer.rewrite(*(Rewrite("de-morgan" if negated else "same-event", pair, *pair) for pair in pairs))
     return (writer if writer.line == right else writer.step(by_algebra(writer.line, right))).chain()
-
-
-def shortened(setting: Setting, chain: Chain) -> Chain:
-    """P(A | B) P(B) becomes P(A and B) in one step, not by way of a fraction that cancels."""
-    steps: list[Step] = list(chain.steps)
-    lines = [chain.start, *(step.result for step in chain.steps)]
-    for position, (step, following) in reversed(list(enumerate(pairwise(chain.steps)))):
-        fractions = [(r, r.replacement) for r in step.rewrites if isinstance(r.replacement, Ratio)]
-        if is_algebra(following) and all(r.law == "definition" for r in step.rewrites):
-            undone = tuple(
-                Rewrite(r.law, r.arguments, ratio.numerator, multiply(r.target, ratio.denominator))
-                for r, ratio in fractions
-            )
-            restored = substitute(following.result, {r.target: r.replacement for r in undone})
-            if setting.hypotheses.same(restored, lines[position]):
-                steps[position : position + 2] = [Step(following.result, undone, backwards=True)]
-    return Chain(chain.start, tuple(steps))

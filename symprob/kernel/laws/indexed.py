@@ -43,7 +43,7 @@ i, n, C = Symbol("i"), Symbol("n"), Event("C")
 RUN = Run(Event("A", ONE), Event("A", n))
 ALL, ANY, RANGE = And((RUN,)), Count("at least", ONE, (RUN,)), span_of(RUN)
 UP_TO_I = P(And((Run(Event("A", ONE), Event("A", i)),)))
-GIVEN = Phrase("given values", "по условию", "代入已知")
+GIVEN = Phrase("given", "по условию", "由已知")
 
 
 def _fresh(index: Symbol, *terms: Term) -> None:

@@ -6,8 +6,8 @@ from symprob.kernel.check import concludes
 from symprob.kernel.conditions import possible
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
-from symprob.kernel.laws.events import A, B
-from symprob.kernel.laws.reasoning import combination
+from symprob.kernel.laws.events import A, B, addition
+from symprob.kernel.laws.reasoning import combination, given
 from symprob.terms.build import ONE, SURE, ZERO, add, either
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Call, Negative, Relation, Run, Term
@@ -24,6 +24,8 @@ def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
 
 
 law("rearranged", Phrase("given, rearranged", "по условию, после преобразования", "由已知变形"))(combination)
+law("additivity", Phrase("additivity", "аддитивность", "可加性"))(addition)
+law("premise", Phrase("given", "по условию", "由已知"))(given)
 law("margin", Phrase("they differ by a positive number", "разность положительна", "两者之差为正"))(combination)
 
 
@@ -39,9 +41,9 @@ def evident(context: Context, relation: Relation) -> Relation:
 
 
 @law("union-bound", Phrase("union bound", "неравенство Буля", "布尔不等式"), SURE, A, B)
-def union_bound(_: Context, given: Term, *events: Term) -> Relation:
+def union_bound(_: Context, condition: Term, *events: Term) -> Relation:
     need(Run not in map(type, events), "the events cannot be listed")
-    return Relation(P(either(*events), given), "<=", add(*(P(event, given) for event in events)))
+    return Relation(P(either(*events), condition), "<=", add(*(P(event, condition) for event in events)))
 
 
 def separate_bounds(relation: Relation) -> list[Relation]:

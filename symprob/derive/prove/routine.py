@@ -1,0 +1,71 @@
+"""The moves that need no idea, in the order in which one makes them.
+
+Use what is given; steer towards the probabilities that the facts mention; take conditions away by the definition; then
+write everything with intersections of named events, in which an identity is plain algebra.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symprob.derive.prove.setting import Move, Setting, probabilities
+from symprob.terms.build import conjuncts
+from symprob.terms.nodes import Count, Not, Or, Probability, Relation, Term
+from symprob.terms.tree import walk
+
+AT_ONCE = {"odds", "impossible", "certain", "null", "supposed", "expectation-sum", "each-drawn", "telescoping"}
+INDEPENDENCE = {"irrelevance": 1.0, "independence": 1.1, "independence-n": 1.1, "lemma": 1.2}
+FACTORING = ("independence", "independence-n")
+TOWARDS = 2.0
+TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
+
+
+def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> float | None:
+    """The lower, the sooner; None for a move that is no routine."""
+    law, old, new = move.rewrite.law, move.rewrite.target, move.rewrite.replacement
+    if law in AT_ONCE:
+        return 0
+    if not isinstance(old, Probability):
+        return 1 if law == "marginal" else None
+    if law in ("given", "premise", "each"):
+        forwards = law == "each" or (
+            isinstance(move.fact, Relation) and setting.key(move.fact.left) == setting.key(old)
+        )
+        return 5 if move.relation != "=" else 0.5 if forwards else None
+    if setting.key(old) in setting.given and (old.given or law not in INDEPENDENCE):
+        return None
+    if law in INDEPENDENCE:
+        return INDEPENDENCE[law]
+    if law in TOWARDS_FACTS:
+        conditional = [atom for atom in probabilities(new) if atom.given and atom.given != old.given]
+        own = [atom for atom in conditional if set(conjuncts(atom.event)) & set(conjuncts(old.event))] or conditional
+        if own and all(setting.key(atom) in setting.given for atom in own):
+            return TOWARDS - 0.5 - len(conditional) / 100
+        factorise = [any(m.rewrite.law in FACTORING for m in moves(atom)) for atom in own]
+        return TOWARDS if law != "bayes" and own and all(factorise) else None
+    if law == "definition":
+        simpler = all(len(conjuncts(atom.given)) < len(conjuncts(old.given)) for atom in probabilities(new))
+        return 3 + move.cost / 10 if simpler and not _within_a_case(setting, old) else None
+    if law in ("same-event", "same-members"):
+        return 3.5 if len(list(walk(new))) < len(list(walk(old))) else None
+    if law in ("addition", "inclusion-exclusion", "complement", "additivity") and move.relation == "=":
+        order = 4.2 if law in ("complement", "additivity") else 4
+        return order + move.cost / 10 if all(_tangle(atom) < _tangle(old) for atom in probabilities(new)) else None
+    return None
+
+
+def _within_a_case(setting: Setting, atom: Probability) -> bool:
+    """Whether it is given just what the goal's left side is, under a conditional independence: no need to go lower."""
+    return (
+        any(claim.given or claim.whether for claim in setting.independences)
+        and setting.is_case(atom.given)
+        and all(set(conjuncts(atom.given)) <= set(conjuncts(other.given)) for other in probabilities(setting.goal))
+    )
+
+
+def _tangle(term: Term) -> tuple[int, int]:
+    """How far an event is from an intersection of named events: its unions, then its negations."""
+    event = term.event if isinstance(term, Probability) else term
+    unions = sum(len(t.parts) if isinstance(t, Or) else 20 for t in walk(event) if isinstance(t, Or | Count))
+    negated = sum(len(conjuncts(t.event)) for t in walk(event) if isinstance(t, Not))
+    return unions, negated
