@@ -209,6 +209,11 @@ def test_names_are_typed_in_each_part_whichever_line_declares_them():
     assert second.questions[0].expression.event == t.Event("sun")
 
 
+def test_a_bare_parameter_in_a_calculation_is_a_point():
+    (check,) = part("p ~ Beta(1, 1); check P(A | p) = p").questions
+    assert check.relations == (t.Relation(t.Probability(A, t.Variable("p")), "=", p),)
+
+
 def test_notation():
     assert read_problem("P(A' ∩ B') = 0,5; P(not A ∪ B) = ?").notation == Notation("'", "∩", "∪", decimal_comma=True)
     assert read_problem("P(A) = 0.5").notation == Notation()

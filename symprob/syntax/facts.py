@@ -26,12 +26,13 @@ from symprob.syntax.trees import (
     sides,
 )
 from symprob.syntax.typer import Typer
-from symprob.terms.build import ONE
+from symprob.terms.build import ONE, conjuncts
 from symprob.terms.nodes import (
     Draws,
     Event,
     Family,
     Iterated,
+    Named,
     Odds,
     Probability,
     Relation,
@@ -44,7 +45,7 @@ from symprob.terms.nodes import (
     Weights,
 )
 from symprob.terms.statements import Density, Disjoint, Distributed, Implies, Independent, Partition
-from symprob.terms.tree import children, is_event, walk
+from symprob.terms.tree import children, is_event, map_children, walk
 
 
 def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = False) -> list[Term]:
@@ -103,9 +104,24 @@ def _relation(typer: Typer, node: Node, assumed: bool, asked: bool) -> Term:
             raise refusal(
                 side, f"`{typer.text(side)}` could be a product, or the gap between two facts. Write `*` or `;` in it"
             )
+    if asked:
+        statement = at_own_symbols(typer, statement)
+    elif typer.scope.ranges:
+        conditions = (term.given for term in walk(statement) if isinstance(term, Probability | Odds))
+        if not all(is_event(part) for condition in conditions for part in conjuncts(condition)):
+            raise refusal(node, "a fact is conditioned on events. For a parameter write `X | theta ~ Bernoulli(theta)`")
     if not assumed:
         refuse_variables(typer, statement, node)
     return statement
+
+
+def at_own_symbols(typer: Typer, term: Term) -> Term:
+    """In `density(theta | K = 7) ∝ theta^7`, the bare `theta` is the point at which the density is taken."""
+    if not typer.scope.ranges or isinstance(term, Probability | Odds | Statistic | Named):
+        return term
+    if isinstance(term, Variable) and term.name.islower() and (values := typer.range_of(term)) and not values.whole:
+        return Symbol(term.name, term.index)
+    return map_children(term, lambda child: at_own_symbols(typer, child))
 
 
 def refuse_variables(typer: Typer, term: Term, node: Node) -> None:

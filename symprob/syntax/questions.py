@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import instances
-from symprob.syntax.facts import claims, refuse_variables
+from symprob.syntax.facts import at_own_symbols, claims, refuse_variables
 from symprob.syntax.trees import Node, bare, first, items, kind, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
@@ -74,10 +74,9 @@ def _check(typer: Typer, chain: Node, line: int) -> Check:
     for sign in signs:
         if sign.type == "IN":
             raise refusal(sign, "`in` cannot stand in a calculation")
-    terms = [typer.number(side) for side in chain.children[::2]]
+    terms = [at_own_symbols(typer, typer.number(side)) for side in chain.children[::2]]
     relations = tuple(map(Relation, terms, map(operator, signs), terms[1:]))
-    for relation in relations:
-        refuse_variables(typer, relation, chain)
+    refuse_variables(typer, conjoined(relations), chain)
     return Check(relations, tuple(sign.line for sign in signs), line=line)
 
 
