@@ -1,7 +1,11 @@
 """Sheets that are hard to set: every kind of term, and everything that is too wide or too tall for a page."""
 
+from fractions import Fraction
+from functools import cache
+
 from symprob.layout.blocks import Equations, Grid, Line, Paragraph, Section, Sheet, Solution
 from symprob.syntax.reader import read_problem
+from symprob.terms.build import number
 from symprob.terms.nodes import Event, Probability
 from symprob.terms.problem import Notation
 
@@ -39,14 +43,15 @@ WIDE = [
 ]
 
 
+@cache
 def term(text):
     return read_problem(f"{FACTS}\nfind {text}").parts[0].questions[0].expression
 
 
-def chain(texts, reason, number=None):
+def chain(texts, reason, label=None):
     left = term("P(Factory_number_1 | Defective)")
     lines = [Line(None if place else left, "=", term(text), reason) for place, text in enumerate(texts)]
-    return Equations(tuple(lines), number, answer=number is None)
+    return Equations(tuple(lines), label, answer=label is None)
 
 
 def sheet_of(*blocks, facts=()):
@@ -61,9 +66,9 @@ def every_kind():
 
 def too_large():
     reason = ("the law of total probability; given values; and other reasons, which make this a long one",)
-    numbers = [[(term(f"{row}/{row + column + 1}"),) for column in range(24)] for row in range(18)]
+    numbers = [[(number(Fraction(row, row + column + 1)),) for column in range(24)] for row in range(18)]
     return sheet_of(
-        *(chain([text], reason, number) for number, text in enumerate(WIDE, 1)),
+        *(chain([text], reason, place) for place, text in enumerate(WIDE, 1)),
         *(chain([WIDE[0], text], reason) for text in WIDE[1:4]),
         Paragraph(("In running text: ", term(WIDE[1]), " and ", term(WIDE[3]), " in ", "folder/" * 30)),
         Grid(tuple(map(tuple, numbers))),

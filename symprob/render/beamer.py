@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Section, Style
 from symprob.render.folding import Row
-from symprob.render.latex import Article, small
+from symprob.render.latex import Article, leads_in, small
 from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading
 from symprob.render.preamble import needs
 from symprob.render.typeset import Table
@@ -43,6 +43,7 @@ class Slides(Article):
         self.body: list[str] = []
         self.title, self.subtitle, self.continued = "", "", False
         self.height = self.free = HEIGHT
+        self.lead_in: tuple[str, float] | None = None
         self.afterword = 0.0
         """The room to keep for a closing sentence, which is not to have a frame to itself."""
         self.slide, self.slides = 0, dict[int, int]()
@@ -61,10 +62,9 @@ class Slides(Article):
             if solution.question:
                 title = (*section.title, ". ", *solution.question) if section.title else solution.question
                 yield Heading(title, QUESTION)
-            for block, following in pairwise((*solution.blocks, None)):
-                self.afterword = (TEXT_LINE + SKIP) * (
-                    isinstance(following, Paragraph) and following is solution.blocks[-1]
-                )
+            closes = isinstance(solution.blocks[-1], Paragraph)
+            for place, block in enumerate(solution.blocks):
+                self.afterword = (TEXT_LINE + SKIP) * (closes and place == len(solution.blocks) - 2)
                 yield block
 
     def assemble(self, blocks: Iterator[Block]) -> str:
@@ -87,20 +87,27 @@ class Slides(Article):
                 f"\\begin{{frame}}[t]{{{title}}}\n{subtitle}\\small\\setlength{{\\jot}}{{5pt}}\n{body}\n\\end{{frame}}\n"
             )
             self.continued = True
-        self.body, self.free, self.slide = [], self.height, 0
+        self.body, self.free, self.slide, self.lead_in = [], self.height, 0, None
 
-    def reserve(self, height: float) -> None:
-        """Take this much of the frame, or of the next if this one is too full."""
+    def _turn(self) -> None:
+        """On to a further frame, taking along a sentence that leads into what comes next."""
+        lead_in = self.lead_in if self.body[1:] else None
+        if lead_in:
+            self.body.pop()
+        self._close()
+        if lead_in:
+            self.place(*lead_in)
+
+    def place(self, latex: str, height: float, leading: bool = False) -> None:
+        """Add to the frame, or to the next if this one is too full. What follows a derivation appears after it."""
+        if height > self.free:
+            self._turn()
         if height > self.free:
             self._close()
-        self.free -= height
-
-    def place(self, latex: str, height: float) -> None:
-        """What follows a derivation appears after its last line."""
-        self.reserve(height)
         if self.slide and self.body[-1].endswith("\\end{align*}"):
             self.slide += 1
         self.body.append(f"\\uncover<{self.slide}->{{{latex}\\par}}" if self.slide > 1 else f"{latex}\\par")
+        self.free, self.lead_in = self.free - height, (latex, height) if leading else None
 
     def _lines(self, text: Text, room: float) -> list[Box]:
         return self.folder.lines(self.phrase(text), room - 1, prose=True)
@@ -140,7 +147,7 @@ class Slides(Article):
             "asked": f"\\medskip\\structure{{{words}}}",
             "bad": f"\\smallskip\\alert{{{words}}}",
         }.get(block.tone, f"\\smallskip {words}")
-        self.place(latex, sum(heights) + SKIP + TEXT_LINE * (len(lines) // 5))
+        self.place(latex, sum(heights) + SKIP + TEXT_LINE * (len(lines) // 5), leads_in(block))
         return ""
 
     def equations(self, block: Equations) -> str:
@@ -150,7 +157,7 @@ class Slides(Article):
         heights = [sum(map(self._height, line)) for line in lines]
         heights[-1] += self.afterword
         if self.free < DISPLAY + sum(heights) <= self.height:
-            self._close()
+            self._turn()
         run: list[Row] = []
         self.free -= DISPLAY
         for number, line in enumerate(lines):
@@ -174,7 +181,7 @@ class Slides(Article):
     def _display(self, rows: Sequence[Row], number: int | None) -> None:
         if rows:
             self.slides = {line: self.slide + n for n, line in enumerate(dict.fromkeys(row.line for row in rows), 1)}
-            self.slide += len(self.slides)
+            self.slide, self.lead_in = self.slide + len(self.slides), None
             # A display that opens a paragraph has an empty line above it.
             opening = not (self.body and self.body[-1].endswith("\\end{align*}"))
             self.body.append("\\vspace{-\\baselineskip}\n" * opening + self.aligned(rows, number))

@@ -60,9 +60,10 @@ def exact(term: Term) -> str:
 
 
 def answer(verdict: Verdict, blocks: Iterable[Block], lang: str, **more: Detail) -> dict[str, Any]:
-    notes: list[Detail] = [[*map(list, note.rows)] if isinstance(note, Table) else note for note in verdict.notes]
     keys: dict[str, Detail] = {"line": verdict.question.line, "status": verdict.status, **verdict.details(), **more}
-    keys |= {"provided": list(verdict.provided)} | ({"notes": notes} if notes else {})
+    keys["provided"] = list(verdict.provided)
+    if verdict.notes:
+        keys["notes"] = [[[*row] for row in note.rows] if isinstance(note, Table) else note for note in verdict.notes]
     spelt = {key: encoded(detail, lang, key in AS_IN_SYMPY) for key, detail in keys.items()}
     return spelt | {"steps": list(map(_step, steps(blocks)))}
 

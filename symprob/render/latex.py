@@ -36,6 +36,10 @@ def small(size: str) -> Target[str]:
     return tex.table(reason, {'"': r'\text{\texttt{"}}'})
 
 
+def leads_in(block: Paragraph) -> bool:
+    return bool(block.text) and str(block.text[-1]).rstrip().endswith((":", "："))
+
+
 class Article(Typeset):
     target = small(r"\footnotesize")
     flushes = True
@@ -87,7 +91,8 @@ class Article(Typeset):
     def paragraph(self, block: Paragraph) -> str:
         if block.tone == "item":
             return f"\\begin{{itemize}}\n\\item {self.prose(block.text, self.room - 3)}\n\\end{{itemize}}"
-        return self.prose(block.text, font=ITALIC if block.tone == "bad" else "{}")
+        words = self.prose(block.text, font=ITALIC if block.tone == "bad" and self.style.lang != "zh" else "{}")
+        return words + "\\nopagebreak" * leads_in(block)
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)
@@ -95,13 +100,13 @@ class Article(Typeset):
         return "\n".join(self.aligned(run, block.number if run is runs[-1] else None) for run in runs)
 
     def aligned(self, rows: Sequence[Row], number: int | None) -> str:
-        """A page may turn between lines, and within one only if it is very long."""
+        """A page may turn between the lines of a long chain, and within a line only if that is very long."""
         numbered = max((place for place, row in enumerate(rows) if not row.aside), default=0)
         lengths = Counter(row.line for row in rows)
         latex = "\\begin{align*}\n"
         for place, row in enumerate(rows):
             if place:
-                kept = row.aside or (row.line == rows[place - 1].line and lengths[row.line] <= 5)
+                kept = row.aside or len(rows) <= 6 or (row.line == rows[place - 1].line and lengths[row.line] <= 5)
                 latex += f" \\\\{'*' * kept}{'[-0.8ex]' * row.aside}\n"
             latex += self._row(row, number if place == numbered else None)
         return latex + "\n\\end{align*}"

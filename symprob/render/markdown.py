@@ -11,7 +11,7 @@ from symprob.render.page import QUESTION, Heading
 from symprob.render.typeset import Typeset
 
 MARKUP = re.compile(r"[\\`*_\[\]|~#$!@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)|(?<=www)\.")
-ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\n": " ", "\r": " "})
+ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def _reason(*lines: str) -> str:

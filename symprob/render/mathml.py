@@ -49,7 +49,7 @@ MATHML: Target[str] = {
     "function": _leaf("mi", ' mathvariant="normal"'),
     "large": _leaf("mo", ' lspace="0" rspace="0"'),
     "binary": _leaf("mo", ' form="infix"'),
-    "relation": lambda sign: _leaf("mo", ' form="infix"')({"|": "∣", "~": "∼"}.get(sign, sign)),
+    "relation": lambda sign: _leaf("mo", ' form="infix"')(sign.replace("|", "∣").replace("~", "∼")),
     "connective": lambda word: _leaf("mtext")(f" {word} "),
     "comma": _leaf("mo", ' lspace="0" rspace="0.17em"'),
     "indent": lambda _: '<mspace width="1em"/>',

@@ -11,7 +11,7 @@ from symprob.terms.problem import Notation
 from symprob.terms.spelling.boxes import Box, row
 from symprob.terms.spelling.printer import LOGIC, Printer
 from symprob.terms.spelling.statements import Listed, said
-from symprob.terms.wording import Phrase, Text
+from symprob.terms.wording import Phrase, Text, harmless
 
 SHEET, PART, QUESTION = 1, 2, 3
 GIVEN = Phrase("Given: ", "Дано: ", "已知：")
@@ -85,7 +85,7 @@ class Renderer(ABC):
             inner = None if isinstance(piece, str) else said(piece, self.style.lang)
             for part in self.worded(inner) if inner else (piece,):
                 if isinstance(part, str):
-                    words += part
+                    words += harmless(part)
                 else:
                     yield from (words, part) if words else (part,)
                     words = ""

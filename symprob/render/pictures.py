@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from symprob.layout.blocks import Sheet, Style
 from symprob.render.typst import Typst
@@ -40,7 +41,7 @@ def picture(sheets: Sequence[Sheet], kind: str, style: Style) -> bytes:
     try:
         # Typst draws a box for a missing letter and says nothing, unless it is making an archival PDF.
         document = typeset(format="pdf", pdf_standards="a-2b")
-        return bytes(document if kind == "pdf" else typeset(format=kind, ppi=PIXELS_PER_INCH))
+        return cast(bytes, document if kind == "pdf" else typeset(format=kind, ppi=PIXELS_PER_INCH))
     except typst.TypstError as fault:
         if missing := re.search(r'the text `?(".*?")`? could not be displayed', str(fault)):
             raise InputError(NO_FONT.format(letters=missing[1])) from None

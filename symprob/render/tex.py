@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from symprob.terms.spelling.boxes import Target, concatenate
+from symprob.terms.spelling.boxes import Target, concatenate, respelt
 from symprob.terms.spelling.names import GREEK
+from symprob.terms.wording import harmless
 
 SIGNS = {
     **{letter: f"\\{name} " for name, letter in GREEK.items()},
@@ -66,7 +67,6 @@ _SPECIAL = re.compile("([" + re.escape("".join(SIGNS)) + "\"])|(?<=[-',!?])(?=[-
 _IN_TEXT = {
     **{ord(sign): f"\\ensuremath{{{{{spelling.strip()}}}}}" for sign, spelling in SIGNS.items()},
     **{ord(sign): "\\" + sign for sign in "#$%&_{}"},
-    **dict.fromkeys([*range(32), *range(127, 161), 0x2028, 0x2029], " "),
     ord("…"): r"\ldots{}",
     ord('"'): r'\texttt{"}',
     ord("["): "{[}",
@@ -87,7 +87,7 @@ def _upright(signs: Mapping[str, str]) -> Callable[[str], str]:
 
     @lru_cache(maxsize=1024)
     def upright(text: str) -> str:
-        text = "".join(c if c.isprintable() else " " for c in text)
+        text = harmless(text)
         if _GREEK_WORD.fullmatch(text):
             return f"\\text{{{text}}}"
         parts = enumerate(_SPECIAL.split(text))
@@ -140,15 +140,15 @@ def table(reason: Callable[..., str], overrides: Mapping[str, str]) -> Target[st
     """`reason` sets lines of small type, and `overrides` spell the characters on which the readers of TeX differ."""
     signs = {**SIGNS, **overrides}
     upright = _upright(signs)
-    spaced = {sign: f" {spelling.strip()} " for sign, spelling in signs.items()} | {"|": r" \mid "}
+    spaced = {sign: spelling.strip() for sign, spelling in signs.items()} | {"|": r"\mid"}
 
     return {
-        **dict.fromkeys(("letter", "sign", "large", "slash"), lambda sign: signs.get(sign, sign)),
-        **dict.fromkeys(("binary", "relation"), lambda sign: spaced.get(sign) or f" {sign} "),
+        **dict.fromkeys(("letter", "sign", "large", "slash"), respelt(signs)),
+        **dict.fromkeys(("binary", "relation"), respelt(spaced, " {} ")),
         **dict.fromkeys(("word", "text"), upright),
         **dict.fromkeys(("gap", "kern"), lambda _: r"\,"),
-        "open": lambda sign: r"\lvert " if sign == "|" else signs.get(sign, sign),
-        "close": lambda sign: r"\rvert " if sign == "|" else signs.get(sign, sign),
+        "open": respelt(signs | {"|": r"\lvert "}),
+        "close": respelt(signs | {"|": r"\rvert "}),
         "digits": lambda digits: digits.replace(",", "{,}").replace("%", r"\%"),
         "connective": lambda word: f" \\text{{ {word} }} ",
         "comma": lambda sign: r"\colon " if sign == ":" else f"{sign} ",

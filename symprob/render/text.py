@@ -12,7 +12,7 @@ from symprob.render.tables import column_groups, fitted_widths
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import TYPED
 from symprob.terms.spelling.boxes import Box, Target, spell
-from symprob.terms.wording import Text, columns
+from symprob.terms.wording import Text, columns, harmless
 
 GUTTER = 4
 WIDEST_ALIGNED = 100
@@ -31,6 +31,7 @@ TEXT: Target[str] = {
     **TYPED,
     **dict.fromkeys(("binary", "relation", "connective"), " {} ".format),
     **dict.fromkeys(("sign", "changed", "boxed"), str),
+    "word": harmless,
     "wrong": "»{}«".format,
     "power": _power,
     "indent": lambda _: "  ",

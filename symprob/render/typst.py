@@ -9,7 +9,8 @@ from itertools import pairwise
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render.page import QUESTION, SHEET, Heading
 from symprob.render.typeset import Table, Typeset
-from symprob.terms.spelling.boxes import Target
+from symprob.terms.spelling.boxes import Target, respelt
+from symprob.terms.wording import harmless
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
 DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
@@ -29,8 +30,7 @@ SIGNS = {**{sign: "\\" + sign for sign in "()[]{},;/^_|"}, "√": "\\√", "′"
 
 
 def _string(text: str) -> str:
-    printable = "".join(c if c.isprintable() else " " for c in text)
-    return '"' + printable.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + harmless(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _upright(text: str) -> str:
@@ -70,14 +70,14 @@ def _reason(*lines: str) -> str:
 
 TYPST: Target[str] = {
     **dict.fromkeys(("letter", "large"), str),
-    **dict.fromkeys(("sign", "open", "close", "slash"), lambda sign: SIGNS.get(sign, sign)),
-    **dict.fromkeys(("binary", "relation"), lambda sign: f" {'∼' if sign == '~' else sign.replace('/', SIGNS['/'])} "),
+    **dict.fromkeys(("sign", "open", "close", "slash"), respelt(SIGNS)),
+    **dict.fromkeys(("binary", "relation"), respelt({"~": "∼", "/": "\\/"}, " {} ")),
     **dict.fromkeys(("word", "text"), _upright),
     **dict.fromkeys(("gap", "kern"), lambda _: " thin "),
     "digits": lambda digits: _string(digits) if "," in digits else digits,
     "function": lambda name: f" op({_string(name)}{', limits: #true' * name.startswith('arg')})",
     "connective": lambda word: _string(f" {word} "),
-    "comma": lambda sign: SIGNS.get(sign, sign) + " ",
+    "comma": respelt(SIGNS, "{} "),
     "indent": lambda _: ' quad ""',
     "row": _row,
     "fence": _fence,
@@ -117,7 +117,7 @@ class Typst(Typeset):
         return fonts + self.page + body
 
     def words(self, text: str, room: float) -> str:
-        return MARKUP.sub(r"\\\g<0>", "".join(c if c.isprintable() else " " for c in text))
+        return MARKUP.sub(r"\\\g<0>", text)
 
     def mathematics(self, pieces: list[str]) -> str:
         return "\u200b".join(f"#box(${piece.strip()}$)" for piece in pieces)

@@ -8,6 +8,7 @@ from unicodedata import combining, east_asian_width
 from symprob.terms.nodes import Record, Term
 
 LANGUAGES = ("en", "ru", "zh")
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA1), *range(0x200B, 0x2010), *range(0x2028, 0x2030)], " ")
 Text = tuple[str | Term, ...]
 """Running text: plain strings, which every format escapes, and mathematics."""
 
@@ -53,3 +54,8 @@ def columns(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
+
+
+def harmless(text: str) -> str:
+    """With spaces for control characters, which a terminal or a typesetter would obey."""
+    return text.translate(_CONTROLS)

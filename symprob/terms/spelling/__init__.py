@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from symprob.terms.nodes import Term
-from symprob.terms.spelling.boxes import Target, concatenate, spell
+from symprob.terms.spelling.boxes import Target, concatenate, respelt, spell
 from symprob.terms.spelling.printer import Printer
 from symprob.terms.wording import Text
 
 ASCII = {"−": "-", "×": "*", "≠": "!=", "≤": "<=", "≥": ">=", "∈": "in", "→": "->"}
 TYPED: Target[str] = {
     **dict.fromkeys(("digits", "letter", "word", "function", "text", "slash", "open", "close", "gap"), str),
-    **dict.fromkeys(("binary", "relation", "connective"), lambda sign: f" {ASCII.get(sign, sign)} "),
+    **dict.fromkeys(("binary", "relation", "connective"), respelt(ASCII, " {} ")),
     **dict.fromkeys(("row", "fence"), concatenate),
-    "sign": lambda sign: ASCII.get(sign, sign),
+    "sign": respelt(ASCII),
     "comma": "{} ".format,
     "power": "{}^{}".format,
 }

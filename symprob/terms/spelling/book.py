@@ -51,11 +51,12 @@ class Book(Printer):
         return box, level
 
     def name(self, term: n.Name | n.Named) -> tuple[Box, int]:
-        box = ("word", term.name) if isinstance(term, n.Label) else names.typeset(term.name)
+        box: Box = ("word", term.name) if isinstance(term, n.Label) else names.typeset(term.name)
         if isinstance(term, n.Name) and term.index:
             index = self.level(term.index)
-            if box[0] == "subscript" and not isinstance(box[1], str):
-                box, index = box[1][0], row(box[1][1], COMMA, index)
+            form, parts = box
+            if form == "subscript" and not isinstance(parts, str):
+                box, index = parts[0], row(parts[1], COMMA, index)
             box = ("subscript", (box, index))
         return box, ATOM
 

@@ -59,3 +59,8 @@ def first_leaf(box: Box) -> Box:
 
 def concatenate(*parts: str) -> str:
     return "".join(parts)
+
+
+def respelt(spellings: Mapping[str, str], template: str = "{}") -> Callable[[str], str]:
+    """For a target's table: a sign as the target spells it, or else as itself."""
+    return lambda sign: template.format(spellings.get(sign, sign))
