@@ -29,10 +29,8 @@ P(Défaut) = 0.4
 P(Défaut) = ?
 """
 ALPHABETS = "P(болен) = 0,01; P(阳性 | болен) = 0,99; P(阳性 | not болен) = 0,05; P(болен | 阳性) = ?"
-HOSTS = {
-    "latex": "\\documentclass[12pt]{article}\\usepackage{amsmath,amssymb,xcolor}\\usepackage[T1]{fontenc}\\usepackage{lmodern}",
-    "beamer": "\\documentclass[handout]{beamer}\\usepackage[T1]{fontenc}\\usepackage{lmodern}",
-}
+HOSTS = {"latex": r"\documentclass[12pt]{article}", "beamer": r"\documentclass[handout]{beamer}"}
+PACKAGES = r"\usepackage{amsmath,amssymb,xcolor,lmodern}\usepackage[T1]{fontenc}"
 
 
 def sheets(style, *problems):
@@ -52,7 +50,7 @@ def test_latex_compiles_with_no_overfull_box(tmp_path, format, standalone):
         source = source.replace("[aspectratio", "[handout,aspectratio")
     else:
         assert source.startswith("% Needs") and "amsmath" in source.partition("\n")[0]
-        source = f"{HOSTS[format]}\\begin{{document}}\n{source}\\end{{document}}"
+        source = f"{HOSTS[format]}{PACKAGES}\\begin{{document}}\n{source}\\end{{document}}"
     shown = pdf_text(compile_latex(source, tmp_path)).replace(" ", "")
     assert all(name in shown for name in ("\\input{x}", "<script>", '#read("x")', "posterior"))
 

@@ -52,7 +52,7 @@ class Renderer(ABC):
     def blocks(self, sheet: Sheet, titled: bool) -> Iterator[Block]:
         """The sheet in reading order. The notation changes as they are drawn, so set each before taking the next."""
         self.use(chosen(sheet.notation, self.style))
-        if titled:
+        if titled and sheet.title:
             yield Heading((sheet.title,), SHEET)
         for section in sheet.sections:
             if section.notation:

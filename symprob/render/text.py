@@ -114,7 +114,7 @@ class Terminal(Renderer):
         margin = max(lefts, default=0)
         ends = {row.line: margin + self._width(row.right) for row in rows}
         reasons = [self._reason(line) for line in lines]
-        lengths = [self._width(self.phrase(reason)) for reason in reasons]
+        lengths = [self._width(self.phrase(text)) for reason in reasons for text in reason]
         limit = WIDEST_ALIGNED if room == inf else room - GUTTER - min(max(lengths, default=0), room / 3)
         column = GUTTER + max((end for i, end in ends.items() if end <= limit and reasons[i]), default=margin)
         for place, row in enumerate(rows):
@@ -122,15 +122,15 @@ class Terminal(Renderer):
             if not reasons[row.line] or (place + 1 < len(rows) and rows[place + 1].line == row.line):
                 yield formula.rstrip()
                 continue
-            first, *rest = map(self._pen("aside"), self.wrapped(reasons[row.line], room - column))
+            pen = self._pen("aside")
+            first, *rest = (pen(line) for text in reasons[row.line] for line in self.wrapped(text, room - column))
             gap = max(column - ends[row.line], GUTTER * (room == inf))
             yield from [formula + " " * gap + first] if gap >= 2 else [formula, " " * column + first]
             yield from (" " * column + more for more in rest)
 
-    def _reason(self, line: Line) -> Text:
-        """What braces would name comes after the reason."""
-        named = [piece for term, label in line.braces for piece in (", ", *label, " ", term)][1:]
-        return (*line.reason, ": ", *named) if line.reason and named else (*line.reason, *named)
+    def _reason(self, line: Line) -> list[Text]:
+        """What braces would name comes under the reason."""
+        return [*filter(None, [line.reason]), *((term, ": ", *label) for term, label in line.braces)]
 
     def _width(self, box: Box) -> int:
         return columns(spell(box, {**TEXT, "wrong": str} if self.coloured else TEXT))

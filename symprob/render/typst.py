@@ -13,6 +13,7 @@ from symprob.terms.spelling.boxes import Target, respelt
 from symprob.terms.wording import harmless
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
+APOSTROPHE = re.compile(r"(?<=[a-z]{2})'")
 DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
 #show math.equation.where(block: true): set par(leading: 0.8em)
 #show math.equation.where(block: true): set align(left)
@@ -71,8 +72,9 @@ def _reason(*lines: str) -> str:
 TYPST: Target[str] = {
     **dict.fromkeys(("letter", "large"), str),
     **dict.fromkeys(("sign", "open", "close", "slash"), respelt(SIGNS)),
-    **dict.fromkeys(("binary", "relation"), respelt({"~": "∼", "/": "\\/"}, " {} ")),
-    **dict.fromkeys(("word", "text"), _upright),
+    **dict.fromkeys(("binary", "relation"), respelt({"~": "∼", "|": "∣", "/": "\\/"}, " {} ")),
+    "word": _upright,
+    "text": lambda text: _upright(APOSTROPHE.sub("’", text)),
     **dict.fromkeys(("gap", "kern"), lambda _: " thin "),
     "digits": lambda digits: _string(digits) if "," in digits else digits,
     "function": lambda name: f" op({_string(name)}{', limits: #true' * name.startswith('arg')})",
@@ -117,7 +119,7 @@ class Typst(Typeset):
         return fonts + self.page + body
 
     def words(self, text: str, room: float) -> str:
-        return MARKUP.sub(r"\\\g<0>", text)
+        return MARKUP.sub(r"\\\g<0>", APOSTROPHE.sub("’", text))
 
     def mathematics(self, pieces: list[str]) -> str:
         return "\u200b".join(f"#box(${piece.strip()}$)" for piece in pieces)

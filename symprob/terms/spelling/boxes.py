@@ -5,8 +5,8 @@ A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright),
 `gap` (between factors), `kern` and `indent`.
 
 The others hold boxes: `row`, `fence` (open, body, close), `power`, the marks `changed`, `wrong` and `boxed`, and, on a
-page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `root`, `overline`, `binomial`, `cases` (value,
-condition, value, ...), `stack` (lines), `brace` (body, label) and `reason` (lines of small type).
+page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `root`, `overline`,
+`binomial`, `cases` (value, condition, ...), `stack` (lines), `brace` (body, label) and `reason` (lines of small type).
 """
 
 from __future__ import annotations
