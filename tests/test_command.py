@@ -158,18 +158,25 @@ def test_other_processes_give_their_results_in_order(symprob, tmp_path, monkeypa
     assert values == [1 - Fraction(number, 40) for number in range(40)]
 
 
-@pytest.mark.parametrize("ending", ["interrupt", "closed pipe"])
-def test_ends_cleanly(tmp_path, ending):
+@pytest.mark.parametrize(("ending", "status"), [("interrupt", 130), ("closed pipe", 141), ("killed", -9)])
+def test_ends_cleanly_with_no_process_left(tmp_path, ending, status):
+    script = (
+        "import sys; from symprob.cli import batch, main; batch.PATIENCE = 0; batch.cores = lambda: 2; sys.exit(main())"
+    )
+    arguments = [sys.executable, "-c", script, *sums(tmp_path, 5) * 1000]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    names = sums(tmp_path, 5) * 1000
-    with subprocess.Popen([*COMMAND, *names], env=ENVIRONMENT, start_new_session=True, **pipes) as process:
-        process.stdout.readline()
-        if ending == "interrupt":
+    with subprocess.Popen(arguments, env=ENVIRONMENT, start_new_session=True, **pipes) as process:
+        for _ in range(1500):
+            process.stdout.readline()
+        if ending == "closed pipe":
+            process.stdout.close()
+        elif ending == "interrupt":
             os.killpg(process.pid, signal.SIGINT)
-            process.stdout.read()
-        process.stdout.close()
-        assert process.stderr.read() == b""  # it ends only once every process that holds it has gone
-        assert process.wait() == {"interrupt": 130, "closed pipe": 141}[ending]
+        else:
+            process.kill()
+        messages = process.communicate(timeout=60)[1]  # this waits for every process that holds the pipes
+        assert process.returncode == status
+        assert messages == b"" or ending == "killed"
 
 
 def on_a_terminal(text, **variables):

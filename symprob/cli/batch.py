@@ -6,7 +6,7 @@ import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
-from threading import Lock, Timer
+from threading import Lock, Thread, Timer
 from typing import TYPE_CHECKING
 
 from symprob.cli.jobs import Job, Result, perform
@@ -34,6 +34,18 @@ def results(jobs: Sequence[Job]) -> Generator[Result, None, None]:
         yield from crew.handed_over()
     finally:
         crew.dismiss()
+
+
+def _follow_parent() -> None:
+    """A process of the pool ends with the command, even one that was killed."""
+    from multiprocessing import parent_process
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
 
 
 def _ready() -> None:
@@ -66,7 +78,7 @@ class _Crew:
                     return
                 size = min(cores(), len(self.queue))
                 # A fork would share this process's threads and its SymPy worker.
-                self.pool = pool = ProcessPoolExecutor(size, get_context("spawn"))
+                self.pool = pool = ProcessPoolExecutor(size, get_context("spawn"), _follow_parent)
                 if hasattr(signal, "pthread_sigmask"):  # inherited, so that Ctrl-C is this process's to handle
                     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
                 ready = pool.submit(_ready)
