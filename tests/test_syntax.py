@@ -178,6 +178,7 @@ def test_a_table():
         ("K ~ Binomial(n, p); P(K = k) = ?", "assume n integer; n >= 0; p >= 0; p <= 1; assume k integer"),
         ("X ~ Uniform(a, b); P(X = x) = ?", "a < b"),
         ("X ~ Normal(m, sd = s)", "s > 0"),
+        ("X ~ Uniform{1..n}; Y ~ Poisson(0)", "assume n integer; n >= 1"),
         ("X ~ Bernoulli(3/2)", "3/2 <= 1"),
         ("X ~ Beta(1, 2); K | X ~ Bernoulli(X)", ""),
         ("partition B_1..B_k; P(B_j) = ?", "assume k integer; k >= 1; assume j integer"),

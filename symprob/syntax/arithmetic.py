@@ -253,7 +253,9 @@ class Arithmetic(ABC):
     def write_out(self, members: range, node: Node) -> range:
         self.written += len(members)
         if self.written > MOST_WRITTEN:
-            raise refusal(node, f"ranges would write out more than the limit of {MOST_WRITTEN:,} names and facts")
+            raise refusal(
+                node, f"ranges would write out more than the limit of {MOST_WRITTEN:,} names, facts and arrows"
+            )
         return members
 
     def each(self, nodes: list[Node], typed: Callable[[Node], Term]) -> tuple[Term, ...]:

@@ -112,7 +112,9 @@ def _decimal(statement: list[Token], place: int, whole: Token) -> Token:
     decimals, after = statement[place + 1], statement[place + 2 : place + 5]
     _refuse_thousands(whole, decimals)
     chained = place > 1 and after and all(sign.startswith(tuple("<>≤≥")) for sign in (statement[place - 2], after[0]))
-    if not whole.isdigit() or "." in decimals or chained:
+    # `0<a<1,0<b<1` is two chains, where `P(A) < 0,5 < P(B)` is one.
+    two_chains = chained and (whole != "0" or decimals == "0" or statement[0].type == "_ASSUME")
+    if not whole.isdigit() or "." in decimals or two_chains:
         raise _two_readings(whole, decimals)
     _refuse_period(f"{whole},{decimals}", decimals, after)
     return Token(

@@ -9,7 +9,7 @@ from lark import Tree
 from symprob.syntax.arithmetic import INTEGERS
 from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import declared_set, listed_values, plain_value, set_members
-from symprob.syntax.families import FAMILIES, family
+from symprob.syntax.families import FAMILIES, family, imply
 from symprob.syntax.graphs import Graph, connect
 from symprob.syntax.trees import (
     Node,
@@ -37,6 +37,7 @@ from symprob.terms.nodes import (
     Probability,
     Relation,
     Run,
+    Span,
     Statistic,
     Symbol,
     Term,
@@ -224,7 +225,9 @@ def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
     elif law.data == "draws":
         distribution = _draws(typer, law, len(variables), iid)
     elif law.children[0] == "Uniform" and braced(law.children[1]):
-        distribution = Family("Uniform", (_set(typer, law.children[1]),))
+        distribution = Family("Uniform", (values := _set(typer, law.children[1]),))
+        if isinstance(values, Span):
+            imply(typer, Relation(values.high, ">=", values.low), law)
     else:
         distribution = family(typer, law.children[0], law.children[1], variables)
     used = [term for term in walk(distribution) if isinstance(term, Variable)]
@@ -281,5 +284,6 @@ def add_arrows(typer: Typer, claim: Node, graph: Graph) -> None:
                 raise refusal(
                     step, f"a network's nodes are events or variables, each by name, not `{typer.text(step)}`"
                 )
+            typer.write_out(range(len(parents) * len(nodes)), step)
             connect(graph, parents, nodes)
             parents = nodes

@@ -80,7 +80,7 @@ def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...])
         arguments = _in_order(typer, name, form, nodes)
         keys, parameters = [key for key, _ in arguments], tuple(typer.number(node) for _, node in arguments)
     for condition in _conditions(name.value, parameters, ranges):
-        _imply(typer, condition, name)
+        imply(typer, condition, name)
     return Family(name.value, (*parameters[:-1], _standard(typer, name, keys[-1], parameters[-1], nodes)))
 
 
@@ -121,6 +121,8 @@ def _standard(typer: Typer, name: Node, key: str, term: Term, nodes: list[Node])
 
 
 def _conditions(name: str, parameters: tuple[Term, ...], ranges: list[str]) -> Iterator[Relation]:
+    if name == "Poisson" and parameters == (ZERO,):
+        return
     for parameter, bounds in zip(parameters, ranges, strict=False):
         if not isinstance(parameter, Run):
             yield from (Relation(parameter, sign, bound) for sign, bound in BOUNDS[bounds])
@@ -130,7 +132,7 @@ def _conditions(name: str, parameters: tuple[Term, ...], ranges: list[str]) -> I
         yield from (Relation(parameter, "<=", parameters[0]) for parameter in parameters[1:])
 
 
-def _imply(typer: Typer, condition: Relation, node: Node) -> None:
+def imply(typer: Typer, condition: Relation, node: Node) -> None:
     """A condition on symbols is a fact. So is a false one on numbers, which makes the problem contradictory."""
     if is_random(condition):
         return

@@ -16,6 +16,6 @@ MOST_DIGITS = 200_000
 MOST_VALUES = 1_000_000
 """In a range of values: `{1..6}`."""
 MOST_WRITTEN = 100_000
-"""Names and facts that a problem's ranges write out: `A_1..A_9`, `for i = 1..9`."""
+"""Names, facts and arrows that a problem's ranges write out: `A_1..A_9`, `for i = 1..9`."""
 MOST_LINKED = 1_000
 """Members of a partition or a joint distribution, under `network from facts`."""

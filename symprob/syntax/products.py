@@ -91,7 +91,8 @@ def _check_neighbours(typer: Factors, steps: list[Step], place: int) -> None:
         _check_bracket(typer, left, right)
     elif kind(left) == "NAME" and left == "x" and start.type == "NUMBER" and place > 1:
         raise refusal(left, "`x` could be a symbol or a times sign. Write `*` in its place, or `* x *`")
-    if kind(left) == "power" and left.children[0] == "e" and start.type == "NAME" and touching(left, right):
+    exponential = kind(left) == "power" and left.children[0] == "e" and last(left).type == "NUMBER"
+    if exponential and start.type == "NAME" and touching(left, right):
         a, b = typer.text(left.children[1]), typer.text(right)
         raise refusal(left, f"this could be `e^({a} {b})` or `e^({a}) * {b}`. Write one of them")
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from lark import UnexpectedToken
 
+from symprob.syntax.limits import MOST_WRITTEN
 from symprob.syntax.parsers import parser
 from symprob.syntax.parts import PartReader
 from symprob.syntax.scope import Scope
@@ -53,6 +54,8 @@ def _problem(text: str, folder: Path | None) -> Problem:
         else:
             section = sections[title] = []
     common = sections[""]
+    if len(common) * (len(sections) - 1) > MOST_WRITTEN:
+        raise refusal(common[0], f"together, the parts inherit more than the limit of {MOST_WRITTEN:,} lines")
     if len(sections) > 1 and all(statement.data == "fact" for statement in common):
         # These facts may use names that only the parts declare, so they are not read alone.
         del sections[""]

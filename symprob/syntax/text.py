@@ -8,7 +8,7 @@ import unicodedata
 from symprob.syntax.limits import MOST_CHARACTERS
 from symprob.terms.errors import InputError
 
-_QUOTED_OR_ODD = re.compile(r'["＂](?:[^"＂\\\n]|\\.)*["＂]|[“„][^“”"\n]*[”“"]|«[^»\n]*»|[#＃].*|[^\t\n -~]')
+_QUOTED_OR_ODD = re.compile(r'["＂](?:[^"＂\\\n]|\\.)*["＂]|[“„][^“”"\n]*[”“"]|«[^«»\n]*»|[#＃"＂].*|[^\t\n -~]')
 _PLAIN = dict(zip("。、【】’‘′ʹ−–—‐‑\u200b\u2060\ufeff\u00adµ𝔼", ".,[]''''-----    μE", strict=True))
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x19\ud800-\udfff]")
 
@@ -34,7 +34,7 @@ def _plain(found: re.Match[str]) -> str:
     if piece[0] in "#＃":
         return f"#{piece[1:]}"
     if len(piece) > 1:
-        return f'"{piece[1:-1]}"'
+        return '"' + piece[1:-1] + ('"' if piece[-1] in '"＂”“»' else piece[-1])
     if piece in _PLAIN:
         return _PLAIN[piece]
     if piece.isspace():

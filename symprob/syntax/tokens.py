@@ -137,7 +137,7 @@ def _mark_brackets(statement: Statement, used_alone: set[str]) -> None:
         elif token.value == "\\" and place + 1 < len(statement) and statement[place + 1].value in LATEX:
             if touching(token, command := statement[place + 1]):
                 raise refusal(token, f"a problem is plain text, not LaTeX. Write `{LATEX[command]}` for `\\{command}`")
-        elif token.type == "STRAY" and token.value in '"“”„«»':
+        elif token.type == "STRAY" and token[0] in '"“”„«»':
             raise refusal(token, 'this quote is never closed. End the name with `"`')
     if opened:
         token = statement[opened[-1]]
