@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Table
 from symprob.kernel.law import find_law
@@ -56,16 +58,8 @@ SIDES = Phrase(
     "Левая часть равна {left}, а правая — {right}.",
     "左边等于 {left}，右边等于 {right}。",
 )
-LEFT_SIDE = Phrase(
-    "The left side is {value}; the facts do not fix the right side.",
-    "Левая часть равна {value}, а правая условием не определена.",
-    "左边等于 {value}，而已知条件不能确定右边。",
-)
-RIGHT_SIDE = Phrase(
-    "The right side is {value}; the facts do not fix the left side.",
-    "Правая часть равна {value}, а левая условием не определена.",
-    "右边等于 {value}，而已知条件不能确定左边。",
-)
+LEFT_SIDE = Phrase("The left side is {value}.", "Левая часть равна {value}.", "左边等于 {value}。")
+RIGHT_SIDE = Phrase("The right side is {value}.", "Правая часть равна {value}.", "右边等于 {value}。")
 MISPLACED = Phrase(
     "{written} stands where {right} belongs.", "На месте {written} должно стоять {right}.", "{written} 处应为 {right}。"
 )
@@ -169,7 +163,7 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
     yield Paragraph(headline(verdict).text(style.lang), "bad")
     if verdict.drift:
         yield TOO_EARLY()
-    yield from _explanation(verdict.fault, style, whole=style.detail != "brief")
+    yield from _explanation(_from_the_start(verdict), style, whole=style.detail != "brief")
     if later and all(finding.status in ("holds", "rounded") for finding in later):
         yield FOLLOWS_ON()
     for number, finding in enumerate(later, verdict.first_wrong + 1):
@@ -187,6 +181,15 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
         yield ONLY_BOUNDS(bounds=And((Relation(low, "<=", start), Relation(start, "<=", high))))
     if verdict.solution and style.detail == "full":
         yield from Narrator(Style(lang=style.lang, digits=style.digits)).blocks(verdict.solution)
+
+
+def _from_the_start(verdict: Wrong) -> Finding:
+    """The fault, whose corrected line starts from the chain's first side if all before it is exact."""
+    fault, before = verdict.fault, verdict.findings[: verdict.first_wrong - 1]
+    exact = all(finding.status == "holds" and finding.relation.operator == "=" for finding in before)
+    if not (exact and fault.corrected and fault.corrected.left == fault.relation.left):
+        return fault
+    return replace(fault, corrected=replace(fault.corrected, left=verdict.findings[0].relation.left))
 
 
 def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block | Sentence | Table]:
@@ -210,15 +213,15 @@ def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block 
 def _sides(finding: Finding, style: Style) -> Sentence | None:
     """What each side really equals, unless the line or the mistake's own sentence shows that already."""
     relation = finding.relation
-    about_a_number = any(MISTAKES[mistake.name].slips is None for mistake in finding.mistakes)
+    about_a_number = any(not MISTAKES[mistake.name].ways for mistake in finding.mistakes)
     if finding.values == (relation.left, relation.right) or (about_a_number and is_plain_number(relation.right)):
         return None
     left, right = (value and _with_decimal(value, style) for value in finding.values)
     if left and right:
         return SIDES(left=left, right=right)
-    if left:
+    if left and not is_plain_number(relation.left):
         return LEFT_SIDE(value=left)
-    return RIGHT_SIDE(value=right) if right else None
+    return RIGHT_SIDE(value=right) if right and not is_plain_number(relation.right) else None
 
 
 def _no_probability(verdict: Wrong) -> Term | None:

@@ -12,7 +12,7 @@ from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.judge import holds_by_value
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
-from symprob.marking.mistakes import ARITHMETIC, MISCOPIED, ROUNDING, slips
+from symprob.marking.mistakes import ARITHMETIC, MISCOPIED, ROUNDING, all_slips
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, replaced_at, settled
 from symprob.marking.repairs import repairs
@@ -100,7 +100,7 @@ class Diagnoser:
             seconds_left()
             made = (
                 (m, s, self._reproduces(replaced(old, {meant: s.written}), new, cost > 0))
-                for m, s in slips(meant, self.moves)
+                for m, s in all_slips(meant, self.moves)
             )
             found = [(mistake, slip, evidence) for mistake, slip, evidence in made if evidence is not None]
             # Of two spellings of one slip, the writer's own is quoted.

@@ -37,7 +37,9 @@ def explained(finding: Finding, known: Knowledge) -> Finding:
 def _laws(relation: Relation, known: Knowledge) -> tuple[str, ...]:
     labeller = Labeller(known, Moves(known, relation.right, relation.left))
     if relation.operator in ("=", "≈"):
-        return tuple(labeller.step(relation.left, relation.right) or ())
+        laws = labeller.step(known.written_out(relation.left), known.written_out(relation.right)) or []
+        worked_again = laws == ["lemma"] and isinstance(relation.left, QUANTITY)
+        return () if worked_again else tuple(laws)
     if relation.operator == "∝":
         return tuple(labeller.proportion(relation.left, relation.right) or ())
     return tuple(labeller.inequality(relation) or ())
@@ -53,7 +55,7 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     if relation.operator not in ("=", "≈"):
         return finding
     diagnoser = Diagnoser(relation, known)
-    account = diagnoser.account(left, right)
+    account = diagnoser.account(known.written_out(left), right)
     if (isinstance(right, QUANTITY) or not account.mistakes) and (backwards := diagnoser.reversed()):
         return replace(finding, mistakes=backwards.mistakes, corrected=_checked(backwards.repaired, right, known))
     marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]

@@ -90,7 +90,7 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
     """What it takes, beyond the facts, for both sides to be defined; None if they never are."""
     needed: list[Term] = []
     for side in (relation.left, relation.right):
-        for condition in conditions(side):
+        for condition in conditions(known.written_out(side)):
             if known.context.evident(condition):
                 continue
             if any(isinstance(t, Variable) and t not in known.hypotheses.diagram.domains for t in walk(condition)):

@@ -14,17 +14,32 @@ from symprob.answers.engine import Asked
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Contradiction, Verdict
 from symprob.kernel.context import Context
+from symprob.kernel.variables import expanded
 from symprob.marking.quantities import QUANTITY, parts, rewritten, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
 from symprob.marking.tally import Tally, elementary, tally
-from symprob.terms.build import ONE, number
+from symprob.terms.build import ONE, add, multiply, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Iterated, Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
+from symprob.terms.nodes import (
+    And,
+    Iterated,
+    Named,
+    Number,
+    Odds,
+    Probability,
+    Record,
+    Relation,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+)
 from symprob.terms.problem import Find
-from symprob.terms.tree import walk
+from symprob.terms.tree import instantiate, walk
 
+MOST_TERMS = 40
 ASKED = (Probability, Odds, Statistic, Symbol, Iterated)
 
 
@@ -124,6 +139,21 @@ class Knowledge:
             return number(rational)
         return self._at_hand(term) or self._asked(term)
 
+    def written_out(self, term: Term) -> Term:
+        """With each short sum or product as its terms."""
+
+        def listed(part: Term) -> Term | None:
+            match part:
+                case Iterated("sum" | "prod" as kind, body, index, Span(Number(low), Number(high))):
+                    if 0 <= high - low < MOST_TERMS and low.denominator == high.denominator == 1:
+                        each = (instantiate(body, index, i) for i in range(int(low), int(high) + 1))
+                        return (add if kind == "sum" else multiply)(*map(self.written_out, each))
+                case Iterated():
+                    return expanded(self.hypotheses, part)
+            return None
+
+        return term if Iterated not in map(type, parts(term)) else rewritten(term, listed)
+
     def size(self, term: Term) -> Fraction | None:
         """The value as a fraction: exact if it is rational, else near enough to round."""
         if (rational := self.number(term)) is not None:
@@ -215,6 +245,8 @@ class Knowledge:
         if self._tally and isinstance(term, Probability) and elementary(term):
             value = self._tally.value(term)
             return None if value is None else number(value)
+        if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
+            return self.value(listed)
         stated = self._equated.get(self.hypotheses.canonical(term)) if isinstance(term, QUANTITY) else None
         if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
             return stated

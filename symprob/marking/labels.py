@@ -86,7 +86,7 @@ class Labeller:
             return None
         found: Laws = []
         for before, after in pairs:
-            if not self.known.agree(before, after):
+            if not self._may_agree(before, after):
                 return None
             laws = self.step(before, after) if loose else self.shaped(before, after, depth)
             if laws is None:
@@ -95,7 +95,7 @@ class Labeller:
         return found
 
     def _from_quantity(self, old: Term, new: Term, depth: int) -> Laws | None:
-        if not self.known.agree(old, new):
+        if not self._may_agree(old, new):
             return None
         if (
             isinstance(old, Probability)
@@ -104,7 +104,7 @@ class Labeller:
         ):
             return self._same_event(old, new)
         if settled(new) and (is_plain_number(new) or new == self.known.given(old)):
-            return self.source(old)
+            return self.source(old) or (list(move.laws) if (move := self.moves.formula_for(old)) else [])
         for move in self.moves.of(old) if depth else ():
             if _kind(move.formula) == _kind(new):
                 if isinstance(new, QUANTITY):
@@ -116,6 +116,10 @@ class Labeller:
         if settled(new):
             return self.source(old) or None
         return self._rearranged(old, new) if depth == DEPTH else None
+
+    def _may_agree(self, old: Term, new: Term) -> bool:
+        """Between formulas that the facts leave open, only finding the law will tell."""
+        return self.known.agree(old, new) or (not settled(old) and not settled(new) and self.known.number(new) is None)
 
     def _rearranged(self, old: Term, new: Term) -> Laws | None:
         """By a law with its terms moved, or with one of them solved for."""

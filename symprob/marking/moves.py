@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
+
+from msgspec.structs import replace
 
 from symprob.algebra.diagram import NEVER
+from symprob.algebra.evaluate import NotRational
 from symprob.kernel.context import Rejected
 from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.quantities import quantities, replaced
+from symprob.marking.quantities import QUANTITY, as_density, as_probability, kind_of, quantities, replaced, settled
 from symprob.terms.build import SURE, both, conjuncts, negate, probability
-from symprob.terms.nodes import And, Named, Not, Odds, Or, Probability, Record, Term, Values, Variable
+from symprob.terms.nodes import And, Named, Not, Odds, Or, Probability, Record, Statistic, Term, Values, Variable
 from symprob.terms.statements import Partition
-from symprob.terms.tree import random_names
+from symprob.terms.tree import free_symbols, is_event, random_names
 
 MOST_PARTITIONS = 6
 MOST_CASES = 30
 MOST_TO_ORDER = 4
+FOR_DENSITIES = ("bayes", "definition", "product", "chain", "independence", "irrelevance")
 Cases = tuple[Term, ...]
 
 
@@ -48,15 +52,29 @@ class Moves:
 
     def __init__(self, known: Knowledge, *written: Term) -> None:
         self.known = known
-        self._cases: dict[tuple[Term, Term | None], list[Cases]] = {}
-        self._written = [each for each in quantities(*written) if isinstance(each, Probability | Odds)]
+        self._cases: dict[Term, list[Cases]] = {}
+        self._written = [each for each in quantities(*written) if isinstance(each, QUANTITY)]
 
     def of(self, quantity: Term) -> Iterator[Move]:
         """In the order in which a textbook would try them."""
-        if isinstance(quantity, Probability | Odds):
-            for name, *arguments in self._attempts(quantity):
-                if formula := self.instance(str(name), *arguments):
-                    yield Move((str(name),), formula)
+        if not isinstance(quantity, QUANTITY):
+            return
+        if kind_of(quantity) == "density":
+            for move in self.of(as_probability(quantity)):
+                if move.laws[0] in FOR_DENSITIES and (formula := as_density(move.formula)):
+                    yield Move(move.laws, formula)
+            return
+        attempts = self._for_events(quantity) if isinstance(quantity, Probability | Odds) else ()
+        for name, *arguments in chain(attempts, self._for_variables(quantity)):
+            if formula := self.instance(str(name), *arguments):
+                yield Move((str(name),), formula)
+
+    def formula_for(self, quantity: Term) -> Move | None:
+        """The law that gives it a number at once: a count of outcomes, or its family's formula."""
+        for name, *arguments in self._for_variables(quantity):
+            if (formula := self.instance(str(name), *arguments)) and settled(formula):
+                return Move((str(name),), formula)
+        return None
 
     def in_full(self, quantity: Term) -> Iterator[Move]:
         """Those moves, and Bayes' theorem with its denominator written out."""
@@ -75,7 +93,7 @@ class Moves:
         """The right side of the law, if it applies."""
         try:
             return find_law(name).instance(self.known.context, *arguments).right
-        except Rejected:
+        except (Rejected, NotRational):
             return None
 
     def rivals(self, hypothesis: Term) -> list[Cases]:
@@ -84,32 +102,35 @@ class Moves:
         finer = [cases for cases in self._declared([hypothesis]) if node(hypothesis) in map(node, cases)]
         return list(dict.fromkeys([*finer, (hypothesis, negate(hypothesis))]))
 
-    def partitions(self, event: Term, given: Term | None) -> list[Cases]:
-        """Sets of cases that serve for total probability."""
-        if (event, given) not in self._cases:
-            self._cases[event, given] = self._partitions(event, given)
-        return self._cases[event, given]
+    def partitions(self, quantity: Probability | Statistic) -> list[Cases]:
+        """Sets of cases that serve for total probability, or for total expectation."""
+        if quantity not in self._cases:
+            event = quantity.event if isinstance(quantity, Probability) else SURE
+            node, given = self.known.hypotheses.node, quantity.given or SURE
+            sound: dict[frozenset[int], Cases] = {}
+            for cases in self._suggested(quantity, event):
+                nodes = frozenset(node(case, given) for case in cases)
+                new = len(sound) < MOST_PARTITIONS and nodes not in sound and NEVER not in nodes
+                divides = new and sum(node(both(event, case), given) != NEVER for case in cases) > 1
+                if divides and self.instance("total-probability", event, given, Values(cases), Values(())):
+                    sound[nodes] = cases
+            self._cases[quantity] = list(sound.values())
+        return self._cases[quantity]
 
-    def _partitions(self, event: Term, given: Term | None) -> list[Cases]:
-        own = {*conjuncts(event), *conjuncts(given), *map(negate, conjuncts(event))}
-        names = set(random_names(event))
-        stated = (q for q in self.known.stated if isinstance(q, Probability) and q.given is not None)
-        related = (q for q in stated if not names.isdisjoint(random_names(q.event)))
-        found: list[Cases] = []
-        for source in (self._written, list(islice(related, 4 * MOST_CASES))):
-            others = (both(*(c for c in conjuncts(both(q.event, q.given)) if c not in own)) for q in source)
-            cases = tuple(dict.fromkeys(case for case in others if case != SURE))
-            found += [cases] * (1 < len(cases) <= MOST_CASES) + self._declared(cases)
-            found += [(case, negate(case)) for case in cases[:MOST_PARTITIONS]]
-        node = self.known.hypotheses.node
-        sound: dict[frozenset[int], Cases] = {}
-        for cases in found:
-            nodes = frozenset(node(case, given) for case in cases)
-            wanted = len(sound) < MOST_PARTITIONS and nodes not in sound and NEVER not in nodes
-            wanted = wanted and sum(node(both(event, case), given) != NEVER for case in cases) > 1
-            if wanted and self.instance("total-probability", event, given or SURE, Values(cases), Values(())):
-                sound[nodes] = cases
-        return list(sound.values())
+    def _suggested(self, quantity: Probability | Statistic, event: Term) -> Iterator[Cases]:
+        """By what else the step mentions, and by the conditions under which the facts speak of the quantity."""
+        own = {*conjuncts(event), *conjuncts(quantity.given), *map(negate, conjuncts(event))}
+        names = set(random_names(replace(quantity, given=None)))
+        stated = (q for q in self.known.stated if isinstance(q, Probability | Statistic) and q.given is not None)
+        related = (q for q in stated if not names.isdisjoint(random_names(replace(q, given=None))))
+        written = (both(getattr(q, "event", None), q.given) for q in self._written)
+        for events in (written, (q.given for q in islice(related, 4 * MOST_CASES))):
+            others = (both(*(part for part in conjuncts(each) if part not in own)) for each in events)
+            cases = tuple(dict.fromkeys(case for case in others if case != SURE and is_event(case)))
+            definite = tuple(case for case in cases if not free_symbols(case))
+            yield from [definite] * (1 < len(definite) <= MOST_CASES)
+            yield from self._declared(cases)
+            yield from ((case, negate(case)) for case in definite[:MOST_PARTITIONS])
 
     def _declared(self, events: Sequence[Term]) -> list[Cases]:
         """The partitions that the events are about: those of the facts, and the values of variables."""
@@ -119,7 +140,7 @@ class Moves:
         found += [tuple(outcomes(hypotheses, name) or ()) for name in names if isinstance(name, Variable)]
         return [cases for cases in found if 1 < len(cases) <= MOST_CASES]
 
-    def _attempts(self, quantity: Probability | Odds) -> Iterator[tuple[Term | str, ...]]:
+    def _for_events(self, quantity: Probability | Odds) -> Iterator[tuple[Term | str, ...]]:
         event, given = quantity.event, quantity.given or SURE
         conditions = splits(quantity.given)
         if isinstance(quantity, Odds):
@@ -148,10 +169,24 @@ class Moves:
                     yield "independence", given, part, rest
         if isinstance(event, Not):
             yield "complement", event, given
-        for cases in self.partitions(event, quantity.given):
+        for cases in self.partitions(quantity):
             yield "total-probability", event, given, Values(cases), Values(())
             yield "cases", event, given, *(both(event, case) for case in cases)
         if not isinstance(event, Not):
             yield "complement", event, given
         yield from (("irrelevance", event, dropped, rest) for dropped, rest in conditions)
         yield "from-odds", event, given
+
+    def _for_variables(self, quantity: Term) -> Iterator[tuple[Term | str, ...]]:
+        if kind_of(quantity) not in ("P", "E", "Var", "Cov") or Variable not in map(type, random_names(quantity)):
+            return
+        from symprob.kernel import moments
+        from symprob.kernel.laws.variables import RULES
+
+        for name, (_, rules) in RULES.items():
+            if (rules[0].__module__ == moments.__name__) == isinstance(quantity, Statistic):
+                yield name, quantity
+        if isinstance(quantity, Statistic):
+            yield {"Var": "variance", "Cov": "covariance"}.get(quantity.name, "mean"), quantity
+            for cases in self.partitions(quantity) if quantity.name in ("E", "Var") else ():
+                yield "mean-by-cases" if quantity.name == "E" else "variance-by-cases", quantity, *cases

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from symprob.terms.nodes import Iterated, Name, Named, Number, Odds, Probability, Statistic, Term
+from symprob.terms.build import both, conjuncts
+from symprob.terms.nodes import Iterated, Name, Named, Not, Number, Odds, Probability, Statistic, Term
 from symprob.terms.tree import children, map_children, walk
 
 QUANTITY = (Probability, Odds, Statistic)
@@ -30,6 +31,26 @@ def numeric(term: Term) -> bool:
 def settled(term: Term) -> bool:
     """Whether nothing is left to look up or to sum: it is a number, or a formula in symbols."""
     return not any(isinstance(part, (Iterated, *QUANTITY)) for part in walk(term))
+
+
+def kind_of(quantity: Term) -> str:
+    """`P`, `odds`, or the name of a statistic."""
+    return quantity.name if isinstance(quantity, Statistic) else "odds" if isinstance(quantity, Odds) else "P"
+
+
+def as_probability(density: Term) -> Probability:
+    """Densities obey the product rule and Bayes' theorem just as probabilities do, so they are handled as those."""
+    assert isinstance(density, Statistic)
+    return Probability(both(*density.arguments), density.given)
+
+
+def as_density(formula: Term) -> Term | None:
+    """The way back. None if a variable has been negated as if it were an event."""
+    if any(isinstance(part, Not | Odds) for part in walk(formula)):
+        return None
+    return rewritten(
+        formula, lambda p: Statistic("density", conjuncts(p.event), p.given) if isinstance(p, Probability) else None
+    )
 
 
 def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:

@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from symprob.marking.align import Pair
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.mistakes import slips
+from symprob.marking.mistakes import all_slips
 from symprob.marking.moves import Moves, splits
 from symprob.marking.quantities import parts, quantities, replaced_at
 from symprob.marking.verdicts import Diagnosis
@@ -25,7 +25,7 @@ def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tu
     canonical = known.hypotheses.canonical
     for meant in dict.fromkeys(_meanings(old, new)):
         seconds_left()
-        for mistake, slip in slips(meant, moves):
+        for mistake, slip in all_slips(meant, moves):
             wanted = canonical(slip.written)
             for part in parts(new):
                 if (mended := _undone(part, wanted, meant, known)) is not None:

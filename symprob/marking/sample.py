@@ -12,8 +12,9 @@ from symprob.algebra.diagram import ALWAYS, NEVER
 from symprob.algebra.evaluate import evaluate
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import expanded
-from symprob.terms.build import both, conjuncts
-from symprob.terms.nodes import Event, Probability, Statistic, Term, Variable
+from symprob.marking.quantities import as_probability, kind_of
+from symprob.terms.build import both, conjuncts, probability
+from symprob.terms.nodes import Event, Probability, Term, Variable
 
 MIXED = 4
 """So many models with independent names are mixed, which leaves no independence among a few of them."""
@@ -50,11 +51,9 @@ class Sample:
             node = self._hypotheses.node
             inside, within = self._measure(node(atom.event, atom.given)), self._measure(node(atom.given))
             return sum(inside, Fraction(0)) / sum(within)
-        if self._laws and isinstance(atom, Statistic) and atom.name == "density":
-            # Densities obey the product rule and Bayes' theorem just as events do.
-            sides = (atom.arguments, conjuncts(atom.given))
-            event, given = (both(*(Event(t.name, t.index) if isinstance(t, Variable) else t for t in s)) for s in sides)
-            return self._lookup(Probability(event, given))
+        if self._laws and kind_of(atom) == "density":
+            joint = as_probability(atom)
+            return self._lookup(probability(_as_events(joint.event), _as_events(joint.given)))
         if self._laws and (plain := expanded(self._hypotheses, atom)) != atom:
             return Fraction(evaluate(plain, self._lookup))
         canonical = self._hypotheses.canonical(atom)
@@ -72,3 +71,7 @@ class Sample:
                 for i, row in enumerate(self._weights[name])
             ]
         return self._measures[node]
+
+
+def _as_events(variables: Term | None) -> Term:
+    return both(*(Event(t.name, t.index) if isinstance(t, Variable) else t for t in conjuncts(variables)))
