@@ -54,6 +54,11 @@ class Paragraph(Block, frozen=True):
     text: Text
     tone: str = ""
 
+    @property
+    def leads_in(self) -> bool:
+        """Whether it introduces the next block, and so stays on the same page."""
+        return any(isinstance(last, str) and last.rstrip().endswith((":", "：")) for last in self.text[-1:])
+
 
 class Grid(Block, frozen=True):
     """A table whose first row is its header."""

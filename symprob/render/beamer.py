@@ -8,8 +8,9 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Section, Style
+from symprob.render import tex
 from symprob.render.folding import Row
-from symprob.render.latex import Article, leads_in, small
+from symprob.render.latex import Article, small
 from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading
 from symprob.render.preamble import needs
 from symprob.render.typeset import Table
@@ -124,7 +125,8 @@ class Slides(Article):
         lines = len(self._lines((*block.text, getattr(CONTINUED, self.style.lang)), room))
         text = block.text if lines <= 2 else SOLUTION().text(self.style.lang)
         self.title, self.continued = self.prose(text, room).removesuffix(".").removesuffix("。"), False
-        self.height = self.free = HEIGHT - TITLE_LINE * (lines == 2) - TEXT_LINE * bool(self.subtitle)
+        self.height = HEIGHT - TITLE_LINE * (lines == 2) - TEXT_LINE * bool(self.subtitle)
+        self.free = self.height + TITLE_LINE * (lines == 2 and len(self._lines(text, room)) == 1)
         return self.paragraph(Paragraph(block.text, "asked")) if lines > 2 else ""
 
     def givens(self, block: Givens) -> str:
@@ -147,7 +149,7 @@ class Slides(Article):
             "asked": f"\\medskip\\structure{{{words}}}",
             "bad": f"\\smallskip\\alert{{{words}}}",
         }.get(block.tone, f"\\smallskip {words}")
-        self.place(latex, sum(heights) + SKIP + TEXT_LINE * (len(lines) // 5), leads_in(block))
+        self.place(latex, sum(heights) + SKIP + TEXT_LINE * (len(lines) // 5), block.leads_in)
         return ""
 
     def equations(self, block: Equations) -> str:
@@ -156,7 +158,7 @@ class Slides(Article):
         lines = [list(line) for _, line in groupby(rows, key=lambda row: row.line)]
         heights = [sum(map(self._height, line)) for line in lines]
         heights[-1] += self.afterword
-        if self.free < DISPLAY + sum(heights) <= self.height:
+        if self.free < min(DISPLAY + sum(heights), 0.75 * self.height) and DISPLAY + sum(heights) <= self.height:
             self._turn()
         run: list[Row] = []
         self.free -= DISPLAY
@@ -191,7 +193,7 @@ class Slides(Article):
         if box is NOTHING:
             return ""
         slide = self.slides[row.line]
-        latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{body}}}"}).strip()
+        latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{tex.opened(body)}}}"}).strip()
         latex = "{}" * (box is row.right or latex.startswith("[")) + latex  # so that a relation keeps its spacing
         return self.revealed(latex, row)
 

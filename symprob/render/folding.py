@@ -8,7 +8,19 @@ from itertools import pairwise
 from math import ceil
 
 from symprob.terms.nodes import Record
-from symprob.terms.spelling.boxes import COMMA, GAP, NOTHING, Box, Target, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.boxes import (
+    COMMA,
+    GAP,
+    NOTHING,
+    SEMICOLON,
+    Box,
+    Target,
+    call,
+    fence,
+    first_leaf,
+    joined,
+    row,
+)
 from symprob.terms.spelling.printer import MINUS, PLUS
 
 Size = tuple[float, float]
@@ -80,27 +92,27 @@ class Folder:
         """As few lines as fit: of about equal length, but for `prose`. An `indent` applies to all but the first."""
         if self.width(box) <= room:
             return [box]
-        slack = self.width(self.times) / (4 if prose else 1)
-        pieces = self.pieces(box, max(room - indent - 2 * slack, 2 * slack))
-        lines = self._filled(pieces, room - indent - slack)
+        room -= indent
+        pieces = self.pieces(box, max(room - self.width(self.times), 3))
+        lines = self._filled(pieces, room)
         even = sum(map(self.width, pieces)) / len(lines)
         for share in (1.1, 1.25) if len(lines) <= 4 and not prose else ():
-            if even * share < room - indent - slack and len(better := self._filled(pieces, even * share)) == len(lines):
+            if even * share < room and len(better := self._filled(pieces, even * share)) == len(lines):
                 lines = better
                 break
         first, *rest = (row(*line) for line in lines)
-        return [first, *(row(INDENT, self._resumed(line)) if indent else self._resumed(line) for line in rest)]
+        return [first, *(row(INDENT, line) if indent else line for line in rest)]
 
     def _filled(self, pieces: list[Box], room: float) -> list[list[Box]]:
-        lines: list[list[Box]] = [[]]
-        used = 0.0
-        for piece in pieces:
-            width = self.width(piece)
-            if lines[-1] and used + width > room:
+        """A line that takes up a broken product does not go on to the next term of the sum."""
+        lines, used = [[pieces[0]]], self.width(pieces[0])
+        for piece in pieces[1:]:
+            used += self.width(piece)
+            if used > room or (first_leaf(piece) in (PLUS, MINUS) and first_leaf(lines[-1][0]) == self.times):
+                piece = self._resumed(piece)
                 lines.append([])
-                used = 0
+                used = self.width(piece)
             lines[-1].append(piece)
-            used += width
         return lines
 
     def _resumed(self, box: Box) -> Box:
@@ -111,7 +123,10 @@ class Folder:
         return (form, (self._resumed(content[0]), *content[1:]))
 
     def pieces(self, box: Box, room: float) -> list[Box]:
-        """The box cut, only where it must be, into pieces with a fair break between each and the next."""
+        """The box cut, only where it must be, into pieces with a fair break between each and the next.
+
+        A piece may exceed the room by the sign that leads it.
+        """
         if self.width(box) <= room:
             return [box]
         form, content = box
@@ -123,7 +138,13 @@ class Folder:
             return [(form, (piece,)) for piece in self.pieces(content[0], room)]
         form = "fraction" if form == "minor" else form
         if form in ("fraction", "boxed"):
-            stacked: Box = (form, tuple(self.stack(part, room - 1) for part in content))
+            stacked: Box = (
+                form,
+                tuple(
+                    self._stacked(part, room - (0.8 if form == "boxed" else 0.3), form == "fraction")
+                    for part in content
+                ),
+            )
             if self.size(stacked)[1] <= TALLEST:
                 return [stacked]
         if form in ("power", "subscript") and self.width(content[1]) < room / 3:
@@ -131,9 +152,14 @@ class Folder:
             return [*first, (form, (last, content[1]))]
         return self.pieces(_unstacked(form, content), room)
 
-    def stack(self, box: Box, room: float) -> Box:
-        lines = self.lines(box, room)
-        return ("stack", tuple(lines)) if lines[1:] else lines[0]
+    def _stacked(self, box: Box, room: float, bracketed: bool) -> Box:
+        """Brackets show how far a numerator or a denominator of several lines reaches."""
+        if self.width(box) <= room:
+            return box
+        bracketed = bracketed and not isinstance(box[1], str)
+        lines = self.lines(box, room - 2 * bracketed)
+        stack: Box = ("stack", tuple(lines)) if lines[1:] else lines[0]
+        return fence(stack, "[]") if bracketed and lines[1:] else stack
 
     def _parted(self, parts: Sequence[Box], room: float) -> list[Box]:
         pieces: list[Box] = []
@@ -149,7 +175,7 @@ class Folder:
             free = free or (
                 form in BREAKS_BEFORE and not str(first_leaf(cut[0])[1]).startswith(tuple(",.;:)，。；：）"))
             )
-            if not free and self.width(pieces[-1]) + self.width(cut[0]) <= room + self.width(self.times):
+            if not free and self.width(self._resumed(pieces[-1])) + self.width(cut[0]) <= room + self.width(self.times):
                 cut[0] = row(pieces.pop(), cut[0])
             pieces += cut
             free = form == "comma" or (words and str(content).endswith(" "))
@@ -190,9 +216,9 @@ def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:
             return row(("sign", "¬"), fence(parts[0]))
         case "binomial":
             return call("binomial", joined(COMMA, parts))
-        case "limits":
+        case "limits" | "scripts":
             return row(parts[0], fence(joined(COMMA, (part for part in parts[1:] if part != NOTHING)), "[]"))
         case "cases":
             branches = (row(value, COMMA, when) for value, when in zip(parts[::2], parts[1::2], strict=True))
-            return fence(joined(("comma", ";"), branches), "{}")
+            return fence(joined(SEMICOLON, branches), "{}")
     return parts[0]

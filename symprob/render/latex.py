@@ -36,10 +36,6 @@ def small(size: str) -> Target[str]:
     return tex.table(reason, {'"': r'\text{\texttt{"}}'})
 
 
-def leads_in(block: Paragraph) -> bool:
-    return bool(block.text) and str(block.text[-1]).rstrip().endswith((":", "："))
-
-
 class Article(Typeset):
     target = small(r"\footnotesize")
     flushes = True
@@ -92,7 +88,7 @@ class Article(Typeset):
         if block.tone == "item":
             return f"\\begin{{itemize}}\n\\item {self.prose(block.text, self.room - 3)}\n\\end{{itemize}}"
         words = self.prose(block.text, font=ITALIC if block.tone == "bad" and self.style.lang != "zh" else "{}")
-        return words + "\\nopagebreak" * leads_in(block)
+        return words + "\\nopagebreak" * block.leads_in
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)

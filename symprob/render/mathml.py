@@ -59,7 +59,7 @@ MATHML: Target[str] = {
     "subscript": _around("msub"),
     **dict.fromkeys(("fraction", "minor"), _around("mfrac")),
     "root": _around("msqrt"),
-    "limits": _limits,
+    **dict.fromkeys(("limits", "scripts"), _limits),
     "binomial": lambda top, bottom: _row("<mo>(</mo>", f'<mfrac linethickness="0">{top}{bottom}</mfrac>', "<mo>)</mo>"),
     "overline": _around("mrow", ' style="border-top:0.06em solid;padding-top:0.12em"'),
     "brace": lambda body, label: f"<munder><munder>{body}<mo>⏟</mo></munder>{label}</munder>",

@@ -82,7 +82,8 @@ class Typeset(Renderer):
         reasons = [self.phrase(line.reason) if line.reason else None for line in block.lines]
         margin = max((folder.width(left) for left, _ in sides if left), default=0)
         widest = max((folder.width(right) for _, right in sides), default=0)
-        hang = margin > room / 5 and margin + widest > room - (0 if self.flushes else GUTTER + NARROWEST_REASON)
+        spare = GUTTER + NARROWEST_REASON if margin > room / 3 or not self.flushes else 0
+        hang = margin > room / 5 and margin + widest + spare * any(reasons) > room
         rows, margin = folder.rows(sides, room, hang), 1 if hang else margin
         if self.flushes:
             return list(self._flushed(rows, reasons, room - margin))
@@ -105,7 +106,7 @@ class Typeset(Renderer):
                 yield replace(each, reason=beside[0])
                 continue
             yield each
-            for line in self.folder.lines(reason, (room - 3) / SMALL, prose=True) if reason else ():
+            for line in self.folder.lines(reason, 0.7 * self.room / SMALL, prose=True) if reason else ():
                 yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True)
 
     def _beside(self, reasons: list[Box | None], room: float) -> list[Box] | None:

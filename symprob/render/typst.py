@@ -14,8 +14,8 @@ from symprob.terms.wording import harmless
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
 APOSTROPHE = re.compile(r"(?<=[a-z]{2})'")
-DISPLAYS = """#show math.equation.where(block: true): set block(breakable: true)
-#show math.equation.where(block: true): set par(leading: 0.8em)
+BREAKABLE = "#show math.equation: set block(breakable: true)"
+DISPLAYS = """#show math.equation.where(block: true): set par(leading: 0.8em)
 #show math.equation.where(block: true): set align(left)
 #show math.equation.where(block: true): it => pad(left: 1em, it)
 """
@@ -28,6 +28,7 @@ DEFINITIONS = {
 }
 PAGE = '#set page(paper: "a4", margin: 25mm, numbering: "1")\n'
 SIGNS = {**{sign: "\\" + sign for sign in "()[]{},;/^_|"}, "√": "\\√", "′": "'", "…": " dots.h "}
+SPACED = {"~": " ∼ ", "|": " ∣ ", "/": r"\/"}
 
 
 def _string(text: str) -> str:
@@ -72,14 +73,14 @@ def _reason(*lines: str) -> str:
 TYPST: Target[str] = {
     **dict.fromkeys(("letter", "large"), str),
     **dict.fromkeys(("sign", "open", "close", "slash"), respelt(SIGNS)),
-    **dict.fromkeys(("binary", "relation"), respelt({"~": "∼", "|": "∣", "/": "\\/"}, " {} ")),
+    **dict.fromkeys(("binary", "relation"), lambda sign: SPACED.get(sign) or f" {sign} "),
     "word": _upright,
     "text": lambda text: _upright(APOSTROPHE.sub("’", text)),
     **dict.fromkeys(("gap", "kern"), lambda _: " thin "),
     "digits": lambda digits: _string(digits) if "," in digits else digits,
     "function": lambda name: f" op({_string(name)}{', limits: #true' * name.startswith('arg')})",
     "connective": lambda word: _string(f" {word} "),
-    "comma": respelt(SIGNS, "{} "),
+    "comma": respelt({",": r"\,", ";": r"\; thick", ":": ' class("punctuation", colon)'}, "{} "),
     "indent": lambda _: ' quad ""',
     "row": _row,
     "fence": _fence,
@@ -91,7 +92,7 @@ TYPST: Target[str] = {
     "brace": " underbrace({}, {})".format,
     "root": " sqrt({})".format,
     "overline": " overline({})".format,
-    "limits": _limits,
+    **dict.fromkeys(("limits", "scripts"), _limits),
     "cases": _cases,
     "stack": _stack,
     "reason": _reason,
@@ -135,6 +136,7 @@ class Typst(Typeset):
 
     def paragraph(self, block: Paragraph) -> str:
         words = self.prose(block.text, self.room - 2)
+        words = f"#block(sticky: true)[{words}]" if block.leads_in else words
         return {"item": f"- {words}", "bad": f"#emph[{words}]"}.get(block.tone, words)
 
     def equations(self, block: Equations) -> str:
@@ -143,7 +145,8 @@ class Typst(Typeset):
         if block.number:
             lines[-1][2] += f" quad ({block.number})"
         body = (f"  {left} & {right}" + f" && wide {reason}" * bool(reason) for left, right, reason in lines)
-        return "$\n" + " \\\n".join(body) + "\n$"
+        display = "$\n" + " \\\n".join(body) + "\n$"
+        return display if len(rows) <= 8 else f"#[{BREAKABLE}\n{display}]"
 
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self._table, self.tables(block)))

@@ -7,7 +7,20 @@ from symprob.terms.build import conjuncts, literal, multiply, number
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
-from symprob.terms.spelling.boxes import COMMA, DOTS, EQUALS, GAP, NOTHING, Box, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.boxes import (
+    COMMA,
+    DOTS,
+    EQUALS,
+    GAP,
+    NOTHING,
+    SEMICOLON,
+    Box,
+    call,
+    fence,
+    first_leaf,
+    joined,
+    row,
+)
 from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
@@ -28,6 +41,7 @@ class Book(Printer):
     def __init__(self, language: str, notation: Notation) -> None:
         super().__init__(language, notation)
         self.stacked, self.fraction = True, "fraction"
+        self.between_entries = SEMICOLON
 
     def level(self, term: Term, least: int = LOGIC) -> Box:
         """With slashes for fractions, as in running text and in exponents."""
@@ -51,7 +65,7 @@ class Book(Printer):
         return box, level
 
     def name(self, term: n.Name | n.Named) -> tuple[Box, int]:
-        box: Box = ("word", term.name) if isinstance(term, n.Label) else names.typeset(term.name)
+        box: Box = names.label(term.name) if isinstance(term, n.Label) else names.typeset(term.name)
         if isinstance(term, n.Name) and term.index:
             index = self.level(term.index)
             form, parts = box
@@ -87,7 +101,10 @@ class Book(Printer):
         parts = term.numerator, term.denominator
         form, self.fraction = self.fraction, "minor"
         # Three or four storeys of digits are hard to read.
-        box: Box = (form, tuple(map(self.level if any(map(whole_ratio, parts)) else self.box, parts)))
+        box: Box = (
+            form,
+            tuple(map(self.level if any(map(whole_ratio, parts)) and all(map(_simple, parts)) else self.box, parts)),
+        )
         self.fraction = form
         return box, POWER
 
@@ -138,13 +155,14 @@ class Book(Printer):
     def iterated(self, term: n.Iterated) -> tuple[Box, int]:
         index, body, domain = self.box(term.index), self.box(term.body, PRODUCT), term.domain
         sign: Box = ("large", LARGE[term.operator])
+        form = "limits" if self.stacked and self.fraction == "fraction" else "scripts"
         if not isinstance(domain, n.Span):
             below = index if isinstance(domain, n.Variable) else self.level(n.Relation(term.index, "in", domain))
-            return row(("limits", (sign, below, NOTHING)), body), PRODUCT
+            return row((form, (sign, below, NOTHING)), body), PRODUCT
         low, high = self.level(domain.low), self.level(domain.high)
         if term.operator == "integral":
-            return row(("limits", (sign, low, high)), body, ("kern", " "), D, index), PRODUCT
-        return row(("limits", (sign, row(index, EQUALS, low), high)), body), PRODUCT
+            return row((form, (sign, low, high)), body, ("kern", " "), D, index), PRODUCT
+        return row((form, (sign, row(index, EQUALS, low), high)), body), PRODUCT
 
     def statistic(self, term: n.Statistic) -> tuple[Box, int]:
         arguments, given = term.arguments, term.given
@@ -158,6 +176,8 @@ class Book(Printer):
 
     def span(self, term: n.Span | n.Run) -> tuple[Box, int]:
         low, high = (term.low, term.high) if isinstance(term, n.Span) else (term.first, term.last)
+        if isinstance(low, n.Number) and isinstance(high, n.Number) and 0 <= high.value - low.value <= 2:
+            return self.commas(number(low.value + step) for step in range(int(high.value - low.value) + 1)), ATOM
         ends = [self.box(low), DOTS] if high == n.Constant("oo") else [self.box(low), DOTS, self.box(high)]
         return joined(COMMA, ends), ATOM
 
@@ -165,6 +185,14 @@ class Book(Printer):
         if self.notation.negation == "bar":
             return ("overline", (self.box(term.event),)), ATOM
         return super().negation(term)
+
+
+def _simple(term: Term) -> bool:
+    """Whether its fractions are all of small whole numbers, which read well with a slash."""
+    return all(
+        whole_ratio(part) if isinstance(part, n.Ratio) else not isinstance(part, n.Number) or part.value < 10**9
+        for part in walk(term)
+    )
 
 
 def _lowered(term: Term) -> Term:

@@ -5,8 +5,9 @@ A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright),
 `gap` (between factors), `kern` and `indent`.
 
 The others hold boxes: `row`, `fence` (open, body, close), `power`, the marks `changed`, `wrong` and `boxed`, and, on a
-page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `root`, `overline`,
-`binomial`, `cases` (value, condition, ...), `stack` (lines), `brace` (body, label) and `reason` (lines of small type).
+page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `scripts` (the same,
+side by side), `root`, `overline`, `binomial`, `cases` (value, condition, ...), `stack` (lines), `brace` (body, label)
+and `reason` (lines of small type).
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ Target = Mapping[str, Callable[..., Spelt]]
 
 GAP: Box = ("gap", " ")
 COMMA: Box = ("comma", ",")
+SEMICOLON: Box = ("comma", ";")
 EQUALS: Box = ("relation", "=")
 BAR: Box = ("relation", "|")
 DOTS: Box = ("sign", "…")

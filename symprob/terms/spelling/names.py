@@ -51,6 +51,11 @@ def typeset(name: str) -> Box:
     return ("word", name)
 
 
+def label(name: str) -> Box:
+    """A variable's value follows an equals sign, so one such as `<5` is quoted."""
+    return ("word", f"“{name}”" if name.startswith(("<", ">", "=")) else name)
+
+
 def _letter(name: str) -> Box | None:
     name = GREEK.get(name, name)
     latin = len(name) == 1 and name.isascii() and name.isalpha()

@@ -12,7 +12,20 @@ from symprob.terms.build import ONE, ZERO, digits
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
-from symprob.terms.spelling.boxes import BAR, COMMA, DOTS, EQUALS, GAP, Box, call, fence, first_leaf, joined, row
+from symprob.terms.spelling.boxes import (
+    BAR,
+    COMMA,
+    DOTS,
+    EQUALS,
+    GAP,
+    SEMICOLON,
+    Box,
+    call,
+    fence,
+    first_leaf,
+    joined,
+    row,
+)
 from symprob.terms.spelling.statements import PLAIN, Listed, said
 from symprob.terms.tree import children
 
@@ -34,6 +47,7 @@ class Printer:
     def __init__(self, language: str = PLAIN, notation: Notation = WORDS) -> None:
         self.language, self.notation, self.plain = language, notation, language == PLAIN
         self.times: Box = ("binary", "·" if language == "ru" else "×")
+        self.between_entries = SEMICOLON if notation.decimal_comma else COMMA
         self.marks: dict[Term, Callable[[Box], Box]] = {}
         """Subterms to decorate wherever they occur."""
 
@@ -48,7 +62,7 @@ class Printer:
     def commas(self, terms: Iterable[Term]) -> Box:
         terms = list(terms)
         clash = self.notation.decimal_comma and any(map(_has_decimal, terms))
-        return joined(("comma", ";") if clash else COMMA, self.members(terms, self.box))
+        return joined(SEMICOLON if clash else COMMA, self.members(terms, self.box))
 
     def members(self, terms: Sequence[Term], box: Callable[[Term], Box]) -> Iterable[Box]:
         """For a reader, a long run such as A_1 to A_9 is shown by its ends."""
@@ -160,7 +174,8 @@ class Printer:
         return call("P" if isinstance(term, n.Probability) else "odds", body), ATOM
 
     def statistic(self, term: n.Statistic) -> tuple[Box, int]:
-        body = self.conditional(self.commas(term.arguments), term.given)
+        arguments = self.commas(term.arguments) if term.arguments[1:] else self.event(term.arguments[0])
+        body = self.conditional(arguments, term.given)
         return call(term.name, body, "[]" if term.name == "E" else "()"), ATOM
 
     def conditional(self, body: Box, given: Term | None) -> Box:
@@ -185,7 +200,7 @@ class Printer:
     def weights(self, term: n.Weights) -> tuple[Box, int]:
         pairs = zip(term.values, term.weights, strict=True)
         entries = (row(self.box(value), ("comma", ":"), self.box(weight)) for value, weight in pairs)
-        return fence(joined(("comma", ";") if self.notation.decimal_comma else COMMA, entries), "{}"), ATOM
+        return fence(joined(self.between_entries, entries), "{}"), ATOM
 
     def family(self, term: n.Family) -> tuple[Box, int]:
         *first, last = term.parameters
@@ -206,7 +221,7 @@ class Printer:
             if self.notation.conjunction == "," or kinds & {n.Run, n.Do, n.Variable} or about_values:
                 parts = self.members(term.parts, lambda part: self.box(part, NOT if _compound(part) else LOGIC))
                 clash = self.notation.decimal_comma and _has_decimal(term)
-                box = joined(("comma", ";") if clash else COMMA, parts)
+                box = joined(SEMICOLON if clash else COMMA, parts)
                 return self.marks[term](box) if term in self.marks else box
         return self.box(term)
 
