@@ -215,6 +215,13 @@ def test_a_bare_parameter_in_a_calculation_is_a_point():
     assert check.relations == (t.Relation(t.Probability(A, t.Variable("p")), "=", p),)
 
 
+def test_a_calculation_may_end_in_any_kind_of_answer():
+    text = "check map(W) = sun = {sun, 1}; check distribution(W) = {sun: 1}; check distribution(X) ~ Bernoulli(p)"
+    sun, one = t.Label("sun"), whole(1)
+    ends = [relation.right for check in part(DICE + text).questions for relation in check.relations]
+    assert ends == [sun, t.Values((sun, one)), t.Weights((sun,), (one,)), t.Family("Bernoulli", (p,))]
+
+
 def test_notation():
     assert read_problem("P(A' ∩ B') = 0,5; P(not A ∪ B) = ?").notation == Notation("'", "∩", "∪", decimal_comma=True)
     assert read_problem("P(A) = 0.5").notation == Notation()

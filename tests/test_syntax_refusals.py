@@ -22,6 +22,7 @@ CASES = [
     ("find P(A) ‸/ P(B) P(C)", "`P(A) / (P(B) * P(C))`", "`(P(A) / P(B)) * P(C)`"),
     ("find 1/2 ÷ 1‸/3", "`(1/2) / (1/3)`"),
     ("find ‸e^-2x", "`e^(-2 x)`", "`e^(-2) * x`"),
+    ("find U‸{a:1}", "a number belongs"),
     ("find 3 ‸x 4", "`*`"),
     ("find ‸sin(x)", "`sin * (...)`"),
     ("find ‸var(X)", "`Var`"),

@@ -203,7 +203,7 @@ def _distinct(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
     return terms
 
 
-def _weights(typer: Typer, node: Node) -> Weights:
+def weights(typer: Typer, node: Node) -> Weights:
     nodes = set_members(node)
     values = _distinct(typer, nodes)
     if kind(node) != "weights":
@@ -221,7 +221,7 @@ def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
     parents, given = _conditions(typer, condition)
     distribution: Term
     if law.data == "weights":
-        distribution = _weights(typer, law)
+        distribution = weights(typer, law)
     elif law.data == "draws":
         distribution = _draws(typer, law, len(variables), iid)
     elif law.children[0] == "Uniform" and braced(law.children[1]):
@@ -242,7 +242,7 @@ def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
 
 
 def _draws(typer: Typer, law: Node, drawn: int, iid: bool) -> Draws:
-    urn = _weights(typer, law.children[0])
+    urn = weights(typer, law.children[0])
     if iid:
         raise refusal(
             law, "draws without replacement are not `iid`. With replacement, write `iid {red: 5/8, blue: 3/8}`"

@@ -70,7 +70,7 @@ def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...])
     ranges = list(form.parameters.values())
     if form.joint:
         parameters = typer.each([inner for node in nodes for inner in items(bare(node))], typer.number)
-        if not any(isinstance(term, Run) for term in (*variables, *parameters)):
+        if variables and not any(isinstance(term, Run) for term in (*variables, *parameters)):
             wanted = len(ranges) - 1 + len(variables)
             typer.count(name, bracket, len(parameters), wanted, wanted)
         ranges += ranges[-1:] * (len(parameters) - len(ranges))

@@ -108,8 +108,10 @@ def _check_unit(typer: Factors, left: Node, right: Node) -> None:
 
 
 def _check_bracket(typer: Factors, name: Token, right: Node) -> None:
-    while kind(right) != "bracket":
+    while kind(right) in ("power", "postfix"):
         right = right.children[0]
+    if kind(right) != "bracket":
+        return
     within = bare(inside(right))
     if name == "p" and kind(within) in ("NAME", "QUOTED") and not within.islower():
         raise refusal(name, f"`p` is a symbol in this problem. Write `P({within})` or `p * {within}`")

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import instances
-from symprob.syntax.facts import at_own_symbols, claims, refuse_variables
-from symprob.syntax.trees import Node, bare, first, items, kind, refusal
+from symprob.syntax.facts import at_own_symbols, claims, refuse_variables, weights
+from symprob.syntax.families import family
+from symprob.syntax.trees import Node, bare, braced, first, inside, items, kind, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
-from symprob.terms.nodes import Relation, Symbol, Term
+from symprob.terms.nodes import Label, Relation, Symbol, Term, Values
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
 from symprob.terms.statements import ForEach
 
 METHODS = ("bayes", "odds", "definition", "table")
+NOT_ONLY_NUMBERS = ("distribution", "map", "mle", "median", "quantile", "argmin", "argmax")
 FIGURES = ("tree", "area", "table", "network", "plot")
 
 
@@ -21,7 +23,7 @@ def questions(typer: Typer, node: Node) -> list[Question]:
     if node.data == "find":
         return _finds(typer, subject, rest, line)
     if node.data == "check":
-        return [_check(typer, subject, line)]
+        return [_check(typer, subject, rest, line)]
     if node.data == "solve":
         statement = typer.statement(subject)
         refuse_variables(typer, statement, subject)
@@ -67,17 +69,32 @@ def _unknown(typer: Typer, node: Node) -> Symbol:
     return symbol
 
 
-def _check(typer: Typer, chain: Node, line: int) -> Check:
-    if kind(chain) != "comparison":
+def _check(typer: Typer, chain: Node, families: list[Node], line: int) -> Check:
+    """It may end in a family: `check distribution(p | K = 1) ~ Beta(2, 1)`."""
+    nodes = chain.children if kind(chain) == "comparison" else [chain]
+    if len(nodes) + len(families) == 1:
         raise refusal(chain, "`check` needs a calculation, as in `check P(A) = 1 - 0.3 = 0.7`")
-    signs = chain.children[1::2]
-    for sign in signs:
+    for sign in nodes[1::2]:
         if sign.type == "IN":
             raise refusal(sign, "`in` cannot stand in a calculation")
-    terms = [at_own_symbols(typer, typer.number(side)) for side in chain.children[::2]]
-    relations = tuple(map(Relation, terms, map(operator, signs), terms[1:]))
+    numeric = not any(first(side) in NOT_ONLY_NUMBERS for side in nodes[::2])
+    if numeric and families:
+        raise refusal(families[0], "`~` follows a distribution, as in `check distribution(X) ~ Beta(2, 1)`")
+    terms = [at_own_symbols(typer, typer.number(side) if numeric else _side(typer, side)) for side in nodes[::2]]
+    terms += [family(typer, node.children[0], node.children[1], ()) for node in families]
+    signs = [*map(operator, nodes[1::2]), *"~" * len(families)]
+    relations = tuple(map(Relation, terms, signs, terms[1:]))
     refuse_variables(typer, conjoined(relations), chain)
-    return Check(relations, tuple(sign.line for sign in signs), line=line)
+    return Check(relations, tuple(first(node).line or 0 for node in (*nodes[1::2], *families)), line=line)
+
+
+def _side(typer: Typer, node: Node) -> Term:
+    """Besides a number, whatever an answer can be: a label, several values, or a table of probabilities."""
+    if kind(node) == "weights":
+        return weights(typer, node)
+    if braced(node) and len(members := items(inside(node))) > 1:
+        return Values(tuple(_side(typer, member) for member in members))
+    return Label(typer.name(node).name) if typer.is_label(node) else typer.number(node)
 
 
 def figures(typer: Typer, show: Node) -> tuple[str, ...]:
