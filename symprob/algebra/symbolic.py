@@ -34,12 +34,35 @@ from symprob.terms.tree import substitute, walk
 
 Expr = Any
 
+
+class Root(sympy.Function):  # type: ignore[misc]
+    """`Root(f, low, high)`: the only zero of a Lambda between the limits."""
+
+    is_real = True
+
+    @property
+    def is_number(self) -> bool:
+        return not self.free_symbols
+
+    def _eval_evalf(self, bits: int) -> Expr:
+        from symprob.algebra.calculus.numeric import number
+
+        value = number(self, {}, bits * 3 // 10 + 2)
+        return None if value is None else sympy.Float(value, precision=bits)
+
+
+Phi = sympy.Function("Phi")
+"""Only for writing a result: in a calculation it is always `erf`."""
+
 CONSTANTS = {"pi": sympy.pi, "e": sympy.E, "oo": sympy.oo}
 FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "abs": sympy.Abs,
+    "asin": sympy.asin,
+    "atan": sympy.atan,
     "beta": sympy.beta,
     "binomial": sympy.binomial,
     "erf": sympy.erf,
+    "erfinv": sympy.erfinv,
     "exp": sympy.exp,
     "factorial": sympy.factorial,
     "floor": sympy.floor,
@@ -54,6 +77,7 @@ SHORTHANDS: dict[str, Callable[..., Expr]] = {
     "ln": sympy.log,
     "mean": lambda *values: sympy.Add(*values) / len(values),
     "Phi": lambda z: (1 + sympy.erf(z / sympy.sqrt(2))) / 2,
+    "root": lambda function, variable, low, high: Root(sympy.Lambda(variable, function), low, high),
     "sqrt": sympy.sqrt,
 }
 ITERATED = {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}
@@ -184,6 +208,17 @@ class Translation:
                     raise NoSpelling(value)
                 result = Iterated(name, result, bound, Span(self.term(low), self.term(high)))
             return result
+        if kind is Phi:
+            return Call("Phi", (self.term(value.args[0]),))
+        if kind is Root:
+            function, *ends = value.args
+            return Call("root", tuple(map(self.term, (function.expr, *function.variables, *ends))))
+        if kind is sympy.CRootOf and value.is_real:
+            return self.term(_isolated(value))
+        if kind is sympy.ceiling:
+            return self.term(-sympy.floor(-value.args[0]))
+        if kind is sympy.Not:
+            return Not(self.term(value.args[0]))
         if kind is sympy.erfc:
             return add(ONE, Negative(Call("erf", (self.term(value.args[0]),))))
         if kind in (sympy.And, sympy.Or, sympy.FiniteSet):
@@ -195,6 +230,12 @@ class Translation:
                 result = If(self.term(branch.cond), self.term(branch.expr), result)
             return result
         raise NoSpelling(value)
+
+
+def _isolated(root: Expr) -> Expr:
+    (low, high), _ = root.poly.intervals()[root.index]
+    x = sympy.Symbol("x", real=True)
+    return Root(sympy.Lambda(x, root.poly.as_expr(x)), low, high)
 
 
 def _name(table: Mapping[str, Any], wanted: Any) -> str:
@@ -211,8 +252,13 @@ def from_sympy(value: Expr) -> Term:
 
 def numerical(term: Term, digits: int) -> Fraction | None:
     """A real number's value to so many digits. None if they cannot be vouched for, as with a zero in disguise."""
+    value = to_sympy(term)
+    if value.has(sympy.Integral, sympy.Sum, Root):
+        from symprob.algebra.calculus.numeric import MOST_DIGITS, approximate
+
+        return approximate(term, digits) if digits <= MOST_DIGITS else None
     try:
-        value = to_sympy(term).evalf(digits, strict=True)
+        value = value.evalf(digits, strict=True)
     except sympy.core.evalf.PrecisionExhausted:
         return None
     if value.is_zero:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
-from symprob.terms.nodes import And, Label, Negative, Not, Number, Or, Probability, Product, Ratio, Sum, Term
+from symprob.terms.nodes import And, Label, Name, Named, Negative, Not, Number, Or, Probability, Product, Ratio, Sum, Symbol, Term
 from symprob.terms.statements import Value
 from symprob.terms.tree import spliced
 
@@ -81,3 +81,10 @@ def probability(event: Term, *given: Term | None) -> Probability:
     """P(event | all the conditions), where None and the sure event are no condition."""
     condition = both(*given) if given else SURE
     return Probability(event, None if condition == SURE else condition)
+
+
+def lower(quantity: Term) -> Symbol:
+    """What a quantity's value is called: x for X, and t for one that has no name."""
+    if isinstance(quantity, Name | Named):
+        return Symbol(quantity.name.lower(), getattr(quantity, "index", None))
+    return Symbol("t")

@@ -1,0 +1,183 @@
+"""Decimal values from mpmath: for integrals, sums and roots with no closed form, and to confirm those of SymPy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import mpmath
+import sympy
+
+from symprob.algebra.symbolic import Expr, Root, to_sympy
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import Term
+
+MOST_DIGITS = 60
+Point = Mapping[Expr, Any]
+FUNCTIONS: dict[Any, Callable[..., Any]] = {
+    sympy.Add: lambda *terms: mpmath.fsum(terms),
+    sympy.Mul: lambda *factors: mpmath.fprod(factors),
+    sympy.Pow: mpmath.power,
+    sympy.Abs: abs,
+    sympy.Max: max,
+    sympy.Min: min,
+    sympy.Mod: lambda a, b: a % b,
+    sympy.And: lambda *parts: all(parts),
+    sympy.Or: lambda *parts: any(parts),
+    sympy.Not: lambda part: not part,
+    sympy.Lt: lambda a, b: a < b,
+    sympy.Le: lambda a, b: a <= b,
+    sympy.Gt: lambda a, b: a > b,
+    sympy.Ge: lambda a, b: a >= b,
+    sympy.Eq: lambda a, b: a == b,
+    sympy.Ne: lambda a, b: a != b,
+} | {
+    getattr(sympy, name): getattr(mpmath, name)
+    for name in ("exp", "log", "gamma", "beta", "binomial", "factorial", "erf", "erfc", "erfinv", "floor", "atan", "asin")
+}
+
+
+class Imprecise(ArithmeticError):
+    """The value is not a real number, or could not be found to the precision wanted."""
+
+
+def approximate(term: Term, digits: int = 12) -> Fraction | None:
+    """The value of a term without symbols, to about so many significant digits; None if that cannot be had."""
+    value = number(to_sympy(term), {}, digits)
+    return None if value is None else Fraction(*mpmath.libmp.to_rational(value._mpf_))
+
+
+def number(value: Expr, point: Mapping[Expr, Expr], digits: int = 12) -> Any:
+    """A finite real mpmath number, or None."""
+    with mpmath.workdps(digits + (6 if value.has(sympy.Integral) else 40)):
+        try:
+            found = _Evaluation(digits).at(value.xreplace(point) if point else value, {})
+        except (ArithmeticError, ValueError, TypeError, mpmath.libmp.NoConvergence):
+            return None
+        return +found if isinstance(found, mpmath.mpf) and mpmath.isfinite(found) else None
+
+
+class _Evaluation:
+    def __init__(self, digits: int) -> None:
+        self.tolerance = mpmath.mpf(10) ** -digits
+        self.depth = 0
+        self.constants: dict[Expr, Any] = {}
+
+    def at(self, value: Expr, point: Point) -> Any:
+        if value in point:
+            return point[value]
+        if value in self.constants:
+            return self.constants[value]
+        found = self._at(value, point)
+        if value.is_Atom or (point and value not in self.constants and self._fixed(value)):
+            self.constants[value] = found
+        return found
+
+    def _fixed(self, value: Expr) -> bool:
+        return all(part in self.constants for part in value.args)
+
+    def _at(self, value: Expr, point: Point) -> Any:
+        kind = type(value)
+        if kind in FUNCTIONS:
+            return FUNCTIONS[kind](*[self.at(part, point) for part in value.args])
+        if value is sympy.true or value is sympy.false:
+            return bool(value)
+        if kind is sympy.Piecewise:
+            return next(self.at(branch.expr, point) for branch in value.args if self.at(branch.cond, point))
+        if kind in (sympy.Integral, sympy.Sum):
+            *inner, (variable, low, high) = value.limits
+            body = kind(value.function, *inner) if inner else value.function
+            method = self._integral if kind is sympy.Integral else self._sum
+            return method(lambda x: self.at(body, {**point, variable: x}), self.at(low, point), self.at(high, point))
+        if kind is Root:
+            function, low, high = value.args
+            ends = self.at(low, point), self.at(high, point)
+            return self._root(lambda x: self.at(function.expr, {**point, function.variables[0]: x}), *ends)
+        if value.is_number:
+            return value._to_mpmath(mpmath.mp.prec, allow_ints=False)
+        raise Imprecise(value)
+
+    def _integral(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
+        """Cut around the integrand's peak, which may be too narrow for quadrature to find."""
+        seconds_left()
+        self.depth += 1
+        try:
+            cuts, height = _cuts(function, low, high) if self.depth == 1 else ([low, high], 1)
+            value, error = mpmath.quad(lambda x: _safely(function, x) / height, cuts, error=True)
+        finally:
+            self.depth -= 1
+        if not self.depth and not error <= self.tolerance * max(abs(value), self.tolerance):
+            raise Imprecise(error)
+        return value * height
+
+    def _sum(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
+        """Term by term while the terms matter, and by extrapolation if they go on mattering."""
+        total, k = mpmath.mpf(0), low
+        if mpmath.isinf(low):
+            raise Imprecise(low)
+        while k <= high:
+            seconds_left()
+            term = function(k)
+            total, k = total + term, k + 1
+            if mpmath.isinf(high) and k > low + 50:
+                if total and abs(term) < abs(total) * self.tolerance**2:
+                    break
+                if k > low + 20_000:
+                    raise Imprecise(total)
+        return total
+
+    def _root(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
+        """Of a function that changes sign once: bracketed, and then bisected."""
+        grid = _grid(low, high, 8)
+        signs = [function(x) > 0 for x in grid]
+        place = next((i for i, sign in enumerate(signs) if sign != signs[0]), None)
+        if place is None:
+            raise Imprecise(low, high)
+        low, high = grid[place - 1], grid[place]
+        while high - low > self.tolerance * max(abs(low), abs(high), self.tolerance) / 100:
+            seconds_left()
+            middle = (low + high) / 2
+            low, high = (middle, high) if (function(middle) > 0) == signs[0] else (low, middle)
+        return (low + high) / 2
+
+
+def _safely(function: Callable[[Any], Any], x: Any) -> Any:
+    """Quadrature comes so near an end that it may land on a singularity there."""
+    try:
+        value = function(x)
+    except ZeroDivisionError:
+        return mpmath.mpf(0)
+    return value if mpmath.isfinite(value) else mpmath.mpf(0)
+
+
+def _grid(low: Any, high: Any, size: int) -> list[Any]:
+    """Points inside the range, over many scales."""
+    steps = [mpmath.mpf(10) ** (mpmath.mpf(9 * j) / size) for j in range(-size, size + 1)]
+    if mpmath.isinf(low) and mpmath.isinf(high):
+        return [*(-step for step in reversed(steps)), *steps]
+    if mpmath.isinf(low) or mpmath.isinf(high):
+        return [low + step for step in steps] if mpmath.isinf(high) else [high - step for step in reversed(steps)]
+    return [low + (high - low) * step / (1 + step) for step in steps]
+
+
+def _cuts(function: Callable[[Any], Any], low: Any, high: Any) -> tuple[list[Any], Any]:
+    grid = _grid(low, high, 27)
+    heights = [abs(_safely(function, x)) for x in grid]
+    top = heights.index(max(heights))
+    if top in (0, len(grid) - 1) or not heights[top]:
+        middle = len(grid) // 2
+        return [low, grid[middle], high], max(heights[middle - 2 : middle + 3]) or heights[top] or 1
+    left, peak, right = grid[top - 1 : top + 2]
+    height = heights[top]
+    for _ in range(30):
+        sides = [(abs(_safely(function, x)), x) for x in ((left + peak) / 2, (peak + right) / 2)]
+        if min(sides)[0] > height / 10:
+            break
+        if max(sides)[0] > height:
+            left, right = (left, peak) if sides[0] > sides[1] else (peak, right)
+            height, peak = max(sides)
+        else:
+            left, right = sides[0][1], sides[1][1]
+    cuts = [peak + (edge - peak) * scale for edge in (left, right) for scale in (1, 4, 16)]
+    return [low, *sorted(x for x in (peak, *cuts) if low < x < high), high], height

@@ -1,0 +1,219 @@
+"""Where a function of one variable is greatest, and why: from the sign of its derivative on each side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import sympy
+
+from symprob.algebra.calculus.equations import monotone_roots
+from symprob.algebra.calculus.forms import factored, forms, is_zero, merged
+from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.known import Known
+from symprob.algebra.calculus.regions import Slice, overlaid, slices, solved_cases
+from symprob.algebra.calculus.scope import Scope, pieces
+from symprob.algebra.symbolic import Expr, Root
+from symprob.terms.build import conjuncts
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import If, Record, Symbol, Term, Values
+
+MOST_COMPARED = 2000
+
+
+class Optimum(Record, frozen=True):
+    """`why` is `stationary`, `boundary`, `kink`, `piecewise`, `compared` or `ratio`. Ties are listed as Values."""
+
+    place: Term
+    why: str
+    needs: tuple[Term, ...] = ()
+
+
+class Arc(NamedTuple):
+    """A stretch on which the function is smooth."""
+
+    conditions: Case
+    low: Expr
+    high: Expr
+    value: Expr
+    slope: Expr
+
+
+class Candidate(NamedTuple):
+    place: Expr
+    why: str
+    conditions: Case
+
+
+@lru_cache(maxsize=256)
+def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Optimum:
+    """Over the values that the scope allows, and their ends too if `closed`. Raises Unsolved."""
+    x = scope.expression(variable)
+    domain = tuple(each for each in scope.known.constraints if each.value.has(x))
+    known = scope.known._replace(constraints=tuple(each for each in scope.known.constraints if each not in domain))
+    ranges = list(slices(domain, [x], known, ()))
+    if len(ranges) != 1:
+        raise Unsolved(function)
+    known = known.also(ranges[0].conditions)
+    _, low, high = ranges[0].limits[0]
+    if x.is_integer:
+        return _discrete(scope, scope.expression(function), x, low, high, known)
+    arcs = list(_arcs(scope, function, variable, domain, known))
+    if not _continuous(arcs, x, known) or any(arc.value.atoms(sympy.core.function.AppliedUndef) for arc in arcs):
+        raise Unsolved(function)
+    try:
+        candidates = list(dict.fromkeys(_candidates(arcs, x, low, high, known)))
+    except Unsolved:
+        return _concave(scope, arcs, x, known)
+    allowed = [constraint(x - low, ">="), constraint(high - x, ">=")] if closed else domain
+    peaks = [(c, way) for c in candidates for way in _peak(c, arcs, x, case(allowed), known)]
+    leaves = overlaid([way for _, way in peaks], known, ())
+    if all(active for _, active in leaves):
+        return _by_cases(scope, peaks, known)
+    if all(arc.value.free_symbols <= {x} and arc.low.is_number and arc.high.is_number for arc in arcs):
+        return _compared(scope, candidates, arcs, x, case(allowed))
+    best = min(peaks, key=lambda peak: (peak[0].why != "stationary", any(c.sign == "=" for c in peak[1])), default=None)
+    if best is None:
+        raise Unsolved(function)
+    return Optimum(scope.neat(best[0].place), best[0].why, conjuncts(scope.spelt(best[1])))
+
+
+def _arcs(scope: Scope, function: Term, variable: Symbol, domain: Case, known: Known) -> Iterator[Arc]:
+    x = scope.expression(variable)
+    for condition, piece in pieces(function, [variable]):
+        value = scope.expression(piece)
+        for way in scope.cases(condition):
+            for found in slices((*domain, *way), [x], known, ()):
+                _, low, high = found.limits[0]
+                inside = known.also(found.conditions).between(x, low, high)
+                yield Arc(found.conditions, low, high, value, _sign_of(factored(merged(value.diff(x), inside)), inside))
+
+
+def _sign_of(value: Expr, known: Known) -> Expr:
+    """Something simpler that has the same sign."""
+    return sympy.Mul(*(known.sign(factor) or factor for factor in sympy.Mul.make_args(value)))
+
+
+def _continuous(arcs: list[Arc], x: Expr, known: Known) -> bool:
+    meeting = [(a, b) for a in arcs for b in arcs if a.high == b.low and known.allows(a.conditions + b.conditions)]
+    return all(is_zero((a.value - b.value).xreplace({x: a.high}), known.also(a.conditions)) for a, b in meeting)
+
+
+def _candidates(arcs: list[Arc], x: Expr, low: Expr, high: Expr, known: Known) -> Iterator[Candidate]:
+    for arc in arcs:
+        for way in solved_cases([constraint(arc.slope, "=")], x, known.also(arc.conditions)):
+            if roots := (found := bounds(way, x)).equal:
+                place = factored(roots[0])
+                within = (constraint(place - arc.low, ">="), constraint(arc.high - place, ">="))
+                yield Candidate(place, "stationary", case((*found.others, *within)))
+    for end in (end for arc in arcs for end in (arc.low, arc.high) if not end.is_infinite):
+        yield Candidate(end, "boundary" if end in (low, high) else "kink", ())
+
+
+def _peak(candidate: Candidate, arcs: list[Arc], x: Expr, allowed: Case, known: Known) -> list[Case]:
+    """The cases in which the function rises all the way to the candidate, and falls all the way after it."""
+    place = candidate.place
+    own = (*candidate.conditions, *(constraint(each.value.xreplace({x: place}), each.sign) for each in allowed))
+    if not known.allows(own):
+        return []
+    here = known.also(own)
+    faults = []
+    for arc in arcs:
+        for side in (1, -1):
+            wrong = [constraint(side * (x - place), ">"), constraint(side * arc.slope, ">=")]
+            region = Known().between(x, arc.low, arc.high).also((*arc.conditions, *wrong)).constraints
+            faults += [found.conditions for found in slices(region, [x], here, ())]
+    return [known.reduced((*own, *way)) for way, active in overlaid(faults, here, ()) if not active]
+
+
+def _by_cases(scope: Scope, peaks: list[tuple[Candidate, Case]], known: Known) -> Optimum:
+    for candidate in dict.fromkeys(candidate for candidate, _ in peaks):
+        ways = [way for other, way in peaks if other.place == candidate.place]
+        if all(active for _, active in overlaid(ways, known, ())):
+            at_end = next((c.why for c, _ in peaks if c.place == candidate.place and c.why != "stationary"), None)
+            return Optimum(scope.neat(candidate.place), at_end if at_end == "kink" else candidate.why)
+    branches: list[tuple[Case, Expr]] = []
+    for candidate, way in peaks:
+        earlier = [when for when, _ in branches]
+        if not all(active for _, active in overlaid(earlier, known.also(way), ())):
+            branches.append((way, candidate.place))
+    result = scope.neat(branches.pop()[1])
+    for way, place in reversed(branches):
+        result = result if scope.neat(place) == result else If(scope.spelt(way), scope.neat(place), result)
+    return Optimum(result, "piecewise")
+
+
+def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Expr, allowed: Case) -> Optimum:
+    """With several peaks. The function must fall towards each infinite end, and be flat nowhere."""
+    places = [c.place for c in candidates if Known().allows(c.conditions)]
+    heights = {}
+    for arc in arcs:
+        inside = [p for p in places if Known().allows([constraint(p - arc.low, ">="), constraint(arc.high - p, ">=")])]
+        heights |= {place: arc.value.xreplace({x: place}) for place in inside}
+        for side, end in ((-1, arc.low), (1, arc.high)):
+            beyond = [constraint(side * (x - place), ">") for place in inside]
+            if arc.slope == 0 or (end.is_infinite and Known().allows([*beyond, constraint(side * arc.slope, ">")])):
+                raise Unsolved(arc.value)
+    for place in [place for place, height in heights.items() if not height.is_finite]:
+        falling = (Known().between(x, a.low, a.high).also([constraint(1 / sympy.S(10**9) - (x - place) ** 2, ">")]) for a in arcs)
+        if any(near.allows([constraint((place - x) * arc.slope, ">")]) for near, arc in zip(falling, arcs, strict=True)):
+            raise Unsolved(place)
+        del heights[place]
+    best = _greatest(heights)
+    if not all(Known().allows(constraint(c.value.xreplace({x: p}), c.sign) for c in allowed) for p in best):
+        raise Unsolved(best)
+    return Optimum(_listed(scope, best), "compared")
+
+
+def _greatest(heights: dict[Expr, Expr], known: Known = Known()) -> list[Expr]:  # noqa: B008
+    best: list[Expr] = []
+    for place, height in heights.items():
+        seconds_left()
+        gap = height - heights[best[0]] if best else sympy.S.One
+        if known.positive(gap):
+            best = [place]
+        elif not known.positive(-gap):
+            if not is_zero(gap, known):
+                raise Unsolved(gap)
+            best.append(place)
+    if not best:
+        raise Unsolved(heights)
+    return best
+
+
+def _listed(scope: Scope, places: list[Expr]) -> Term:
+    ordered = sorted(places) if all(place.is_number for place in places) else places
+    return scope.neat(places[0]) if len(places) == 1 else Values(tuple(map(scope.neat, ordered)))
+
+
+def _concave(scope: Scope, arcs: list[Arc], x: Expr, known: Known) -> Optimum:
+    """Where the derivative's zero has no closed form."""
+    if len(arcs) != 1:
+        raise Unsolved(arcs)
+    _, low, high, value, slope = arcs[0]
+    inside = known.between(x, low, high)
+    for function in (value.diff(x), slope):
+        if inside.positive(-merged(function.diff(x), inside)):
+            root: Root = monotone_roots(function, x, low, high, known)[0]
+            return Optimum(scope.term(root), "stationary")
+    raise Unsolved(value)
+
+
+def _discrete(scope: Scope, value: Expr, x: Expr, low: Expr, high: Expr, known: Known) -> Optimum:
+    """By comparing every value, or else by the ratio of each to the one before."""
+    count = high - low
+    if count.is_Integer and count < MOST_COMPARED:
+        return Optimum(_listed(scope, _greatest({low + j: value.xreplace({x: low + j}) for j in range(count + 1)}, known)), "compared")
+    inside = known.between(x, low, high - 1)
+    ratio = min(forms(value.xreplace({x: x + 1}) / value, inside), key=sympy.count_ops)
+    ends = []
+    for sign in (">", ">="):
+        region = Known().between(x, low, high - 1).also([constraint(_sign_of(factored(ratio - 1), inside), sign)])
+        rising: list[Slice] = list(slices(region.constraints, [x], known, ()))
+        if rising and (len(rising) > 1 or rising[0].conditions or rising[0].limits[0][1] != low):
+            raise Unsolved(value)
+        ends.append(rising[0].limits[0][2] + 1 if rising else low)
+    if low.is_infinite or ends[1].is_infinite or not (ties := ends[1] - ends[0]).is_Integer or ties > 10:
+        raise Unsolved(value)
+    return Optimum(_listed(scope, [ends[0] + j for j in range(ties + 1)]), "ratio")

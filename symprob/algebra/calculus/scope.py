@@ -1,0 +1,285 @@
+"""Calculation on terms, under assumptions about their symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations
+
+import sympy
+
+from symprob.algebra.calculus.forms import forms, is_zero
+from symprob.algebra.calculus.inequalities import Case, Constraint, Unsolved, bounds, case, constraint, solved
+from symprob.algebra.calculus.known import Known
+from symprob.algebra.calculus.reals import Reals
+from symprob.algebra.calculus.regions import samples
+from symprob.algebra.closed import size
+from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.symbolic import Expr, NoSpelling
+from symprob.terms.build import ONE, ZERO, add, both, either, negate, number
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import (
+    AllDifferent,
+    And,
+    Call,
+    Constant,
+    Count,
+    If,
+    Iterated,
+    Label,
+    Named,
+    Negative,
+    Not,
+    Or,
+    Relation,
+    Run,
+    Span,
+    Symbol,
+    Term,
+    Values,
+)
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import children, free_symbols, substitute, walk
+
+INTEGERS = Constant("integers")
+OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+COUNTED = {"at least": ">=", "at most": "<=", "exactly": "="}
+
+
+def whole(symbol: Term) -> Relation:
+    return Relation(symbol, "in", INTEGERS)
+
+
+def pieces(term: Term, symbols: Collection[Term] | None = None) -> Iterator[tuple[Term, Term]]:
+    """Disjoint conditions, each with what the term is there: no `if`, `abs`, `min` or `max` of the symbols is left."""
+    part = _kink(term, symbols)
+    if part is None:
+        yield both(), term
+        return
+    for condition, value in _branches(part):
+        for inner, result in pieces(substitute(term, {part: value}), symbols):
+            yield both(condition, inner), result
+
+
+def _kink(term: Term, symbols: Collection[Term] | None) -> Term | None:
+    bends = isinstance(term, If) or (isinstance(term, Call) and term.name in ("abs", "min", "max"))
+    if bends and Run not in map(type, children(term)) and (symbols is None or not free_symbols(term).isdisjoint(symbols)):
+        return term
+    if isinstance(term, Iterated):
+        return None
+    return next((found for child in children(term) if (found := _kink(child, symbols))), None)
+
+
+def _branches(term: Term) -> Iterator[tuple[Term, Term]]:
+    match term:
+        case If(condition, then, otherwise):
+            yield from ((condition, then), (negate(condition), otherwise))
+        case Call("abs", (inner,)):
+            yield from ((Relation(inner, ">=", ZERO), inner), (Relation(inner, "<", ZERO), Negative(inner)))
+        case Call(name, values):
+            sign = ">" if name == "max" else "<"
+            for i, value in enumerate(values):
+                yield both(*(Relation(value, sign + "=" * (j > i), v) for j, v in enumerate(values) if j != i)), value
+
+
+class Scope:
+    """Assumptions that are no conjunction of inequalities are left aside, so `holds` is never wrongly True."""
+
+    def __init__(self, assumptions: tuple[Term, ...]) -> None:
+        self.assumptions = assumptions
+        integers = frozenset(a.left for a in assumptions if isinstance(a, Relation) and a.right == INTEGERS)
+        self.known = Known()
+        self.reals = Reals(integers, lambda: self.known)
+        self.expression, self.term = self.reals.expression, self.reals.term
+        for assumption in assumptions:
+            self._assume(assumption.statement if isinstance(assumption, ForEach) else assumption)
+
+    def _assume(self, statement: Term) -> None:
+        try:
+            match statement:
+                case And(parts):
+                    for part in parts:
+                        self._assume(part)
+                case Relation(left, "!=", right):
+                    value = self.expression(left) - self.expression(right)
+                    parts = {part.as_base_exp()[0] for part in sympy.Mul.make_args(value)}
+                    self.known = self.known._replace(nonzero=self.known.nonzero | parts | {value})
+                case Relation(left, ">", right) if constant(right) == 0 and self.expression(left).is_Pow:
+                    self._assume(Relation(left, "!=", right))
+                    self.known = self.known.also([constraint(self.expression(left), ">")] * (not self.holds(statement)))
+                case _ if len(ways := list(self.cases(statement))) <= 1:
+                    self.known = self.known.also(ways[0] if ways else [constraint(sympy.S.Zero, ">")])
+        except (Unsolved, NoSpelling, ZeroDivisionError):
+            return
+
+    def assuming(self, *statements: Term) -> Scope:
+        return scope(tuple(dict.fromkeys((*self.assumptions, *statements))))
+
+    def without(self, symbols: Collection[Term]) -> Scope:
+        """With nothing assumed of these symbols."""
+        return scope(tuple(a for a in self.assumptions if free_symbols(a).isdisjoint(symbols)))
+
+    def cases(self, event: Term, holds: bool = True, within: Case = ()) -> Iterator[Case]:
+        """The disjoint ways for an event to hold, or to fail, that are not ruled out. Each begins with `within`."""
+        seconds_left()
+        match event:
+            case Not(inner):
+                yield from self.cases(inner, not holds, within)
+            case Named(_, inner):
+                yield from self.cases(inner, holds, within)
+            case And(parts) | Or(parts):
+                every = isinstance(event, And)
+                going = [within]
+                for part in parts:
+                    if holds != every:
+                        yield from (found for way in going for found in self.cases(part, holds, way))
+                    going = [found for way in going for found in self.cases(part, every, way)]
+                if holds == every:
+                    yield from going
+            case Relation(_, operator, _) if operator in OPPOSITE and not (plainer := _plainer(event)):
+                yield from self._compared(event.left, operator if holds else OPPOSITE[operator], event.right, within)
+            case Relation(left, "in", Constant("integers")):
+                verdict = self.expression(left).is_integer
+                if verdict is None:
+                    raise Unsolved(event)
+                yield from [within] * (verdict == holds)
+            case _:
+                if not (plainer := _plainer(event)):
+                    raise Unsolved(event)
+                yield from self.cases(plainer, holds, within)
+
+    def _compared(self, left: Term, operator: str, right: Term, within: Case) -> Iterator[Case]:
+        for side, other in ((left, right), (right, left)):
+            if side in (Constant("oo"), Negative(Constant("oo"))) and side == other:
+                yield from [within] * (operator in ("=", "<=", ">="))
+                return
+        gap = self.expression(left) - self.expression(right)
+        ways = [(gap, ">"), (-gap, ">")] if operator == "!=" else [(gap, operator)]
+        for value, sign in [(-gap, operator.replace("<", ">"))] if "<" in operator else ways:
+            found = case((*within, constraint(value, sign)))
+            if self.known.allows(found):
+                yield found
+
+    def holds(self, statement: Term) -> bool:
+        try:
+            if isinstance(statement, Relation) and statement.operator in OPPOSITE and not _kink(statement, None):
+                gap = self.expression(statement.left) - self.expression(statement.right)
+                if _evident(gap, statement.operator, self.known):
+                    return True
+            return next(self.cases(statement, False), None) is None
+        except (Unsolved, NoSpelling, ZeroDivisionError):
+            return False
+
+    def possible(self, statement: Term) -> bool:
+        """False only if it cannot hold."""
+        try:
+            return next(self.cases(statement), None) is not None and self.known.allows(())
+        except (Unsolved, NoSpelling):
+            return True
+
+    def equal(self, left: Term, right: Term) -> bool:
+        if left == right:
+            return True
+        for condition, pair in pieces(Values((left, right))):
+            inner = self.assuming(condition)
+            a, b = map(inner.expression, children(pair))
+            if self.possible(condition) and a != b and not is_zero(a - b, inner.known):
+                return False
+        return True
+
+    def neat(self, value: Expr) -> Term:
+        """The shortest of the value's forms."""
+        return _neat(self, value)
+
+    def spelt(self, constraints: Sequence[Constraint], subjects: Sequence[Term] = ()) -> Term:
+        """Constraints as a condition, each solved for one of the subjects if it can be: `0 < y < x`."""
+        left = list(constraints)
+        parts: list[Term] = []
+        others = sorted({s for each in left for s in each.value.free_symbols}, key=lambda s: s.name)
+        for symbol in [*map(self.expression, subjects), *others]:
+            mine = [each for each in left if symbol in each.value.free_symbols and is_solved(each, symbol)]
+            lower, upper, equal, _ = bounds(mine, symbol)
+            left, name = [each for each in left if each not in mine], self.term(symbol)
+            above = [Relation(name, "<" if b.strict else "<=", self.neat(b.value)) for b in upper]
+            below = [Relation(self.neat(b.value), "<" if b.strict else "<=", name) for b in lower]
+            turned = [Relation(name, each.operator.replace("<", ">"), each.left) for each in below]
+            parts += [*(below if above else turned), *above, *(Relation(name, "=", self.neat(e)) for e in equal)]
+        return both(*parts, *(Relation(self.neat(each.value), each.sign, ZERO) for each in left))
+
+    def examples(self, symbols: Iterable[Term], statement: Term) -> Iterator[dict[Term, Term]]:
+        """Values for the symbols, and for those in the assumptions, at which the statement holds."""
+        shares = [Fraction(1, 2), Fraction(1, 4), Fraction(4, 5), Fraction(3, 7), Fraction(1, 50), Fraction(49, 50)]
+        try:
+            for way in self.cases(statement):
+                for point in samples(self.known.also(way), list(map(self.expression, symbols)), shares):
+                    yield {self.term(symbol): self.term(value) for symbol, value in point.items()}
+        except (Unsolved, NoSpelling):
+            return
+
+
+@lru_cache(maxsize=512)
+def scope(assumptions: tuple[Term, ...]) -> Scope:
+    return Scope(assumptions)
+
+
+@lru_cache(maxsize=2048)
+def _neat(within: Scope, value: Expr) -> Term:
+    if value.is_Atom:
+        return within.term(value)
+    written = (within.term(form) for form in dict.fromkeys(forms(value, within.known)))
+    return min(written, key=lambda term: size(term) + 3 * sum(isinstance(part, Call) for part in walk(term)))
+
+
+def _evident(gap: Expr, operator: str, known: Known) -> bool:
+    if operator == "=":
+        return is_zero(gap, known)
+    if operator == "!=":
+        return all(known.positive(part.as_base_exp()[0] ** 2) for part in sympy.Mul.make_args(gap))
+    return (known.nonnegative if "=" in operator else known.positive)(-gap if "<" in operator else gap)
+
+
+def is_solved(each: Constraint, symbol: Expr) -> bool:
+    try:
+        return solved(each, symbol) == [(each,)]
+    except Unsolved:
+        return False
+
+
+def _plainer(event: Term) -> Term | None:
+    """The same event in simpler terms, if there are any."""
+    match event:
+        case Relation(left, "in", Values(members)):
+            return either(*(Relation(left, "=", member) for member in members))
+        case Relation(left, "in", Span(low, high)):
+            return And((whole(left), Relation(low, "<=", left), Relation(left, "<=", high)))
+        case Count(kind, count, events):
+            return Relation(add(*(If(each, ONE, ZERO) for each in events)), COUNTED[kind], count)
+        case AllDifferent(variables):
+            return And(tuple(Relation(a, "!=", b) for a, b in combinations(variables, 2)))
+        case Relation(left, operator, right) if isinstance(left, Label) or isinstance(right, Label):
+            try:
+                return And(()) if truth(event) else Or(())
+            except (NotRational, TypeError):
+                raise Unsolved(event) from None
+        case Relation(Call("min" | "max" as name, values), operator, right) if operator[0] in "<>" and len(values) > 1:
+            each = tuple(Relation(value, operator, right) for value in values)
+            return And(each) if (name == "max") == ("<" in operator) else Or(each)
+        case Relation(Call("floor", (inner,)), operator, right) if (value := constant(right)) is not None:
+            return _of_floor(inner, operator, value)
+        case Relation() if part := _kink(event, None):
+            return Or(tuple(And((when, substitute(event, {part: value}))) for when, value in _branches(part)))
+    return None
+
+
+def _of_floor(inner: Term, operator: str, value: Fraction) -> Term:
+    least, beyond = number(-(-value // 1)), number(value // 1 + 1)
+    reached, within = Relation(inner, ">=", least), Relation(inner, "<", beyond)
+    equal = And((reached, within))
+    return {">=": reached, "<": Not(reached), "<=": within, ">": Not(within), "=": equal, "!=": Not(equal)}[operator]
+
+
+def symbols_in(*terms: Term) -> list[Symbol]:
+    """The free symbols, in the order in which they are written."""
+    free = set().union(*map(free_symbols, terms))
+    return list(dict.fromkeys(part for term in terms for part in walk(term) if isinstance(part, Symbol) and part in free))

@@ -1,0 +1,1 @@
+"""Derivations with stated densities and masses, as a lecturer would set them out."""

@@ -1,0 +1,302 @@
+"""The strategy: which law each kind of quantity is worked out by."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.evaluate import constant
+from symprob.derive.densities import optimum, quantiles
+from symprob.derive.densities.working import Notebook, Working
+from symprob.kernel.joint import formulas
+from symprob.kernel.joint.aggregates import linear
+from symprob.kernel.joint.determinacy import NotDetermined
+from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.model import unsupported
+from symprob.kernel.joint.queries import Frame, Improper, density, proper, quantities, raw, split, updated, weight
+from symprob.kernel.joint.setting import Setting, is_bare, mentioned, opened, pinned, setting
+from symprob.kernel.laws.densities import family_of, stated_family
+from symprob.kernel.laws.summaries import conditional_moments, independent_parts, linear_parts
+from symprob.kernel.proof import Chain
+from symprob.kernel.variables import random_names
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, conjuncts, number
+from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Call, Family, Iterated, Odds, Probability, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.tree import children, free_symbols, walk
+
+MOST_ORDERS = 6
+
+
+class Derivation(Notebook):
+    """Each method returns a chain that starts from its term, and may raise NotDetermined, Improper or GaveUp."""
+
+    def value(self, term: Term) -> Chain:
+        if term not in self.found:
+            seconds_left()
+            self.found[term] = self._value(term)
+        return self.found[term]
+
+    def _value(self, term: Term) -> Chain:
+        if not isinstance(term, Probability | Statistic):
+            return self._formula(term)
+        inner = [found for child in children(term) for found in quantities(child)]
+        if inner:
+            work = Working(self, ONE)
+            work.start = work.line = term
+            return self.completed(work.cite(map(self.value, inner))).done()
+        name = term.name if isinstance(term, Statistic) else "P"
+        methods = {"P": self._probability, "E": self._mean, "Var": self._variance, "Cov": self._variance}
+        if name in methods:
+            work = methods[name](Working(self, term))
+            return work.apply("as-variable", work.line).done()
+        assert isinstance(term, Statistic)
+        if name in ("density", "distribution"):
+            return self._density(term) if name == "density" else self._distribution(term)
+        if name in ("map", "mle"):
+            return optimum.estimate(self, term)
+        if name in ("median", "quantile"):
+            return quantiles.quantile(self, term)
+        raise unsupported(term)
+
+    def _formula(self, term: Term) -> Chain:
+        if (stated := next((chain for chain in self.preamble if chain.start == term != ONE), None)) is not None:
+            return stated
+        work = Working(self, term)
+        for odds in (part for part in walk(term) if isinstance(part, Odds)):
+            work.apply("odds", odds.event, odds.given or SURE)
+        return self.completed(work).done()
+
+    def completed(self, work: Working) -> Working:
+        """With a lemma cited for each quantity and solved parameter in the line, and the rest worked out."""
+        solved = [chain for chain in self.preamble if isinstance(chain.start, Symbol)]
+        work.cite([*map(self.value, quantities(work.line)), *(c for c in solved if not has_quantity(work.line))])
+        while call := next((p for p in walk(work.line) if isinstance(p, Call) and p.name in ("argmin", "argmax")), None):
+            optimum.optimum(work.integrate(), call) if call == work.line else work.cite([self.value(call)])
+        return work.work_out()
+
+    def _probability(self, work: Working) -> Working:
+        with suppress(NotDetermined):
+            if independent_parts(work.here.model, work.start):
+                return self.completed(work.apply("independent-factors"))
+        return self._by_integral(work)
+
+    def _mean(self, work: Working) -> Working:
+        subject, here = work.start, work.here
+        assert isinstance(subject, Statistic)
+        term = opened(subject.arguments[0])
+        try:
+            found: Setting | None = here.setting
+        except NotDetermined:
+            found = None
+        if found and self._by_family(work, found):
+            return self.completed(work)
+        if not found or all(f.family or f.moments or f.kind == LISTED for f in found.factors):
+            parts = linear_parts(here.scope, term)
+            if list(parts.values()) != [ONE] or ONE in parts:
+                with suppress(Diverges):
+                    return self.completed(Working(self, subject).apply("linear-expectation"))
+        if found and independent_parts(here.model, subject):
+            with suppress(Diverges):
+                return self.completed(Working(self, subject).apply("independent-factors"))
+        return self._by_integral(work)
+
+    def _by_family(self, work: Working, found: Setting) -> bool:
+        """Whether the mean or the variance is that of a named family, in which case that step is taken."""
+        subject = work.start
+        assert isinstance(subject, Statistic)
+        if pair := conditional_moments(work.here):
+            tower = random_names(*pair[: 1 + (subject.name == "Var")])
+            law = "family-moment" if not tower else "iterated-expectation" if subject.name == "E" else "total-variance"
+            work.apply(law, *([] if tower else self.aggregates(found, subject)))
+            return True
+        if isinstance(subject.arguments[0], Variable) and self._updating(work.here, found):
+            named = self._posterior(subject.arguments[0], subject.given)
+            if isinstance(named.end, Family) and formulas.moments(named.end):
+                work.apply("family-moment", named)
+                return True
+        return False
+
+    def _variance(self, work: Working) -> Working:
+        subject, model = work.start, work.here.model
+        assert isinstance(subject, Statistic)
+        try:
+            found: Setting | None = setting(model, Statistic("E", (Values(subject.arguments),), subject.given))
+        except NotDetermined:
+            found = None
+        if found and subject.name == "Var":
+            if self._by_family(work, setting(model, Statistic("E", subject.arguments, subject.given))):
+                return self.completed(work)
+        forms = [linear(opened(term)) for term in subject.arguments]
+        compound = any(list(form.values()) != [ONE] or ONE in form for form in forms)
+        if (compound and not (found and found.evidence)) or subject.name == "Cov":
+            if (trial := Working(self, subject).apply("bilinearity")).steps and subject not in quantities(trial.line):
+                return self.completed(trial)
+        return self.completed(work.apply("variance-formula" if subject.name == "Var" else "covariance-formula"))
+
+    def aggregates(self, found: Setting, subject: Statistic | Probability) -> list[Chain]:
+        """For the reader: the family of each sum, least or greatest value that is taken as one variable."""
+        made = [factor for factor in found.factors if factor.stands_for and factor.family]
+        bare = [Statistic("distribution", (f.stands_for,), density((), *f.parents).given) for f in made if f.stands_for]
+        chains = []
+        for each in bare:
+            with suppress(NotDetermined):
+                if each != subject and stated_family(self.frame(each).setting):
+                    chains.append(self.value(each))
+        return chains
+
+    def _updating(self, here: Frame, found: Setting) -> list[Term]:
+        """The variables whose posteriors carry all the evidence, if it is worth finding those first."""
+        _, groups = split(found)
+        if not found.evidence or not groups or any(len(group) > 1 for group in groups):
+            return []
+        names = [name for factor in reversed(found.factors) for name in factor.variables if {name} in groups]
+        if any(found.kind(here.model, name) == LISTED or name.name.startswith(" ") for name in names if isinstance(name, Variable)):
+            return []
+        seen = {name for part in found.given for name in mentioned(part)}
+        plain = all(isinstance(name, Variable) and name not in seen for name in names)
+        return names if plain and not any(_is_coin(found, name) for name in names) else []
+
+    def _posterior(self, variable: Term, given: Term | None) -> Chain:
+        """The chain that names its family, or else the one that gives its density."""
+        named = self._named(Statistic("distribution", (variable,), given))
+        return named or self.value(density((variable,), given))
+
+    def _by_integral(self, work: Working) -> Working:
+        here, subject = work.here, work.start
+        assert isinstance(subject, Probability | Statistic)
+        found = here.setting
+        names = self._updating(here, found)
+        if isinstance(subject, Statistic) and subject.name == "density" and set(names) & set(mentioned(*found.points)):
+            names = []
+        posteriors = [self._posterior(name, subject.given) for name in names]
+        if any(pending(chain.end) for chain in posteriors):
+            posteriors = []
+        work.lemmas += [*self.aggregates(found, subject) * (not posteriors), *self._scaled(found, subject) * (not posteriors)]
+        found = updated(here, [chain.conclusion for chain in posteriors], self.context.assumed) or found
+        variant = self.variant(here, proper(here.model, found))
+        divisor = [self.value(weight(here.model, found))] if found.evidence else []
+        work.apply(_title(here, found, bool(posteriors)), variant, *posteriors)
+        return work.apply("formulas", variant, *posteriors, citing=divisor).work_out()
+
+    def _scaled(self, found: Setting, subject: Term) -> list[Chain]:
+        """For the reader: each density that was given up to a factor, normalised."""
+        lines = [density(f.variables) for f in found.factors if f.proportional and not f.parents and len(f.variables) == 1]
+        return [self.value(line) for line in lines if line != subject]
+
+    def variant(self, here: Frame, found: Setting) -> Term:
+        """The first order of integration that our own formulas finish, or else the one that leaves least to do."""
+        left = []
+        for variant in range(min(here.expansion(found).orders, MOST_ORDERS)):
+            formula = here.expansion(found, variant).formula
+            if here.expansion(found).orders == 1:
+                break
+            with suppress(Diverges):
+                rest = worked_out(here.scope, formula, False, here.varying).result
+                if not pending(rest):
+                    return number(variant)
+                left.append((_depth(rest), variant))
+        return number(min(left)[1] if left else 0)
+
+    def _density(self, term: Statistic) -> Chain:
+        work = Working(self, term)
+        if len(work.here.arguments) == len(term.arguments) and self._by_proportion(work.here):
+            if named := self._named(Statistic("distribution", term.arguments, term.given)):
+                return work.apply("family-density", named).work_out().done()
+            if len(term.arguments) == 1:
+                return self._proper(work.apply("normalising", self.kernel(term)))
+        return self._by_integral(work).done()
+
+    def _proper(self, work: Working) -> Chain:
+        total = children(work.line)[1]
+        with suppress(Diverges):
+            if not constant(worked_out(work.here.scope, total, True, work.here.varying).result) and _infinite(work, total):
+                raise Improper(work.start)
+        return work.work_out().done()
+
+    def _by_proportion(self, here: Frame) -> bool:
+        """Whether the density is a posterior, or is given up to a factor."""
+        found = here.setting
+        return raw(found) != found or (bool(found.evidence) and len(found.factors) > 1)
+
+    def kernel(self, term: Statistic) -> Chain:
+        """Bayes' theorem, the formulas, the constants dropped, and the rest collected."""
+        if ("kernel", term) not in self.found:
+            work = Working(self, term)
+            found = work.here.setting
+            work.lemmas += self.aggregates(found, term)
+            variant = self.variant(work.here, proper(work.here.model, raw(found)))
+            work.apply("posterior", variant).apply("proportional-formulas", variant)
+            work.integrate().apply("constants", work.line)
+            self.found["kernel", term] = work.apply("collecting", work.line).done()
+        return self.found["kernel", term]
+
+    def _named(self, term: Statistic) -> Chain | None:
+        """The chain that names the family, if there is one."""
+        work, shape = Working(self, term), Statistic("density", term.arguments, term.given)
+        here = work.here
+        if len(here.arguments) != len(term.arguments):
+            return None
+        if stated_family(here.setting):
+            made = any(factor.stands_for for factor in here.setting.factors)
+            return work.apply("aggregate" if made else "stated-family").done()
+        lemma = self.kernel(shape) if self._by_proportion(here) else self.value(shape)
+        family = family_of(here, lemma.end)
+        if family is None:
+            return None
+        if not all(here.scope.possible(each) for each in formulas.ranges(family) if free_symbols(each) == set()):
+            if lemma.conclusion.operator == "∝" and family.name not in ("Binomial", "NegativeBinomial"):
+                raise Improper(shape)
+            return None
+        return work.apply("kernel", lemma).done()
+
+    def _distribution(self, term: Statistic) -> Chain:
+        model = self.frame(ONE).model
+        names = mentioned(opened(Values(term.arguments)))
+        if all(model.kind(name) == LISTED for name in names):
+            return self.completed_table(Working(self, ONE), term)
+        named = self._named(term)
+        return named or Working(self, term).apply("as-density", self.value(density(term.arguments, term.given))).done()
+
+    def completed_table(self, work: Working, term: Statistic) -> Chain:
+        work.start = work.line = term
+        work.apply("distribution", term)
+        return work.cite(map(self.value, quantities(work.line))).done()
+
+
+def _infinite(work: Working, total: Term) -> bool:
+    from symprob.terms.nodes import Constant
+
+    return worked_out(work.here.scope, total, True, work.here.varying).result == Constant("oo")
+
+
+def _is_coin(found: Setting, name: Term) -> bool:
+    return any(name in f.variables and f.family is not None and f.family.name == "Bernoulli" for f in found.factors)
+
+
+def _depth(term: Term) -> int:
+    return isinstance(term, Iterated) + max(map(_depth, children(term)), default=0)
+
+
+def _title(here: Frame, found: Setting, predictive: bool) -> str:
+    """What a lecturer would call the step from the quantity to its integral."""
+    subject = here.subject
+    if found.evidence:
+        return "by-bayes" if len(found.factors) > 1 and isinstance(subject, Probability) and _upstream(found) else "by-conditioning"
+    if isinstance(subject, Statistic) and subject.name == "E":
+        return "by-expectation"
+    fixed = {pair[0] for pair in map(pinned, found.points + found.asked) if pair}
+    asked = set(mentioned(*found.asked, *found.points))
+    hidden = [f for f in found.factors if asked.isdisjoint(f.variables)]
+    if hidden:
+        return "by-total"
+    if all(name in fixed for factor in found.factors for name in factor.variables):
+        return "by-product"
+    return "by-marginal" if found.points else "by-density"
+
+
+def _upstream(found: Setting) -> bool:
+    return set(mentioned(*found.asked)).isdisjoint(name for part in found.given for name in mentioned(part))
+
+

@@ -1,0 +1,132 @@
+"""Whether the facts determine a joint distribution. The product of the factors is it only if the chain rule says so."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from symprob.algebra.graphs import separated
+from symprob.kernel.joint.factors import Factor
+from symprob.kernel.joint.model import Model, position, unsupported
+from symprob.kernel.variables import random_names
+from symprob.terms.build import conjuncts
+from symprob.terms.nodes import Event, Name, Not, Relation, Run, Term, Values, Variable
+from symprob.terms.statements import Independent
+
+
+class NotDetermined(Exception):
+    """The facts give no distribution for the `lacking` variables, or do not say how the `tangled` ones depend."""
+
+    def __init__(self, tangled: Sequence[Term], lacking: Sequence[Term] = ()) -> None:
+        super().__init__(tangled, lacking)
+        self.tangled, self.lacking = tuple(tangled), tuple(lacking)
+
+
+def factorised(model: Model, variables: Sequence[Term], fixed: Collection[Term]) -> list[Factor]:
+    """Factors, children first, whose product is the joint of the variables and their ancestors given some fixed ones.
+
+    Each is taken off in turn, once it is known to be independent of what is left, given its parents.
+    """
+    _keep_apart(model, variables)
+    left = dict.fromkeys(variables)
+    found: list[Factor] = []
+    while not all(variable in fixed for variable in left):
+        factors = list(dict.fromkeys(factor for variable in left if (factor := model.factor(variable))))
+        above = model.ancestors(parent for factor in factors for parent in factor.parents)
+        leaves = [factor for factor in factors if above.isdisjoint(factor.variables)]
+        leaves.sort(key=lambda factor: all(variable in fixed for variable in factor.variables))
+        leaf = next((factor for factor in leaves if _stands_alone(model, factor, left)), None)
+        if leaf is None:
+            lacking = [variable for variable in left if variable not in fixed and not model.factor(variable)]
+            raise NotDetermined(list(left), () if leaves else lacking)
+        found.append(leaf)
+        left = {variable: None for variable in (*left, *leaf.parents) if variable not in leaf.variables}
+    return found
+
+
+def _keep_apart(model: Model, variables: Sequence[Term]) -> None:
+    """Runs and members of one plate must not overlap."""
+    indexed = [(v, place) for v in variables if v not in model.factors and (place := position(v))]
+    for i, (variable, (name, span)) in enumerate(indexed):
+        for _, (other_name, other) in indexed[:i]:
+            before, after = Relation(span.high, "<", other.low), Relation(other.high, "<", span.low)
+            if name == other_name and not (model.scope.holds(before) or model.scope.holds(after)):
+                raise unsupported(variable)
+
+
+def _stands_alone(model: Model, factor: Factor, left: Collection[Term]) -> bool:
+    """Whether, in each of its cases, the factor is also the distribution given everything else that is left."""
+    for case in factor.cases or [None]:
+        pinned = pinned_by(case)
+        loose = [name for name in random_names(case) if name not in pinned]
+        parents = {parent for parent in factor.parents if parent not in loose}
+        rest = {*left, *factor.parents} - parents - set(factor.variables)
+        # A line such as `Y | X > 0 ~ ...` holds given the event, and says nothing given the value of X.
+        if loose and (len(left) > 1 or len(loose) < len(factor.parents)):
+            if not _told_apart(model, factor, rest, parents, case):
+                return False
+        elif not loose and not _told_apart(model, factor, rest, parents, case):
+            return False
+    return True
+
+
+def pinned_by(event: Term | None) -> dict[Term, Term]:
+    """The variables and named events that parts of the event fix, each with its part."""
+    found: dict[Term, Term] = {}
+    for part in conjuncts(event):
+        match part:
+            case Event() | Not(Event()):
+                found[random_names(part)[0]] = part
+            case Relation(Variable() as variable, "=", value) if not random_names(value):
+                found[variable] = part
+    return found
+
+
+def _told_apart(model: Model, factor: Factor, rest: set[Term], parents: set[Term], case: Term | None) -> bool:
+    own = factor.variables
+    if not rest and not factor.plate:
+        return True
+    if any(_claimed(model, claim, factor, rest, parents, case) for claim in model.independences):
+        return True
+    for network in model.networks:
+        graph = dict(zip(network.nodes, network.parents, strict=True))
+        if all(name in graph for name in (*own, *rest, *parents)) and separated(graph, [own, list(rest)], parents):
+            return True
+    return False
+
+
+def _claimed(
+    model: Model, claim: Independent, factor: Factor, rest: set[Term], parents: set[Term], case: Term | None
+) -> bool:
+    """By weak union, parents may come from the other members as well as from the claim's own condition."""
+    if claim.given is not None and set(conjuncts(claim.given)) - set(conjuncts(case)):
+        return False
+    conditions = {*(name for term in claim.whether for name in _names(term)), *pinned_by(claim.given)}
+    if claim.given is not None and len(pinned_by(claim.given)) < len(conjuncts(claim.given)):
+        return False
+    if not conditions <= parents or not all(isinstance(t, Name | Values | Run) for t in claim.whether):
+        return False
+    mine = {_member(model, claim, variable) for variable in factor.variables}
+    theirs = {_member(model, claim, variable) for variable in (rest | parents) - conditions}
+    if None in mine | theirs or mine & theirs:
+        return False
+    if factor.plate and not all(isinstance(member, tuple) for member in mine):
+        return False
+    several = len(mine | theirs) > 2 or any(isinstance(v, Run) for v in (*factor.variables, *rest))
+    return not (claim.pairwise and several)
+
+
+def _names(term: Term) -> tuple[Term, ...]:
+    return term.members if isinstance(term, Values) else (term,)
+
+
+def _member(model: Model, claim: Independent, variable: Term) -> object:
+    """Which of the claim's members holds the variable. Each part of a run is a member of its own."""
+    place = position(variable)
+    for number, member in enumerate(claim.members):
+        for name in _names(member):
+            if name == variable and not isinstance(name, Run):
+                return number
+            run = position(name) if isinstance(name, Run) else None
+            if run and place and run[0] == place[0] and model.within(place[1], run[1]):
+                return (number, variable) if name is member else number
+    return None

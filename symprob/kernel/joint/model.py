@@ -1,0 +1,250 @@
+"""The facts, sorted: factors, assumptions on symbols, conditions that fix parameters, and what cannot be read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from symprob.algebra.calculus.scope import INTEGERS, Scope, scope
+from symprob.algebra.calculus.reals import over_data
+from symprob.algebra.diagram import OTHER
+from symprob.algebra.graphs import ancestors
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor, Piece, has_quantity, stated, tabulated
+from symprob.kernel.joint.formulas import ranges
+from symprob.kernel.variables import random_names
+from symprob.terms.build import IMPOSSIBLE, SURE, both, lower, number, value_term
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import And, Event, Label, Name, Not, Or, Relation, Run, Span, Symbol, Term, Variable
+from symprob.terms.problem import Fact
+from symprob.terms.statements import ConditionalTable, Distributed, ForEach, Independent, Joint, Let, Network
+from symprob.terms.tree import free_symbols, instantiate, substitute, walk
+from symprob.terms.wording import Phrase
+
+UNSUPPORTED = Phrase(
+    "symprob cannot work with {term} here",
+    "symprob не умеет работать здесь с {term}",
+    "symprob 在此无法处理 {term}",
+)
+
+
+def unsupported(term: Term) -> GaveUp:
+    return GaveUp(UNSUPPORTED(term=term))
+
+
+class Model:
+    """`values` are the parameters that have been solved for. Equal arguments give the same model: see `model`."""
+
+    def __init__(self, hypotheses: Hypotheses, values: tuple[tuple[Term, Term], ...]) -> None:
+        self.values = dict(values)
+        self.original = {self.solved(claim): fact for claim, fact in hypotheses.claims.items()}
+        if values:
+            hypotheses = Hypotheses(Fact(fact.line, claim, fact.implied) for claim, fact in self.original.items())
+        self.domains = hypotheses.diagram.domains
+        self.networks = hypotheses.networks
+        self.independences = hypotheses.independences
+        self.factors: dict[Term, Factor] = {}
+        self.memory: dict[Any, Any] = {}
+        claims = list(self.original)
+        for factor in [factor for claim in claims for factor in stated(claim)]:
+            self._add(factor)
+        relations = {claim: claim for claim in hypotheses.relations}
+        if any(_tabular(claim) for claim in claims):
+            relations |= {given: claim for given, claim in hypotheses.givens.items() if _tabular(claim)}
+        for factor in tabulated(hypotheses, dict(relations)):
+            self._add(factor)
+        read = {claim for factor in self.factors.values() for claim in factor.claims}
+        rest = [c for c in claims if c not in read and not isinstance(c, Independent | Network | Let)]
+        plain = [c for c in rest if isinstance(_inner(c), Relation | And | Or | Not) and not has_quantity(c)]
+        self.assumptions = [claim for claim in plain if not random_names(claim)]
+        self.restrictions = [claim for claim in plain if random_names(claim)]
+        """What is said of variables outright, such as `X in {a, b}` or `assume a > 0`."""
+        self.others = [claim for claim in rest if claim not in plain]
+        """Facts that are no factor: those such as E[X] = 3 may fix a parameter."""
+
+    def solved(self, term: Term) -> Term:
+        return substitute(term, self.values) if self.values else term
+
+    def _add(self, factor: Factor) -> None:
+        """A further line about the same variables adds pieces. One that clashes is left among the other facts."""
+        if factor.plate:
+            twins = [f for f in self.plates if (f.variables, f.plate) == (factor.variables, factor.plate)]
+            old = twins[0] if twins else None
+            keys: tuple[Term, ...] = (ForEach(factor.variables[0], *factor.plate),)
+        else:
+            olds = {self.factors.get(variable) for variable in factor.variables}
+            if len(olds) > 1:
+                return
+            old, keys = olds.pop(), factor.variables
+        above = {name: known.parents + known.variables for name, known in self.factors.items()}
+        if not set(factor.variables).isdisjoint(ancestors(above, factor.parents)):
+            return
+        if old is not None:
+            alike = (old.variables, old.proportional, set(old.parents)) == (factor.variables, factor.proportional, set(factor.parents))
+            further_piece = factor.kind == CONTINUOUS and not any(piece.family for piece in old.pieces + factor.pieces)
+            if not alike or (old.kind == CONTINUOUS) != (factor.kind == CONTINUOUS):
+                if not (old.variables == factor.variables and old.kind == factor.kind and _exclusive(old, factor)):
+                    return
+            elif not (_exclusive(old, factor) or (further_piece and factor.cases[0] in old.cases)):
+                return
+            kind = old.kind if old.kind == factor.kind else WHOLE
+            parents = tuple(dict.fromkeys(old.parents + factor.parents))
+            factor = replace(old, pieces=old.pieces + factor.pieces, claims=old.claims + factor.claims, kind=kind, parents=parents)
+        self.factors |= dict.fromkeys(keys, factor)
+
+    @property
+    def plates(self) -> list[Factor]:
+        return [factor for factor in self.factors.values() if factor.plate]
+
+    @cached_property
+    def scope(self) -> Scope:
+        sums = [each for each in self._family_ranges() if not random_names(each) and each.right != INTEGERS]
+        return scope(tuple(dict.fromkeys((*self.assumptions, *sums))))
+
+    def _family_ranges(self) -> Iterator[Relation]:
+        for factor in dict.fromkeys(self.factors.values()):
+            for piece in factor.pieces:
+                for condition in ranges(piece.family) if piece.family else ():
+                    if isinstance(condition, Relation) and (free_symbols(condition) or random_names(condition)):
+                        yield condition
+
+    @cached_property
+    def parameters(self) -> set[Symbol]:
+        """The symbols that the distributions depend on."""
+        return {s for factor in self.factors.values() for claim in factor.claims for s in free_symbols(claim)}
+
+    def limits(self, variable: Term) -> list[Term]:
+        """What is known of a variable's value before any prior is: its declared range, and those that families imply."""
+        return [c for c in (*self.restrictions, *self._family_ranges()) if random_names(c) == [variable]]
+
+    def factor(self, variable: Term) -> Factor | None:
+        """A run of a plate has the plate's factor over its own range; a single member, that factor at its index."""
+        if variable in self.factors:
+            return self.factors[variable]
+        place = position(variable)
+        for factor in self.plates if place else ():
+            assert factor.plate and place
+            (index, span), member = factor.plate, factor.variables[0]
+            if isinstance(member, Name) and member.name == place[0] and self.within(place[1], span):
+                if member.index != index or any(getattr(parent, "index", None) for parent in factor.parents):
+                    raise unsupported(member)
+                if isinstance(variable, Run):
+                    return replace(factor, variables=(variable,), plate=(index, place[1]))
+                pieces = tuple(_at(piece, member, variable, index, place[1].low) for piece in factor.pieces)
+                return replace(factor, variables=(variable,), pieces=pieces, plate=None)
+        return None
+
+    def within(self, inner: Span, outer: Span) -> bool:
+        return self.scope.holds(both(Relation(outer.low, "<=", inner.low), Relation(inner.high, "<=", outer.high)))
+
+    def ancestors(self, variables: Iterable[Term]) -> set[Term]:
+        """With the variables themselves, and the rest of their blocks."""
+        found: set[Term] = set()
+        stack = list(variables)
+        while stack:
+            if (variable := stack.pop()) not in found:
+                found.add(variable)
+                if factor := self.factor(variable):
+                    stack += (*factor.variables, *factor.parents)
+        return found
+
+    def kind(self, variable: Term) -> str:
+        if factor := self.factor(variable):
+            return factor.kind
+        if isinstance(variable, Event) or OTHER not in self.domains.get(variable, (OTHER,)):
+            return LISTED
+        return WHOLE if Relation(variable, "in", INTEGERS) in self.limits(variable) else CONTINUOUS
+
+    def listed(self, variable: Term) -> list[Term]:
+        """A listed variable's values. An event's are the sure and the impossible event."""
+        if isinstance(variable, Event):
+            return [SURE, IMPOSSIBLE]
+        if variable in self.domains:
+            return [value_term(value) for value in self.domains[variable] if value != OTHER]
+        factor = self.factor(variable)
+        return list(dict.fromkeys(p.region.right for p in (factor.pieces if factor else ()) if isinstance(p.region, Relation)))
+
+    def symbol(self, quantity: Term, taken: Iterable[Term] = ()) -> Symbol:
+        """What a quantity's value is called: its name in lower case, unless that means something else."""
+        avoided = {*self.parameters, *taken}
+        name = lower(quantity)
+        rivals = [v for v in self.factors if isinstance(v, Variable) and v != quantity and v.name == name.name]
+        spare = (Symbol(f"{letter}_{n}" if n else letter) for n in range(len(avoided) + 9) for letter in "tuvsz")
+        if name not in avoided and not rivals:
+            return name
+        return next(s for s in spare if s not in avoided and all(s != lower(v) for v in self.factors))
+
+
+def position(variable: Term) -> tuple[str, Span] | None:
+    """The name and the indices of a run, or of one indexed variable."""
+    if isinstance(variable, Run) and variable.first.index and variable.last.index:
+        return variable.first.name, Span(variable.first.index, variable.last.index)
+    if not isinstance(variable, Variable):
+        return None
+    if variable.index:
+        return variable.name, Span(variable.index, variable.index)
+    stem, _, place = variable.name.rpartition("_")
+    return (stem, Span(number(int(place)), number(int(place)))) if stem and place.isdecimal() else None
+
+
+def _at(piece: Piece, member: Term, variable: Term, index: Symbol, place: Term) -> Piece:
+    def put(term: Any) -> Any:
+        if term is None:
+            return None
+        term = substitute(term, {member: variable})
+        whole = getattr(place, "value", None)
+        return substitute(term, {index: place}) if whole is None else instantiate(term, index, int(whole))
+
+    return Piece(put(piece.formula), put(piece.region), put(piece.given), put(piece.family))
+
+
+def _inner(claim: Term) -> Term:
+    return claim.statement if isinstance(claim, ForEach) else claim
+
+
+def _tabular(claim: Term) -> bool:
+    return isinstance(claim, Joint | ConditionalTable) or (isinstance(claim, Distributed) and not any(stated(claim)))
+
+
+def _exclusive(old: Factor, new: Factor) -> bool:
+    """Whether the lines' conditions cannot hold together, by logic and arithmetic alone."""
+    for a in old.cases:
+        for b in new.cases:
+            if a is None or b is None:
+                return False
+            pair = both(a, b)
+            names = {n: Relation(Symbol(f" {i}"), ">", number(0)) if isinstance(n, Event) else Symbol(f" {i}")
+                     for i, n in enumerate(random_names(pair))}  # fmt: skip
+            labels = [part for part in dict.fromkeys(walk(pair)) if isinstance(part, Label)]
+            if scope(()).possible(substitute(pair, names | {label: number(i) for i, label in enumerate(labels)})):
+                return False
+    return True
+
+
+_models: WeakKeyDictionary[Hypotheses, dict[tuple[tuple[Term, Term], ...], Model]] = WeakKeyDictionary()
+
+
+def model(hypotheses: Hypotheses, lemmas: Iterable[Term] = ()) -> Model:
+    """The model of the facts, with the parameters that the lemmas have found put in."""
+    found = sorted((each for each in lemmas if _fixes_parameter(each)), key=repr)
+    values: dict[Term, Term] = {}
+    for lemma in found:
+        assert isinstance(lemma, Relation)
+        value = substitute(lemma.right, values)
+        if lemma.left not in values and lemma.left not in free_symbols(value):
+            values = {name: substitute(old, {lemma.left: value}) for name, old in values.items()} | {lemma.left: value}
+    known = _models.setdefault(hypotheses, {})
+    key = tuple(values.items())
+    if key not in known:
+        known[key] = Model(hypotheses, key)
+    return known[key]
+
+
+def _fixes_parameter(lemma: Term) -> bool:
+    if not isinstance(lemma, Relation) or lemma.operator != "=" or not isinstance(lemma.left, Symbol):
+        return False
+    return not (has_quantity(lemma.right) or random_names(lemma.right) or over_data(lemma.right))

@@ -1,0 +1,278 @@
+"""The laws of stated densities and masses. Each is about the chain's subject, on its support if it is a density."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symprob.algebra.calculus import working
+from symprob.algebra.calculus.equations import Solution, solutions
+from symprob.algebra.calculus.scope import symbols_in, whole
+from symprob.algebra.evaluate import constant
+from symprob.kernel.context import Context, need
+from symprob.kernel.joint import formulas
+from symprob.kernel.joint.expansion import Expansion, expansion
+from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.model import Model, model
+from symprob.kernel.joint.queries import Frame, alone, frame, proper, raw, sole_factor, symbols_of, updated, weight
+from symprob.kernel.joint.setting import Setting, is_bare, pinned
+from symprob.kernel.joint.validity import flaws
+from symprob.kernel.law import law
+from symprob.kernel.variables import random_names
+from symprob.terms.build import ONE, SURE, both, conjuncts
+from symprob.terms.nodes import Family, Iterated, Probability, Ratio, Relation, Statistic, Symbol, Term, Values
+from symprob.terms.tree import substitute
+from symprob.terms.wording import Phrase
+
+
+def known(context: Context, *lemmas: Relation) -> None:
+    need(all(lemma in context.lemmas for lemma in lemmas), "that has not been derived")
+
+
+def statistic(here: Frame, *names: str) -> Statistic:
+    need(isinstance(here.subject, Statistic) and here.subject.name in names, "the law is not about that")
+    assert isinstance(here.subject, Statistic)
+    return here.subject
+
+
+def _expanded(context: Context, variant: Term, posteriors: Sequence[Relation]) -> tuple[Frame, Setting, Expansion]:
+    here = frame(context)
+    need(isinstance(here.subject, Probability) or statistic(here, "E", "density"), "that is no integral")
+    known(context, *posteriors)
+    found = updated(here, posteriors, context.assumed)
+    need(found, "those are not the posteriors that are needed")
+    assert found
+    return here, found, here.expansion(proper(here.model, found), int(constant(variant) or 0))
+
+
+@law("by-density", Phrase("over the region", "по области", "在区域上求积"))
+@law("by-expectation", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
+@law("by-marginal", Phrase("marginalising", "исключаем остальные величины", "边缘化"))
+@law("by-total", Phrase("total probability", "формула полной вероятности", "全概率公式"))
+@law("by-product", Phrase("product rule", "теорема умножения", "乘法公式"))
+@law("by-conditioning", Phrase("conditioning", "по определению условного распределения", "条件分布的定义"))
+@law("by-bayes", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"))
+def integral_form(context: Context, variant: Term, *posteriors: Relation) -> Relation:
+    """The factors' product, summed and integrated over the region, and divided by the weight of any evidence."""
+    here, found, result = _expanded(context, variant, posteriors)
+    return Relation(here.subject, "=", Ratio(result.named, weight(here.model, found)) if found.evidence else result.named)
+
+
+MODEL = Phrase("the distributions", "подставляем распределения", "代入分布")
+
+
+@law("formulas", MODEL)
+def put_in(context: Context, variant: Term, *posteriors: Relation) -> Relation:
+    _, _, result = _expanded(context, variant, posteriors)
+    return Relation(result.named, "=", result.formula)
+
+
+def unnormalised(here: Frame, variant: Term) -> Expansion:
+    need(here.arguments, "that is not a density")
+    return here.expansion(proper(here.model, raw(here.setting)), int(constant(variant) or 0))
+
+
+@law("posterior", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"))
+def posterior(context: Context, variant: Term) -> Relation:
+    here = frame(context)
+    return Relation(statistic(here, "density"), "∝", unnormalised(here, variant).named)
+
+
+@law("proportional-formulas", MODEL)
+def put_in_proportional(context: Context, variant: Term) -> Relation:
+    here = frame(context)
+    result = unnormalised(here, variant)
+    exact = raw(here.setting) == here.setting
+    return Relation(result.named, "=" if exact else "∝", result.formula)
+
+
+@law("constants", Phrase("dropping constant factors", "отбрасываем постоянные множители", "略去常数因子"))
+def constants(context: Context, term: Term) -> Relation:
+    here = frame(context)
+    statistic(here, "density")
+    need(here.arguments and not has_quantity(term), "that is not a formula for a density")
+    return Relation(term, "∝", working.variable_part(term, here.arguments))
+
+
+@law("collecting", Phrase("collecting terms", "приводим подобные", "合并同类项"))
+def collecting(context: Context, term: Term) -> Relation:
+    here = frame(context)
+    constants(context, term)
+    return Relation(term, "∝", working.collected(here.scope, term, here.arguments))
+
+
+def _kernel_of(context: Context, here: Frame, lemma: Relation) -> Term:
+    known(context, lemma)
+    need(lemma.left == here.quantity and lemma.operator in ("=", "∝") and here.arguments, "that is another density")
+    need(not has_quantity(lemma.right), "that is not a formula")
+    return lemma.right
+
+
+def family_of(here: Frame, kernel: Term) -> Family | None:
+    on_simplex = any(f.on_simplex and f.variables == statistic(here, "density", "distribution").arguments for f in here.setting.factors)
+    if len(here.arguments) > 1 and not on_simplex:
+        return None
+    if on_simplex and any(pinned(part) is None for part in here.setting.given):
+        return None
+    ends = None if on_simplex else here.span
+    if ends:
+        x = here.arguments[0]
+        sign = "<=" if whole(x) in here.outer.assumptions else "<"
+        rest = [part for part in conjuncts(here.support) if x not in symbols_in(part)]
+        if not here.outer.assuming(*rest, Relation(ends.low, sign, x), Relation(x, sign, ends.high)).holds(both(*(p for p in conjuncts(here.support) if p not in rest))):
+            return None
+    return working.recognised(here.scope, kernel, here.arguments, ends)
+
+
+@law("kernel", Phrase("recognising the kernel", "узнаём ядро распределения", "识别分布的核"))
+def kernel(context: Context, lemma: Relation) -> Relation:
+    """Two densities that are proportional on one support are the same."""
+    here = frame(context)
+    family = family_of(here, _kernel_of(context, here, lemma))
+    need(family, "that is the kernel of no family")
+    assert family
+    context.require(*(each for each in formulas.ranges(family) if not here.scope.holds(each)))
+    return Relation(statistic(here, "distribution"), "~", family)
+
+
+@law("normalising", Phrase("normalising", "нормируем", "归一化"))
+def normalising(context: Context, lemma: Relation) -> Relation:
+    here = frame(context)
+    shape = _kernel_of(context, here, lemma)
+    need(len(here.arguments) == 1, "that is a density of several variables")
+    total = working.over_support(here.outer, shape, here.expansion(here.setting).support, here.arguments[0])
+    return Relation(statistic(here, "density"), "=", Ratio(shape, total))
+
+
+@law("family-density", Phrase("the family's formula", "формула для этого семейства", "该分布的公式"))
+def family_density(context: Context, lemma: Relation) -> Relation:
+    here = frame(context)
+    subject = statistic(here, "density")
+    known(context, lemma)
+    need(lemma.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
+    assert isinstance(lemma.right, Family)
+    return Relation(subject, "=", formulas.folded(formulas.formula(lemma.right, here.arguments)[0]))
+
+
+@law("as-density", Phrase("by its density", "через плотность", "由密度给出"))
+def as_density(context: Context, lemma: Relation) -> Relation:
+    here = frame(context)
+    need(lemma.operator == "=", "that is only proportional")
+    return Relation(statistic(here, "distribution"), "=", _kernel_of(context, here, lemma))
+
+
+def stated_family(found: Setting) -> Family | None:
+    """The family that the facts give the points' variables, when all their parents are fixed."""
+    variables = tuple(pair[0] for pair in map(pinned, found.points) if pair)
+    factor = sole_factor(found, variables[0]) if variables and not found.evidence else None
+    if not factor or not set(factor.parents) <= found.fixed.keys():
+        return None
+    families = [piece.family for piece in factor.pieces if set(conjuncts(piece.given)) <= set(found.given)]
+    if len(families) != 1 or not families[0] or (variables != factor.variables and len(variables) > 1):
+        return None
+    family = substitute(families[0], found.fixed)
+    assert isinstance(family, Family)
+    family = family if variables == factor.variables else formulas.marginal(family, factor.variables.index(variables[0]))
+    return Family(family.name, tuple(map(formulas.folded, family.parameters)))
+
+
+@law("stated-family", Phrase("given", "по условию", "已知"))
+@law("aggregate", Phrase("the variables are independent", "величины независимы", "各变量相互独立"))
+def family_as_stated(context: Context) -> Relation:
+    here = frame(context)
+    family = stated_family(here.setting)
+    need(family and here.arguments, "the facts do not give that family")
+    assert family
+    return Relation(statistic(here, "distribution"), "~", family)
+
+
+METHODS = {
+    "integration": Phrase("integrating", "интегрируем", "积分"),
+    "splitting": Phrase("splitting the range", "разбиваем промежуток", "分段"),
+    "summation": Phrase("summing", "суммируем", "求和"),
+    "beta-integral": Phrase("a beta integral", "бета-функция", "贝塔积分"),
+    "gamma-integral": Phrase("a gamma integral", "гамма-функция", "伽马积分"),
+    "gaussian-integral": Phrase("a Gaussian integral", "гауссов интеграл", "高斯积分"),
+    "geometric-series": Phrase("a geometric series", "геометрическая прогрессия", "几何级数"),
+    "exponential-series": Phrase("the exponential series", "ряд для экспоненты", "指数级数"),
+    "binomial-series": Phrase("the binomial theorem", "бином Ньютона", "二项式定理"),
+}
+
+
+def integration(context: Context, term: Term) -> Relation:
+    return _integrated(context, term, general=False)
+
+
+def _integrated(context: Context, term: Term, general: bool) -> Relation:
+    here = frame(context)
+    step = working.integrated(here.scope, term, general, here.varying)
+    context.require(*step.needs)
+    return Relation(term, "=", step.result)
+
+
+for _name, _title in METHODS.items():
+    law(_name, _title)(integration)
+
+
+@law("sympy", Phrase("by SymPy, confirmed numerically", "SymPy, с численной проверкой", "由 SymPy 求得，并经数值验证"))
+def by_sympy(context: Context, term: Term) -> Relation:
+    return _integrated(context, term, general=True)
+
+
+@law("simplifying", Phrase("simplifying", "упрощаем", "化简"))
+def simplifying(context: Context, left: Term, right: Term) -> Relation:
+    """Algebra under what is known of the symbols. A variable outside a probability is read as its value."""
+    here = frame(context)
+    scope, a, b = here.scope, here.model.solved(left), here.model.solved(right)
+    need(b == working.simplified(scope, a) or scope.equal(a, b), "the two sides differ")
+    return Relation(left, "=", right)
+
+
+@law("as-variable", Phrase("as a random variable", "как случайная величина", "写成随机变量"))
+def as_variable(context: Context, term: Term) -> Relation:
+    """What was worked out for each value x of X, in a quantity that is given X."""
+    here = frame(context)
+    assert isinstance(here.subject, Probability | Statistic)
+    bare = [part for part in conjuncts(here.subject.given) if is_bare(part)]
+    return Relation(term, "=", substitute(term, {here.model.symbol(part): part for part in bare}))
+
+
+@law("normalisation", Phrase("the total is 1", "условие нормировки", "归一性"))
+def normalisation(context: Context, variable: Term, case: Term) -> Relation:
+    own = model(context.hypotheses, context.lemmas)
+    factor = own.factors[variable] if variable in own.factors else None
+    need(factor and not factor.proportional and (case if case != SURE else None) in factor.cases, "there is no such density")
+    found, scope = alone(own, factor, None if case == SURE else case)
+    return Relation(ONE, "=", expansion(own, found, scope, 0, False).formula)
+
+
+def parameters(base: Model, premises: Sequence[Relation]) -> list[Solution]:
+    """The solutions of the totals, and of the facts with the premises' values put in for their quantities."""
+    values = {premise.left: premise.right for premise in premises if has_quantity(premise.left)}
+    facts = [substitute(claim, values) for claim in base.others]
+    statements = [each for each in (*premises, *facts) if isinstance(each, Relation) and not has_quantity(each)]
+    statement = both(*(each for each in statements if not random_names(each)))
+    equations = [each for each in conjuncts(statement) if isinstance(each, Relation) and each.operator == "="]
+    written = symbols_in(Values(tuple(base.original)))
+    unknowns = tuple(symbol for symbol in reversed(written) if symbol in symbols_in(*equations) and not symbol.index)
+    return solutions(base.scope, statement, unknowns)
+
+
+def admissible(context: Context, found: Sequence[Solution]) -> list[Solution]:
+    """Without those that make a density negative."""
+
+    def flawed(solution: Solution) -> bool:
+        solved = model(context.hypotheses, [Relation(name, "=", value) for name, value in solution.values])
+        return any(flaw.certain and solved.scope.holds(flaw.when) for flaw in flaws(solved))
+
+    return [solution for solution in found if len(found) == 1 or not flawed(solution)]
+
+
+@law("parameter", Phrase("solving", "решаем", "求解"))
+def parameter(context: Context, symbol: Symbol, *premises: Relation) -> Relation:
+    known(context, *premises)
+    need(all(premise.operator == "=" for premise in premises), "a premise is not an equation")
+    found = admissible(context, parameters(model(context.hypotheses), premises))
+    need(len(found) == 1 and symbol in dict(found[0].values), "the facts leave the symbol several values")
+    return Relation(symbol, "=", dict(found[0].values)[symbol])
+
+

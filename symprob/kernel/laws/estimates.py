@@ -1,0 +1,138 @@
+"""The most probable value, the most likely one, and the best decision."""
+
+from __future__ import annotations
+
+from symprob.algebra.calculus import optima, working
+from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.tidy import tidy
+from symprob.kernel.context import Context, need
+from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.queries import Frame, frame
+from symprob.kernel.law import law
+from symprob.kernel.laws.densities import known, statistic, unnormalised
+from symprob.terms.build import ONE, ZERO, add, multiply
+from symprob.terms.nodes import Call, Iterated, Negative, Power, Product, Ratio, Relation, Symbol, Term, Values
+from symprob.terms.tree import free_symbols, substitute
+from symprob.terms.wording import Phrase
+
+
+def argmax(here: Frame, function: Term) -> Call:
+    """Over all the parameters, for the value of the first."""
+    return Call("argmax", (function, here.arguments[0]))
+
+
+@law("mode", Phrase("Bayes' theorem; the evidence is constant", "формула Байеса; знаменатель постоянен", "贝叶斯公式；分母为常数"))
+@law("likelihood", Phrase("the likelihood", "функция правдоподобия", "似然函数"))
+def mode(context: Context, variant: Term) -> Relation:
+    here = frame(context)
+    return Relation(statistic(here, "map", "mle"), "=", argmax(here, unnormalised(here, variant).named))
+
+
+@law("mode-formulas", Phrase("the distributions", "подставляем распределения", "代入分布"))
+def mode_formulas(context: Context, variant: Term) -> Relation:
+    here = frame(context)
+    result = unnormalised(here, variant)
+    return Relation(argmax(here, result.named), "=", argmax(here, result.formula))
+
+
+def _problem(here: Frame, call: Term) -> tuple[Term, tuple[Symbol, ...]]:
+    """The function to be made greatest, and its variables."""
+    need(isinstance(call, Call) and call.name in ("argmax", "argmin") and not has_quantity(call), "that is no optimum")
+    assert isinstance(call, Call)
+    function, variable = call.arguments
+    assert isinstance(variable, Symbol)
+    need(not here.arguments or variable == here.arguments[0], "that is another variable")
+    return function if call.name == "argmax" else Negative(function), here.arguments or (variable,)
+
+
+def log_of(scope: Scope, term: Term, variables: tuple[Symbol, ...]) -> Term:
+    """The logarithm of a term that is not negative, as a sum in the order of its factors, less a constant."""
+
+    def positive(*parts: Term) -> bool:
+        return all(scope.holds(Relation(part, ">=", ZERO)) for part in parts)
+
+    if free_symbols(term).isdisjoint(variables):
+        return ZERO
+    match term:
+        case Product(factors) if positive(*factors):
+            return tidy(add(*(log_of(scope, factor, variables) for factor in factors)))
+        case Ratio(numerator, denominator) if positive(numerator, denominator):
+            return tidy(add(log_of(scope, numerator, variables), Negative(log_of(scope, denominator, variables))))
+        case Power(base, exponent) if positive(base):
+            fixed = free_symbols(exponent).isdisjoint(variables)
+            return tidy(multiply(exponent, log_of(scope, base, variables) if fixed else Call("log", (base,))))
+        case Call("sqrt", (inner,)):
+            return tidy(Ratio(log_of(scope, inner, variables), add(ONE, ONE)))
+        case Call("exp", (exponent,)):
+            return exponent
+        case Iterated("prod", body, index, domain) if positive(body):
+            inner = log_of(scope, body, variables)
+            total = Iterated("sum", inner.term if isinstance(inner, Negative) else inner, index, domain)
+            return Negative(total) if isinstance(inner, Negative) else total
+    return Call("log", (term,))
+
+
+@law("logarithm", Phrase("taking logarithms, without constants", "логарифмируем и отбрасываем постоянные", "取对数并略去常数"))
+def logarithm(context: Context, call: Call) -> Relation:
+    here = frame(context)
+    function, variables = _problem(here, call)
+    need(here.scope.holds(Relation(function, ">=", ZERO)), "the function may be negative")
+    return Relation(call, "=", Call("argmax", (log_of(here.scope, function, variables), variables[0])))
+
+
+@law("loss", Phrase("as a loss to be made least", "переходим к функции потерь", "化为最小化损失"))
+def loss(context: Context, call: Call, cost: Term, scale: Term) -> Relation:
+    here = frame(context)
+    function, variables = _problem(here, call)
+    need(free_symbols(scale).isdisjoint(variables) and here.scope.holds(Relation(scale, ">", ZERO)), "that is no scale")
+    need(here.scope.equal(Negative(multiply(scale, function)), cost), "that is not the loss")
+    return Relation(call, "=", Call("argmin", (cost, variables[0])))
+
+
+@law("differentiation", Phrase("differentiating", "дифференцируем", "求导"))
+def differentiation(context: Context, term: Call) -> Relation:
+    function, variable = term.arguments
+    assert isinstance(variable, Symbol)
+    need(term.name == "diff" and not has_quantity(term) and not working.pending(term), "that is no derivative")
+    return Relation(term, "=", working.derivative(frame(context).scope, function, variable))
+
+
+def best(here: Frame, call: Term) -> optima.Optimum:
+    """Other parameters do not matter if the best value is free of them; else each is put at its own best first."""
+    function, (variable, *others) = _problem(here, call)
+    closed = bool(here.arguments)
+    needs: list[Term] = []
+    while True:
+        found = optima.maximum(here.scope.assuming(*needs), function, variable, closed)
+        bound = free_symbols(Values((found.place, *found.needs))).intersection(others)
+        if not bound:
+            return optima.Optimum(found.place, found.why, (*needs, *found.needs))
+        other = min(bound, key=others.index)
+        inner = optima.maximum(here.scope.assuming(*needs), function, other, closed)
+        if isinstance(inner.place, Values) or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
+            raise Unsolved(call)
+        others.remove(other)
+        function, needs = substitute(function, {other: inner.place}), [*needs, *inner.needs]
+
+
+REASONS = {
+    "stationary": Phrase("the derivative changes sign only here", "производная меняет знак только здесь", "导数仅在此处变号"),
+    "boundary": Phrase("monotone, so the best is at an end", "функция монотонна: оптимум на границе", "函数单调，最优值在端点"),
+    "kink": Phrase("the derivative changes sign at the kink", "производная меняет знак в точке излома", "导数在尖点处变号"),
+    "piecewise": Phrase("where the derivative changes sign", "там, где производная меняет знак", "取导数变号之处"),
+    "compared": Phrase("comparing all the candidates", "сравниваем все возможные точки", "比较所有候选点"),
+    "ratio": Phrase("the terms rise to here, then fall", "члены растут до этого места, затем убывают", "各项先增后减"),
+}
+
+
+def optimum(context: Context, call: Call, *derivatives: Relation) -> Relation:
+    """The derivatives are for the reader: the signs are worked out afresh."""
+    known(context, *derivatives)
+    found = best(frame(context), call)
+    context.require(*found.needs)
+    return Relation(call, "=", found.place)
+
+
+for _name, _title in REASONS.items():
+    law(f"optimum-{_name}", _title)(optimum)

@@ -1,0 +1,215 @@
+"""Means, variances and quantiles of stated densities and masses. Each law is about the chain's subject."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from symprob.algebra.calculus.equations import solutions
+from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.calculus.working import expanded_in
+from symprob.algebra.evaluate import constant
+from symprob.algebra.tidy import tidy
+from symprob.kernel.context import Context, need
+from symprob.kernel.joint import formulas
+from symprob.kernel.joint.aggregates import linear
+from symprob.kernel.joint.determinacy import NotDetermined
+from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
+from symprob.kernel.joint.formulas import TWO, square
+from symprob.kernel.joint.model import Model
+from symprob.kernel.joint.queries import Frame, frame, sole_factor
+from symprob.kernel.joint.setting import components, mentioned, opened, setting
+from symprob.kernel.joint.tails import is_light, is_tame
+from symprob.kernel.law import law
+from symprob.kernel.laws.densities import known, statistic
+from symprob.kernel.variables import random_names
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, probability, subtract
+from symprob.terms.nodes import Family, Negative, Probability, Product, Ratio, Relation, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.tree import free_symbols, substitute
+from symprob.terms.wording import Phrase
+
+SIGNED = ("Normal", "Laplace", "Uniform")
+
+
+def mean(term: Term, given: Term | None) -> Term:
+    return Statistic("E", (term,), given) if random_names(term) else term
+
+
+def spread(term: Term, given: Term | None) -> Term:
+    return Statistic("Var", (term,), given) if random_names(term) else ZERO
+
+
+def _sum(terms: Sequence[Term]) -> Term:
+    return tidy(add(*terms))
+
+
+@law("variance-formula", Phrase("variance by moments", "дисперсия через моменты", "方差的计算公式"))
+def variance_formula(context: Context) -> Relation:
+    subject = statistic(frame(context), "Var")
+    (term,), given = subject.arguments, subject.given
+    return Relation(subject, "=", subtract(mean(square(term), given), square(mean(term, given))))
+
+
+@law("covariance-formula", Phrase("covariance by moments", "ковариация через моменты", "协方差的计算公式"))
+def covariance_formula(context: Context) -> Relation:
+    subject = statistic(frame(context), "Cov")
+    (a, b), given = subject.arguments, subject.given
+    return Relation(subject, "=", subtract(mean(multiply(a, b), given), multiply(mean(a, given), mean(b, given))))
+
+
+def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
+    """With products of sums multiplied out."""
+    names: dict[Term, Term] = {name: Symbol(f" {place}") for place, name in enumerate(random_names(term))}
+    if is_tame(term) and all(name in names for name in mentioned(term)) and all(isinstance(n, Variable) for n in names):
+        term = substitute(expanded_in(scope, substitute(term, names), list(names.values())), {s: n for n, s in names.items()})
+    return linear(term)
+
+
+@law("linear-expectation", Phrase("linearity", "линейность", "期望的线性性"))
+def linear_expectation(context: Context) -> Relation:
+    here = frame(context)
+    subject = statistic(here, "E")
+    form = linear_parts(here.scope, opened(subject.arguments[0]))
+    return Relation(subject, "=", _sum([multiply(c, mean(part, subject.given)) for part, c in form.items()]))
+
+
+def unrelated(model: Model, parts: Sequence[Term], given: Term | None) -> bool:
+    """Whether the quantities or events are independent, since no factor and no condition joins any two."""
+    try:
+        found = setting(model, Statistic("E", (Values(tuple(Values((part,)) for part in parts)),), given))
+    except NotDetermined:
+        return False
+    assert isinstance(found.integrand, Values)
+    groups = [set(mentioned(part)) - found.fixed.keys() for part in found.integrand.members]
+    joined = components(found.factors, [*map(list, groups), *map(mentioned, found.given)], found.fixed)
+    return all(sum(not group.isdisjoint(component) for group in groups) <= 1 for component in joined)
+
+
+@law("bilinearity", Phrase("variance of a sum", "дисперсия суммы", "和的方差"))
+def bilinearity(context: Context) -> Relation:
+    """Covariances of independent parts are left out."""
+    here = frame(context)
+    subject = statistic(here, "Var", "Cov")
+    given = subject.given
+    forms = [{p: c for p, c in linear(opened(term)).items() if p != ONE} for term in subject.arguments]
+    parts = list(dict.fromkeys(part for form in forms for part in form))
+    first, last = ([form.get(part, ZERO) for part in parts] for form in (forms[0], forms[-1]))
+    terms = [multiply(a, b, spread(part, given)) for part, a, b in zip(parts, first, last, strict=True)]
+    for i, j in () if unrelated(here.model, parts, given) else combinations(range(len(parts)), 2):
+        weight = tidy(add(multiply(first[i], last[j]), multiply(first[j], last[i])))
+        if weight != ZERO and not unrelated(here.model, (parts[i], parts[j]), given):
+            terms.append(multiply(weight, Statistic("Cov", (parts[i], parts[j]), given)))
+    return Relation(subject, "=", _sum(terms))
+
+
+def independent_parts(model: Model, subject: Term) -> list[Term]:
+    """The events of a conjunction, or the factors of a product, in independent groups."""
+    assert isinstance(subject, Probability | Statistic)
+    whole = opened(subject.event if isinstance(subject, Probability) else subject.arguments[0])
+    parts = conjuncts(whole) if isinstance(subject, Probability) else whole.factors if isinstance(whole, Product) else ()
+    groups = components((), [mentioned(part) for part in parts], ())
+    join = both if isinstance(subject, Probability) else multiply
+    joined = [join(*(part for part in parts if group.intersection(mentioned(part)))) for group in groups]
+    plain = all(map(mentioned, parts))
+    return joined if plain and len(joined) > 1 and unrelated(model, joined, subject.given) else []
+
+
+@law("independent-factors", Phrase("independence", "независимость", "独立性"))
+def independent_factors(context: Context) -> Relation:
+    here = frame(context)
+    subject = here.subject if isinstance(here.subject, Probability) else statistic(here, "E")
+    parts = independent_parts(here.model, subject)
+    need(parts, "the parts are not independent")
+    each = probability if isinstance(subject, Probability) else mean
+    return Relation(subject, "=", multiply(*(each(part, subject.given) for part in parts)))
+
+
+def conditional_moments(here: Frame) -> tuple[Term, Term] | None:
+    """The mean and the variance of the subject's variable given its parents, if its family has them."""
+    subject = statistic(here, "E", "Var")
+    found = setting(here.model, Statistic("E", subject.arguments, subject.given))
+    factor = sole_factor(found, found.integrand)
+    if factor is None:
+        return None
+    families = [piece.family for piece in factor.pieces if set(conjuncts(piece.given)) <= set(found.given)]
+    family = families[0] if len(families) == 1 else None
+    if family and len(factor.variables) > 1:
+        family = formulas.marginal(family, factor.variables.index(found.integrand))
+    pair = factor.moments or (family and formulas.moments(family))
+    if not pair or (family and family.name == "Hypergeometric" and not here.scope.holds(Relation(family.parameters[0], ">", ONE))):
+        return None
+    # A mean that is taken in two stages could hide an integral that does not converge.
+    if (factor.moments or (family and family.name in SIGNED)) and not all(map(is_light, found.factors)):
+        if not set(factor.parents) <= found.fixed.keys():
+            return None
+    return substitute(pair[0], found.fixed), substitute(pair[1], found.fixed)
+
+
+@law("family-moment", Phrase("known for this family", "известно для этого семейства", "该分布的已知结果"))
+@law("iterated-expectation", Phrase("total expectation", "формула полного математического ожидания", "全期望公式"))
+@law("total-variance", Phrase("total variance", "формула полной дисперсии", "全方差公式"))
+def family_moment(context: Context, *lemmas: Relation) -> Relation:
+    """From the facts, by way of the parents; or from a lemma that names the family."""
+    here = frame(context)
+    subject = statistic(here, "E", "Var")
+    known(context, *lemmas)
+    named = [lemma.right for lemma in lemmas if lemma.left == Statistic("distribution", subject.arguments, subject.given)]
+    pair = formulas.moments(named[0]) if named and isinstance(named[0], Family) else conditional_moments(here)
+    need(pair, "the moments of that variable are not known")
+    assert pair
+    centre, variance = (tidy(each) if random_names(each) else each for each in pair)
+    if subject.name == "E":
+        return Relation(subject, "=", mean(centre, subject.given))
+    return Relation(subject, "=", add(mean(variance, subject.given), *[spread(centre, subject.given)] * bool(random_names(centre))))
+
+
+@law("inner-value", Phrase("the inner quantity", "внутренняя величина", "代入内层的量"))
+def inner_value(context: Context, *lemmas: Relation) -> Relation:
+    known(context, *lemmas)
+    need(all(lemma.operator == "=" for lemma in lemmas), "that is no equation")
+    return Relation(context.subject, "=", substitute(context.subject, {lemma.left: lemma.right for lemma in lemmas}))
+
+
+def level_of(subject: Statistic) -> Term:
+    return subject.arguments[1] if subject.name == "quantile" else Ratio(ONE, TWO)
+
+
+def below(subject: Statistic, value: Term) -> Probability:
+    return probability(Relation(subject.arguments[0], "<=", value), subject.given)
+
+
+@law("quantile", Phrase("solving for the level", "приравниваем функцию распределения к уровню", "令分布函数等于该水平"))
+def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
+    """The only point at which the distribution function has the level."""
+    here = frame(context)
+    subject = statistic(here, "median", "quantile")
+    known(context, lemma)
+    fresh = symbol not in free_symbols(subject).union(*map(free_symbols, here.scope.assumptions))
+    need(fresh and lemma == Relation(below(subject, symbol), "=", lemma.right), "that is not the distribution function")
+    need(not has_quantity(lemma.right), "that is not a formula")
+    level = here.model.solved(level_of(subject))
+    inside = Relation(ZERO, "<", level), Relation(level, "<", ONE)
+    context.require(*inside)
+    scope = here.scope.assuming(*inside)
+    found = [each for each in solutions(scope, Relation(lemma.right, "=", level), (symbol,)) if scope.possible(each.condition)]
+    need(len(found) == 1 and found[0].values, "the level is not reached at just one point")
+    context.require(*(c for c in conjuncts(found[0].condition) if c != SURE and not scope.holds(c)))
+    return Relation(subject, "=", found[0].values[0][1])
+
+
+@law("whole-quantile", Phrase("the first value to reach the level", "первое значение, достигающее уровня", "首个达到该水平的值"))
+def whole_quantile(context: Context, value: Term, before: Relation, after: Relation) -> Relation:
+    here = frame(context)
+    subject = statistic(here, "median", "quantile")
+    known(context, before, after)
+    place = constant(value)
+    need(place is not None and place.denominator == 1, "that is not a whole number")
+    assert place is not None
+    need((before.left, after.left) == (below(subject, number(place - 1)), below(subject, value)), "those are other values")
+    variable = subject.arguments[0]
+    need(mentioned(variable) == [variable] and here.model.kind(variable) != CONTINUOUS, "that is not a count")
+    level = level_of(subject)
+    need(here.scope.holds(both(Relation(before.right, "<", level), Relation(level, "<=", after.right))), "it is not first")
+    return Relation(subject, "=", value)
+
+
