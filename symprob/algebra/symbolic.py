@@ -165,7 +165,9 @@ class Translation:
             return Symbol(value.name)
         if value.is_Add:
             return add(*map(self.term, sorted(value.as_ordered_terms(), key=lambda t: t.could_extract_minus_sign())))
-        if value.is_Mul or value.is_Pow or value is -sympy.oo:
+        if value is sympy.S.NegativeInfinity:
+            return Negative(Constant("oo"))
+        if value.is_Mul or value.is_Pow:
             return self._quotient(value)
         return self._function(value)
 

@@ -9,11 +9,11 @@ from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.answers.engine import Engine, subject
 from symprob.answers.verdicts import Proved, Value, Verdict
 from symprob.kernel.check import check, concludes
-from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected, need
+from symprob.kernel.definedness import defined
 from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import equations
+from symprob.kernel.independence import equations, factorisation, outcomes
 from symprob.kernel.proof import Proof
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Relation, Term
@@ -32,17 +32,17 @@ def certify(verdict: Verdict, engine: Engine) -> list[Term]:
 def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Relation, Sequence[Term]]]:
     question, proof = verdict.question, verdict.proof
     assert isinstance(question, Find | Prove | Solve)
-    defined = conditions(subject(question))
+    needed = defined(engine.hypotheses, subject(question))
     if isinstance(verdict, Proved):
         for each, goal in _matched(verdict, subject(question), engine.hypotheses):
-            yield each, goal, [*defined, *conditions(goal)]
+            yield each, goal, list(dict.fromkeys([*needed, *defined(engine.hypotheses, goal)]))
     elif isinstance(verdict, Value) and isinstance(question, Find):
         need(proof and proof.chains, "the value has no proof")
         assert proof
         named = verdict.family if proof.conclusion.operator == "~" else None
-        yield proof, Relation(question.expression, "~" if named else "=", named or verdict.value), defined
+        yield proof, Relation(question.expression, "~" if named else "=", named or verdict.value), needed
     elif proof:
-        yield proof, proof.conclusion, () if verdict.status in ("contradiction", "undefined") else defined
+        yield proof, proof.conclusion, () if verdict.status in ("contradiction", "undefined") else needed
 
 
 def _matched(verdict: Proved, statement: Term, hypotheses: Hypotheses) -> Iterator[tuple[Proof, Relation]]:
@@ -69,7 +69,9 @@ def _matched(verdict: Proved, statement: Term, hypotheses: Hypotheses) -> Iterat
 
 def goals(statement: Term, hypotheses: Hypotheses) -> Iterator[Relation]:
     for part in conjuncts(statement):
-        if isinstance(part, Independent):
+        if isinstance(part, Independent) and any(outcomes(hypotheses, member) is None for member in part.members):
+            yield factorisation(part)
+        elif isinstance(part, Independent):
             yield from equations(hypotheses, part)
         else:
             need(isinstance(part, Relation), "that kind of statement cannot be proved")

@@ -15,10 +15,23 @@ from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Family, Iterated, Name, Relation, Run, Span, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.nodes import (
+    Call,
+    Family,
+    Iterated,
+    Name,
+    Relation,
+    Run,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
-from symprob.terms.tree import walk
+from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase
 
 ENGINES = {"densities": "Densities", "indexed": "Indexed", "finite": "Finite", "events": "Events"}
@@ -101,10 +114,17 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
                 kinds.add("finite")
             case Run() | ForEach() | Name(_, Term()):
                 kinds.add("indexed")
-            case Family("Uniform", (Span() | Values(),)):
+            case Family("Uniform", (Span() as size,)) | Family("Binomial" | "Multinomial", (size, *_)):
+                kinds.update(["densities"] * bool(free_symbols(size)))
+            case Family("Uniform", (Values(),)):
                 pass
             case Family(name) if name not in FINITE_FAMILIES:
                 kinds.add("densities")
-            case Density() | Statistic("density" | "mle") | Iterated("integral"):
+            case (
+                Density()
+                | Statistic("density" | "mle")
+                | Iterated("integral")
+                | Call("argmin" | "argmax", (_, Symbol()))
+            ):
                 kinds.add("densities")
     return kinds

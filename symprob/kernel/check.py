@@ -48,13 +48,16 @@ def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
     used = {step.relation for step in chain.steps} - {"="}
     alone = len(used) == 1 and sum(step.relation != "=" for step in chain.steps) == 1
     need(alone or used <= {"<", "<="} or used <= {">", ">="} or used == {"∝"}, "the relations do not make a chain")
-    context.bound = {}
-    context.require(*conditions(chain.start))
+    context.bound, context.subject, context.varying = {}, chain.start, set()
+    for lemma in (a for step in chain.steps for r in step.rewrites if r.law == "lemma" for a in r.arguments):
+        context.varying.update(context.functions.get(lemma, ()))
+    context.require(*context.defined(chain.start))
     line = chain.start
     for step in chain.steps:
         _step(context, line, step, assumed)
         line = step.result
     context.lemmas.add(chain.conclusion)
+    context.functions[chain.conclusion] = context.varying
     context.assume(chain.conclusion)
     if context.supposed:
         context.cases.append((context.supposed, chain.conclusion))
@@ -67,9 +70,10 @@ def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None
     present = set(walk(old))
     context.bound = {}
     if step.backwards and relation != "=":
-        context.require(*conditions(old))
-    bound = _indices(context, present, assumed)
+        context.require(*context.defined(old))
     changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
+    around = {t for t in present if isinstance(t, Iterated) and not changes.keys().isdisjoint(walk(t.body))}
+    bound = _indices(context, around, assumed)
     relations = dict.fromkeys(changes, relation)
     if relation != "=" and list(changes) != [old]:
         relations, signs = demands(old, changes, relation)
@@ -80,22 +84,21 @@ def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None
         # An equation for the whole line is not under any of the line's own sums.
         context.bound = {} if rewrite.target == old else bound
         if step.backwards:
-            context.require(*conditions(rewrite.target))
+            context.require(*context.defined(rewrite.target))
         _justify(context, rewrite, relations[rewrite.target])
     need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
     under = (
         {c for term in walk(step.result) if isinstance(term, Iterated) for c in conditions(term)} if bound else set()
     )
-    context.assume(*(c for c in conditions(step.result) if c not in under))
+    context.assume(*(c for c in context.defined(step.result) if c not in under))
 
 
-def _indices(context: Context, present: set[Term], assumed: list[Term]) -> dict[Symbol, Term]:
-    """The ranges of the line's indices. An index has one range, and the facts say nothing else of it."""
+def _indices(context: Context, around: set[Iterated], assumed: list[Term]) -> dict[Symbol, Term]:
+    """The ranges of the indices around a change. An index has one range, and the facts say nothing else of it."""
     bound: dict[Symbol, Term] = {}
-    for term in present:
-        if isinstance(term, Iterated):
-            need(bound.setdefault(term.index, term.domain) == term.domain, "an index has two ranges in one line")
+    for term in around:
+        need(bound.setdefault(term.index, term.domain) == term.domain, "an index has two ranges in one line")
     if bound:
         fixed = context.hypotheses.symbols.union(*map(free_symbols, [*assumed, *context.open]))
         need(fixed.isdisjoint(bound), "an index is also a parameter")
@@ -106,11 +109,11 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     same = context.hypotheses.same
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
-    context.require(*conditions(replacement))
+    context.require(*context.defined(replacement))
     claim = Relation(target, relation, replacement)
     if concludes(context.hypotheses, instance, claim):
         return
     solved = isolate(instance, lambda term: same(term, target)) if instance.operator == relation == "=" else None
     fits = (solved and same(solved, replacement)) or rearranges(context.hypotheses, instance, claim)
     need(fits, f"a step is not an instance of the law {rewrite.law!r}")
-    context.require(*conditions(instance))
+    context.require(*context.defined(instance))

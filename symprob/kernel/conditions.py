@@ -6,19 +6,24 @@ from symprob.algebra.evaluate import constant
 from symprob.terms.build import ZERO, both, negate
 from symprob.terms.nodes import (
     Call,
+    Event,
+    If,
     Iterated,
     Name,
     Number,
     Odds,
+    Or,
     Power,
     Probability,
     Ratio,
     Relation,
     Statistic,
+    Symbol,
     Term,
+    Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols
+from symprob.terms.tree import children, free_symbols, walk
 
 
 def possible(event: Term) -> Relation:
@@ -34,6 +39,14 @@ def conditions(term: Term) -> list[Term]:
             return [possible(given)]
         case Odds(event, given):
             return [possible(both(negate(event), given))]
+        case Call("diff", _):
+            return []
+        case Iterated("integral", body, index, _) | Call("root", (body, Symbol() as index, *_)):
+            return [c for c in conditions(body) if index not in free_symbols(c)]
+        case If(test, then, otherwise) if not any(isinstance(part, Variable | Event) for part in walk(test)):
+            needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
+            shared = (c if Probability in map(type, walk(c)) else Or((other, c)) for other, c in needed)
+            return [*conditions(test), *shared]
         case Iterated(_, body, index, domain) | ForEach(body, index, domain):
             return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
     found = [condition for child in children(term) for condition in conditions(child)]

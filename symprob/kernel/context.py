@@ -9,6 +9,7 @@ from copy import copy
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import nonzero_with
 from symprob.kernel.conditions import conditions
+from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.terms.build import ZERO, negate
 from symprob.terms.errors import GaveUp
@@ -34,6 +35,13 @@ class Context:
 
     def __init__(self, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> None:
         self.hypotheses, self.oracle = hypotheses, oracle
+        self.assumed = tuple(assumed)
+        self.subject: Term = ZERO
+        """What the chain in hand starts from."""
+        self.varying: set[Term] = set()
+        """The symbols that the subject is a function of, as a density is of its argument."""
+        self.functions: dict[Term, set[Term]] = {}
+        """Those of each lemma, which a chain that cites it inherits."""
         self.lemmas: set[Term] = set()
         self.bound: dict[Symbol, Term] = {}
         """The range of each index that the line in hand sums over."""
@@ -49,7 +57,7 @@ class Context:
         self._nonzero: list[Term] = []
         for relation in hypotheses.relations:
             self.assume(*conditions(relation), relation)
-        self.assume(*assumed)
+        self.assume(*self.assumed)
 
     def supposing(self, statements: Sequence[Term]) -> Context:
         """The context within one case. Nothing learnt there gets out, except through `cases`."""
@@ -63,6 +71,9 @@ class Context:
         inner._unread = list(self._unread)
         inner.assume(*statements, *shown)
         return inner
+
+    def defined(self, term: Term) -> list[Term]:
+        return defined(self.hypotheses, term, self.varying)
 
     def assume(self, *statements: Term) -> None:
         for statement in statements:

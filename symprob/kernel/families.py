@@ -140,3 +140,10 @@ def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
 def is_joint(distribution: Term) -> bool:
     """Whether it is the distribution of all its line's variables together, and not of each."""
     return isinstance(distribution, Draws) or (isinstance(distribution, Family) and distribution.name == "Multinomial")
+
+
+def is_continuous(distribution: Term) -> bool:
+    if not isinstance(distribution, Family) or isinstance(distribution.parameters[0], Span | Values):
+        return False
+    counts = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
+    return distribution.name not in counts

@@ -7,10 +7,25 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import Diagram
+from symprob.kernel.families import is_continuous
 from symprob.kernel.variables import domains, givens, independence_of
-from symprob.terms.nodes import Named, Number, Odds, Probability, Product, Relation, Statistic, Sum, Symbol, Term
+from symprob.terms.nodes import (
+    Name,
+    Named,
+    Number,
+    Odds,
+    Probability,
+    Product,
+    Relation,
+    Run,
+    Statistic,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+)
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Disjoint, Distributed, Implies, Independent, Network, Partition
+from symprob.terms.statements import Density, Disjoint, Distributed, ForEach, Implies, Independent, Network, Partition
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 if TYPE_CHECKING:
@@ -35,6 +50,18 @@ class Hypotheses:
         self.possible = self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
         """The outcomes that `disjoint`, `partition` and `implies` leave."""
         self._spellings: dict[object, Term] = {}
+
+    @cached_property
+    def continuous(self) -> set[str]:
+        """The names of the variables that have a density."""
+        found: set[Term] = set()
+        for line in (claim.statement if isinstance(claim, ForEach) else claim for claim in self.claims):
+            if isinstance(line, Density) or (isinstance(line, Distributed) and is_continuous(line.distribution)):
+                found.update(line.variables)
+        return {(name.first if isinstance(name, Run) else name).name for name in found if isinstance(name, Name | Run)}
+
+    def is_continuous(self, term: Term) -> bool:
+        return isinstance(term, Variable) and not self.continuous.isdisjoint((term.name, term.name.rpartition("_")[0]))
 
     @cached_property
     def symbols(self) -> set[Symbol]:

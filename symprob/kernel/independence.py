@@ -157,3 +157,11 @@ def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
                 for events in product(*(member[:-1] for member in chosen)):
                     factors = [probability(event, given) for event in events]
                     yield Relation(probability(both(*events), given), "=", multiply(*factors))
+
+
+def factorisation(claim: Independent) -> Relation:
+    """What the claim means for variables that have densities: the joint one is the product of theirs."""
+    groups = [member.members if isinstance(member, Values) else (member,) for member in claim.members]
+    given = both(claim.given, *claim.whether) if claim.given or claim.whether else None
+    joint = Statistic("density", tuple(part for group in groups for part in group), given)
+    return Relation(joint, "=", multiply(*(Statistic("density", group, given) for group in groups)))

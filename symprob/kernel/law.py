@@ -10,7 +10,18 @@ from symprob.kernel.context import Rejected
 from symprob.terms.nodes import Record, Relation, Term
 from symprob.terms.wording import Phrase
 
-CHAPTERS = ("reasoning", "events", "proving", "indexed", "variables", "networks")
+CHAPTERS = (
+    "reasoning",
+    "events",
+    "proving",
+    "indexed",
+    "variables",
+    "networks",
+    "densities",
+    "summaries",
+    "estimates",
+    "unspecified",
+)
 """The modules of `kernel.laws`, in the order in which they are loaded when a name is looked up."""
 
 Instance = TypeVar("Instance", bound=Callable[..., Relation])

@@ -5,7 +5,22 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
-from symprob.terms.nodes import And, Label, Name, Named, Negative, Not, Number, Or, Probability, Product, Ratio, Sum, Symbol, Term
+from symprob.terms.nodes import (
+    And,
+    Label,
+    Name,
+    Named,
+    Negative,
+    Not,
+    Number,
+    Or,
+    Probability,
+    Product,
+    Ratio,
+    Sum,
+    Symbol,
+    Term,
+)
 from symprob.terms.statements import Value
 from symprob.terms.tree import spliced
 

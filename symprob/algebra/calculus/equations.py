@@ -39,7 +39,9 @@ def solutions(scope: Scope, statement: Term, unknowns: tuple[Symbol, ...]) -> li
     return list(dict.fromkeys(found))
 
 
-def _eliminated(constraints: Case, xs: Sequence[Expr], values: dict[Expr, Expr]) -> Iterator[tuple[dict[Expr, Expr], Case]]:
+def _eliminated(
+    constraints: Case, xs: Sequence[Expr], values: dict[Expr, Expr]
+) -> Iterator[tuple[dict[Expr, Expr], Case]]:
     known = Known(tuple(each for each in constraints if each.sign != "="))
     if not known.allows(constraints):
         return
@@ -59,7 +61,9 @@ def _eliminated(constraints: Case, xs: Sequence[Expr], values: dict[Expr, Expr])
             continue
         for way in ways:
             roots = bounds(way, x).equal
-            yield from _given(x, roots[0], (*others, *way), xs, values) if roots else _eliminated((*others, *way), xs, values)
+            yield from (
+                _given(x, roots[0], (*others, *way), xs, values) if roots else _eliminated((*others, *way), xs, values)
+            )
         return
     equation, x = pairs[0]
     others = tuple(each for each in constraints if each != equation)

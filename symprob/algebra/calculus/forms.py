@@ -64,7 +64,9 @@ def merged(value: Expr, known: Known) -> Expr:
         if -base in powers:
             powers[-base] += powers[base]
             powers[sympy.S.NegativeOne] = powers.get(sympy.S.NegativeOne, ZERO) + powers.pop(base)
-    return sympy.Mul(*(base ** (power if power.is_Atom else _shortest(merged(power, known))) for base, power in powers.items()))
+    return sympy.Mul(
+        *(base ** (power if power.is_Atom else _shortest(merged(power, known))) for base, power in powers.items())
+    )
 
 
 def _plain(value: Expr) -> list[tuple[Expr, Expr]]:

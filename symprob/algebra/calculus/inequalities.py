@@ -164,7 +164,11 @@ def _divided(coefficient: Expr, unknown: Expr, rest: Expr, sign: str) -> list[Ra
     if coefficient == 0:
         return [[(rest, sign)]]
     alone = unknown + sympy.cancel(rest / coefficient) if rest.is_rational_function() else unknown + rest / coefficient
-    return [[(coefficient, ">"), (alone, sign)], [(-coefficient, ">"), (-alone, sign)], [(coefficient, "="), (rest, sign)]]
+    return [
+        [(coefficient, ">"), (alone, sign)],
+        [(-coefficient, ">"), (-alone, sign)],
+        [(coefficient, "="), (rest, sign)],
+    ]
 
 
 def _of_polynomial(polynomial: Expr, sign: str) -> list[Raw]:

@@ -73,7 +73,7 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, ne
     if finite and body.is_polynomial(variable) and _degree(body, variable) <= PLAIN_DEGREE:
         return Result(_of_polynomial(body, variable, low, high), "integration")
     inside = known.between(variable, low, high)
-    if low is -oo and not high.is_infinite:
+    if low is sympy.S.NegativeInfinity and not high.is_infinite:
         return integral(body.xreplace({variable: -variable}), variable, -high, oo, _without(known, variable), needs)
     task = Task(shape(body, variable, inside), low, high, inside, needs)
     for method, rule in RULES:
@@ -270,7 +270,7 @@ def _heavy_tail(task: Task) -> Expr:
     variable = task.shape.variable
     if task.shape.exponent != 0 or task.high is not oo:
         raise Inapplicable
-    whole_line = task.low is -oo
+    whole_line = task.low is sympy.S.NegativeInfinity
     tails = [b for b, p in task.shape.powers.items() if not (p.is_Integer and p > 0) and b != variable - task.low]
     if len(tails) != 1 or not tails[0].is_polynomial(variable):
         raise Inapplicable
@@ -314,7 +314,11 @@ def _chain_rule(task: Task) -> Expr:
     result = integral(body, unknown, ends[0], ends[1], _without(task.known, variable), task.needs)
     if result is None:
         raise Inapplicable
-    return task.infinite(side * scale * sympy.sign(result.value)) if result.value.is_infinite else side * scale * result.value
+    return (
+        task.infinite(side * scale * sympy.sign(result.value))
+        if result.value.is_infinite
+        else side * scale * result.value
+    )
 
 
 RULES: list[tuple[str, Callable[[Task], Expr]]] = [

@@ -68,12 +68,14 @@ class Known(NamedTuple):
 def _signed(known: Known, value: Expr, sign: str) -> bool:
     if value.is_number:
         return constraint(value, sign) == TRUE
-    if value.is_Mul:
+    if value.is_Mul and not value.as_coeff_Mul()[1].is_Atom:
         flipped = False
         for factor in value.args:
             if not _signed(known, factor, sign):
                 odd = factor.is_Pow and factor.exp.is_odd
-                if not ((odd or factor.is_Atom or factor.is_Add) and _signed(known, -(factor.base if odd else factor), sign)):
+                if not (
+                    (odd or factor.is_Atom or factor.is_Add) and _signed(known, -(factor.base if odd else factor), sign)
+                ):
                     break
                 flipped = not flipped
         else:

@@ -66,7 +66,11 @@ def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Ite
             rising = constraint(side * steepness, ">")
             if steepness != 0 and inner.known.allows([rising]):
                 sure = inner.known.implies(rising) or inner.known.nonnegative(side * steepness)
-                yield both(condition, None if sure else scope.spelt([rising])), at[variable], inner.neat(side / steepness)
+                yield (
+                    both(condition, None if sure else scope.spelt([rising])),
+                    at[variable],
+                    inner.neat(side / steepness),
+                )
 
 
 def has_density(scope: Scope, quantity: Term, continuous: Collection[Term], region: Term) -> bool:

@@ -34,7 +34,20 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.Ne: lambda a, b: a != b,
 } | {
     getattr(sympy, name): getattr(mpmath, name)
-    for name in ("exp", "log", "gamma", "beta", "binomial", "factorial", "erf", "erfc", "erfinv", "floor", "atan", "asin")
+    for name in (
+        "exp",
+        "log",
+        "gamma",
+        "beta",
+        "binomial",
+        "factorial",
+        "erf",
+        "erfc",
+        "erfinv",
+        "floor",
+        "atan",
+        "asin",
+    )
 }
 
 

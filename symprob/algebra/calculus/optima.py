@@ -156,8 +156,13 @@ def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Exp
             if arc.slope == 0 or (end.is_infinite and Known().allows([*beyond, constraint(side * arc.slope, ">")])):
                 raise Unsolved(arc.value)
     for place in [place for place, height in heights.items() if not height.is_finite]:
-        falling = (Known().between(x, a.low, a.high).also([constraint(1 / sympy.S(10**9) - (x - place) ** 2, ">")]) for a in arcs)
-        if any(near.allows([constraint((place - x) * arc.slope, ">")]) for near, arc in zip(falling, arcs, strict=True)):
+        falling = (
+            Known().between(x, a.low, a.high).also([constraint(1 / sympy.S(10**9) - (x - place) ** 2, ">")])
+            for a in arcs
+        )
+        if any(
+            near.allows([constraint((place - x) * arc.slope, ">")]) for near, arc in zip(falling, arcs, strict=True)
+        ):
             raise Unsolved(place)
         del heights[place]
     best = _greatest(heights)
@@ -204,7 +209,10 @@ def _discrete(scope: Scope, value: Expr, x: Expr, low: Expr, high: Expr, known: 
     """By comparing every value, or else by the ratio of each to the one before."""
     count = high - low
     if count.is_Integer and count < MOST_COMPARED:
-        return Optimum(_listed(scope, _greatest({low + j: value.xreplace({x: low + j}) for j in range(count + 1)}, known)), "compared")
+        return Optimum(
+            _listed(scope, _greatest({low + j: value.xreplace({x: low + j}) for j in range(count + 1)}, known)),
+            "compared",
+        )
     inside = known.between(x, low, high - 1)
     ratio = min(forms(value.xreplace({x: x + 1}) / value, inside), key=sympy.count_ops)
     ends = []

@@ -35,7 +35,11 @@ class Slice(NamedTuple):
 def loosened(constraints: Sequence[Constraint], continuous: Collection[Expr]) -> Case:
     """Without the boundary, which has no volume. The constraints are solved, or at least not identically 0."""
     return case(
-        each if each.value.free_symbols.isdisjoint(continuous) else FALSE if each.sign == "=" else each._replace(sign=">")
+        each
+        if each.value.free_symbols.isdisjoint(continuous)
+        else FALSE
+        if each.sign == "="
+        else each._replace(sign=">")
         for each in constraints
     )
 
@@ -168,7 +172,7 @@ def samples(known: Known, symbols: Collection[Expr], shares: Sequence[Fraction])
             for place, (symbol, low, high) in enumerate(found.limits):
                 part = sympy.Rational(share ** (1 + place % 3) if place % 2 == 0 else 1 - share / (1 + place))
                 low, high = sympy.S(low.xreplace(point)), sympy.S(high.xreplace(point))
-                if low is -sympy.oo:
+                if low is sympy.S.NegativeInfinity:
                     low = -1 if high is sympy.oo else high - 5
                 high = low + (9 if symbol.is_integer else 4) if high is sympy.oo else high
                 value = low + (high - low) * part

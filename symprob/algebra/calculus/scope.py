@@ -17,7 +17,7 @@ from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
 from symprob.algebra.evaluate import NotRational, constant, truth
 from symprob.algebra.symbolic import Expr, NoSpelling
-from symprob.terms.build import ONE, ZERO, add, both, either, negate, number
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     AllDifferent,
@@ -64,7 +64,11 @@ def pieces(term: Term, symbols: Collection[Term] | None = None) -> Iterator[tupl
 
 def _kink(term: Term, symbols: Collection[Term] | None) -> Term | None:
     bends = isinstance(term, If) or (isinstance(term, Call) and term.name in ("abs", "min", "max"))
-    if bends and Run not in map(type, children(term)) and (symbols is None or not free_symbols(term).isdisjoint(symbols)):
+    if (
+        bends
+        and Run not in map(type, children(term))
+        and (symbols is None or not free_symbols(term).isdisjoint(symbols))
+    ):
         return term
     if isinstance(term, Iterated):
         return None
@@ -207,6 +211,10 @@ class Scope:
             parts += [*(below if above else turned), *above, *(Relation(name, "=", self.neat(e)) for e in equal)]
         return both(*parts, *(Relation(self.neat(each.value), each.sign, ZERO) for each in left))
 
+    def neatly(self, condition: Term) -> Term:
+        """The same condition, without what is known already."""
+        return either(*(self.spelt(self.known.reduced(way)) for way in self.cases(condition)))
+
     def examples(self, symbols: Iterable[Term], statement: Term) -> Iterator[dict[Term, Term]]:
         """Values for the symbols, and for those in the assumptions, at which the statement holds."""
         shares = [Fraction(1, 2), Fraction(1, 4), Fraction(4, 5), Fraction(3, 7), Fraction(1, 50), Fraction(49, 50)]
@@ -282,4 +290,23 @@ def _of_floor(inner: Term, operator: str, value: Fraction) -> Term:
 def symbols_in(*terms: Term) -> list[Symbol]:
     """The free symbols, in the order in which they are written."""
     free = set().union(*map(free_symbols, terms))
-    return list(dict.fromkeys(part for term in terms for part in walk(term) if isinstance(part, Symbol) and part in free))
+    return list(
+        dict.fromkeys(part for term in terms for part in walk(term) if isinstance(part, Symbol) and part in free)
+    )
+
+
+def briefly(statements: Sequence[Term]) -> tuple[Term, ...]:
+    """Without the inequalities that the others imply, and with `0 < p` and `p < 1` as one chain."""
+    kept = list(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
+    for each in list(kept):
+        others = tuple(other for other in kept if other != each)
+        if isinstance(each, Relation) and each.operator != "in" and scope(others).holds(each):
+            kept.remove(each)
+    chains: list[Term] = []
+    for each in kept:
+        last = chains[-1] if chains else None
+        if isinstance(last, Relation) and isinstance(each, Relation) and last.right == each.left:
+            if last.operator[0] == each.operator[0] == "<":
+                each = And((chains.pop(), each))
+        chains.append(each)
+    return tuple(chains)

@@ -126,7 +126,9 @@ def _whole_series(found: Series, start: Expr, order: Expr | None) -> Expr:
 def _geometric(found: Series, low: Expr, high: Expr, known: Known, needs: Needs) -> Result | None:
     index, polynomial, core, rate, _, _ = found
     if rate == 1 and high is not oo:
-        return Result(core.xreplace({index: low}) * sympy.summation(polynomial.expand(), (index, low, high)), "summation")
+        return Result(
+            core.xreplace({index: low}) * sympy.summation(polynomial.expand(), (index, low, high)), "summation"
+        )
     if high is oo:
         converges = needs.positive(1 - rate, known)
         if converges is False and (sign := known.sign(core * sympy.Poly(polynomial, index).LC())):

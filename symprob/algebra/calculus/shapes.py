@@ -55,7 +55,9 @@ class Shape(NamedTuple):
         """The powers of these bases, and all the others as one polynomial, if they make one."""
         rest = dict(self.powers)
         wanted = [rest.pop(sympy.expand(base), ZERO) for base in bases]
-        if not all(power.is_Integer and power > 0 and base.is_polynomial(self.variable) for base, power in rest.items()):
+        if not all(
+            power.is_Integer and power > 0 and base.is_polynomial(self.variable) for base, power in rest.items()
+        ):
             return None
         return wanted, sympy.Mul(*(base**power for base, power in rest.items()))
 
@@ -88,7 +90,10 @@ def shape(value: Expr, variable: Expr, known: Known) -> Shape:
         if (steep := slope(base, variable)) is not None:
             scale = steep * known.sign(steep) or ONE
             if not power.has(variable):
-                constant, base = constant * scale**power, sympy.expand(sympy.cancel(base / scale) if scale != 1 else base)
+                constant, base = (
+                    constant * scale**power,
+                    sympy.expand(sympy.cancel(base / scale) if scale != 1 else base),
+                )
         powers[base] = powers.get(base, ZERO) + power
     return Shape(variable, constant, {base: power for base, power in powers.items() if power != 0}, exponent)
 
@@ -122,7 +127,13 @@ def continuous_family(kernel: Expr, variable: Expr, low: Expr, high: Expr, known
             return "Uniform", [low, high]
         powers = found.only(variable, 1 - variable)
         return ("Beta", [power + 1 for power in powers]) if powers and (low, high) == (0, 1) else None
-    if low is -sympy.oo and high is sympy.oo and not found.powers and 2 in terms and set(terms) <= {1, 2}:
+    if (
+        low is sympy.S.NegativeInfinity
+        and high is sympy.oo
+        and not found.powers
+        and 2 in terms
+        and set(terms) <= {1, 2}
+    ):
         variance = -1 / (2 * terms[2])
         return "Normal", [terms.get(1, ZERO) * variance, variance]
     powers = found.only(variable)

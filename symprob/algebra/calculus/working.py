@@ -11,16 +11,32 @@ import sympy
 from symprob.algebra.calculus import forms
 from symprob.algebra.calculus.general import by_sympy
 from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.limits import cells, few_points, piecewise, recut
 from symprob.algebra.calculus.integrals import Result, integral
 from symprob.algebra.calculus.known import Needs
+from symprob.algebra.calculus.limits import cells, few_points, piecewise, recut
 from symprob.algebra.calculus.reals import over_data
 from symprob.algebra.calculus.scope import Scope, pieces, whole
 from symprob.algebra.calculus.series import discrete_family, total
 from symprob.algebra.calculus.shapes import continuous_family, dirichlet_family, opened
 from symprob.algebra.symbolic import Expr
 from symprob.terms.build import ONE, conjuncts, multiply, negate
-from symprob.terms.nodes import Call, Family, If, Iterated, Odds, Probability, Product, Ratio, Record, Relation, Span, Statistic, Symbol, Term, Variable
+from symprob.terms.nodes import (
+    Call,
+    Family,
+    If,
+    Iterated,
+    Odds,
+    Probability,
+    Product,
+    Ratio,
+    Record,
+    Relation,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Variable,
+)
 from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
 
 
@@ -91,7 +107,9 @@ def integrated(scope: Scope, term: Term, general: bool, arguments: tuple[Symbol,
         methods.append(found.method)
         needs.extend(conjuncts(scope.spelt(asked)))
         scope.reals.terms |= inner.reals.terms
-        special = found.method == "beta-integral" and found.value.has(sympy.beta) and len(found.value.atoms(sympy.beta)) < 4
+        special = (
+            found.method == "beta-integral" and found.value.has(sympy.beta) and len(found.value.atoms(sympy.beta)) < 4
+        )
         return scope.term(found.value) if special and not bound else scope.neat(found.value)
 
     return Worked(visit(scope, term, ()), tuple(dict.fromkeys(methods)), tuple(dict.fromkeys(needs)))
@@ -158,10 +176,17 @@ def simplified(scope: Scope, term: Term) -> Term:
 def _merged_branches(scope: Scope, term: Term) -> Term:
     """Without a branch for a few points at which the other's formula is right too."""
     if isinstance(term, If):
-        for kept, other, where in ((term.then, term.otherwise, negate(term.condition)), (term.otherwise, term.then, term.condition)):
+        for kept, other, where in (
+            (term.then, term.otherwise, negate(term.condition)),
+            (term.otherwise, term.then, term.condition),
+        ):
             points = few_points(scope, where)
             with suppress(ZeroDivisionError, Unsolved):
-                if points and not pending(term) and all(scope.equal(substitute(kept, p), substitute(other, p)) for p in points):
+                if (
+                    points
+                    and not pending(term)
+                    and all(scope.equal(substitute(kept, p), substitute(other, p)) for p in points)
+                ):
                     return kept
     return term
 

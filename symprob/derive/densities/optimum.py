@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.scope import whole
-from symprob.algebra.calculus.working import pending, simplified
+from symprob.algebra.calculus.working import pending
 from symprob.algebra.tidy import summands, tidy
 from symprob.derive.densities.working import Working
 from symprob.kernel.joint.model import unsupported
@@ -17,7 +16,7 @@ from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Iterated, Negative, Power, Ratio, Relation, Statistic, Symbol, Term
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import free_symbols
 from symprob.terms.wording import Phrase
 
 if TYPE_CHECKING:
@@ -51,7 +50,9 @@ def _as_loss(work: Working) -> None:
     """Where every term is a penalty, such as a square over a variance, the first one's divisor is cleared."""
     assert isinstance(work.line, Call)
     function, variable = work.line.arguments
-    parts = [_penalty(part.term, work.here.arguments) if isinstance(part, Negative) else None for part in summands(function)]
+    parts = [
+        _penalty(part.term, work.here.arguments) if isinstance(part, Negative) else None for part in summands(function)
+    ]
     penalties = [part for part in parts if part]
     if len(penalties) == len(parts):
         scale = penalties[0][1]
@@ -67,7 +68,7 @@ def _penalty(term: Term, variables: tuple[Symbol, ...]) -> tuple[Term, Term] | N
             return term, ONE
         case Ratio(top, divisor) if free_symbols(divisor).isdisjoint(variables) and (found := _penalty(top, variables)):
             return found[0], multiply(*[found[1]] * (found[1] != ONE), divisor)
-        case Iterated("sum", body, index, domain) if (found := _penalty(body, variables)):
+        case Iterated("sum", body, index, domain) if found := _penalty(body, variables):
             return None if index in free_symbols(found[1]) else (Iterated("sum", found[0], index, domain), found[1])
     return None
 

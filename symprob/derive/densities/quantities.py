@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
-from symprob.algebra.evaluate import constant
 from symprob.derive.densities import optimum, quantiles
 from symprob.derive.densities.working import Notebook, Working
 from symprob.kernel.joint import formulas
@@ -14,16 +12,38 @@ from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Frame, Improper, density, proper, quantities, raw, split, updated, weight
-from symprob.kernel.joint.setting import Setting, is_bare, mentioned, opened, pinned, setting
+from symprob.kernel.joint.queries import (
+    Frame,
+    Improper,
+    density,
+    is_function,
+    proper,
+    quantities,
+    raw,
+    split,
+    updated,
+    weight,
+)
+from symprob.kernel.joint.setting import Setting, mentioned, opened, pinned, setting
 from symprob.kernel.laws.densities import family_of, stated_family
 from symprob.kernel.laws.summaries import conditional_moments, independent_parts, linear_parts
 from symprob.kernel.proof import Chain
 from symprob.kernel.variables import random_names
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, conjuncts, number
+from symprob.terms.build import ONE, SURE, number
 from symprob.terms.clock import seconds_left
-from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Family, Iterated, Odds, Probability, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.nodes import (
+    Call,
+    Constant,
+    Family,
+    Iterated,
+    Odds,
+    Probability,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.tree import children, free_symbols, walk
 
 MOST_ORDERS = 6
@@ -43,9 +63,7 @@ class Derivation(Notebook):
             return self._formula(term)
         inner = [found for child in children(term) for found in quantities(child)]
         if inner:
-            work = Working(self, ONE)
-            work.start = work.line = term
-            return self.completed(work.cite(map(self.value, inner))).done()
+            return self.completed(Working(self, term).cite(map(self.value, inner))).done()
         name = term.name if isinstance(term, Statistic) else "P"
         methods = {"P": self._probability, "E": self._mean, "Var": self._variance, "Cov": self._variance}
         if name in methods:
@@ -71,8 +89,17 @@ class Derivation(Notebook):
     def completed(self, work: Working) -> Working:
         """With a lemma cited for each quantity and solved parameter in the line, and the rest worked out."""
         solved = [chain for chain in self.preamble if isinstance(chain.start, Symbol)]
+        bound = [
+            q for part in walk(work.line) if isinstance(part, Iterated) for q in quantities(part) if is_function(q)
+        ]
+        for function in dict.fromkeys(bound):
+            work.apply("with-support", self.value(function))
         work.cite([*map(self.value, quantities(work.line)), *(c for c in solved if not has_quantity(work.line))])
-        while call := next((p for p in walk(work.line) if isinstance(p, Call) and p.name in ("argmin", "argmax")), None):
+        if not isinstance(work.start, Probability | Statistic):
+            work.apply("simplifying", work.line, work.here.plain(work.line))
+        while call := next(
+            (p for p in walk(work.line) if isinstance(p, Call) and p.name in ("argmin", "argmax")), None
+        ):
             optimum.optimum(work.integrate(), call) if call == work.line else work.cite([self.value(call)])
         return work.work_out()
 
@@ -152,7 +179,11 @@ class Derivation(Notebook):
         if not found.evidence or not groups or any(len(group) > 1 for group in groups):
             return []
         names = [name for factor in reversed(found.factors) for name in factor.variables if {name} in groups]
-        if any(found.kind(here.model, name) == LISTED or name.name.startswith(" ") for name in names if isinstance(name, Variable)):
+        if any(
+            found.kind(here.model, name) == LISTED or name.name.startswith(" ")
+            for name in names
+            if isinstance(name, Variable)
+        ):
             return []
         seen = {name for part in found.given for name in mentioned(part)}
         plain = all(isinstance(name, Variable) and name not in seen for name in names)
@@ -173,7 +204,10 @@ class Derivation(Notebook):
         posteriors = [self._posterior(name, subject.given) for name in names]
         if any(pending(chain.end) for chain in posteriors):
             posteriors = []
-        work.lemmas += [*self.aggregates(found, subject) * (not posteriors), *self._scaled(found, subject) * (not posteriors)]
+        work.lemmas += [
+            *self.aggregates(found, subject) * (not posteriors),
+            *self._scaled(found, subject) * (not posteriors),
+        ]
         found = updated(here, [chain.conclusion for chain in posteriors], self.context.assumed) or found
         variant = self.variant(here, proper(here.model, found))
         divisor = [self.value(weight(here.model, found))] if found.evidence else []
@@ -182,7 +216,9 @@ class Derivation(Notebook):
 
     def _scaled(self, found: Setting, subject: Term) -> list[Chain]:
         """For the reader: each density that was given up to a factor, normalised."""
-        lines = [density(f.variables) for f in found.factors if f.proportional and not f.parents and len(f.variables) == 1]
+        lines = [
+            density(f.variables) for f in found.factors if f.proportional and not f.parents and len(f.variables) == 1
+        ]
         return [self.value(line) for line in lines if line != subject]
 
     def variant(self, here: Frame, found: Setting) -> Term:
@@ -210,9 +246,8 @@ class Derivation(Notebook):
 
     def _proper(self, work: Working) -> Chain:
         total = children(work.line)[1]
-        with suppress(Diverges):
-            if not constant(worked_out(work.here.scope, total, True, work.here.varying).result) and _infinite(work, total):
-                raise Improper(work.start)
+        if worked_out(work.here.scope, total, True, work.here.varying).result == Constant("oo"):
+            raise Improper(work.start)
         return work.work_out().done()
 
     def _by_proportion(self, here: Frame) -> bool:
@@ -265,12 +300,6 @@ class Derivation(Notebook):
         return work.cite(map(self.value, quantities(work.line))).done()
 
 
-def _infinite(work: Working, total: Term) -> bool:
-    from symprob.terms.nodes import Constant
-
-    return worked_out(work.here.scope, total, True, work.here.varying).result == Constant("oo")
-
-
 def _is_coin(found: Setting, name: Term) -> bool:
     return any(name in f.variables and f.family is not None and f.family.name == "Bernoulli" for f in found.factors)
 
@@ -283,7 +312,11 @@ def _title(here: Frame, found: Setting, predictive: bool) -> str:
     """What a lecturer would call the step from the quantity to its integral."""
     subject = here.subject
     if found.evidence:
-        return "by-bayes" if len(found.factors) > 1 and isinstance(subject, Probability) and _upstream(found) else "by-conditioning"
+        return (
+            "by-bayes"
+            if len(found.factors) > 1 and isinstance(subject, Probability) and _upstream(found)
+            else "by-conditioning"
+        )
     if isinstance(subject, Statistic) and subject.name == "E":
         return "by-expectation"
     fixed = {pair[0] for pair in map(pinned, found.points + found.asked) if pair}
@@ -298,5 +331,3 @@ def _title(here: Frame, found: Setting, predictive: bool) -> str:
 
 def _upstream(found: Setting) -> bool:
     return set(mentioned(*found.asked)).isdisjoint(name for part in found.given for name in mentioned(part))
-
-

@@ -67,7 +67,9 @@ class Working(Writer):
         self.lemmas += citing
         rewrites = [*[rewrite] * (rewrite.target != rewrite.replacement), *map(cited, citing)]
         if rewrites:
-            self.step(Step(substitute(self.line, {r.target: r.replacement for r in rewrites}), tuple(rewrites), relation))
+            self.step(
+                Step(substitute(self.line, {r.target: r.replacement for r in rewrites}), tuple(rewrites), relation)
+            )
         return self
 
     def cite(self, chains: Iterable[Chain]) -> Self:
@@ -92,7 +94,7 @@ class Working(Writer):
         value = constant(self.line)
         if value is not None:
             return self if self.line == number(value) else self.simplify(number(value))
-        return self.apply("simplifying", self.line, simplified(self.here.scope, self.here.model.solved(self.line)))
+        return self.apply("simplifying", self.line, simplified(self.here.scope, self.here.plain(self.line)))
 
     def done(self) -> Chain:
         chain = self.chain()

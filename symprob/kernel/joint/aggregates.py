@@ -82,7 +82,9 @@ def aggregated(scope: Scope, query: Values, factors: list[Factor]) -> tuple[Valu
     """With each aggregate that is the only way in which the query uses its variables put in their place."""
     for part in dict.fromkeys(walk(query)):
         run = run_of(part)
-        members = [run] if run else list(part.arguments) if isinstance(part, Call) and part.name in ("min", "max") else []
+        members = (
+            [run] if run else list(part.arguments) if isinstance(part, Call) and part.name in ("min", "max") else []
+        )
         if not (leaves := _leaves(members, factors)):
             continue
         new = Variable(f" {abs(hash(part))}")
@@ -118,7 +120,11 @@ def _plate_sum(new: Variable, plate: Factor) -> Factor | None:
     count = tidy(add(span.high, Negative(span.low), ONE))
 
     def total(terms: Sequence[Term]) -> Term:
-        return Iterated("sum", terms[0], index, span) if index in free_symbols(terms[0]) else tidy(multiply(count, terms[0]))
+        return (
+            Iterated("sum", terms[0], index, span)
+            if index in free_symbols(terms[0])
+            else tidy(multiply(count, terms[0]))
+        )
 
     families = [piece.family and summed([piece.family], total) for piece in plate.pieces]
     if all(family and index not in free_symbols(family) for family in families):
@@ -137,11 +143,17 @@ def _extreme(scope: Scope, new: Variable, part: Term, leaves: list[Factor]) -> F
         return None
     if part.name == "min" and all(leaf.family and leaf.family.name == "Exponential" for leaf in leaves):
         rates = [leaf.family.parameters[0] for leaf in leaves if leaf.family]
-        return of_family((new,), Family("Exponential", (tidy(multiply(count, *rates) if first.plate else add(*rates)),)))
+        return of_family(
+            (new,), Family("Exponential", (tidy(multiply(count, *rates) if first.plate else add(*rates)),))
+        )
     x, t = Symbol(" x"), Symbol(" t")
-    if any(leaf.kind != CONTINUOUS or len(leaf.pieces) != 1 or leaf.cases != [None] or leaf.proportional for leaf in leaves):
+    if any(
+        leaf.kind != CONTINUOUS or len(leaf.pieces) != 1 or leaf.cases != [None] or leaf.proportional for leaf in leaves
+    ):
         return None
-    shapes = {substitute(Values((leaf.pieces[0].formula, leaf.pieces[0].region)), {member_of(leaf): x}) for leaf in leaves}
+    shapes = {
+        substitute(Values((leaf.pieces[0].formula, leaf.pieces[0].region)), {member_of(leaf): x}) for leaf in leaves
+    }
     if len(shapes) > 1 or (not first.plate and len(leaves) < 3):
         return None
     names: dict[Term, Term] = {parent: Symbol(f" {i}") for i, parent in enumerate(first.parents)}

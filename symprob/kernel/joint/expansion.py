@@ -18,7 +18,7 @@ from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, uncovered
 from symprob.kernel.joint.formulas import folded, ranges
 from symprob.kernel.joint.model import Model, unsupported
-from symprob.kernel.joint.setting import Setting, is_continuous, mentioned, pinned, remembered
+from symprob.kernel.joint.setting import Setting, is_continuous, pinned, remembered
 from symprob.kernel.joint.tails import converges
 from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, conjuncts, lower, multiply, negate, probability
@@ -28,7 +28,6 @@ from symprob.terms.nodes import (
     Event,
     Iterated,
     Name,
-    Or,
     Record,
     Relation,
     Run,
@@ -147,7 +146,11 @@ class _Builder:
         scope = self.scope.assuming(where) if on_support and every else self.scope
         forms = []
         for side in (1, 2):
-            nested = [(c.conditions, _nested(p, c, side, scope)) for p, (_, cut) in zip(parts, chosen, strict=True) for c in cut]
+            nested = [
+                (c.conditions, _nested(p, c, side, scope))
+                for p, (_, cut) in zip(parts, chosen, strict=True)
+                for c in cut
+            ]
             forms.append(piecewise(scope, nested, self.loose))
         return Expansion(forms[0], forms[1], where, tuple(dict.fromkeys(self.data)), max([1, *(n for n, _ in chosen)]))
 
@@ -200,7 +203,11 @@ class _Builder:
             raise unsupported(factor.stands_for or factor.variables[0])
         own = {variable for other in self.found.factors for variable in other.variables}
         for piece in factor.pieces:
-            implied = [c for c in (ranges(piece.family) if piece.family else ()) if (names := random_names(c)) and own.isdisjoint(names)]
+            implied = [
+                c
+                for c in (ranges(piece.family) if piece.family else ())
+                if (names := random_names(c)) and own.isdisjoint(names)
+            ]
             implied = [c for c in implied if isinstance(c, Relation) and c.operator != "in"]
             where = substitute(both(piece.given, *implied), at)
             if not self.scope.possible(where):
@@ -219,7 +226,11 @@ class _Builder:
         assert factor.plate
         (index, span), values = factor.plate, at[factor.variables[0]]
         cases = [other for other in factor.pieces if other.given == piece.given]
-        if not isinstance(values, Run) or len(cases) > 1 or Span(values.first.index or ONE, values.last.index or ONE) != span:
+        if (
+            not isinstance(values, Run)
+            or len(cases) > 1
+            or Span(values.first.index or ONE, values.last.index or ONE) != span
+        ):
             raise unsupported(values)
         one = Symbol(values.first.name, index)
         inner = at | {member_of(factor): one}
@@ -249,7 +260,11 @@ class _Builder:
             value, meaning = at[variable], self._meaning(variable)
             if isinstance(variable, Event):
                 return variable if value == SURE else negate(variable)
-            bare = isinstance(meaning, Name) and value == lower(meaning) and self.found.kind(self.model, variable) == CONTINUOUS
+            bare = (
+                isinstance(meaning, Name)
+                and value == lower(meaning)
+                and self.found.kind(self.model, variable) == CONTINUOUS
+            )
             return meaning if bare else Relation(meaning, "=", value)
 
         own, parents = (_shortened([said(name) for name in names]) for names in (factor.variables, factor.parents))
@@ -271,7 +286,9 @@ class _Builder:
         if free_symbols(quantity).isdisjoint(free) and value == ONE:
             # All the variables of a simplex are given: it is enough that they lie on it.
             on = free_symbols(quantity).isdisjoint(self.loose)
-            yield from self._solved(replace(part, region=both(part.region, Relation(quantity, "=", ONE) if on else None)), observed[1:])
+            yield from self._solved(
+                replace(part, region=both(part.region, Relation(quantity, "=", ONE) if on else None)), observed[1:]
+            )
             return
         if not has_density(self.scope, quantity, free, part.region):
             raise GaveUp(NO_DENSITY(quantity=substitute(quantity, {s: v for v, s in self.symbols.items()})))
@@ -292,7 +309,9 @@ class _Builder:
                 names = substitute(_spelt_out(names, variable, symbol), put)
                 formulas = Values(tuple(map(_refolded, children(substitute(formulas, put)))))
                 extra = (scale,) * (scale != ONE)
-                terms = Values((substitute(integrand, put), *(Values((*children(each), *extra)) for each in (names, formulas))))
+                terms = Values(
+                    (substitute(integrand, put), *(Values((*children(each), *extra)) for each in (names, formulas)))
+                )
                 left = tuple(each for each in part.variables if each != symbol)
                 rest = [substitute(each, put) for each in others]
                 yield from self._solved(Part(both(condition, substitute(part.region, put)), terms, left), rest)
@@ -303,7 +322,14 @@ class _Builder:
 def _shortened(parts: list[Term]) -> list[Term]:
     """Of the events of a partition, only the one that happens."""
     happening = [part for part in parts if isinstance(part, Event)]
-    return happening if len(parts) > 2 and len(happening) == 1 and len(random_names(*parts)) == len(parts) and not any(isinstance(p, Relation | Variable) for p in parts) else parts
+    return (
+        happening
+        if len(parts) > 2
+        and len(happening) == 1
+        and len(random_names(*parts)) == len(parts)
+        and not any(isinstance(p, Relation | Variable) for p in parts)
+        else parts
+    )
 
 
 def _refolded(formula: Term) -> Term:
@@ -327,5 +353,3 @@ def _nested(part: Part, cell: Cell, side: int, scope: Scope) -> Term:
         else:
             body = Iterated("sum", body, limit.variable, Span(limit.low, limit.high))
     return body
-
-

@@ -8,9 +8,9 @@ from math import prod
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
-from symprob.kernel.families import masses
+from symprob.kernel.families import is_continuous, masses
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.joint.formulas import formula, is_whole
+from symprob.kernel.joint.formulas import formula
 from symprob.kernel.variables import assignments, happening, has_value, parents_of, random_names
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, negate, subtract
 from symprob.terms.nodes import (
@@ -81,7 +81,9 @@ class Factor(Record, frozen=True):
 
 def of_family(variables: tuple[Term, ...], family: Family, given: Term | None = None) -> Factor:
     piece = Piece(*formula(family, variables), given, family)
-    return Factor(variables, tuple(random_names(family, given)), (piece,), WHOLE if is_whole(family) else CONTINUOUS)
+    return Factor(
+        variables, tuple(random_names(family, given)), (piece,), CONTINUOUS if is_continuous(family) else WHOLE
+    )
 
 
 def has_quantity(term: Term) -> bool:
@@ -135,7 +137,9 @@ def tabulated(hypotheses: Hypotheses, relations: dict[Relation, Term]) -> Iterat
     for (variables, given), row in rows.items():
         partition = partitions.get(variables[0])
         whole_partition = partition is not None and partition.events == variables
-        outcomes = [_only(e, partition) for e in variables] if partition and whole_partition else _all(hypotheses, variables)
+        outcomes = (
+            [_only(e, partition) for e in variables] if partition and whole_partition else _all(hypotheses, variables)
+        )
         missing = [outcome for outcome in outcomes if outcome not in row]
         values = {outcome: value for outcome, (value, _) in row.items() if outcome in outcomes}
         rest = tidy(subtract(ONE, add(*values.values())))
@@ -145,7 +149,9 @@ def tabulated(hypotheses: Hypotheses, relations: dict[Relation, Term]) -> Iterat
             case = both(*(part for part in parts if not isinstance(part, Variable)))
             pieces = tuple(Piece(value, outcome, None if case == SURE else case) for outcome, value in values.items())
             claims = (*dict.fromkeys(claim for _, claim in row.values()), *[partition] * whole_partition)
-            yield Factor(variables, tuple(random_names(given, *values.values())), pieces, LISTED, tuple(filter(None, claims)))
+            yield Factor(
+                variables, tuple(random_names(given, *values.values())), pieces, LISTED, tuple(filter(None, claims))
+            )
 
 
 def _only(event: Term, partition: Partition) -> Term:
@@ -161,7 +167,11 @@ def _outcome(hypotheses: Hypotheses, event: Term) -> dict[Term, Term] | None:
                 found[random_names(part)[0]] = part
             case Relation(Variable() as variable, "=", value) if not random_names(value):
                 values = hypotheses.diagram.domains.get(variable, ())
-                same = [e for v in values if v != OTHER and (e := has_value(variable, v)) == Relation(variable, "=", tidy(value))]
+                same = [
+                    e
+                    for v in values
+                    if v != OTHER and (e := has_value(variable, v)) == Relation(variable, "=", tidy(value))
+                ]
                 if not same:
                     return None
                 found[variable] = same[0]

@@ -12,7 +12,6 @@ from symprob.terms.nodes import Call, Constant, Family, Negative, Power, Ratio, 
 from symprob.terms.tree import substitute, walk
 
 TWO = number(2)
-WHOLE = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
 MOST_WORKED_OUT = 1000
 
 
@@ -22,10 +21,6 @@ def call(name: str, *arguments: Term) -> Call:
 
 def square(term: Term) -> Power:
     return Power(term, TWO)
-
-
-def is_whole(family: Family) -> bool:
-    return family.name in WHOLE or isinstance(family.parameters[0], Span)
 
 
 def folded(term: Term) -> Term:

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.scope import INTEGERS, Scope, scope
 from symprob.algebra.calculus.reals import over_data
+from symprob.algebra.calculus.scope import INTEGERS, Scope, scope
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.hypotheses import Hypotheses
@@ -84,7 +84,11 @@ class Model:
         if not set(factor.variables).isdisjoint(ancestors(above, factor.parents)):
             return
         if old is not None:
-            alike = (old.variables, old.proportional, set(old.parents)) == (factor.variables, factor.proportional, set(factor.parents))
+            alike = (old.variables, old.proportional, set(old.parents)) == (
+                factor.variables,
+                factor.proportional,
+                set(factor.parents),
+            )
             further_piece = factor.kind == CONTINUOUS and not any(piece.family for piece in old.pieces + factor.pieces)
             if not alike or (old.kind == CONTINUOUS) != (factor.kind == CONTINUOUS):
                 if not (old.variables == factor.variables and old.kind == factor.kind and _exclusive(old, factor)):
@@ -93,7 +97,9 @@ class Model:
                 return
             kind = old.kind if old.kind == factor.kind else WHOLE
             parents = tuple(dict.fromkeys(old.parents + factor.parents))
-            factor = replace(old, pieces=old.pieces + factor.pieces, claims=old.claims + factor.claims, kind=kind, parents=parents)
+            factor = replace(
+                old, pieces=old.pieces + factor.pieces, claims=old.claims + factor.claims, kind=kind, parents=parents
+            )
         self.factors |= dict.fromkeys(keys, factor)
 
     @property
@@ -166,7 +172,9 @@ class Model:
         if variable in self.domains:
             return [value_term(value) for value in self.domains[variable] if value != OTHER]
         factor = self.factor(variable)
-        return list(dict.fromkeys(p.region.right for p in (factor.pieces if factor else ()) if isinstance(p.region, Relation)))
+        return list(
+            dict.fromkeys(p.region.right for p in (factor.pieces if factor else ()) if isinstance(p.region, Relation))
+        )
 
     def symbol(self, quantity: Term, taken: Iterable[Term] = ()) -> Symbol:
         """What a quantity's value is called: its name in lower case, unless that means something else."""

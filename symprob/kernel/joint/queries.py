@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.limits import span
-from symprob.algebra.calculus.scope import INTEGERS, Scope, whole
+from symprob.algebra.calculus.scope import Scope, whole
 from symprob.algebra.calculus.working import worked_out
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context
@@ -35,7 +34,7 @@ from symprob.terms.nodes import (
     Call,
     Constant,
     Family,
-    Named,
+    Iterated,
     Probability,
     Ratio,
     Relation,
@@ -46,7 +45,7 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, substitute, walk
+from symprob.terms.tree import children, map_children, substitute, walk
 
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
@@ -78,7 +77,9 @@ def weight(model: Model, found: Setting) -> Term:
 
 def raw(found: Setting) -> Setting:
     """With each prior that is given up to a factor taken as it is written."""
-    return replace(found, factors=tuple(replace(f, proportional=f.proportional and bool(f.parents)) for f in found.factors))
+    return replace(
+        found, factors=tuple(replace(f, proportional=f.proportional and bool(f.parents)) for f in found.factors)
+    )
 
 
 def proper(model: Model, found: Setting) -> Setting:
@@ -106,7 +107,10 @@ def alone(model: Model, factor: Factor, case: Term | None) -> tuple[Setting, Sco
     if factor.plate:
         place = factor.plate[0]
         member = Variable(factor.variables[0].name.upper()) if isinstance(factor.variables[0], Variable) else place
-        pieces = tuple(Piece(*(t and substitute(t, {factor.variables[0]: member}) for t in (p.formula, p.region, p.given)), None) for p in factor.pieces)  # type: ignore[arg-type]
+        pieces = tuple(
+            Piece(*(t and substitute(t, {factor.variables[0]: member}) for t in (p.formula, p.region, p.given)), None)
+            for p in factor.pieces
+        )  # type: ignore[arg-type]
         factor = replace(factor, variables=(member,), pieces=pieces, plate=None)
     bare = [parent for parent in factor.parents if parent not in random_names(case)]
     symbols = [model.symbol(parent) for parent in bare]
@@ -180,7 +184,10 @@ class Frame:
         """The scope before the arguments of a density are confined to its support."""
         self.arguments: tuple[Symbol, ...] = ()
         self.quantity: Term = subject
-        if not isinstance(subject, Probability | Statistic):
+        self.inner: list[Frame] = []
+        if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
+            self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
+            self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
             return
         if isinstance(subject, Statistic) and subject.name == "mle":
             self._likelihood(subject)
@@ -198,13 +205,17 @@ class Frame:
         """The density of the data, as a function of the parameters. Those with no prior count as parameters too."""
         parts, model = conjuncts(subject.given), self.model
         random = [name for name in subject.arguments if not isinstance(name, Symbol)]
-        settled = [p for p in parts if (pair := pinned(p)) and isinstance(pair[0], Variable) and not model.factor(pair[0])]
+        settled = [
+            p for p in parts if (pair := pinned(p)) and isinstance(pair[0], Variable) and not model.factor(pair[0])
+        ]
         data = [part for part in parts if part not in settled]
         above = model.ancestors(mentioned(*map(opened, data))) - {*random, *mentioned(*settled)}
         others = sorted((name for name in above if not model.factor(name)), key=repr)
         self.quantity = density(data, *random, *others, *settled)
         self.arguments = (*(n if isinstance(n, Symbol) else model.symbol(n) for n in (*subject.arguments, *others)),)
-        limits = [substitute(limit, {name: model.symbol(name)}) for name in (*random, *others) for limit in model.limits(name)]
+        limits = [
+            substitute(limit, {name: model.symbol(name)}) for name in (*random, *others) for limit in model.limits(name)
+        ]
         counts = [whole(model.symbol(name)) for name in random if model.kind(name) != CONTINUOUS]
         self.outer = self.outer.without([model.symbol(name) for name in (*random, *others)]).assuming(*limits, *counts)
 
@@ -220,12 +231,22 @@ class Frame:
     def varying(self) -> tuple[Symbol, ...]:
         """The symbols that stand for every value of some quantity, and so cannot be restricted."""
         given = conjuncts(self.subject.given) if isinstance(self.subject, Probability | Statistic) else ()
-        return (*self.arguments, *(self.model.symbol(part) for part in given if is_bare(part)))
+        own = self.subject.arguments[1:] if isinstance(self.subject, Call) and "arg" in self.subject.name else ()
+        inner = [symbol for each in self.inner for symbol in each.varying]
+        return (*self.arguments, *symbols_of(own), *inner, *(self.model.symbol(p) for p in given if is_bare(p)))
+
+    def plain(self, term: Term) -> Term:
+        """With the solved parameters put in, and each variable that stands outside a probability as its value."""
+        if isinstance(term, Probability | Statistic):
+            return term
+        if isinstance(term, Variable):
+            return self.model.symbol(term)
+        return self.model.values.get(term) or map_children(term, self.plain)
 
     @property
     def support(self) -> Term:
         if not self.arguments:
-            return SURE
+            return both(*(each.support for each in self.inner))
         found = self.expansion(self.setting)
         return both(found.support, *found.data)
 
@@ -239,11 +260,26 @@ class Frame:
         return span(self.outer, self.expansion(self.setting).support, self.arguments[0])
 
 
+def is_function(quantity: Term) -> bool:
+    """Whether it is a density with an argument that is not given."""
+    return isinstance(quantity, Statistic) and quantity.name == "density" and any(map(is_bare, quantity.arguments))
+
+
+def _unbound(term: Term) -> list[Term]:
+    """The outermost quantities that stand under no sum or integral."""
+    if isinstance(term, Probability | Statistic | Iterated):
+        return [term]
+    return [found for child in children(term) for found in _unbound(child)]
+
+
 def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
     if is_continuous(model, found, quantity) or any(found.kind(model, n) == LISTED for n in mentioned(quantity)):
         return False
     steps = [constant(coefficient) for coefficient in linear(quantity).values()]
-    exact = not any(isinstance(part, Ratio | Call) and getattr(part, "name", "") not in ("min", "max", "abs") for part in walk(quantity))
+    exact = not any(
+        isinstance(part, Ratio | Call) and getattr(part, "name", "") not in ("min", "max", "abs")
+        for part in walk(quantity)
+    )
     if not (exact and all(step is not None and step.denominator == 1 for step in steps)):
         raise unsupported(quantity)
     return True
@@ -254,6 +290,7 @@ frame_of = remembered(Frame)
 
 def frame(context: Context) -> Frame:
     found = frame_of(model(context.hypotheses, context.lemmas), context.subject, context.assumed)
+    context.varying.update(found.varying)
     context.require(*found.integers)
     return found
 
@@ -286,7 +323,10 @@ def updated(here: Frame, lemmas: Sequence[Relation], assumed: tuple[Term, ...]) 
             return None
         groups.remove(set(about.arguments))
         other = frame_of(here.model, about, assumed)
-        if other.setting.loose != found.loose or (about.name, lemma.operator) not in (("distribution", "~"), ("density", "=")):
+        if other.setting.loose != found.loose or (about.name, lemma.operator) not in (
+            ("distribution", "~"),
+            ("density", "="),
+        ):
             return None
         if isinstance(lemma.right, Family):
             factor = of_family(about.arguments, lemma.right)
@@ -305,5 +345,3 @@ def sole_factor(found: Setting, quantity: Term) -> Factor | None:
     onward, _ = split(found)
     own = next((factor for factor in onward if quantity in factor.variables), None)
     return own if own and not own.plate and not isinstance(quantity, Run) else None
-
-

@@ -14,7 +14,7 @@ from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, WHOLE, Factor, has_quantity
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.variables import random_names
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, both, conjuncts, number
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, conjuncts, number
 from symprob.terms.nodes import (
     Call,
     Do,

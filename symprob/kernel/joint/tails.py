@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from symprob.algebra.calculus.limits import Cell
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.factors import LISTED, Factor
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.variables import random_names
-from symprob.terms.nodes import Call, Constant, If, Negative, Power, Product, Ratio, Span, Sum, Symbol, Term, Variable
+from symprob.terms.nodes import Call, Constant, If, Negative, Power, Product, Ratio, Span, Sum, Term, Variable
 from symprob.terms.tree import children, walk
 
 BOUNDED = ("Bernoulli", "Beta", "Dirichlet")

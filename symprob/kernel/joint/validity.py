@@ -89,7 +89,11 @@ def _of_formulas(model: Model, factor: Factor) -> Iterator[Flaw]:
         def volume(region: Term, own: Factor = own, found: Setting = found) -> Term:
             """With the parents' values integrated over as well."""
             loose = {value: name for name, value in found.fixed.items() if value in found.loose}
-            known = [substitute(a, loose) for a in alone(model, factor, case)[1].assumptions if not free_symbols(a).isdisjoint(loose)]  # noqa: B023
+            known = [
+                substitute(a, loose)
+                for a in alone(model, factor, case)[1].assumptions
+                if not free_symbols(a).isdisjoint(loose)
+            ]  # noqa: B023
             inside = both(region, *(a for a in known if getattr(a, "right", None) != INTEGERS))
             flat = [Factor((name,), (), (Piece(ONE, SURE),), model.kind(name)) for name in loose.values()]
             given = tuple(part for part in found.given if loose.keys().isdisjoint(free_symbols(part)))
@@ -120,12 +124,18 @@ def _of_range(model: Model, condition: Term, claims: tuple[Term, ...]) -> Iterat
         return
     if not all(map(model.factor, names)):
         return
-    causes = (*claims, *(claim for name in names for factor in [model.factor(name)] if factor for claim in factor.claims))
+    causes = (
+        *claims,
+        *(claim for name in names for factor in [model.factor(name)] if factor for claim in factor.claims),
+    )
     if isinstance(condition, Relation) and condition.right == INTEGERS:
         if any(model.kind(name) == CONTINUOUS for name in names):
             yield Flaw(causes, SURE, what)
         return
-    simplex = any(factor and factor.on_simplex and add(*factor.variables) == getattr(condition, "left", None) for factor in map(model.factor, names))
+    simplex = any(
+        factor and factor.on_simplex and add(*factor.variables) == getattr(condition, "left", None)
+        for factor in map(model.factor, names)
+    )
     if simplex and constant(getattr(condition, "right", ZERO)) == 1:
         return
     with suppress(NotDetermined):

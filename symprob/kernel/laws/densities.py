@@ -13,13 +13,23 @@ from symprob.kernel.joint import formulas
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.model import Model, model
-from symprob.kernel.joint.queries import Frame, alone, frame, proper, raw, sole_factor, symbols_of, updated, weight
+from symprob.kernel.joint.queries import (
+    Frame,
+    alone,
+    frame,
+    frame_of,
+    proper,
+    raw,
+    sole_factor,
+    updated,
+    weight,
+)
 from symprob.kernel.joint.setting import Setting, is_bare, pinned
 from symprob.kernel.joint.validity import flaws
 from symprob.kernel.law import law
 from symprob.kernel.variables import random_names
-from symprob.terms.build import ONE, SURE, both, conjuncts
-from symprob.terms.nodes import Family, Iterated, Probability, Ratio, Relation, Statistic, Symbol, Term, Values
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts
+from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.tree import substitute
 from symprob.terms.wording import Phrase
 
@@ -54,7 +64,9 @@ def _expanded(context: Context, variant: Term, posteriors: Sequence[Relation]) -
 def integral_form(context: Context, variant: Term, *posteriors: Relation) -> Relation:
     """The factors' product, summed and integrated over the region, and divided by the weight of any evidence."""
     here, found, result = _expanded(context, variant, posteriors)
-    return Relation(here.subject, "=", Ratio(result.named, weight(here.model, found)) if found.evidence else result.named)
+    return Relation(
+        here.subject, "=", Ratio(result.named, weight(here.model, found)) if found.evidence else result.named
+    )
 
 
 MODEL = Phrase("the distributions", "подставляем распределения", "代入分布")
@@ -108,7 +120,10 @@ def _kernel_of(context: Context, here: Frame, lemma: Relation) -> Term:
 
 
 def family_of(here: Frame, kernel: Term) -> Family | None:
-    on_simplex = any(f.on_simplex and f.variables == statistic(here, "density", "distribution").arguments for f in here.setting.factors)
+    on_simplex = any(
+        f.on_simplex and f.variables == statistic(here, "density", "distribution").arguments
+        for f in here.setting.factors
+    )
     if len(here.arguments) > 1 and not on_simplex:
         return None
     if on_simplex and any(pinned(part) is None for part in here.setting.given):
@@ -118,7 +133,9 @@ def family_of(here: Frame, kernel: Term) -> Family | None:
         x = here.arguments[0]
         sign = "<=" if whole(x) in here.outer.assumptions else "<"
         rest = [part for part in conjuncts(here.support) if x not in symbols_in(part)]
-        if not here.outer.assuming(*rest, Relation(ends.low, sign, x), Relation(x, sign, ends.high)).holds(both(*(p for p in conjuncts(here.support) if p not in rest))):
+        if not here.outer.assuming(*rest, Relation(ends.low, sign, x), Relation(x, sign, ends.high)).holds(
+            both(*(p for p in conjuncts(here.support) if p not in rest))
+        ):
             return None
     return working.recognised(here.scope, kernel, here.arguments, ends)
 
@@ -171,7 +188,9 @@ def stated_family(found: Setting) -> Family | None:
         return None
     family = substitute(families[0], found.fixed)
     assert isinstance(family, Family)
-    family = family if variables == factor.variables else formulas.marginal(family, factor.variables.index(variables[0]))
+    family = (
+        family if variables == factor.variables else formulas.marginal(family, factor.variables.index(variables[0]))
+    )
     return Family(family.name, tuple(map(formulas.folded, family.parameters)))
 
 
@@ -222,8 +241,8 @@ def by_sympy(context: Context, term: Term) -> Relation:
 def simplifying(context: Context, left: Term, right: Term) -> Relation:
     """Algebra under what is known of the symbols. A variable outside a probability is read as its value."""
     here = frame(context)
-    scope, a, b = here.scope, here.model.solved(left), here.model.solved(right)
-    need(b == working.simplified(scope, a) or scope.equal(a, b), "the two sides differ")
+    scope, a, b = here.scope, here.plain(left), here.plain(right)
+    need(a == b or b == working.simplified(scope, a) or scope.equal(a, b), "the two sides differ")
     return Relation(left, "=", right)
 
 
@@ -240,7 +259,10 @@ def as_variable(context: Context, term: Term) -> Relation:
 def normalisation(context: Context, variable: Term, case: Term) -> Relation:
     own = model(context.hypotheses, context.lemmas)
     factor = own.factors[variable] if variable in own.factors else None
-    need(factor and not factor.proportional and (case if case != SURE else None) in factor.cases, "there is no such density")
+    need(
+        factor and not factor.proportional and (case if case != SURE else None) in factor.cases,
+        "there is no such density",
+    )
     found, scope = alone(own, factor, None if case == SURE else case)
     return Relation(ONE, "=", expansion(own, found, scope, 0, False).formula)
 
@@ -276,3 +298,29 @@ def parameter(context: Context, symbol: Symbol, *premises: Relation) -> Relation
     return Relation(symbol, "=", dict(found[0].values)[symbol])
 
 
+@law("comparing", Phrase("comparing", "сравниваем", "比较"))
+def comparing(context: Context, claim: Relation, other: Term) -> Relation:
+    """Between formulas. If the subject has no density in it, this is on the support of those in the other term."""
+    here = frame(context)
+    scope = here.scope
+    if here.support == SURE:
+        scope = scope.assuming(*conjuncts(frame_of(here.model, other, context.assumed).support))
+    need(scope.equal(claim.left, claim.right) if claim.operator == "=" else scope.holds(claim), "that does not hold")
+    return claim
+
+
+@law("in-proportion", Phrase("up to a constant factor", "с точностью до постоянного множителя", "相差一个常数因子"))
+def in_proportion(context: Context, claim: Relation, variables: Values) -> Relation:
+    """In the arguments of the subject, if it has any."""
+    here = frame(context)
+    varying = here.arguments or variables.members
+    need(varying and working.proportional(here.scope, claim.left, claim.right, varying), "the ratio is not constant")
+    return Relation(claim.left, "∝", claim.right)
+
+
+@law("with-support", Phrase("0 outside the support", "вне носителя 0", "支撑集之外为 0"))
+def with_support(context: Context, lemma: Relation) -> Relation:
+    known(context, lemma)
+    need(lemma.operator == "=", "that is only proportional")
+    support = frame_of(frame(context).model, lemma.left, context.assumed).support
+    return Relation(lemma.left, "=", lemma.right if support == SURE else If(support, lemma.right, ZERO))

@@ -22,7 +22,12 @@ def argmax(here: Frame, function: Term) -> Call:
     return Call("argmax", (function, here.arguments[0]))
 
 
-@law("mode", Phrase("Bayes' theorem; the evidence is constant", "формула Байеса; знаменатель постоянен", "贝叶斯公式；分母为常数"))
+@law(
+    "mode",
+    Phrase(
+        "Bayes' theorem; the evidence is constant", "формула Байеса; знаменатель постоянен", "贝叶斯公式；分母为常数"
+    ),
+)
 @law("likelihood", Phrase("the likelihood", "функция правдоподобия", "似然函数"))
 def mode(context: Context, variant: Term) -> Relation:
     here = frame(context)
@@ -73,7 +78,10 @@ def log_of(scope: Scope, term: Term, variables: tuple[Symbol, ...]) -> Term:
     return Call("log", (term,))
 
 
-@law("logarithm", Phrase("taking logarithms, without constants", "логарифмируем и отбрасываем постоянные", "取对数并略去常数"))
+@law(
+    "logarithm",
+    Phrase("taking logarithms, without constants", "логарифмируем и отбрасываем постоянные", "取对数并略去常数"),
+)
 def logarithm(context: Context, call: Call) -> Relation:
     here = frame(context)
     function, variables = _problem(here, call)
@@ -95,6 +103,7 @@ def differentiation(context: Context, term: Call) -> Relation:
     function, variable = term.arguments
     assert isinstance(variable, Symbol)
     need(term.name == "diff" and not has_quantity(term) and not working.pending(term), "that is no derivative")
+    context.varying.update(free_symbols(term))
     return Relation(term, "=", working.derivative(frame(context).scope, function, variable))
 
 
@@ -117,9 +126,15 @@ def best(here: Frame, call: Term) -> optima.Optimum:
 
 
 REASONS = {
-    "stationary": Phrase("the derivative changes sign only here", "производная меняет знак только здесь", "导数仅在此处变号"),
-    "boundary": Phrase("monotone, so the best is at an end", "функция монотонна: оптимум на границе", "函数单调，最优值在端点"),
-    "kink": Phrase("the derivative changes sign at the kink", "производная меняет знак в точке излома", "导数在尖点处变号"),
+    "stationary": Phrase(
+        "the derivative changes sign only here", "производная меняет знак только здесь", "导数仅在此处变号"
+    ),
+    "boundary": Phrase(
+        "monotone, so the best is at an end", "функция монотонна: оптимум на границе", "函数单调，最优值在端点"
+    ),
+    "kink": Phrase(
+        "the derivative changes sign at the kink", "производная меняет знак в точке излома", "导数在尖点处变号"
+    ),
     "piecewise": Phrase("where the derivative changes sign", "там, где производная меняет знак", "取导数变号之处"),
     "compared": Phrase("comparing all the candidates", "сравниваем все возможные точки", "比较所有候选点"),
     "ratio": Phrase("the terms rise to here, then fall", "члены растут до этого места, затем убывают", "各项先增后减"),

@@ -24,7 +24,18 @@ from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
 from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, probability, subtract
-from symprob.terms.nodes import Family, Negative, Probability, Product, Ratio, Relation, Statistic, Symbol, Term, Values, Variable
+from symprob.terms.nodes import (
+    Family,
+    Probability,
+    Product,
+    Ratio,
+    Relation,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase
 
@@ -61,7 +72,9 @@ def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
     """With products of sums multiplied out."""
     names: dict[Term, Term] = {name: Symbol(f" {place}") for place, name in enumerate(random_names(term))}
     if is_tame(term) and all(name in names for name in mentioned(term)) and all(isinstance(n, Variable) for n in names):
-        term = substitute(expanded_in(scope, substitute(term, names), list(names.values())), {s: n for n, s in names.items()})
+        term = substitute(
+            expanded_in(scope, substitute(term, names), list(names.values())), {s: n for n, s in names.items()}
+        )
     return linear(term)
 
 
@@ -106,7 +119,9 @@ def independent_parts(model: Model, subject: Term) -> list[Term]:
     """The events of a conjunction, or the factors of a product, in independent groups."""
     assert isinstance(subject, Probability | Statistic)
     whole = opened(subject.event if isinstance(subject, Probability) else subject.arguments[0])
-    parts = conjuncts(whole) if isinstance(subject, Probability) else whole.factors if isinstance(whole, Product) else ()
+    parts = (
+        conjuncts(whole) if isinstance(subject, Probability) else whole.factors if isinstance(whole, Product) else ()
+    )
     groups = components((), [mentioned(part) for part in parts], ())
     join = both if isinstance(subject, Probability) else multiply
     joined = [join(*(part for part in parts if group.intersection(mentioned(part)))) for group in groups]
@@ -136,7 +151,9 @@ def conditional_moments(here: Frame) -> tuple[Term, Term] | None:
     if family and len(factor.variables) > 1:
         family = formulas.marginal(family, factor.variables.index(found.integrand))
     pair = factor.moments or (family and formulas.moments(family))
-    if not pair or (family and family.name == "Hypergeometric" and not here.scope.holds(Relation(family.parameters[0], ">", ONE))):
+    if not pair or (
+        family and family.name == "Hypergeometric" and not here.scope.holds(Relation(family.parameters[0], ">", ONE))
+    ):
         return None
     # A mean that is taken in two stages could hide an integral that does not converge.
     if (factor.moments or (family and family.name in SIGNED)) and not all(map(is_light, found.factors)):
@@ -153,21 +170,18 @@ def family_moment(context: Context, *lemmas: Relation) -> Relation:
     here = frame(context)
     subject = statistic(here, "E", "Var")
     known(context, *lemmas)
-    named = [lemma.right for lemma in lemmas if lemma.left == Statistic("distribution", subject.arguments, subject.given)]
+    named = [
+        lemma.right for lemma in lemmas if lemma.left == Statistic("distribution", subject.arguments, subject.given)
+    ]
     pair = formulas.moments(named[0]) if named and isinstance(named[0], Family) else conditional_moments(here)
     need(pair, "the moments of that variable are not known")
     assert pair
     centre, variance = (tidy(each) if random_names(each) else each for each in pair)
     if subject.name == "E":
         return Relation(subject, "=", mean(centre, subject.given))
-    return Relation(subject, "=", add(mean(variance, subject.given), *[spread(centre, subject.given)] * bool(random_names(centre))))
-
-
-@law("inner-value", Phrase("the inner quantity", "внутренняя величина", "代入内层的量"))
-def inner_value(context: Context, *lemmas: Relation) -> Relation:
-    known(context, *lemmas)
-    need(all(lemma.operator == "=" for lemma in lemmas), "that is no equation")
-    return Relation(context.subject, "=", substitute(context.subject, {lemma.left: lemma.right for lemma in lemmas}))
+    return Relation(
+        subject, "=", add(mean(variance, subject.given), *[spread(centre, subject.given)] * bool(random_names(centre)))
+    )
 
 
 def level_of(subject: Statistic) -> Term:
@@ -191,13 +205,20 @@ def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
     inside = Relation(ZERO, "<", level), Relation(level, "<", ONE)
     context.require(*inside)
     scope = here.scope.assuming(*inside)
-    found = [each for each in solutions(scope, Relation(lemma.right, "=", level), (symbol,)) if scope.possible(each.condition)]
+    found = [
+        each
+        for each in solutions(scope, Relation(lemma.right, "=", level), (symbol,))
+        if scope.possible(each.condition)
+    ]
     need(len(found) == 1 and found[0].values, "the level is not reached at just one point")
     context.require(*(c for c in conjuncts(found[0].condition) if c != SURE and not scope.holds(c)))
     return Relation(subject, "=", found[0].values[0][1])
 
 
-@law("whole-quantile", Phrase("the first value to reach the level", "первое значение, достигающее уровня", "首个达到该水平的值"))
+@law(
+    "whole-quantile",
+    Phrase("the first value to reach the level", "первое значение, достигающее уровня", "首个达到该水平的值"),
+)
 def whole_quantile(context: Context, value: Term, before: Relation, after: Relation) -> Relation:
     here = frame(context)
     subject = statistic(here, "median", "quantile")
@@ -205,11 +226,15 @@ def whole_quantile(context: Context, value: Term, before: Relation, after: Relat
     place = constant(value)
     need(place is not None and place.denominator == 1, "that is not a whole number")
     assert place is not None
-    need((before.left, after.left) == (below(subject, number(place - 1)), below(subject, value)), "those are other values")
+    need(
+        (before.left, after.left) == (below(subject, number(place - 1)), below(subject, value)),
+        "those are other values",
+    )
     variable = subject.arguments[0]
     need(mentioned(variable) == [variable] and here.model.kind(variable) != CONTINUOUS, "that is not a count")
     level = level_of(subject)
-    need(here.scope.holds(both(Relation(before.right, "<", level), Relation(level, "<=", after.right))), "it is not first")
+    need(
+        here.scope.holds(both(Relation(before.right, "<", level), Relation(level, "<=", after.right))),
+        "it is not first",
+    )
     return Relation(subject, "=", value)
-
-

@@ -1,0 +1,142 @@
+"""A witness that facts which leave a joint distribution open leave a quantity open too.
+
+Probability is moved between the four corners of a rectangle in two variables. That changes no distribution that
+omits either variable, so every fact still holds; the quantity changes unless it is additive across the corners.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations, islice, product
+from random import Random
+
+from symprob.algebra.approximate import magnitude
+from symprob.algebra.calculus.scope import symbols_in, whole
+from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
+from symprob.kernel.joint.model import Model
+from symprob.kernel.joint.setting import is_bare, mentioned, opened, pinned
+from symprob.kernel.variables import random_names
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, multiply, negate, number
+from symprob.terms.clock import seconds_left
+from symprob.terms.nodes import If, Power, Probability, Run, Statistic, Symbol, Term, Values
+from symprob.terms.statements import Independent
+from symprob.terms.tree import substitute
+
+TRIES = 300
+Point = dict[Term, Term]
+
+
+def missing_independence(model: Model, quantity: Probability | Statistic) -> Independent | None:
+    """The statement to add, if the quantity is shown to depend on how two variables are related."""
+    quantity = opened(model.solved(quantity))  # type: ignore[assignment]
+    names = sorted(model.ancestors(mentioned(quantity)), key=repr)
+    factors = list(dict.fromkeys(factor for name in names if (factor := model.factor(name))))
+    if any(isinstance(name, Run) for name in names) or any(is_bare(part) for part in conjuncts(quantity.given)):
+        return None
+    for pair in combinations(mentioned(quantity), 2):
+        if _unconstrained(model, pair, names, factors) and _sensitive(model, quantity, pair, names, factors):
+            asked = [
+                name
+                for name in mentioned(quantity)
+                if name in pair or _unconstrained(model, (pair[0], name), names, factors)
+            ]
+            parents = tuple(
+                dict.fromkeys(p for f in factors for p in f.parents if not set(f.variables).isdisjoint(pair))
+            )
+            return Independent(tuple(name for name in asked if name not in parents), None, parents)
+    return None
+
+
+def _unconstrained(model: Model, pair: Sequence[Term], names: Sequence[Term], factors: Sequence[Factor]) -> bool:
+    """Whether no fact is about both variables, even by way of what lies below them."""
+    if any(set(pair) <= {*factor.variables, *factor.parents} for factor in factors):
+        return False
+    for claim in (*model.independences, *model.networks, *model.others, *model.restrictions):
+        about = mentioned(claim)
+        if set(pair) <= {*about, *model.ancestors(name for name in about if name not in names)}:
+            return False
+        if any(isinstance(name, Run) for name in about):
+            return False
+    return True
+
+
+def _measured(quantity: Probability | Statistic) -> Term:
+    """Something whose expectation the quantity goes with."""
+    if isinstance(quantity, Probability):
+        return If(quantity.event, ONE, ZERO)
+    events = [
+        If(part, ONE, ZERO) if not is_bare(part) else part
+        for part in quantity.arguments[: 1 if quantity.name == "quantile" else None]
+    ]
+    term = multiply(*events)
+    return term if quantity.name in ("E", "Cov") else Power(term, number(2))
+
+
+def _sensitive(
+    model: Model,
+    quantity: Probability | Statistic,
+    pair: Sequence[Term],
+    names: Sequence[Term],
+    factors: Sequence[Factor],
+) -> bool:
+    support = both(*(either(*(both(p.given, p.region) for p in factor.pieces)) for factor in factors))
+    measured, given = _measured(quantity), quantity.given or SURE
+    pools, base = _pools(model, names, support, quantity)
+    if not all(pools.values()):
+        return False
+    draw, ratios = Random(0), set()
+    for _ in range(TRIES):
+        seconds_left()
+        point = base | {name: draw.choice(pool) for name, pool in pools.items()}
+        corners = product(*((point[name], draw.choice(pools[name])) for name in pair))
+        try:
+            values = [_at(Values((support, given, measured)), point | dict(zip(pair, c, strict=True))) for c in corners]
+        except (NotRational, ZeroDivisionError, TypeError):
+            continue
+        if None not in values:
+            top, bottom = (sum(s * v[k] for s, v in zip((1, -1, -1, 1), values, strict=True) if v) for k in (0, 1))
+            ratios |= {top / bottom} if bottom else set()
+            if len(ratios) > 1 or (abs(top) > 1e-40 and not bottom):
+                return True
+    return False
+
+
+def _at(terms: Values, point: Point) -> tuple[Fraction, Fraction] | None:
+    """The measured quantity times the indicator of the condition, and that indicator; None outside the support."""
+
+    def lookup(atom: Term) -> Fraction:
+        if (value := magnitude(atom)) is None:
+            raise NotRational(atom)
+        return value
+
+    support, given, measured = (substitute(term, point) for term in terms.members)
+    if not truth(support, lookup):
+        return None
+    return (evaluate(measured, lookup), Fraction(1)) if truth(given, lookup) else (Fraction(0), Fraction(0))
+
+
+def _pools(
+    model: Model, names: Sequence[Term], support: Term, quantity: Probability | Statistic
+) -> tuple[dict[Term, list[Term]], Point]:
+    """Values to try for each variable, near where the quantity changes, and one value for each symbol."""
+    base = next(model.scope.examples(symbols_in(support, quantity), SURE), {})
+    pools = {name: model.listed(name) if model.kind(name) == LISTED else [] for name in names}
+    symbols: Point = {name: Symbol(f" {i}") for i, name in enumerate(names) if model.kind(name) != LISTED}
+    scope = model.scope.without(base).assuming(*(whole(s) for name, s in symbols.items() if model.kind(name) == WHOLE))
+    listed = {name: pool[0] for name, pool in pools.items() if pool}
+    observed = dict(filter(None, map(pinned, conjuncts(quantity.given))))
+    event = quantity.event if isinstance(quantity, Probability) else SURE
+    draw = Random(1)
+    for region in (support, both(support, event), both(support, negate(event)), both(support, quantity.given)):
+        for point in islice(scope.examples(symbols.values(), substitute(region, base | listed | symbols)), 12):
+            for name, symbol in symbols.items():
+                value = constant(point[symbol]) or magnitude(point[symbol]) or Fraction(0)
+                # Off any boundary, where a continuous variable has no probability to move.
+                jitter = Fraction(draw.randrange(1, 10**6), 10**9) if model.kind(name) == CONTINUOUS else 0
+                pools[name].append(number(value + jitter))
+    for name, value in observed.items():
+        if name in symbols and not random_names(value):
+            pools[name] += [substitute(value, base)] * len(pools[name])
+    return pools, base

@@ -1,0 +1,74 @@
+"""What the facts say of their symbols: each density has the total 1, and each stated quantity has its value."""
+
+from __future__ import annotations
+
+from symprob.algebra.calculus.equations import Solution
+from symprob.algebra.calculus.working import pending, worked_out
+from symprob.derive.densities.quantities import Derivation
+from symprob.derive.densities.working import Working
+from symprob.kernel.joint.expansion import expansion
+from symprob.kernel.joint.model import Model, model, unsupported
+from symprob.kernel.joint.queries import alone, quantities, symbols_of
+from symprob.kernel.laws.densities import admissible, parameters
+from symprob.kernel.proof import Chain
+from symprob.kernel.variables import random_names
+from symprob.terms.build import ONE, SURE
+from symprob.terms.nodes import Record, Term
+from symprob.terms.tree import free_symbols
+
+
+class Settled(Record, frozen=True):
+    """Each premise with the claims that it is from, the solutions of them all, and the conditions that totals need."""
+
+    premises: tuple[tuple[Chain, tuple[Term, ...]], ...]
+    solutions: tuple[Solution, ...]
+    needs: tuple[Term, ...]
+    failing: tuple[Term, ...] = ()
+
+
+def settle(book: Derivation, facts: list[Term]) -> Settled:
+    """Where there is just one solution, the chains that find it become the book's preamble."""
+    base = model(book.context.hypotheses)
+    premises: list[tuple[Chain, tuple[Term, ...]]] = []
+    needs: list[Term] = []
+    for factor, key in {factor: key for key, factor in base.factors.items()}.items():
+        for case in () if factor.proportional or all(piece.family for piece in factor.pieces) else factor.cases:
+            found, scope = alone(base, factor, case)
+            total = worked_out(scope, expansion(base, found, scope, 0, False).formula, True, symbols_of(found.loose))
+            needs += total.needs
+            if not pending(total.result) and scope.equal(total.result, ONE):
+                continue
+            if pending(total.result) or (
+                free_symbols(total.result) - set(found.loose) and _varies(total.result, found.loose)
+            ):
+                raise unsupported(factor.claims[0])
+            if _varies(total.result, found.loose):
+                return Settled((), (), (), factor.claims)
+            premises.append(
+                (Working(book, ONE).apply("normalisation", key, case or SURE).work_out().done(), factor.claims)
+            )
+    for claim in facts:
+        involved = (claim, *(c for q in quantities(claim) for c in _sources(base, q)))
+        premises += [(book.value(quantity), involved) for quantity in quantities(claim)]
+    if not premises:
+        return Settled((), (Solution((), SURE),), tuple(needs))
+    chains = list(dict.fromkeys(chain for chain, _ in premises))
+    if any(pending(chain.end) for chain in chains):
+        raise unsupported(facts[0])
+    found_solutions = admissible(book.context, parameters(base, [chain.conclusion for chain in chains]))
+    if len(found_solutions) == 1 and found_solutions[0].values:
+        solved = [
+            Working(book, symbol).apply("parameter", symbol, *chains).done() for symbol, _ in found_solutions[0].values
+        ]
+        book.preamble = book.proof(*solved).chains
+        book.found.clear()
+    return Settled(tuple(premises), tuple(found_solutions), tuple(needs))
+
+
+def _varies(total: Term, parents: tuple[Term, ...]) -> bool:
+    return not free_symbols(total).isdisjoint(parents)
+
+
+def _sources(base: Model, quantity: Term) -> list[Term]:
+    factors = (base.factor(name) for name in base.ancestors(random_names(quantity)))
+    return [claim for factor in factors if factor for claim in factor.claims]
