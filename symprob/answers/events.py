@@ -22,8 +22,9 @@ from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Proof
+from symprob.kernel.variables import expanded
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Symbol, Term
+from symprob.terms.nodes import Iterated, Relation, Span, Statistic, Symbol, Term
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase, Sentence
@@ -37,6 +38,11 @@ NO_FORMULA = Phrase(
     "no formula in terms of {wanted} was found",
     "не найдено формулы, выражающей ответ через {wanted}",
     "未找到用 {wanted} 表示的公式",
+)
+NO_DISTRIBUTION = Phrase(
+    "{term} could not be worked out: it needs a distribution that the facts fix completely, in numbers",
+    "не удалось найти {term}: для этого условия должны полностью задавать распределение в числах",
+    "无法求出 {term}：这需要已知条件完全确定其数值分布",
 )
 ANOTHER_WAY = Phrase(
     "The method that was asked for does not lead to the value from these facts.",
@@ -118,6 +124,8 @@ class Events(Engine):
 
     def _find(self, question: Find, assumed: Sequence[Term]) -> Verdict:
         term = question.expression
+        if _has_statistic(term):
+            return self._find_expanded(question, assumed)
         deriver = self._deriver(assumed, preferred=question.in_terms_of)
         first = leads(deriver, term, question.by)
         symbolic = bool(self.hypotheses.symbols or free_symbols(term))
@@ -141,6 +149,18 @@ class Events(Engine):
             return Undetermined(question=question)
         shows = question.shows + ("table",) * (question.by == "table" and "table" not in question.shows)
         return Value(question=replace(question, shows=shows), proof=Proof(chains), value=chains[-1].end, notes=notes)
+
+    def _find_expanded(self, question: Find, assumed: Sequence[Term]) -> Verdict:
+        """A mean or a variance, as a sum of probabilities."""
+        term, plain = question.expression, expanded(self.hypotheses, question.expression)
+        if _has_statistic(plain):
+            raise GaveUp(NO_DISTRIBUTION(term=term))
+        verdict = self._find(replace(question, expression=plain), assumed)
+        if not verdict.proof:
+            return replace(verdict, question=question)
+        *lemmas, last = verdict.proof.chains
+        opening = Writer(term).becomes(plain, "each-value", term).steps
+        return replace(verdict, question=question, proof=Proof((*lemmas, Chain(term, (*opening, *last.steps)))))
 
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""
@@ -183,3 +203,8 @@ class Events(Engine):
             valued = quantities(chain.start) == [chain.start] and not quantities(chain.end)
             if new and valued and chain.conclusion.operator == "=":
                 self.knowledge.learn_proof(proof.chains[:end], needs)
+
+
+def _has_statistic(term: Term) -> bool:
+    sums = (part for part in walk(term) if isinstance(part, Iterated) and not isinstance(part.domain, Span))
+    return any(sums) or any(isinstance(part, Statistic) for part in walk(term))

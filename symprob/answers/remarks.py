@@ -1,13 +1,12 @@
-"""What a reader is told beside a derivation about finite variables: the rows used, the outcomes counted, a Bayes table."""
+"""What is said beside a derivation: the rows used, the outcomes counted, a Bayes table, a path in the graph."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import pairwise
 from math import prod
 
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import constant
 from symprob.algebra.graphs import ancestors, open_path
 from symprob.answers.verdicts import Table
 from symprob.derive.finite.planner import Planner
@@ -15,7 +14,7 @@ from symprob.derive.finite.probabilities import above
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import fixed_by
 from symprob.kernel.proof import Proof
-from symprob.kernel.trials import equally_likely, favourable
+from symprob.kernel.trials import MOST_LISTED, equally_likely, favourable
 from symprob.kernel.variables import has_value, value_at
 from symprob.terms.build import SURE, both, conjuncts, multiply, value_term
 from symprob.terms.build import probability as P
@@ -96,14 +95,13 @@ def counted(hypotheses: Hypotheses, proof: Proof) -> Iterator[Sentence]:
     """The favourable outcomes of each count in the last chain, where they are few."""
     rewrites = [r for step in proof.chains[-1].steps for r in step.rewrites if r.law == "equally-likely"]
     for quantity in (rewrite.target for rewrite in rewrites if len(rewrites) <= 2):
-        with suppress(NotRational):
-            space = equally_likely(hypotheses, quantity) if isinstance(quantity, Probability) else None
-            if space and isinstance(quantity, Probability) and space[1] == SURE and len(space[0]) > 1:
-                size = prod(map(len, space[0].values()))
-                found = list(favourable(space[0], quantity.event)) if size <= 256 else []
-                if 0 < len(found) <= MOST_SHOWN:
-                    outcomes = tuple(OUTCOME(values=tuple(map(value_term, values))) for values in found)
-                    yield OUTCOMES(size=size, names=tuple(space[0]), event=quantity.event, outcomes=outcomes)
+        space = equally_likely(hypotheses, quantity) if isinstance(quantity, Probability) else None
+        if space and isinstance(quantity, Probability) and space.condition == SURE and len(space.ranges) > 1:
+            ranges = dict(space.ranges)
+            if prod(map(len, ranges.values())) <= MOST_LISTED and 0 < space.count(quantity.event) <= MOST_SHOWN:
+                found = favourable(ranges, both(quantity.event, space.allowed))
+                outcomes = tuple(OUTCOME(values=tuple(map(value_term, values))) for values in found)
+                yield OUTCOMES(size=space.count(SURE), names=tuple(ranges), event=quantity.event, outcomes=outcomes)
 
 
 def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:
@@ -118,7 +116,7 @@ def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:
     if not isinstance(posterior, Weights) or len(posterior.values) > MOST_SHOWN or evidence == SURE:
         return
     background = both(*(part for part in parts if part not in conjuncts(evidence)))
-    decimals = in_decimals(claim for claim in planner.hypotheses.claims if not isinstance(claim, Joint))
+    decimals = any(isinstance(claim, ConditionalTable) or in_decimals([claim]) for claim in planner.hypotheses.claims)
     rows: list[tuple[Term | Sentence | str, ...]] = [(variable, *(heading() for heading in HEADINGS))]
 
     def shown(term: Term) -> Term | str:
@@ -128,7 +126,7 @@ def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:
     for value, weight in zip(posterior.values, posterior.weights, strict=True):
         case = has_value(variable, value_at(value, {})) if isinstance(variable, Variable) else value
         prior, likelihood = P(case, background), P(evidence, case, background)
-        if planner.possible(both(case, background)):
+        if not planner.null(both(case, background)):
             rows.append((value, *map(shown, (prior, likelihood, multiply(prior, likelihood))), weight))
     yield Table((*rows, (TOTAL(), value_term(1), "", shown(P(evidence, background)), value_term(1))))
 

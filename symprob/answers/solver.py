@@ -12,6 +12,7 @@ from symprob.answers.certify import certify
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.kernel.context import Rejected
+from symprob.kernel.data import complete_cases
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain
 from symprob.terms.errors import GaveUp
@@ -37,6 +38,8 @@ from symprob.terms.wording import Phrase
 ENGINES = {"densities": "Densities", "indexed": "Indexed", "finite": "Finite", "events": "Events"}
 """Each module of `answers` with its class, in the order in which they are tried. Only those needed are loaded."""
 
+FEW_EVENTS = 10
+"""More independent events than this are multiplied out as a network is."""
 FINITE_FAMILIES = ("Bernoulli", "Binomial", "Hypergeometric", "Multinomial")
 NO_METHOD = Phrase(
     "symprob has no method for this kind of question",
@@ -64,6 +67,8 @@ class Solver:
 
     def answer(self, question: Asked) -> Verdict:
         """Runs under the caller's `time_limit`."""
+        if narrowed := complete_cases(self.facts, subject(question)):
+            return Solver(narrowed).answer(question)
         try:
             for engine in self.engines(subject(question)):
                 if (verdict := engine.answer(question)) is not None:
@@ -79,6 +84,8 @@ class Solver:
 
     def value(self, expression: Term) -> Term | None:
         """The expression's one value, without a proof; None if it has none. May raise GaveUp."""
+        if narrowed := complete_cases(self.facts, expression):
+            return Solver(narrowed).value(expression)
         values = (engine.value(expression) for engine in self.engines(expression))
         return next((value for value in values if value is not None), None)
 
@@ -111,6 +118,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
     for term in (inner for outer in terms for inner in walk(outer)):
         match term:
             case Variable(_, None) | Joint() | Network():
+                kinds.add("finite")
+            case Independent(members) if len(members) > FEW_EVENTS:
                 kinds.add("finite")
             case Run() | ForEach() | Name(_, Term()):
                 kinds.add("indexed")

@@ -12,11 +12,11 @@ from itertools import count
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.tables import picker
 from symprob.kernel.factors import interventions
-from symprob.kernel.families import masses, multinomial, next_draw, whole
+from symprob.kernel.families import masses, multinomial, next_draw, support, whole
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.rows import Row, literal, only_value
 from symprob.kernel.variables import Outcome, happening, has_value, table_total, value_at, values_of
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -34,13 +34,13 @@ from symprob.terms.nodes import (
     Symbol,
     Term,
 )
-from symprob.terms.statements import Joint, Value
-from symprob.terms.tree import random_names
+from symprob.terms.statements import Distributed, Joint, Value
+from symprob.terms.tree import random_names, substitute
 
 Formula = tuple[str, Term] | None
 FEW_TERMS = 6
 """A longer sum is not written out."""
-MOST_BRANCHES = 16
+MOST_FACTORS = 48
 
 
 def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[Row, Outcome] | None:
@@ -79,6 +79,15 @@ def _applies(hypotheses: Hypotheses, row: Row, case: Outcome, given: Term) -> bo
     return inner == outer or (sure and hypotheses.diagram.implies(inner, outer))
 
 
+def row_total(hypotheses: Hypotheses, name: Term, given: Term) -> Relation | None:
+    """That the name's row under this condition, or its joint table, sums to 1."""
+    found = row_under(hypotheses, name, given)
+    if found and isinstance(table := found[0].claim, Joint) and table.kind == "joint":
+        return Relation(table_total(table), "=", ONE)
+    row = found[0].masses(found[1]) if found else None
+    return Relation(add(*row.values()), "=", ONE) if row else None
+
+
 def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     """An event about one variable, under the condition of one of its rows."""
     event, names = quantity.event, random_names(quantity.event)
@@ -86,9 +95,11 @@ def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     if not found:
         return None
     row, case = found
-    distribution = row.distribution(case)
-    if len(names) > 1 or row.joint:
-        return _multinomial(hypotheses, event, distribution)
+    if len(names) > 1:
+        return _multinomial(hypotheses, event, row.distribution(case))
+    distribution = row.marginal(names[0], case)
+    if row.joint and distribution is None:
+        return None
 
     def holds(value: Value) -> bool:
         return bool(value_at(event, {names[0]: value}))
@@ -126,12 +137,9 @@ def under_distribution(hypotheses: Hypotheses, distribution: Term, holds: Callab
         return "row" if len(inside) == 1 else "equally-likely", Ratio(number(len(inside)), number(len(row)))
     if len(outside) < len(inside) and (len(inside) > 3 or family) and 0 < len(outside) <= FEW_TERMS:
         return law if family else "row-rest", subtract(ONE, *(row[value] for value in outside))
-    if len(inside) > FEW_TERMS and law != "row" and int(inside[-1]) - int(inside[0]) == len(inside) - 1:
-        assert isinstance(distribution, Family)
+    if isinstance(distribution, Family) and FEW_TERMS < len(inside) == int(inside[-1]) - int(inside[0]) + 1:
         k = unused_index(hypotheses, "k")
-        return law, Iterated(
-            "sum", _general_term(distribution, k), k, Span(*map(number, map(int, inside[:: len(inside) - 1])))
-        )
+        return law, Iterated("sum", _general_term(distribution, k), k, Span(*map(value_term, (inside[0], inside[-1]))))
     return law, add(*(row[value] for value in inside))
 
 
@@ -141,12 +149,34 @@ def unused_index(hypotheses: Hypotheses, letter: str) -> Symbol:
 
 
 def _general_term(family: Family, k: Symbol) -> Term:
+    if family.name == "Uniform":
+        return Ratio(ONE, number(len(masses(family))))
     if family.name == "Binomial":
         n, p = family.parameters
         return multiply(Call("binomial", (n, k)), Power(p, k), Power(subtract(ONE, p), subtract(n, k)))
     size, good, draws = family.parameters
     rest = Call("binomial", (number(whole(size) - whole(good)), subtract(draws, k)))
     return Ratio(multiply(Call("binomial", (good, k)), rest), Call("binomial", (size, draws)))
+
+
+def by_each_case(hypotheses: Hypotheses, quantity: Probability) -> Formula:
+    """Total probability as a Σ, when a variable's parameters are a formula in a parent that has many values."""
+    sources, names = hypotheses.factorisation.structure.sources, random_names(quantity.event)
+    rows = sources[names[0]].rows if len(names) == 1 and names[0] in sources and not quantity.given else []
+    if len(rows) != 1 or rows[0].joint or rows[0].given != SURE or len(rows[0].bare) != 1:
+        return None
+    line, parent = rows[0].claim, rows[0].bare[0]
+    found = row_under(hypotheses, parent, None)
+    prior = found[0].distribution(found[1]) if found else None
+    if not (isinstance(line, Distributed) and isinstance(prior, Family) and prior.name != "Bernoulli"):
+        return None
+    values, j = support(prior), unused_index(hypotheses, "j")
+    general = substitute(line.distribution, {parent: j})
+    each = under_distribution(hypotheses, general, lambda value: bool(value_at(quantity.event, {names[0]: value})))
+    if not each or not isinstance(values, range) or len(values) <= FEW_TERMS or random_names(general):
+        return None
+    ends = Span(number(values[0]), number(values[-1]))
+    return "each-case", Iterated("sum", multiply(each[1], _general_term(prior, j)), j, ends)
 
 
 def by_draw(hypotheses: Hypotheses, quantity: Probability) -> Formula:
@@ -217,6 +247,15 @@ def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formu
     return "count", add(*weights) if value is None else number(value)
 
 
+def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
+    """A share of the counts, in numbers at once."""
+    table = table_of(hypotheses, quantity)
+    if table is None or table.kind == "joint" or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
+        return None
+    counts = [constant(add(*cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))]
+    return None if counts[0] is None or not counts[1] else ("share", Ratio(number(counts[0]), number(counts[1])))
+
+
 def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool) -> Formula:
     """The sum, over the few outcomes in the event, of the product of the rows. The only condition may be `do`."""
     if not all(isinstance(part, Do) for part in conjuncts(quantity.given)):
@@ -229,7 +268,7 @@ def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool)
     visited = count()
 
     def branches(outcome: Outcome, factors: Sequence[Term]) -> Iterator[Term]:
-        if next(visited) > 40 * MOST_BRANCHES:
+        if next(visited) > 10 * MOST_FACTORS:
             raise NotRational(quantity)
         if not all(value_at(part, outcome) for part, names in parts if names <= outcome.keys()):
             return
@@ -249,4 +288,4 @@ def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool)
 
     terms = list(branches(dict(cut), ()))
     law = "intervention" if cut else "branches" if in_numbers else "factorisation"
-    return (law, add(*terms)) if len(terms) <= MOST_BRANCHES else None
+    return (law, add(*terms)) if len(terms) * len(links) <= MOST_FACTORS else None

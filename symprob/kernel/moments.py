@@ -5,18 +5,21 @@ Each function returns the name of its law and the formula, or None if it does no
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.chances import FEW_TERMS, Formula, row_under
+from symprob.kernel.families import support
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.trials import SCORE, independent_rows, summands
-from symprob.kernel.variables import put_in, settled, unrolled, value_at
-from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
+from symprob.kernel.variables import put_in, range_of, settled, unrolled, value_at
+from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract, value_term
 from symprob.terms.nodes import (
     Call,
+    Constant,
     Family,
     Named,
     Negative,
@@ -24,13 +27,16 @@ from symprob.terms.nodes import (
     Probability,
     Product,
     Ratio,
+    Relation,
     Span,
     Statistic,
+    Sum,
+    Symbol,
     Term,
     Values,
     Weights,
 )
-from symprob.terms.tree import is_event, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, is_event, random_names, substitute, walk
 
 TWO = number(2)
 
@@ -42,10 +48,13 @@ def is_plain(statistic: Statistic) -> bool:
 
 def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     """The mean or variance of a named family."""
-    found = row_under(hypotheses, statistic.arguments[0], statistic.given)
+    quantity = statistic.arguments[0]
+    squared = statistic.name == "E" and isinstance(quantity, Power) and quantity.exponent == TWO
+    name = children(quantity)[0] if squared else quantity
+    found = row_under(hypotheses, name, statistic.given)
     if not found or statistic.name not in ("E", "Var"):
         return None
-    match found[0].distribution(found[1]):
+    match found[0].marginal(name, found[1]):
         case Family("Bernoulli", (p,)):
             mean, variance = p, multiply(p, subtract(ONE, p))
         case Family("Binomial", (n, p)):
@@ -59,7 +68,19 @@ def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
             mean, variance = Ratio(add(low, high), TWO), Ratio(subtract(Power(size, TWO), ONE), number(12))
         case _:
             return None
+    if squared:
+        return "second-moment", add(variance, Power(mean, TWO))
     return ("family-mean", mean) if statistic.name == "E" else ("family-variance", variance)
+
+
+def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean of a function of one variable, over the values in its row."""
+    names = random_names(*statistic.arguments)
+    rows = independent_rows(hypotheses, names, statistic.given) if len(names) == 1 else None
+    if not rows or statistic.name != "E" or not is_plain(statistic):
+        return None
+    pairs = [(settled(put_in(statistic.arguments[0], {names[0]: v})), weight) for v, weight in rows[0].items()]
+    return "row-mean", add(*(value if weight == ONE else multiply(value, weight) for value, weight in pairs))
 
 
 def _multiple(term: Term) -> tuple[Term, Term] | None:
@@ -156,6 +177,62 @@ def _covariance(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     return "covariance-of-sums", add(*terms)
 
 
+def by_symmetry(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """Given their total, terms that are alike have equal means."""
+    match statistic:
+        case Statistic("E", (quantity,), Relation(total, "=", value)) if not random_names(value):
+            terms = summands(total)
+            if quantity in terms and _alike(hypotheses, terms, None):
+                return "symmetry", Ratio(value, number(len(terms)))
+    return None
+
+
+def by_least_squares(hypotheses: Hypotheses, call: Call) -> Formula:
+    """The mean is the guess with the least squared error, when the guess is free."""
+    match call:
+        case Call("argmin", (Statistic("E", (Power(Sum((first, Negative(second))), exponent),), given), guess)):
+            quantity = second if first == guess else first if second == guess else guess
+            free = guess not in hypotheses.symbols.union(*map(free_symbols, (quantity, both(given))))
+            if exponent == TWO and isinstance(guess, Symbol) and free:
+                return "least-squares", Statistic("E", (quantity,), given)
+    return None
+
+
+def choices(hypotheses: Hypotheses, call: Call) -> dict[Term, Term]:
+    """The objective of argmin or argmax at each choice; empty unless the choices can be listed.
+
+    They are in the call, or in a fact. A guess that is only ever compared with a variable is one of its values.
+    """
+    if call.name not in ("argmin", "argmax"):
+        return {}
+    objective, over = call.arguments
+    symbol = over.left if isinstance(over, Relation) else over
+    said = [claim for claim in (over, *hypotheses.claims) if symbol in free_symbols(claim) and claim != symbol]
+    said = [claim for claim in said if claim != Relation(symbol, "in", Constant("integers"))]
+    match said:
+        case [Relation(left, "in", Values() | Span() as listed)] if left == symbol:
+            values = support(listed)
+        case []:
+            guessed = {
+                term: term.right if term.left == symbol else term.left
+                for term in walk(objective)
+                if isinstance(term, Relation) and term.operator in ("=", "!=") and symbol in (term.left, term.right)
+            }
+            if len(set(guessed.values())) != 1 or symbol in walk(substitute(objective, dict.fromkeys(guessed, ZERO))):
+                return {}
+            values = range_of(hypotheses.diagram.domains, guessed.popitem()[1])
+        case _:
+            return {}
+    return {value_term(value): substitute(objective, {symbol: value_term(value)}) for value in values}
+
+
+def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
+    """The option with the highest score, or all that tie."""
+    top = max(scores)
+    found = tuple(option for option, score in zip(options, scores, strict=True) if score == top)
+    return found[0] if len(found) == 1 else Values(found)
+
+
 def from_distribution(statistic: Statistic, quantity: Term, distribution: Weights) -> Formula:
     """E of a function of the quantity; or its median, a quantile, or its most probable values."""
     pairs = [(v, w) for v, w in zip(distribution.values, distribution.weights, strict=True) if constant(w) != 0]
@@ -169,9 +246,7 @@ def from_distribution(statistic: Statistic, quantity: Term, distribution: Weight
     if statistic.arguments[0] != quantity or len(weights) < len(pairs):
         return None
     if statistic.name == "map":
-        top = max(weights)
-        best = [value for (value, _), weight in zip(pairs, weights, strict=True) if weight == top]
-        return "most-probable", best[0] if len(best) == 1 else Values(tuple(best))
+        return "most-probable", best([value for value, _ in pairs], weights)
     if statistic.name not in ("median", "quantile"):
         return None
     level = Fraction(1, 2) if statistic.name == "median" else constant(statistic.arguments[1])

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from math import prod
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.families import is_joint, masses
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import Domains, Outcome, assignments, parents_of, put_in, value_at, values_of
-from symprob.terms.build import ONE, SURE, conjuncts, number, subtract
-from symprob.terms.nodes import Event, Not, Probability, Relation, Term, Variable
+from symprob.terms.build import ONE, SURE, conjuncts, subtract
+from symprob.terms.nodes import Event, Family, Not, Probability, Relation, Span, Term, Values, Variable, Weights
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.statements import ConditionalTable, Distributed, Joint, Value
-from symprob.terms.tree import random_names
+from symprob.terms.tree import map_children, random_names
 
 Masses = Mapping[Value, Term]
 
@@ -30,6 +32,20 @@ def literal(event: Term) -> tuple[Term, Value] | None:
             except NotRational:
                 return None
     return None
+
+
+@lru_cache(maxsize=4096)
+def _with_values(distribution: Term, values: tuple[tuple[Term, Value], ...]) -> Term:
+    """A parameter that depends on a parent is worked out: Bernoulli(0.1 + 0.8 Z) at Z = 1 is Bernoulli(0.9)."""
+
+    def parameter(term: Term) -> Term:
+        if isinstance(term, Span | Values | Weights):
+            return map_children(term, parameter)
+        found = put_in(term, dict(values))
+        value = constant(found) if found != term else None
+        return found if value is None else spelt(value, in_decimals([found]))
+
+    return map_children(distribution, parameter)
 
 
 class Row:
@@ -61,7 +77,15 @@ class Row:
         """A `~` line's right side, with the values of the bare terms put in."""
         if not isinstance(self.claim, Distributed):
             return None
-        return put_in(self.claim.distribution, {t: case[t] if t in case else value_at(t, case) for t in self.bare})
+        values = {term: case[term] if term in case else value_at(term, case) for term in self.bare}
+        return _with_values(self.claim.distribution, tuple(values.items())) if values else self.claim.distribution
+
+    def marginal(self, name: Term, case: Outcome) -> Term | None:
+        """One variable's distribution, where it has a name: each count of a Multinomial is Binomial."""
+        found = self.distribution(case)
+        if isinstance(self.claim, Distributed) and isinstance(found, Family) and found.name == "Multinomial":
+            return Family("Binomial", (found.parameters[0], found.parameters[1 + self.claim.variables.index(name)]))
+        return None if self.joint else found
 
     def masses(self, case: Outcome) -> Masses | None:
         """One variable's distribution in this case, if the row gives all of it."""
@@ -69,7 +93,8 @@ class Row:
             place = 0
             for parent in self.bare:
                 place = place * len(self._known[parent]) + self._known[parent].index(case[parent])
-            return dict(zip(self._known[self.claim.variable], map(number, self.claim.rows[place]), strict=True))
+            weights = (spelt(weight, decimals=True) for weight in self.claim.rows[place])
+            return dict(zip(self._known[self.claim.variable], weights, strict=True))
         if self.joint:
             return None
         return self._completed if (distribution := self.distribution(case)) is None else masses(distribution)
@@ -140,6 +165,13 @@ class Structure:
 
     def each(self) -> Iterator[Source]:
         return iter(dict.fromkeys(self.sources.values()))
+
+    def size(self, name: Term) -> int:
+        """How many values it has; a named event has two."""
+        return len(self.known[name]) if name in self.known else 2
+
+    def outcomes(self, names: Iterable[Term]) -> int:
+        return prod(map(self.size, names))
 
     def _source(self, name: Term) -> Source:
         if name not in self.sources:

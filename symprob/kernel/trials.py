@@ -5,6 +5,7 @@ Each function returns the name of its law and the formula, or None if it does no
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -14,11 +15,12 @@ from math import lcm, perm, prod
 from symprob.algebra.counting import Ways, convolution, distinct_sequences, patterns
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.chances import FEW_TERMS, Formula, row_under, under_distribution, unused_index, urn_under
+from symprob.kernel.families import powers
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.rows import Masses, literal
 from symprob.kernel.variables import Outcome, unrolled, value_at
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     AllDifferent,
     And,
@@ -33,6 +35,7 @@ from symprob.terms.nodes import (
     Power,
     Probability,
     Ratio,
+    Record,
     Relation,
     Span,
     Sum,
@@ -41,7 +44,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import Value
-from symprob.terms.tree import children, map_children, random_names
+from symprob.terms.tree import children, map_children, random_names, substitute, walk
 
 MOST_LISTED = 2_000
 MOST_PATTERNED = 9
@@ -178,30 +181,40 @@ def _counted_totals(
     return sum(count for total, count in totals.items() if holds(Fraction(total, scale))), sum(totals.values())
 
 
-def equally_likely(hypotheses: Hypotheses, quantity: Probability) -> tuple[dict[Term, tuple[Value, ...]], Term] | None:
-    """The values of independent uniform variables, and the part of the condition that is about them."""
-    parents, own = hypotheses.factorisation.structure.parents, random_names(quantity.event)
-    above = {parent for name in own for parent in parents.get(name, ())} - set(own)
+class Space(Record, frozen=True):
+    """Equally likely outcomes: those combinations of the names' values that are `allowed`."""
+
+    ranges: tuple[tuple[Term, tuple[Value, ...]], ...]
+    allowed: Term
+    condition: Term
+    """The part of a question's condition that is about these names."""
+
+    def count(self, event: Term) -> int:
+        return _count(self.ranges, both(event, self.allowed))
+
+
+def equally_likely(hypotheses: Hypotheses, quantity: Probability) -> Space | None:
+    """For independent uniform variables, or draws from an urn whose items all differ."""
+    structure, own = hypotheses.factorisation.structure, random_names(quantity.event)
+    above = {parent for name in own for parent in structure.parents.get(name, ())} - set(own)
     background = [p for p in conjuncts(quantity.given) if isinstance(p, Do) or above.issuperset(random_names(p))]
     inside = both(*(part for part in conjuncts(quantity.given) if part not in background))
     names = random_names(quantity.event, inside)
+    if urn := names and urn_under(hypotheses, names[0], both(*background)):
+        if set(map(constant, urn.values())) != {1} or not set(names) <= set(structure.sources[names[0]].names):
+            return None
+        return Space(tuple((name, tuple(urn)) for name in names), AllDifferent(tuple(names)), inside)
     rows = independent_rows(hypotheses, names, both(*background))
-    if not rows or any(len(set(map(constant, weights := set(row.values())))) > 1 or _unlike(weights) for row in rows):
+    if not rows or any(len({constant(weight) or weight for weight in set(row.values())}) > 1 for row in rows):
         return None
-    return {name: tuple(row) for name, row in zip(names, rows, strict=True)}, inside
-
-
-def _unlike(weights: set[Term]) -> bool:
-    return len(weights) > 1 and constant(next(iter(weights))) is None
+    return Space(tuple((name, tuple(row)) for name, row in zip(names, rows, strict=True)), SURE, inside)
 
 
 def by_counting(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     """Favourable outcomes over possible ones."""
-    space = equally_likely(hypotheses, quantity)
-    if space is None:
+    if (space := equally_likely(hypotheses, quantity)) is None:
         return None
-    ranges, inside = space
-    counts = [_count(tuple(ranges.items()), event) for event in (both(quantity.event, inside), inside)]
+    counts = space.count(both(quantity.event, space.condition)), space.count(space.condition)
     return "equally-likely", Ratio(*map(number, counts))
 
 
@@ -251,6 +264,27 @@ def _compared_with(event: Term) -> set[Value]:
         case _:
             raise NotRational(event)
     return {value_at(side, {}) for side in sides if not isinstance(side, Variable)}
+
+
+def by_extreme(hypotheses: Hypotheses, quantity: Probability) -> Formula:
+    """The greatest of independent variables is at most m when each is; the least is at least m when each is."""
+    calls = {t for t in walk(quantity.event) if isinstance(t, Call) and t.name in ("min", "max") and random_names(t)}
+    if len(calls) != 1 or list((call := calls.pop()).arguments) != random_names(quantity.event):
+        return None
+    test, rows = substitute(quantity.event, {call: SCORE}), independent_rows(hypotheses, call.arguments, quantity.given)
+    if not rows or random_names(test) != [SCORE] or any(isinstance(value, str) for row in rows for value in row):
+        return None
+    values = sorted({value for row in rows for value in row}, reverse=call.name == "min")
+    places = [place for place, value in enumerate(values) if value_at(test, {SCORE: value})]
+    if not places or places[-1] - places[0] >= len(places):
+        return None
+
+    def all_among(size: int) -> Term:
+        factors = Counter(_merged([row[value] for value in values[:size] if value in row]) for row in rows)
+        return ONE if size == len(values) else multiply(*powers(*factors.items()))
+
+    within = all_among(places[-1] + 1)
+    return "extreme", subtract(within, all_among(places[0])) if places[0] else within
 
 
 def by_difference(hypotheses: Hypotheses, quantity: Probability) -> Formula:

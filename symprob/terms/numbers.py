@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from symprob.terms.build import decimal, number
-from symprob.terms.nodes import Number, Ratio, Term
+from symprob.terms.nodes import Number, Ratio, Term, Weights
 from symprob.terms.tree import walk
 
 MOST_PLACES = 10
@@ -32,3 +32,9 @@ def spelt(value: Fraction, decimals: bool) -> Term:
     """Always the exact value."""
     needed = places(value) if decimals else None
     return decimal(value, needed) if needed else number(value)
+
+
+def is_long(distribution: Weights) -> bool:
+    """Whether its numbers are too many, or too large, for a line."""
+    numbers = (part.value.numerator for part in walk(distribution) if isinstance(part, Number))
+    return len(distribution.values) > 12 or sum(value.bit_length() for value in numbers) > 500

@@ -7,6 +7,7 @@ from symprob.algebra.identity import equal
 from symprob.derive.finite.planner import atoms
 from symprob.derive.finite.setting import Setter, distinct
 from symprob.derive.writing import Writer, cited
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.proof import Chain, Proof, Step
 from symprob.terms.build import both
@@ -47,10 +48,10 @@ def by_values(goal: Relation, chains: tuple[Chain, ...], left: Term, right: Term
     return Proof((*chains, writer.chain()))
 
 
-def by_independence(setter: Setter, goal: Relation) -> Proof | None:
+def by_independence(hypotheses: Hypotheses, goal: Relation) -> Proof | None:
     """One equation of an independence, when a network or a stated independence gives it."""
     assert isinstance(goal.left, Probability) and isinstance(goal.right, Product)
     events = [factor.event for factor in goal.right.factors if isinstance(factor, Probability)]
-    reason = independent(setter.planner.hypotheses, events, goal.left.given)
+    reason = independent(hypotheses, events, goal.left.given)
     law = "d-separation" if isinstance(reason, Network) else "independence"
     return reason and Proof((Writer(goal.left).becomes(goal.right, law, both(goal.left.given), *events).chain(),))

@@ -35,8 +35,12 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import children, random_names, substitute
 
-MOST_TRIED = 250
-MOST_STEPS = 16
+FEW_OUTCOMES = 1000
+"""Elimination is surely cheap for a question with no more."""
+MOST_TRIED = 400
+SHORT, MUCH_SHORTER = 3, 0.7
+"""A later move is tried if the first leads to more steps than the one, and wins if it takes this share of them."""
+MOST_STEPS = 20
 """A textbook derivation with more moves than this gives way to elimination."""
 
 
@@ -50,11 +54,15 @@ class Move(Record, frozen=True):
 
 
 class Try(Record, frozen=True):
-    """A candidate move. The quantities that it leaves may be found by any means if it is `lenient`."""
+    """A candidate move. The quantities that it leaves may be found by any means if it is `lenient`.
+
+    It is weighed against a long derivation that was found before it, unless it is a `last_resort`.
+    """
 
     rewrite: Rewrite | None
     needs: tuple[Chain, ...] = ()
     lenient: bool = False
+    last_resort: bool = False
 
 
 def atoms(term: Term) -> list[Term]:
@@ -125,7 +133,7 @@ class Planner:
         outer, self._failed, self._tried = (self._failed, self._tried), set(), 0
         move = self.textbook(atom)
         self._failed, self._tried = outer
-        if move is None or sum(self.moves[each].height > 0 for each in move.below) > MOST_STEPS:
+        if move is None or self._length(move) > MOST_STEPS:
             move = self.elimination(atom) or move
         if move is None and isinstance(atom, Probability) and (chains := self.borrow(atom)):
             move = Move(cited(chains[-1]), tuple(chains))
@@ -139,11 +147,20 @@ class Planner:
         seconds_left()
         self._tried += 1
         self._failed.add(atom)  # so that it is not used to derive itself
+        best = None
         for attempt in self._candidates(self, atom):
-            if attempt.rewrite and (move := self._completed(attempt, attempt.rewrite)):
-                self.moves.setdefault(atom, move)
-                break
-        return self.moves.get(atom)
+            if not attempt.rewrite or (best and (attempt.last_resort or attempt.lenient)):
+                continue
+            move = self._completed(attempt, attempt.rewrite)
+            if move and (best is None or self._length(move) < MUCH_SHORTER * self._length(best)):
+                best = move
+                if self._length(best) <= SHORT or attempt.lenient or self._tried > MOST_TRIED / 4:
+                    break
+        return best and self.moves.setdefault(atom, best)
+
+    def _length(self, move: Move) -> int:
+        """The moves that it takes, besides looking numbers up."""
+        return 1 + sum(self.moves[each].height > 0 for each in move.below)
 
     def _completed(self, attempt: Try, rewrite: Rewrite) -> Move | None:
         granted = conditions(rewrite.target)
@@ -203,19 +220,13 @@ class Planner:
 
     def _value(self, atom: Term) -> Term | None:
         if atom not in self._values:
-            quick = atom not in self.moves and isinstance(atom, Probability) and self._quick(atom)
+            quick = atom not in self.moves and isinstance(atom, Probability)
+            quick = quick and self.structure.outcomes(random_names(atom)) <= FEW_OUTCOMES
             move = (self.elimination(atom) if quick else None) or self.solve(atom)
             if move is None or (value := self.value(move.rewrite.replacement)) is None:
                 return None
             self._values[atom] = value
         return self._values[atom]
-
-    def _quick(self, atom: Probability) -> bool:
-        """Whether elimination is surely cheap."""
-        size = 1
-        for name in random_names(atom):
-            size *= len(self.structure.known.get(name, "01"))
-        return size <= 1000
 
     def established(self, condition: Term) -> bool:
         """Whether a condition is known to hold in every model."""

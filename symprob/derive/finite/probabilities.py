@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 from math import prod
 
+from msgspec.structs import replace
+
 from symprob.algebra.diagram import OTHER
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import ancestors
-from symprob.derive.finite.planner import Planner, Try
+from symprob.derive.finite.planner import Planner, Try, atoms
 from symprob.derive.writing import given as stated
 from symprob.kernel import chances, trials
 from symprob.kernel.independence import independent
@@ -22,8 +24,7 @@ from symprob.kernel.variables import happening, has_value, put_in, range_of, val
 from symprob.terms.build import SURE, both, conjuncts, either, negate, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import And, Count, Do, Named, Not, Or, Probability, Relation, Term, Values
-from symprob.terms.numbers import spelt
-from symprob.terms.statements import ConditionalTable, Network
+from symprob.terms.statements import Network
 from symprob.terms.tree import random_names, substitute
 
 MOST_CASES = 8
@@ -51,7 +52,7 @@ def listable(planner: Planner, event: Term | None) -> bool:
             return len(parts) <= 4 * MOST_PARTS and all(listable(planner, part) for part in parts)
         case Not(inner):
             return listable(planner, inner)
-    return prod(len(planner.structure.known.get(name, "01")) for name in random_names(event)) <= MOST_LISTED
+    return planner.structure.outcomes(random_names(event)) <= MOST_LISTED
 
 
 def above(planner: Planner, term: Term | None) -> set[Term]:
@@ -112,9 +113,15 @@ class Moves:
         if seen := [part for part in conjuncts(self.given) if not isinstance(part, Do)]:
             yield self.by("definition", self.event, both(*seen), done) if listable(self.planner, self.given) else None
             return
-        for rule in (IN_FORMULAS, IN_NUMBERS):
-            if found := self.direct(rule):
-                yield Rewrite(found.law, (self.quantity, found.replacement), self.quantity, found.replacement)
+        formula, numbers = (self.direct(rule) for rule in (IN_FORMULAS, IN_NUMBERS))
+        short = formula and len(atoms(formula.replacement)) <= MOST_PARTS
+        yield self._cut(formula) if short else None
+        adjusted = self.by("adjustment", self.quantity)
+        yield adjusted if adjusted and len(atoms(adjusted.replacement)) <= 2 * MOST_CASES else None
+        yield Try(self._cut(numbers), last_resort=True)
+
+    def _cut(self, found: Rewrite | None) -> Rewrite | None:
+        return found and replace(found, arguments=(self.quantity, found.replacement))
 
     def _observations(self) -> Iterator[Try | Rewrite | None]:
         planner = self.planner
@@ -124,6 +131,7 @@ class Moves:
         small = listable(planner, self.event) and listable(planner, self.given)
         if small:
             yield self.by("impossible", self.event, self.given) or self.by("certain", self.event, self.given)
+            yield self._shortened()
             yield self._irrelevance()
             yield self._independence()
         if isinstance(self.inner, Not):
@@ -138,9 +146,8 @@ class Moves:
         if small:
             yield from self._union()
             yield self._split()
-        yield self.direct(trials.by_total)
-        yield self.direct(chances.by_draw)
-        yield self.direct(IN_NUMBERS)
+        for rule in (trials.by_total, chances.by_draw, IN_NUMBERS):
+            yield Try(self.direct(rule), last_resort=True)
         if self.given != SURE:
             yield self.by("definition", self.event, self.given, SURE)
 
@@ -150,15 +157,15 @@ class Moves:
         found = chances.row_under(self.hypotheses, names[0], self.given) if len(names) == 1 else None
         facts = [fact for fact in found[0].stated.values() if fact.left == self.quantity] if found else []
         yield from map(stated, facts)
-        if row := self.direct(chances.by_row):
-            if found and isinstance(found[0].claim, ConditionalTable) and (value := constant(row.replacement)):
-                row = Rewrite(row.law, (self.quantity, spelt(value, True)), self.quantity, spelt(value, True))
-            yield row
+        yield self.direct(chances.by_row)
         if chances.table_of(self.hypotheses, self.quantity):
+            yield None if self.quantity in self.planner.asked else self.direct(chances.by_share)
             yield self.direct(chances.by_table) or self.by("definition", self.event, self.given, SURE)
         if (draw := self.direct(chances.by_draw)) and (draw.law == "draw" or not self._second_draw()):
             yield draw
         yield self.direct(trials.by_difference)
+        yield self.direct(chances.by_each_case)
+        yield self.direct(trials.by_extreme) if len(names) > 1 else None
         if len(names) > 1 and trials.tally(self.event):
             if len(names) > MOST_PARTS:
                 yield None if self._counts_successes() else self._counting()
@@ -184,8 +191,20 @@ class Moves:
         groups: list[list[Term]] = []
         for part in self.parts:
             sharing = [group for group in groups if set(random_names(*group)) & set(random_names(part))]
-            groups = [group for group in groups if group not in sharing] + [[*sum(sharing, []), part]]
+            groups = [group for group in groups if group not in sharing] + [[*chain(*sharing), part]]
         return [both(*group) for group in groups]
+
+    def _shortened(self) -> Rewrite | None:
+        """Without the parts of the event, and of the condition, that the others imply."""
+        sides = [list(self.parts), list(conjuncts(self.given))]
+        for side in sides[::-1]:
+            for part in side[::-1] if len(side) > 1 else ():
+                rest = [other for other in side if other != part]
+                if not self.hypotheses.node(both(negate(part), *rest), self.given if side is sides[0] else None):
+                    side.remove(part)
+        if sides == [list(self.parts), list(conjuncts(self.given))]:
+            return None
+        return self.by("same-event", self.quantity, P(both(*sides[0]), *sides[1]))
 
     def _irrelevance(self) -> Rewrite | None:
         kept, dropped = list(conjuncts(self.given)), []
@@ -216,10 +235,12 @@ class Moves:
         space = None
         with suppress(NotRational):
             space = trials.equally_likely(self.hypotheses, self.quantity)
-        if space and space[1] != SURE and self.quantity in self.planner.asked:
-            background = both(*(part for part in conjuncts(self.given) if part not in conjuncts(space[1])))
-            return self.by("definition", self.event, space[1], background)
-        return self.direct(trials.by_counting) if space else None
+        if space is None or (space.allowed != SURE and all(len(random_names(part)) == 1 for part in self.parts)):
+            return None
+        if space.condition != SURE and self.quantity in self.planner.asked and len(space.ranges) <= MOST_CASES:
+            background = both(*(part for part in conjuncts(self.given) if part not in conjuncts(space.condition)))
+            return self.by("definition", self.event, space.condition, background)
+        return self.direct(trials.by_counting)
 
     def _given_case(self, event: Term, case: Term) -> Term:
         """The event without the parts that the case decides, and with the values that it fixes."""
@@ -257,18 +278,26 @@ class Moves:
         later = [part for part in conjuncts(self.given) if part not in tied and own & above(self.planner, part)]
         if later and own <= above(self.planner, both(*later)) and (small or not tied):
             background = both(*(part for part in conjuncts(self.given) if part not in later))
-            if len(self.parts) == 1 and not tied:
+            if len(self.parts) == 1 and not tied and not self._spans_rows(self.event, both(*later)):
                 yield self.by("bayes", self.event, both(*later), background)
         if (tied or later) and (small or len(tied + later) == len(conjuncts(self.given))):
             evidence = [part for part in conjuncts(self.given) if part in tied or part in later]
             background = both(*(part for part in conjuncts(self.given) if part not in evidence))
             yield self.by("definition", self.event, both(*evidence), background)
 
+    def _spans_rows(self, cause: Term, effect: Term) -> bool:
+        """Whether the cause is several of the cases that the effect has rows for."""
+        names, parents = random_names(cause), self.planner.structure.parents
+        below = [name for name in random_names(effect) if len(names) == 1 and names[0] in parents.get(name, ())]
+        return bool(below) and not literal(opened(cause)) and not chances.row_under(self.hypotheses, below[0], cause)
+
     def _chain(self) -> Iterator[Try | Rewrite | None]:
         groups = self._groups()
         higher = {group: above(self.planner, group) for group in groups}
         if not any(higher[a] & set(random_names(b)) for a in groups for b in groups if a != b):
             return
+        if any(self._spans_rows(a, b) for a in groups for b in groups):
+            yield self._split()
         whole = self.direct(IN_FORMULAS) if self.hypotheses.networks and len(groups) > 2 else None
         if whole and set().union(*higher.values()) <= set(random_names(*groups)):
             yield whole

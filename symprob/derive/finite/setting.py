@@ -8,17 +8,15 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.finite.planner import Planner, atoms, worked_out
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.nodes import Call, Iterated, Label, Probability, Statistic, Term, Values, Weights
+from symprob.terms.nodes import Call, Iterated, Label, Term, Values, Weights
 from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.spelling import plain
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 
-WIDEST = 22
-"""About the names that fit on a line."""
+WIDE, WIDEST = 105, 150
+"""The characters on a line, and on the last line before the numbers go in."""
 MOST_FORMULAS = 3
-
-
-def width(line: Term) -> int:
-    return sum(len(random_names(part)) for part in walk(line) if isinstance(part, Probability | Statistic))
+SHORTENING = ("irrelevance", "screening-off", "same-event")
 
 
 def distinct(chains: Iterable[Chain]) -> tuple[Chain, ...]:
@@ -45,21 +43,34 @@ class Setter:
             return moves[term].needs
         needs: list[Chain] = []
         while pending := [atom for atom in atoms(writer.line) if atom not in self._chains and moves[atom].height]:
-            tallest = max(moves[atom].height for atom in pending)
-            now = [atom for atom in pending if moves[atom].height == tallest]
-            grown = substitute(writer.line, {atom: moves[atom].rewrite.replacement for atom in now})
-            if writer.steps and (len(writer.steps) >= MOST_FORMULAS or width(grown) > max(WIDEST, width(writer.line))):
-                shared = [atom for atom in pending if any(atom in moves[other].below for other in now)]
-                for atom in (*shared, *now):
-                    self.chains(atom)
-            else:
-                writer.rewrite(*(moves[atom].rewrite for atom in now))
-                needs += [chain for atom in now for chain in moves[atom].needs]
+            now = [atom for atom in pending if moves[atom].rewrite.law in SHORTENING]
+            if not now:
+                tallest = max(moves[atom].height for atom in pending)
+                now = [atom for atom in pending if moves[atom].height == tallest]
+                if not self._fits(writer, now):
+                    for atom in (*self._shared(now, pending), *now):
+                        self.chains(atom)
+                    continue
+            writer.rewrite(*(moves[atom].rewrite for atom in now))
+            needs += [chain for atom in now for chain in moves[atom].needs]
         writer.rewrite(*[self._number(atom, writer.line, needs) for atom in atoms(writer.line)])
         for symbol in sorted(free_symbols(writer.line) & self.planner.ties.keys(), key=str):
             needs += self.planner.ties[symbol]
             writer.rewrite(cited(needs[-1]))
         return distinct([*needs, finished(writer).chain()])
+
+    def _shared(self, lemmas: list[Term], others: list[Term]) -> list[Term]:
+        """What both the line and its lemmas need is derived once, before them, and so are its fellows."""
+        moves = self.planner.moves
+        inner = [atom for lemma in lemmas for atom in atoms(moves[lemma].rewrite.replacement) if moves[atom].height]
+        return inner if any(atom in others for atom in inner) else []
+
+    def _fits(self, writer: Writer, expanded: list[Term]) -> bool:
+        moves = self.planner.moves
+        grown = substitute(writer.line, {atom: moves[atom].rewrite.replacement for atom in expanded})
+        formulas = sum(step.rewrites[0].law not in SHORTENING for step in writer.steps)
+        limit = max(WIDEST, 1.2 * len(plain(writer.line))) if moves[expanded[0]].height == 1 else WIDE
+        return writer.line in expanded or (formulas < MOST_FORMULAS and len(plain(grown)) <= limit)
 
     def _number(self, atom: Term, line: Term, needs: list[Chain]) -> Rewrite:
         """Its value goes in at once if that is short, and otherwise by a lemma."""
@@ -67,7 +78,8 @@ class Setter:
         parts = list(walk(move.rewrite.replacement))
         long = any(isinstance(part, Iterated) for part in parts) or len(parts) > 24
         long |= len(atoms(line)) > 2 and any(isinstance(part, Call) for part in parts)
-        if atom in self._chains or (atom != line and (long or move.rewrite.law == "elimination")):
+        known = atom in self._chains and (move.height or move.needs or len(parts) > 5)
+        if known or (atom != line and (long or move.rewrite.law == "elimination")):
             needs += self.chains(atom)
             return cited(needs[-1])
         needs += move.needs

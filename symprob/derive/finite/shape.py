@@ -12,12 +12,13 @@ from math import lcm
 
 from symprob.algebra.evaluate import NotRational, constant, truth
 from symprob.algebra.graphs import Parents, ancestors, separated
+from symprob.kernel.chances import row_total
 from symprob.kernel.conditions import possible
 from symprob.kernel.families import masses, support
 from symprob.kernel.independence import fixed_by
 from symprob.kernel.rows import Row, Source, Structure, literal
-from symprob.kernel.variables import Outcome, table_total, value_at
-from symprob.terms.build import ONE, SURE, ZERO, add, conjuncts, number
+from symprob.kernel.variables import Outcome, happening, table_total, value_at
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
 from symprob.terms.nodes import Draws, Event, Family, Relation, Span, Term, Values, Variable
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
 from symprob.terms.tree import free_symbols, random_names
@@ -37,6 +38,8 @@ class Shape:
     def __init__(self, structure: Structure) -> None:
         self.structure, self.hypotheses = structure, structure.hypotheses
         self.demands: dict[Term, None] = {}
+        self.totals: dict[Relation, tuple[Term, Term]] = {}
+        """The demands that a row sum to 1, each with the row's name and condition."""
         self.relations: list[Relation] = []
         self._seen: set[object] = set()
         self.parents: dict[Term, Sequence[Term]] = {
@@ -79,6 +82,7 @@ class Shape:
         elif isinstance(table, Joint):
             self._demand(source, *(Relation(weight, ">=", ZERO) for weight in set(table.weights)))
             self._demand(source, Relation(table_total(table), *(("=", ONE) if table.kind == "joint" else (">", ZERO))))
+            self._note_total(source, SURE)
             for variable, column in zip(table.variables, zip(*table.rows, strict=True), strict=True):
                 if not set(column) <= {None, *known[variable]}:
                     raise Misshapen
@@ -89,12 +93,19 @@ class Shape:
                     raise Misshapen
                 for row in rows:
                     self._row(source, row, case)
+                    bare = happening({term: value_at(term, case) for term in row.bare})
+                    self._note_total(source, both(bare, row.given))
+
+    def _note_total(self, source: Source, condition: Term) -> None:
+        if self.demands and (total := row_total(self.hypotheses, source.names[0], condition)) in self.demands:
+            assert total is not None
+            self.totals.setdefault(total, (source.names[0], condition))
 
     def _row(self, source: Source, row: Row, case: Outcome) -> None:
         if not isinstance(row.claim, Distributed):
             if not row.stated:
                 raise Misshapen
-            complete = len(row.stated) == len(self.structure.known.get(source.names[0], "01"))
+            complete = len(row.stated) == self.structure.size(source.names[0])
             self._weights(source, [fact.right for fact in row.stated.values()], "=" if complete else "<=")
             return
         distribution = row.distribution(case)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import prod
 
-from symprob.algebra.evaluate import constant
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.derive.finite.planner import Planner, Try, atoms
 from symprob.derive.finite.probabilities import Moves, above, direct, listable, row_cases
 from symprob.kernel import chances, moments
@@ -13,7 +12,8 @@ from symprob.kernel.laws.variables import applied
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.trials import summands
 from symprob.terms.build import both, conjuncts, number
-from symprob.terms.nodes import Do, Family, Iterated, Named, Odds, Probability, Span, Statistic, Term, Weights
+from symprob.terms.nodes import Call, Do, Family, Iterated, Named, Odds, Probability, Span, Statistic, Term, Weights
+from symprob.terms.numbers import is_long
 from symprob.terms.tree import children, free_symbols, is_event, random_names
 
 MOST_VALUES = 12
@@ -28,12 +28,32 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
             yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)
         case Iterated():
             yield Try(planner.by(atom, "each-value", atom), lenient=True)
+        case Call():
+            yield _best_choice(planner, atom)
+            yield Try(direct(planner, moments.by_least_squares, atom), lenient=True)
         case Statistic(name, _, given) if all(map(is_event, conjuncts(given))) and name in STATISTICS:
             yield from STATISTICS[name](planner, atom)
 
 
 def _outcomes(planner: Planner, *terms: Term) -> int:
-    return prod(len(planner.structure.known.get(name, "01")) for name in random_names(*terms))
+    return planner.structure.outcomes(random_names(*terms))
+
+
+def _best_choice(planner: Planner, call: Call) -> Try:
+    try:
+        objectives = list(moments.choices(planner.hypotheses, call).values())
+    except NotRational:
+        return Try(None)
+    if not objectives or not all(planner.solve(atom) for objective in objectives for atom in atoms(objective)):
+        return Try(None)
+    chains = [planner.lemma(objective) for objective in objectives]
+    worked = [each[-1].conclusion for each in chains]
+    values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
+    if len(values) < len(worked):
+        return Try(None)
+    scores = values if call.name == "argmax" else [-value for value in values]
+    best = moments.best(list(moments.choices(planner.hypotheses, call)), scores)
+    return Try(Rewrite("best-choice", (call, *worked), call, best), tuple(chain for each in chains for chain in each))
 
 
 def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -45,6 +65,7 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
         return
     observed = Do not in map(type, conjuncts(statistic.given))
+    yield Try(direct(planner, moments.by_symmetry, statistic))
     if observed and _has_formula(planner, statistic):
         yield Try(direct(planner, moments.by_family, statistic))
     if observed and listable(planner, statistic.given):
@@ -56,8 +77,10 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
         return
     few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES
+    if few and (statistic not in planner.asked or statistic.given):
+        yield Try(direct(planner, moments.by_values, statistic))
     written = planner.by(statistic, "mean", statistic) if few else None
-    if written and (not statistic.given or len(atoms(written.replacement)) <= 3 or _has_row(planner, statistic)):
+    if written and (not statistic.given or len(atoms(written.replacement)) <= 3):
         yield Try(written) if _shallow(planner, written) else Try(None)
     yield _from_distribution(planner, statistic, _underlying(statistic.arguments[0]))
     if _outcomes(planner, *statistic.arguments) <= MOST_VALUES**3:
@@ -75,15 +98,11 @@ def _shallow(planner: Planner, rewrite: Rewrite) -> bool:
     return all(move and (move.height <= 1 or len(found) <= 3) for move in found)
 
 
-def _has_row(planner: Planner, statistic: Statistic) -> bool:
-    names = random_names(*statistic.arguments)
-    return len(names) == 1 and chances.row_under(planner.hypotheses, names[0], statistic.given) is not None
-
-
 def _has_formula(planner: Planner, statistic: Statistic) -> bool:
     """A die's mean is added up; that of a long range, or of a named family, is quoted."""
-    found = chances.row_under(planner.hypotheses, statistic.arguments[0], statistic.given)
-    match found[0].distribution(found[1]) if found else None:
+    name = _underlying(statistic.arguments[0])
+    found = chances.row_under(planner.hypotheses, name, statistic.given)
+    match found[0].marginal(name, found[1]) if found else None:
         case Family("Uniform", (Span(),)):
             return statistic not in planner.asked or _outcomes(planner, *statistic.arguments) > 8
         case Family():
@@ -109,7 +128,7 @@ def _by_cases(planner: Planner, statistic: Statistic) -> Rewrite | None:
     ):
         return None
     cases = row_cases(planner, quantity, given)
-    if not cases or (statistic.name == "Var" and len(cases) > 3):
+    if not cases or (statistic.name == "Var" and len(cases) > 4):
         return None
     return planner.by(statistic, "mean-by-cases" if statistic.name == "E" else "variance-by-cases", statistic, *cases)
 
@@ -133,11 +152,10 @@ def _from_distribution(planner: Planner, statistic: Statistic, quantity: Term) -
     found = applied(lambda _, asked: moments.from_distribution(asked, quantity, weights), planner.hypotheses, statistic)
     if found is None:
         return Try(None)
-    value = constant(found[1]) if statistic.name == "E" and len(weights.values) > MOST_VALUES else None
+    value = constant(found[1]) if statistic.name == "E" and is_long(weights) else None
     written = () if value is None else (number(value),)
-    return Try(
-        Rewrite(found[0], (statistic, chains[-1].conclusion, *written), statistic, (*written, found[1])[0]), chains
-    )
+    result = written[0] if written else found[1]
+    return Try(Rewrite(found[0], (statistic, chains[-1].conclusion, *written), statistic, result), chains)
 
 
 def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -149,7 +167,13 @@ def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
     size = _outcomes(planner, *statistic.arguments)
     listed = planner.by(statistic, "distribution", statistic) if size <= MOST_VALUES**3 else None
     if listed and len(atoms(listed.replacement)) <= MOST_VALUES:
-        yield Try(listed)
+        parts = conjuncts(statistic.given)
+        own = set(random_names(*statistic.arguments))
+        later = [part for part in parts if own <= above(planner, part) and own.isdisjoint(random_names(part))]
+        if later and own.isdisjoint(random_names(statistic.given)):
+            background = both(*(part for part in parts if part not in later))
+            yield Try(planner.by(statistic, "posterior", statistic, both(*later), background))
+        yield Try(listed, last_resort=True)
     if listed and not planner.elimination(statistic):
         yield Try(listed, lenient=True)
 

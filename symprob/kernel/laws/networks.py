@@ -9,16 +9,17 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.tables import Pool, formulas, product, total
 from symprob.kernel.chances import by_branches
 from symprob.kernel.context import Context, need
-from symprob.kernel.factors import Factors
+from symprob.kernel.factors import Factors, interventions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import independence, irrelevance
 from symprob.kernel.laws.variables import declare
-from symprob.kernel.variables import has_value
-from symprob.terms.build import ZERO, add, both, conjuncts, number, value_term
+from symprob.kernel.variables import assignments, happening, has_value
+from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, number, value_term
+from symprob.terms.build import probability as P
 from symprob.terms.nodes import Do, Probability, Ratio, Relation, Statistic, Term, Weights
 from symprob.terms.statements import Potential, SummedOut
-from symprob.terms.tree import is_event
+from symprob.terms.tree import is_event, random_names
 from symprob.terms.wording import Phrase
 
 IN_NUMBERS, IN_FORMULAS = partial(by_branches, in_numbers=True), partial(by_branches, in_numbers=False)
@@ -39,6 +40,21 @@ def intervention(context: Context, quantity: Probability, formula: Term) -> Rela
     found = (rule(context.hypotheses, quantity) for rule in (IN_FORMULAS, IN_NUMBERS))
     need(("intervention", formula) in found, "that is not the product of the remaining rows")
     return Relation(quantity, "=", formula)
+
+
+@law("adjustment", Phrase("adjusting for the parents", "поправка на родителей", "对父节点进行调整"))
+def adjustment(context: Context, quantity: Probability) -> Relation:
+    """With the edges into a name cut, its parents keep their own distribution, and all below them their rows."""
+    hypotheses, cut = context.hypotheses, interventions(quantity.given)
+    need(len(cut) == 1 and not _observes(quantity), "that is not one intervention")
+    (name,) = cut
+    names = {name, *random_names(quantity.event)}
+    network = next((network for network in hypotheses.networks if names <= set(network.nodes)), None)
+    need(network and name not in random_names(quantity.event), "that is not about the other nodes of a network")
+    assert network
+    cases = map(happening, assignments(hypotheses.diagram.domains, network.parents[network.nodes.index(name)]))
+    terms = [multiply(P(quantity.event, happening(cut), case), *[P(case)] * (case != SURE)) for case in cases]
+    return Relation(quantity, "=", add(*terms))
 
 
 @law("d-separation", SEPARATION)

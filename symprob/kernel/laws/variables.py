@@ -10,18 +10,20 @@ from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel import chances, moments, trials
 from symprob.kernel.chances import Formula
+from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law, law
-from symprob.kernel.laws.events import addition
+from symprob.kernel.laws.events import addition, bayes
 from symprob.kernel.variables import assignments, by_moments, expanded, happening, has_value, range_of, weighted_sum
-from symprob.terms.build import SURE, add, both, multiply, subtract, value_term
+from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Power, Probability, Relation, Statistic, Term, Weights
+from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Term, Weights
 from symprob.terms.wording import Phrase
 
 GIVEN = Phrase("given values", "по условию", "代入已知")
+SHARE = Phrase("share of the counts", "доля наблюдений", "频率")
 BINOMIAL = Phrase("binomial distribution", "формула Бернулли", "二项分布")
 HYPERGEOMETRIC = Phrase("hypergeometric distribution", "гипергеометрическое распределение", "超几何分布")
 EXPECTATION = Phrase("definition of expectation", "определение математического ожидания", "数学期望的定义")
@@ -42,6 +44,21 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("counting equally likely outcomes", "классическое определение вероятности", "古典概型"),
         (chances.by_row, trials.by_counting),
     ),
+    "each-case": (find_law("total-probability").title, (chances.by_each_case,)),
+    "row-mean": (EXPECTATION, (moments.by_values,)),
+    "second-moment": (
+        Phrase("the variance plus the mean squared", "дисперсия плюс квадрат среднего", "方差加均值的平方"),
+        (moments.by_family,),
+    ),
+    "extreme": (
+        Phrase("independence: all lie on one side", "независимость: все по одну сторону", "独立性：各变量都在同一侧"),
+        (trials.by_extreme,),
+    ),
+    "least-squares": (
+        Phrase("the mean has the least squared error", "среднее минимизирует квадрат ошибки", "均值使平方误差最小"),
+        (moments.by_least_squares,),
+    ),
+    "symmetry": (Phrase("by symmetry", "по симметрии", "由对称性"), (moments.by_symmetry,)),
     "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (trials.by_total,)),
     "all-different": (
         Phrase("each differs from those before", "каждое значение отлично от предыдущих", "每个都与前面的不同"),
@@ -52,7 +69,8 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("drawing without replacement, in any order", "выбор без возвращения в любом порядке", "不放回抽样与次序无关"),
         (chances.by_draw,),
     ),
-    "frequency": (Phrase("share of the counts", "доля наблюдений", "频率"), (chances.by_table,)),
+    "frequency": (SHARE, (chances.by_table,)),
+    "share": (SHARE, (chances.by_share,)),
     "count": (Phrase("counting", "подсчитываем", "计数"), (chances.by_table,)),
     "cells": (Phrase("from the table", "по таблице", "查表"), (chances.by_table,)),
     "family-mean": (Phrase("mean of the distribution", "среднее этого распределения", "该分布的均值"), (moments.by_family,)),
@@ -96,9 +114,9 @@ def worked_out(name: str, found: Formula, quantity: Term, *written: Term) -> Rel
 
 
 def declare(name: str, title: Phrase, rules: tuple[Rule, ...]) -> None:
-    def instance(context: Context, quantity: Term, *written: Term) -> Relation:
+    def instance(context: Context, quantity: Term) -> Relation:
         each = (applied(rule, context.hypotheses, quantity) for rule in rules)
-        return worked_out(name, next((f for f in each if f and f[0] == name), None), quantity, *written)
+        return worked_out(name, next((f for f in each if f and f[0] == name), None), quantity)
 
     law(name, title)(instance)
 
@@ -111,6 +129,23 @@ for _name, _declaration in RULES.items():
 def stated(context: Context, entry: Relation) -> Relation:
     need(entry in context.hypotheses.givens, "no line or table gives that")
     return entry
+
+
+@law("row-total", Phrase("the probabilities sum to 1", "сумма вероятностей равна 1", "概率之和为 1"))
+def row_total(context: Context, name: Term, given: Term) -> Relation:
+    found = chances.row_total(context.hypotheses, name, given)
+    need(found, "there is no such row")
+    assert found
+    context.require(*conditions(P(name, given)))
+    return found
+
+
+@law("vacuous", Phrase("the condition has probability 0", "условие имеет вероятность 0", "条件的概率为 0"))
+def vacuous(context: Context, equation: Relation) -> Relation:
+    """An equation that is nowhere defined holds wherever it is defined."""
+    assert isinstance(equation.left, Probability)
+    need(context.oracle(Relation(Probability(both(equation.left.given)), "=", ZERO)), "the condition may be possible")
+    return equation
 
 
 @law("each-value", Phrase("a term for each value", "по всем значениям", "逐个取值展开"))
@@ -178,6 +213,29 @@ def listing(hypotheses: Hypotheses, statistic: Statistic) -> Weights:
 def distribution(context: Context, statistic: Statistic) -> Relation:
     need(statistic.name == "distribution", "that is not a distribution")
     return Relation(statistic, "=", listing(context.hypotheses, statistic))
+
+
+@law("posterior", find_law("bayes").title)
+def posterior(context: Context, statistic: Statistic, evidence: Term, given: Term) -> Relation:
+    """Bayes' theorem for each value at once."""
+    need(set(conjuncts(both(evidence, given))) == set(conjuncts(statistic.given)), "that is not the condition")
+    listed = distribution(context, statistic).right
+    assert isinstance(listed, Weights)
+    events = [weight.event for weight in listed.weights if isinstance(weight, Probability)]
+    return Relation(
+        statistic, "=", Weights(listed.values, tuple(bayes(context, e, evidence, given).right for e in events))
+    )
+
+
+@law("best-choice", Phrase("comparing the choices", "сравниваем варианты", "比较各个选择"))
+def best_choice(context: Context, call: Call, *worked: Relation) -> Relation:
+    """Each lemma gives the objective at one choice."""
+    options = moments.choices(context.hypotheses, call)
+    need(options and [lemma.left for lemma in worked] == list(options.values()), "a choice is missing")
+    known = all(lemma.operator == "=" and (lemma in context.lemmas or lemma.left == lemma.right) for lemma in worked)
+    values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
+    need(known and len(values) == len(worked), "a value has not been derived")
+    return Relation(call, "=", moments.best(list(options), values if call.name == "argmax" else [-v for v in values]))
 
 
 def _summary(name: str, title: Phrase) -> None:
