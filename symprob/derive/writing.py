@@ -93,7 +93,7 @@ def _partly(line: Term, decimals: bool) -> Term:
         return part if value is None or _plain(part) else spelt(value, decimals)
 
     parts = children(line)
-    if isinstance(line, Product) and len(parts) >= len(set(parts)) + 2:
+    if isinstance(line, Product) and len(parts) >= len(set(parts)) + 3:
         return multiply(*(Power(worked(x), number(n)) if n > 1 else worked(x) for x, n in Counter(parts).items()))
     values = [constant(part) for part in parts]
     decimals = decimals and all(value is not None and places(value) is not None for value in values)

@@ -27,7 +27,7 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
     for number, chain in enumerate(proof.chains, 1):
         try:
             _replay(context.supposing(chain.supposing), chain, assumed)
-        except (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError) as fault:
+        except (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError, IndexError) as fault:
             raise Rejected(f"a step of chain {number} is malformed") from fault
     need(not proof.chains[-1].supposing, "only one case is proved")
     need(concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symprob.algebra.evaluate import COMPARISONS, constant
-from symprob.derive.events.deriver import SHORT, Chains, Deriver
+from symprob.derive.events.deriver import GLANCE, SHORT, Chains, Deriver
 from symprob.derive.events.find import sampled
 from symprob.derive.events.known import quantities
 from symprob.kernel.conditions import conditions
@@ -84,7 +84,7 @@ def _against_facts(deriver: Deriver) -> list[Absurdity]:
     for claim in reversed(deriver.hypotheses.relations):
         for fact in (claim, *conditions(claim)):
             if not isinstance(fact, Relation) or not (
-                plan := deriver.plan([fact.left, fact.right], SHORT, {}, [claim])
+                plan := deriver.plan([fact.left, fact.right], GLANCE, {}, [claim])
             ):
                 continue
             if None in (plan.sample(fact.left), plan.sample(fact.right)):

@@ -15,7 +15,7 @@ from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.linear import Form, linear_forms, weights
 from symprob.derive.events.deriver import GLANCE, Chains, Deriver
-from symprob.derive.events.known import quantities
+from symprob.derive.events.known import quantities, unsettled, written_out
 from symprob.derive.events.moves import conjunction
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
@@ -56,7 +56,7 @@ class Linear:
         """The term's value, if the equations alone fix it."""
         for evaluated in (False, True):
             writer, lemmas = self._unconditional(term, evaluated)
-            if not quantities(writer.line):
+            if not unsettled(writer.line):
                 return (*lemmas, writer.finish(self.deriver.decimals).chain())
             top, bottom, denominator = self._forms(writer.line)
             if top is None or bottom is None:
@@ -137,7 +137,7 @@ class Linear:
 
     def _unconditional(self, term: Term, evaluated: bool) -> tuple[Writer, Chains]:
         """The term without odds or conditions; if `evaluated`, with the values that are known so far put in."""
-        writer, lemmas = Writer(term), []
+        writer, lemmas = written_out(self.hypotheses, term), []
         while True:
             rewrites = []
             for quantity in dict.fromkeys(quantities(writer.line)):

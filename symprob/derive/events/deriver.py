@@ -6,13 +6,14 @@ from collections.abc import Collection, Mapping, Sequence
 from math import inf
 
 from symprob.algebra.evaluate import constant
-from symprob.derive.events.known import Knowledge, Known, quantities
+from symprob.derive.events.known import Knowledge, Known, quantities, unsettled, written_out
 from symprob.derive.events.plan import Plan
 from symprob.derive.events.search import Equations, Search
-from symprob.terms.numbers import in_decimals, spelt
 from symprob.kernel.context import Context, Oracle
 from symprob.kernel.proof import Chain
+from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Relation, Term
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.tree import free_symbols
 
 Chains = tuple[Chain, ...]
@@ -68,7 +69,11 @@ class Deriver:
         leads: Mapping[Term, str] | None = None,
     ) -> Plan | None:
         """The search is hopeful about conditions. Those that turn out to fail are barred, and it starts again."""
-        goals = [self.equations.canonical(quantity) for term in terms for quantity in quantities(term)]
+        asked = [quantity for term in terms for quantity in quantities(term)]
+        goals, order = list(map(self.equations.canonical, asked)), self.equations.order
+        for quantity in asked:
+            for part in (*conjuncts(quantity.event), *conjuncts(quantity.given)):
+                order.setdefault(part, len(order))
         for _ in range(MOST_RETRIES):
             search = Search(self.equations, named or {}, {*self._barred, *without}, leads or {})
             if search.run(goals, effort) == inf:
@@ -82,8 +87,11 @@ class Deriver:
         return None
 
     def by_moves(self, term: Term, effort: int, leads: Mapping[Term, str] | None = None) -> Chains | None:
-        plan = self.plan([term], effort, leads=leads)
-        return plan and self.written(plan, term)
+        opening = written_out(self.hypotheses, term)
+        plan = self.plan([opening.line], effort, leads=leads)
+        if plan is None or unsettled((chains := self.written(plan, opening.line))[-1].end):
+            return None
+        return (*chains[:-1], Chain(term, (*opening.steps, *chains[-1].steps))) if opening.steps else chains
 
     def written(self, plan: Plan, term: Term) -> Chains:
         chain = plan.write(term, self.decimals).chain()

@@ -9,9 +9,10 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.writing import Writer
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
+from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract
-from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term
-from symprob.terms.tree import children, free_symbols
+from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term, Variable
+from symprob.terms.tree import children, free_symbols, walk
 
 Quantity = Probability | Odds
 
@@ -37,6 +38,19 @@ def quantities(term: Term) -> list[Quantity]:
     return [quantity for child in inside for quantity in quantities(child)]
 
 
+def unsettled(term: Term) -> bool:
+    """Whether the term's value depends on the model."""
+    return any(isinstance(part, Probability | Odds | Statistic | Variable) for part in walk(term))
+
+
+def written_out(hypotheses: Hypotheses, term: Term) -> Writer:
+    """From means, variances and sums over values to plain probabilities."""
+    writer = Writer(term)
+    if hypotheses.diagram.domains and (plain := expanded(hypotheses, term)) != term:
+        writer.becomes(plain, "each-value", term)
+    return writer
+
+
 def spelt_alike(a: Quantity, b: Quantity) -> bool:
     """Whether they differ only in order, or in a name for a condition."""
     given = set(conjuncts(a.given)) == set(conjuncts(b.given)) or isinstance(a.given, Named)
@@ -60,8 +74,8 @@ class Knowledge:
         for fact in hypotheses.relations:
             if fact.operator != "=":
                 continue
-            side, value = (fact.right, fact.left) if quantities(fact.right) else (fact.left, fact.right)
-            simple = isinstance(side, Probability | Odds) and not quantities(value)
+            side, value = (fact.right, fact.left) if unsettled(fact.right) else (fact.left, fact.right)
+            simple = isinstance(side, Probability | Odds) and not unsettled(value)
             if isinstance(side, Symbol):
                 simple = free_symbols(value).isdisjoint([side, *self.values])
             if simple and hypotheses.canonical(side) not in self.values:

@@ -45,6 +45,8 @@ class Moves:
         if self.hypotheses.independences:
             yield from self._independence(event, given)
         yield from self._conditional(event, given)
+        if self.hypotheses.exclusions and len(stages := self._stages(event)) > 1:
+            yield "nested", (given, *stages)
         yield from self._compound(event, given)
         yield from self._by_cases(event, given)
         yield "complement", (event, given)
@@ -85,6 +87,18 @@ class Moves:
                 return
             if len(groups) > 2:
                 yield from (("independence", (given, *pair)) for pair in self._splits(parts) if pair[1] != SURE)
+
+    def _stages(self, event: Term) -> list[Term]:
+        """The events that lead up to this one: each implies the one before, and is given after it."""
+        stages = [event]
+        while (before := self._implied_conditions.get(stages[-1])) and before not in stages:
+            stages.append(before)
+        return stages[::-1]
+
+    @cached_property
+    def _implied_conditions(self) -> dict[Term, Term]:
+        sides = [(side, q.given) for q in self.knowledge.stated if q.given for side in (q.event, negate(q.event))]
+        return {event: given for event, given in sides if not self.hypotheses.node(event, negate(given))}
 
     def _trials(self, event: Term, given: Term) -> Iterator[Move]:
         """Not for "none" or "all", which are products, nor where the complement has fewer terms."""

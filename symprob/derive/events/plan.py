@@ -106,7 +106,7 @@ class Plan:
         if not self._lemmas:
             self._choose_lemmas()
         writer = Writer(term)
-        own = self.canonical(term) if isinstance(term, Probability | Odds) and self._lemmas.get(term) is None else None
+        own = self.canonical(term) if isinstance(term, Probability | Odds) else None
         while pending := self._pending(writer.line, own):
             # A quantity that another will bring in again waits for it, so that nothing is derived twice.
             later = {part for quantity in pending.values() for part in self._beneath(quantity)}
@@ -140,6 +140,8 @@ class Plan:
                 spellings[part] = self.canonical(part)
             elif part.event != written.event and self._node(part.event) == self._node(written.event):
                 spellings[part] = type(part)(written.event, part.given)
+            else:
+                spellings[part] = self.search.equations.ordered(part)
         respelt = {part: spelling for part, spelling in spellings.items() if part != spelling}
         return Rewrite(way.law, way.arguments, written, substitute(formula, respelt) if respelt else formula)
 
@@ -158,7 +160,7 @@ class Plan:
         for written in quantities(line):
             quantity = self.canonical(written)
             if quantity in self._lemmas:
-                chain = self._lemmas[quantity] or self.write(quantity, decimals).chain()
+                chain = self._lemmas[quantity] or self.write(written, decimals).chain()
                 self._lemmas[quantity], self.chains[chain] = chain, None
                 yield Rewrite("lemma", cited(chain).arguments, written, chain.end)
             elif self.formulas[quantity] is not None:

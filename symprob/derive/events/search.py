@@ -17,7 +17,7 @@ from symprob.kernel.context import Context, Rejected
 from symprob.kernel.law import find_law
 from symprob.terms.build import SURE, conjuncts, negate
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Event, Named, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.nodes import And, Event, Named, Odds, Probability, Ratio, Relation, Term
 from symprob.terms.tree import free_symbols, walk
 
 # Costs are about the lines that a step adds to the page. A law's is 1 unless it is here.
@@ -66,6 +66,8 @@ class Equations:
         self._made: dict[tuple[str, tuple[Term, ...]], Equation | None] = {}
         self._around: dict[Quantity, tuple[list[Equation], Iterator[tuple[str, tuple[Term, ...]]]]] = {}
         self._canonical: dict[Quantity, Quantity] = {}
+        self.order: dict[Term, int] = {}
+        """The place of each conjunct in the question."""
 
     def canonical(self, quantity: Quantity) -> Quantity:
         found = self._canonical.get(quantity)
@@ -75,9 +77,19 @@ class Equations:
             found = self._canonical[quantity] = spelling
         return found
 
+    def ordered(self, quantity: Quantity) -> Quantity:
+        """With the conjuncts that the question has in the question's order."""
+
+        def ordered(event: Term) -> Term:
+            if not isinstance(event, And) or not all(part in self.order for part in event.parts):
+                return event
+            return And(tuple(sorted(event.parts, key=self.order.__getitem__)))
+
+        return type(quantity)(ordered(quantity.event), quantity.given and ordered(quantity.given))
+
     def around(self, quantity: Quantity) -> Iterator[Equation]:
         if quantity not in self._around:
-            self._around[quantity] = [], self.moves.on(quantity)
+            self._around[quantity] = [], self.moves.on(self.ordered(quantity))
         made, moves = self._around[quantity]
         yield from made
         for move in moves:

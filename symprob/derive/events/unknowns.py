@@ -10,7 +10,7 @@ from operator import eq
 from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.derive.events.deriver import GLANCE, SHORT, Chains, Deriver
-from symprob.derive.events.known import Known, quantities
+from symprob.derive.events.known import Known, quantities, unsettled
 from symprob.derive.events.plan import Plan
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
@@ -33,7 +33,7 @@ def by_unknowns(deriver: Deriver, term: Term, leads: Mapping[Term, str]) -> Chai
                 continue
             if plan.sample(term) == plan.sample(term, shifted=chosen):
                 chains = deriver.written(plan, term)
-                if not quantities(chains[-1].end):
+                if not unsettled(chains[-1].end):
                     return chains
             if len(found := clashes(deriver, chosen)) >= size:
                 options.append(

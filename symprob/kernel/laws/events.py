@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from symprob.algebra.evaluate import counts
 from symprob.kernel.context import Context, need
@@ -61,6 +61,14 @@ def definition(_: Context, event: Term, condition: Term, given: Term) -> Relatio
 def chain(_: Context, given: Term, *events: Term) -> Relation:
     factors = [P(event, *events[:i], given) for i, event in enumerate(events)]
     return Relation(P(both(*events), given), "=", multiply(*(factors[::-1] if len(events) == 2 else factors)))
+
+
+@law("nested", Phrase("chain rule", "теорема умножения", "乘法公式"), SURE, A, B, when=(Implies(B, A),))
+def nested(context: Context, given: Term, *events: Term) -> Relation:
+    """Each event implies the one before, so that one is all that it need be conditioned on."""
+    need(not any(context.hypotheses.node(both(b, negate(a)), given) for a, b in pairwise(events)), "not nested")
+    factors = [P(event, before, given) for before, event in pairwise((SURE, *events))]
+    return Relation(P(events[-1], given), "=", multiply(*factors))
 
 
 @law("total-probability", Phrase("total probability", "формула полной вероятности", "全概率公式"),
