@@ -12,6 +12,7 @@ from symprob.syntax.documents.pieces import Piece
 from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.reading import Chain, read_chains, unread
 from symprob.syntax.latex.tex import Macros, Token, tokenize
+from symprob.syntax.latex.words import COMMANDS
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
 from symprob.terms.problem import Fact
@@ -51,13 +52,15 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
     macros = Macros()
     pieces = _mended(_pieces(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), suffix.lower(), macros))
     names = Names(" ".join(piece.text for piece, tokens in pieces if tokens), facts)
+    # With facts, expectations and densities can be checked too.
+    wanted = COMMANDS if facts else {r"\Pr", r"\odds"}
     passages: list[Passage] = []
     section, heading, before = 0, "", ""
     for place, (piece, tokens) in enumerate(pieces):
         if piece.kind == "formula":
             following = pieces[place + 1][0] if place + 1 < len(pieces) else piece
             after = following.text if following.kind == "prose" else ""
-            chains = [chain for chain in _chains(piece, tokens, macros, names) if chain.probabilistic]
+            chains = [chain for chain in _chains(piece, tokens, macros, names) if chain.measures & wanted]
             for chain in chains:
                 passages.append(Passage(chain, piece.cell, section, heading, before, after))
                 before = ""

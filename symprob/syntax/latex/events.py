@@ -9,7 +9,9 @@ from symprob.syntax.latex.shapes import Node, bare, leaf, mark, parts, scripts, 
 from symprob.terms.build import IMPOSSIBLE, SURE, both
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import (
+    AllDifferent,
     And,
+    Count,
     Do,
     Event,
     Label,
@@ -32,6 +34,16 @@ from symprob.terms.nodes import (
 from symprob.terms.tree import substitute
 
 _COMPARISONS = {r"\ne": "!=", r"\le": "<=", r"\ge": ">=", r"\in": "in", r"\notin": "in"}
+_COUNTS = {
+    words: kind
+    for kind, russian, chinese in (
+        ("at least", "хотя бы", "至少"),
+        ("at most", "не более", "至多"),
+        ("exactly", "ровно", "恰有"),
+    )
+    for words in ((kind, "of"), (russian, "из"), (f"中{chinese}", "个发生"))
+}
+_DIFFERENT = (("all differ",), ("all different",), ("все различны",), ("互不相同",))
 _CONSTANTS = {r"\Omega": SURE, r"\emptyset": IMPOSSIBLE}
 
 
@@ -51,6 +63,8 @@ class Events:
             return Symbol(transcript(node))
         if name == "do":
             raise InputError("do(...) stands where a number belongs")
+        if name == "Pr" and all(self.names.meaning(leaf(node), Variable) for node in _listed(about)):
+            name = "distribution"
         if name in ("Pr", "odds", "count"):
             event, given = self._arguments(about, after, below)
             term: Term = (
@@ -91,11 +105,22 @@ class Events:
             return Statistic(name, variables, both(*pairs[1]) if pairs[1] else None)
         if below:
             return Symbol(f"{name}_{transcript(below)}({transcript(about)}|{transcript(after)})")
+        if name == "density":
+            arguments, conditions = ([self._varying(node) for node in _listed(side)] for side in (about, after))
+            return Statistic(name, with_runs(arguments), both(*with_runs(conditions)) if conditions else None)
         given = [self.variable(n) if self._is_variable(n) else self(n) for n in _listed(after)]
         return Statistic(name, tuple(map(self.variable, _listed(about))), both(*given) if given else None)
 
+    def _varying(self, node: Node) -> Term:
+        """In a density, `x` stands for the variable X."""
+        if scripts(node)[0].data != "name":
+            return self(node)
+        text, index = self.quantity.name(*scripts(node))
+        known = self.names.meaning(text, Variable, Event) or self.names.meaning(text.capitalize(), Variable)
+        return known or Variable(text.capitalize() if len(text.partition("_")[0]) == 1 else text, index)
+
     def _is_variable(self, node: Node) -> bool:
-        known = self.names.meaning(self.names.spelled(leaf(node)), Variable, Event)
+        known = self.names.meaning(leaf(node), Variable, Event)
         return isinstance(known, Variable) or (not known and leaf(node) in ("X", "Y", "Z", "N"))
 
     def __call__(self, node: Node) -> Term:
@@ -108,6 +133,8 @@ class Events:
                 return And(with_runs([self(part) for part in inner]))
             case "either":
                 return Or(with_runs([self(part) for part in inner]))
+            case "beside" if (counted := self._counted(inner)) is not None:
+                return counted
             case "beside" if all(map(_stands_alone, inner)):
                 events = [self(part) for part in inner]
                 if len(set(events) - {DOTS}) == len(events) - events.count(DOTS):
@@ -139,6 +166,22 @@ class Events:
             case "name" | "words" | "scripted":
                 return self._scripted(node)
         return self._named(transcript(node), None)
+
+    def _counted(self, row: list[Node]) -> Term | None:
+        """`at least 2 of {A, B, C}`, and `{X, Y, Z} all differ`."""
+        listed = [node for node in row if node.data in ("set", "brackets")]
+        words = tuple(leaf(node) for node in row if node.data == "words")
+        if len(listed) != 1 or not (words in _COUNTS or words in _DIFFERENT):
+            return None
+        members = parts(listed[0].children[0])
+        if words in _DIFFERENT:
+            return AllDifferent(with_runs([self.variable(member) for member in members]))
+        counts = [node for node in row if node.data != "words" and node not in listed]
+        return (
+            Count(_COUNTS[words], self.quantity(counts[0]), with_runs(list(map(self, members))))
+            if len(counts) == 1
+            else None
+        )
 
     def _scripted(self, node: Node) -> Term:
         base, marks = scripts(node)

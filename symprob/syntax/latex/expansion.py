@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASURES, ROW, SPACES, STANDARD
+from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASURES, ROW, SIGNS, SPACES, STANDARD
 from symprob.syntax.latex.tex import Macro, Macros, Stream, Token, tokenize, written
 
 _FORMULA = re.compile(r"[\d\s.,%=]*\d[\d\s.,%=]*|\s*[=|]\s*|.*\b(P|Pr|Prob)\s*[(\[].*", re.DOTALL)
@@ -135,12 +135,27 @@ def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
         stream.put([token, *_braced(body[:at], token), *formula, token, *_braced(rest, token)], token)
         return None
     words = _words(body, macros)
+    if token == r"\text" and words.strip() not in MEASURES and (more := _run_on(stream, macros)):
+        return token.saying(words + more)
     upright = token == r"\mathrm" and any(t in ("_", "^", "=", "|") or (t[0] == "\\" and t[1:].isalpha()) for t in body)
     alone = words.strip()
     if upright or _FORMULA.fullmatch(words) or alone in MEASURES or (len(alone) == 1 and alone in _LETTERS):
         stream.put(body, token)
         return None
     return token.saying(words) if alone else None
+
+
+def _run_on(stream: Stream, macros: Macros) -> str:
+    """The rest of a name such as `\\text{room }{\\#}\\text{2}`."""
+    words = ""
+    while not stream.peek().spaced:
+        if stream.peek() == "{" and stream.peek(1) in SIGNS and stream.peek(2) == "}":
+            words += SIGNS[stream.argument()[0]]
+        elif stream.skip(r"\text"):
+            words += _words(stream.argument(), macros)
+        else:
+            break
+    return words
 
 
 _LETTERS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyzАВСН.,;:%")

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 
 from symprob.syntax.latex.numerals import decimal_mark
 from symprob.syntax.latex.spellings import GREEK
-from symprob.terms.nodes import Label, Name, Named, Relation, Symbol, Term, Values, Variable, Weights
+from symprob.terms.nodes import Family, Label, Name, Named, Relation, Span, Symbol, Term, Values, Variable, Weights
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Distributed, Joint
+from symprob.terms.statements import Density, Distributed, Joint
 from symprob.terms.tree import walk
 
 _SPELLED = {letter: name for name, letter in GREEK.items()}
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]+(?![a-z(])")
+_DISCRETE = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
 _FIRST_LETTERS = frozenset("ABCDEF")
 
 
@@ -24,32 +25,42 @@ class Names:
         self.decimal_mark = decimal_mark(text)
         self._runs = set(_CAPITALS.findall(re.sub(r"\\[A-Za-z]+", " ", text)))
         self._known: dict[str, list[Term]] = {}
-        self._owners: dict[str, set[Term]] = {}
-        for term in dict.fromkeys(term for fact in facts for term in walk(fact.statement)):
+        self._owners: dict[Term, set[Term]] = {}
+        terms = list(dict.fromkeys(term for fact in facts for term in walk(fact.statement)))
+        self.has_counts = any(isinstance(term, Joint) for term in terms)
+        self.has_densities = any(
+            isinstance(term, Density)
+            or (
+                isinstance(term, Family)
+                and term.name not in _DISCRETE
+                and not isinstance(term.parameters[0], Span | Values)
+            )
+            for term in terms
+        )
+        for variable, value in (pair for term in terms for pair in _values(term)):
+            self._owners.setdefault(Label(value), set()).add(variable)
+        for term in dict.fromkeys([*terms, *self._owners]):
             if isinstance(term, Named) or (isinstance(term, Name) and term.index is None):
-                self._known.setdefault(term.name, []).append(term)
-            for variable, value in _values(term):
-                self._owners.setdefault(value, set()).add(variable)
+                self._known.setdefault(_key(term.name), []).append(term)
 
     def knows(self, name: str) -> bool:
-        return name in self._known or name in self._owners
+        return _key(name) in self._known
 
     def is_symbol(self, name: str) -> bool:
-        return Symbol(name) in self._known.get(name, ())
-
-    def spelled(self, name: str) -> str:
-        """A Greek letter goes by its name, unless the facts use the letter."""
-        return name if self.knows(name) else _SPELLED.get(name, name)
+        return self.meaning(name, Symbol) is not None
 
     def meaning(self, name: str, *kinds: type) -> Term | None:
         """What the facts call by this name, of the first of these kinds that there is."""
-        known = [*self._known.get(name, ()), *([Label(name)] if name in self._owners else [])]
-        return next((term for kind in kinds for term in known if isinstance(term, kind)), None)
+        known = [term for kind in kinds for term in self._known.get(_key(name), ()) if isinstance(term, kind)]
+        return next((term for term in known if getattr(term, "name", "") == name), known[0] if known else None)
 
     def outcome(self, value: str) -> Term | None:
-        """`sun` as the event that the one variable with this value has it."""
-        owners = self._owners.get(value, set())
-        return Relation(next(iter(owners)), "=", Label(value)) if len(owners) == 1 else None
+        """`sun` as the event that the one variable with this value has it, and `x` as the event `X = x`."""
+        label = self.meaning(value, Label)
+        if label and len(owners := self._owners.get(label, ())) == 1:
+            return Relation(next(iter(owners)), "=", label)
+        variable = self.meaning(value.upper(), Variable) if value[:1].islower() else None
+        return variable and Relation(variable, "=", Symbol(value))
 
     def letters(self, run: str) -> list[str]:
         """`AB` is two events. `HH`, `HIV`, and `HT` beside `TH`, are one each."""
@@ -63,6 +74,20 @@ class Names:
             return list(run)
         alone = sum(letter in self._runs for letter in run)
         return list(run) if alone == len(run) and not any(set(other) == letters for other in kin) else [run]
+
+
+def spelled(name: str) -> str:
+    """A Greek letter goes by its name, and `H1` is `H_1`."""
+    return re.sub(r"^([A-Za-z])(\d+)$", r"\1_\2", _SPELLED.get(name, name))
+
+
+def _key(name: str) -> str:
+    """The same for names that are set alike, and for words whatever their case."""
+    stem, _, rest = name.partition("_")
+    stem = GREEK.get(stem, stem)
+    return (stem.casefold() if len(stem.rstrip("0123456789")) > 1 and not stem.isupper() else stem) + GREEK.get(
+        rest, rest
+    )
 
 
 def _values(term: Term) -> list[tuple[Term, str]]:

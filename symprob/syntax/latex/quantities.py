@@ -6,32 +6,36 @@ import re
 from collections.abc import Callable, Sequence
 
 from symprob.syntax.latex.ellipsis import DOTS, with_iterations
-from symprob.syntax.latex.names import Names
+from symprob.syntax.latex.names import Names, spelled
 from symprob.syntax.latex.shapes import Node, bare, leaf, mark, parts, scripts, transcript
-from symprob.terms.build import ONE, literal, number
+from symprob.terms.build import ONE, literal
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import (
     Call,
     Constant,
     Iterated,
+    Label,
     Name,
     Named,
     Negative,
     Number,
     Power,
+    Probability,
     Product,
     Ratio,
     Span,
+    Statistic,
     Sum,
     Symbol,
     Term,
     Values,
     Variable,
+    Weights,
 )
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import free_symbols, map_children, walk
 
 _CALLS = {"root": "sqrt", "floor": "floor", "binomial": "binomial"}
-_FUNCTIONS = {"Gamma": "gamma", "Beta": "beta"}
+_FUNCTIONS = {"Gamma": "gamma", "Beta": "beta", "arctan": "atan", "arcsin": "asin"}
 _ACCENTS = {r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}
 _COUNTING = ("C", "С", "A", "P")
 INFINITY = Constant("oo")
@@ -63,6 +67,9 @@ class Quantities:
                 return self._scripted(node)
             case "brackets" | "set":
                 return self(inner[0])
+            case "weights":
+                values = (self.names.meaning(leaf(pair.children[0]), Label) or self(pair.children[0]) for pair in inner)
+                return Weights(tuple(values), tuple(self(pair.children[1]) for pair in inner))
             case "dots":
                 return DOTS
             case "constant":
@@ -94,7 +101,7 @@ class Quantities:
     def name(self, base: Node, marks: Sequence[tuple[str, Node | None]] = ()) -> tuple[str, Term | None]:
         """A name with its subscripts and primes, and the index if that has a symbol in it."""
         base = bare(base)
-        text, index = self.names.spelled(leaf(base)) or transcript(base), None
+        text, index = spelled(leaf(base)) or transcript(base), None
         if base.data == "accented":
             text = transcript(parts(base)[0]) + _ACCENTS[base.children[0]]
         for sign, argument in marks:
@@ -175,8 +182,8 @@ class Quantities:
         if base.data not in ("name", "words") or following.data != "brackets" or any(m[0] in "^!" for m in marks):
             return None
         arguments = parts(following.children[0])
-        if leaf(base) == "C" and len(arguments) == 2:
-            return Call("binomial", tuple(map(self, arguments)))
+        if leaf(base) in ("C", "B") and len(arguments) == 2:
+            return Call("binomial" if leaf(base) == "C" else "beta", tuple(map(self, arguments)))
         if self.names.is_symbol(leaf(base)) or (
             len(arguments) == 1 and arguments[0].data == "sum" and leaf(base) not in "fgFL"
         ):
@@ -209,9 +216,7 @@ class Quantities:
         limits = dict(map(mark, marks))
         below, above, operator = limits.get("_"), limits.get("^"), transcript(node.children[0])
         if operator == "int":
-            body, index = self._integrand(rest)
-            ends = (self(below), self(above)) if below and above else (Negative(INFINITY), INFINITY)
-            return Iterated("integral", body, index, Span(*ends))
+            return self._integral(node)
         if operator not in ("sum", "prod"):
             raise InputError("an event stands where a number belongs")
         body = self(rest)
@@ -246,15 +251,32 @@ class Quantities:
         named = leaf(right) or index.name.rstrip("'")
         return [(index, self.names.meaning(named, Variable) or Variable(named[0].upper() + named[1:], index.index))]
 
-    def _integrand(self, node: Node) -> tuple[Term, Symbol]:
-        inner = bare(node)
-        if inner.data == "iterated":
-            raise InputError("a multiple integral is not read")
-        *factors, sign, index = [ONE, ONE, *self._factors(inner)]
-        if sign != Symbol("d") or not isinstance(index, Symbol | Variable):
+    def _integral(self, node: Node) -> Term:
+        """The first differential belongs to the last sign."""
+        spans = []
+        while node.data == "iterated" and node.children[0] == r"\int":
+            *marks, rest = parts(node)
+            below, above = map(dict(map(mark, marks)).get, "_^")
+            spans.append(Span(self(below), self(above)) if below and above else Span(Negative(INFINITY), INFINITY))
+            node = bare(rest)
+        factors = self._factors(node)
+        differentials = factors[-2 * len(spans) :]
+        if differentials[::2] != [Symbol("d")] * len(spans) or len(differentials) % 2:
             raise InputError("an integral does not end in its differential")
-        bound = Symbol(index.name, index.index)
-        return substitute(_product(*factors[2:] or [number(1)]), {index: bound}), bound
+        body = _product(*factors[: -2 * len(spans)] or [ONE])
+        for index, span in zip(differentials[1::2], reversed(spans), strict=True):
+            if not isinstance(index, Name):
+                raise InputError("an integral does not end in its differential")
+            bound = Symbol(index.name, index.index)
+            body = Iterated("integral", _rebound(body, index, bound), bound, span)
+        return body
+
+
+def _rebound(term: Term, old: Term, new: Term) -> Term:
+    """A variable that is integrated out is a symbol in the formula, and stays a variable inside a density."""
+    if term == old:
+        return new
+    return term if isinstance(term, Statistic | Probability) else map_children(term, lambda t: _rebound(t, old, new))
 
 
 def _continues_number(first: str, following: Node) -> bool:

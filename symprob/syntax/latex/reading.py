@@ -14,7 +14,7 @@ from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.numerals import AMBIGUOUS
 from symprob.syntax.latex.shapes import Node
 from symprob.syntax.latex.tex import CLOSERS, OPENERS, Macros, Token, closing, written
-from symprob.syntax.latex.words import MOST_DEPTH, joined
+from symprob.syntax.latex.words import COMMANDS, MOST_DEPTH, joined
 from symprob.syntax.parsers import parser
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record, Relation, Symbol, Term
@@ -43,7 +43,7 @@ def unread(cause: str) -> Unread:
 class Chain(Record, frozen=True):
     """`lines` has a line for each side. `said` are the words and arrows beside it, `signs` its relations as written.
 
-    `endless` are the places of the sides that are decimals ending in dots.
+    `endless` are the places of the sides that are decimals ending in dots. `measures` are its P, E, Var and so on.
     """
 
     sides: tuple[Term, ...]
@@ -51,7 +51,7 @@ class Chain(Record, frozen=True):
     lines: tuple[int, ...]
     said: tuple[str, ...] = ()
     endless: tuple[int, ...] = ()
-    probabilistic: bool = True
+    measures: frozenset[str] = frozenset({r"\Pr"})
 
     @property
     def check(self) -> Check:
@@ -85,7 +85,7 @@ def _chain(chain: Written, names: Names) -> Chain:
         tuple(token.line for token in (*(chain.sides[0] or chain.relations)[:1], *chain.relations)),
         tuple(chain.said),
         tuple(endless),
-        any(token in (r"\Pr", r"\odds") for side in chain.sides for token in side),
+        frozenset(str(token) for side in chain.sides for token in side if token in COMMANDS),
     )
 
 

@@ -33,6 +33,7 @@ _SAME = {
     "”": '" “',
     ",": "、",
     ".": "。",
+    ":": r"\colon",
     r"\dots": r"\cdots \ldots \dotsb \dotsc \dotsm \dotso ⋯",
     "=": r"\equals",
     r"\coloneqq": r"\equiv \triangleq \coloneq \defeq \eqdef ≡ ≜",
@@ -83,6 +84,14 @@ STANDARD = {name: Macro(tuple(tokenize(body))) for body, names in _SAME.items() 
 SPACES = {r"\,", r"\;", r"\:", r"\>", "\\ ", "~", r"\enspace", r"\thinspace", r"\space", r"\medspace"}
 ARGUMENTS = {"^": 1, "_": 1, r"\frac": 2, r"\binom": 2, r"\sqrt": 1, r"\overline": 1, r"\hat": 1, r"\tilde": 1}
 ESCAPES = {r"\textbackslash": "\\", r"\textasciitilde": "~", r"\textasciicircum": "^", r"\textbar": "|"}
+SIGNS = {f"\\{sign}": sign for sign in "#$%&_{}"} | {
+    r"\vert": "|",
+    r"\backslash": "\\",
+    r"\sim": "~",
+    "<": "<",
+    ">": ">",
+}
+"""Signs that stand in braces between two runs of text, in one name."""
 ESCAPES |= {r"\textless": "<", r"\textgreater": ">", r"\textquotedbl": '"', r"\textunderscore": "_"}
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau
@@ -99,7 +108,7 @@ MEASURES = dict.fromkeys(("P", "p", "Pr", "pr", "Prob", "prob", "Р"), r"\Pr") |
     "Odds": r"\odds",
     **{name: f"\\{name}" for name in ("odds", "density", "median", "quantile", "distribution", "count", "do")},
 }
-FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "ln", "min", "max", "erf", "mod", "mean")}
+FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "ln", "min", "max", "erf", "mod", "mean", "arctan", "arcsin")}
 FUNCTIONS |= {"Φ": r"\Phi", "Γ": r"\Gamma"}
 CONNECTIVES = {
     **dict.fromkeys(("not", "не", "非"), r"\neg"),

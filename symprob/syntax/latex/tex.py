@@ -94,8 +94,8 @@ class Stream:
     def __bool__(self) -> bool:
         return bool(self._ahead)
 
-    def peek(self) -> Token:
-        return self._ahead[-1] if self._ahead else Token("")
+    def peek(self, skipped: int = 0) -> Token:
+        return self._ahead[-1 - skipped] if len(self._ahead) > skipped else Token("")
 
     def take(self) -> Token:
         return self._ahead.pop() if self._ahead else Token("")

@@ -122,6 +122,10 @@ def _measure(name: Token, tokens: list[Token], place: int, names: Names) -> list
         and any(t.isupper() for t in tokens[place:opener])
     ):
         return [r"\density"]
+    if text == "p" and names.has_densities:
+        return [r"\density"]
+    if text == "n" and names.has_counts and not names.is_symbol(text):
+        return [r"\count"]
     if text in COMMANDS or text in MEASURES:
         return [MEASURES.get(text, text)]
     return [*text[:-1], r"\Pr"] if re.fullmatch("[a-z]{1,2}P", text) else []
@@ -177,7 +181,8 @@ def _connected(token: Token) -> list[str]:
     """Running text, split at `not`, `and`, `or` and `given`."""
     made: list[str] = []
     pieces = re.split(
-        r"(?i)((?<![\w-])(?:not|and|or|given|не|или|и)(?![\w-])|\||(?<= )&(?= )|^[非且或]$)", token.words or token
+        r"(?i)((?<![\w-])(?:not|and|or|given|не(?! более| менее)|или|и)(?![\w-])|\||(?<= )&(?= )|^[非且或]$)",
+        token.words or token,
     )
     for piece in filter(None, map(str.strip, pieces)):
         connective = CONNECTIVES.get(piece.lower(), "").replace("|", r"\mid")
