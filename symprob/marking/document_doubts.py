@@ -14,7 +14,7 @@ from symprob.marking.quantities import numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, both, conjuncts
-from symprob.terms.nodes import Event, Name, Number, Probability, Record, Relation, Term
+from symprob.terms.nodes import Call, Event, Name, Number, Probability, Record, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -58,6 +58,8 @@ def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | No
         given = getattr(quantity, "given", None)
         if isinstance(quantity, Probability) and isinstance(given, Event) and quantity.event == given:
             return TWO_MEANINGS(quantity=quantity)
+    if setting.single and prose.listed and _transposed_is_given(relation.left, known):
+        return TWO_MEANINGS(quantity=relation.left)
     equation = relation.operator in ("=", "≈")
     claim = setting.single and not numeric(relation.right)
     disowned = prose.faulted if numeric(relation) else prose.disowned
@@ -104,6 +106,14 @@ def _may_be_a_law(relation: Relation, setting: Setting) -> bool:
     return not (setting.special and _lacks_weights(left, right))
 
 
+def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
+    """Among the steps of a Markov chain, `P(sun | rain)` and `P(rain | sun)` are not tied by Bayes' theorem."""
+    if not isinstance(quantity, Probability) or quantity.given is None:
+        return False
+    wordy = all(not isinstance(name, Name) or len(name.name) > 2 for name in atoms(quantity))
+    return wordy and known.given(Probability(quantity.given, quantity.event)) is not None
+
+
 def _lacks_weights(left: Term, right: Term) -> bool:
     """Equal priors cancel from Bayes' theorem."""
     conditional = all(isinstance(q, Probability) and q.given for q in quantities(right))
@@ -131,6 +141,9 @@ def _rough(relation: Relation, left: Fraction, right: Fraction, known: Knowledge
     if relation.operator not in ("=", "≈"):
         return False
     gap, written = abs(left - right), numeral(relation.right)
+    calls = {part.name for part in parts(relation) if isinstance(part, Call)}
+    if "log" in calls or ("Phi" in calls and gap <= NEAR):
+        return True  # The base of the logarithm is not said, and the normal table goes in steps.
     if relation.operator == "≈" and (
         written is None or (written.is_near(left) and not written.cuts_off(left) and gap >= written.unit)
     ):

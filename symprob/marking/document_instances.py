@@ -9,6 +9,7 @@ from msgspec.structs import astuple, fields
 
 from symprob.algebra.evaluate import constant
 from symprob.marking.quantities import quantities
+from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import add, both, either, multiply, negate
 from symprob.terms.nodes import (
     And,
@@ -93,6 +94,8 @@ class Instances:
         return name
 
     def _plain(self, term: Term) -> Term:
+        if isinstance(term, Unread):
+            self.originals[term] = Symbol(term.name)
         if isinstance(term, Probability | Odds):
             return map_children(term, self._event)
         if isinstance(term, Iterated) and (written_out := self._written_out(term)) is not None:

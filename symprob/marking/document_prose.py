@@ -41,6 +41,11 @@ _AFRESH = re.compile(
     r"""(?ix) \b(?:instead|another|different|again|updat\w+|new\s+\w+|second\s+(?:test|time)|next\s+example|for\s+(?:example|instance)|consider
         |what\s+if|this\s+time|другой|теперь\s+пусть|повторн\w+|например)\b|另一|再次|例如|更新|改为"""
 )
+_RENAMED = re.compile(
+    r"(?i)\$[A-Z][^$]{0,6}\$\s*(?:be|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{|\n\s*\n\W*\d+(?:\.\d+)*[.)、]"
+)
+_KINDS = re.compile(r"(?i)independent|exclusive|disjoint|независим|несовмест|独立|互斥|不相容")
+_IF_THEN = re.compile(r"(?is)\bif\b.*\bthen\b|\bесли\b.*\bто\b|(?:若|如果).*(?:则|那么)")
 _CONCLUDED = re.compile(
     r"(?i)\b(?:so|thus|hence|therefore|then|answer|gives?|get|obtain|found|find|follows|значит|тогда|ответ|получ\w+|итак|следовательно)\b|所以|因此|故|则|得"
 )
@@ -57,7 +62,7 @@ class Prose:
     def __init__(self, passage: Passage, run_in: str, same_subject: bool) -> None:
         self.passage = passage
         self.goes_on = (
-            same_subject and len(passage.before.split()) < 3 and not re.search(rf"[\d:{ITEM}]", passage.before)
+            same_subject and len(passage.before.split()) < 3 and not re.search(rf"[\d:|{ITEM}]", "".join((passage.before, *passage.chain.said)))
         )
         """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
         sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
@@ -98,7 +103,18 @@ class Prose:
 
     @property
     def _conditional(self) -> bool:
-        return bool(_CONDITION.match(self.passage.after))
+        return bool(_CONDITION.match(self.passage.after) or _IF_THEN.search(self.sentence))
+
+    @property
+    def general(self) -> bool:
+        """It may state a law for events of some kind, and say nothing of the example in hand."""
+        words = f"{self.sentence} {self._after}"
+        return bool(_KINDS.search(words)) and (self.supposed or bool(re.search(r"(?i)\b(for|two|events|для)\b|事件", words)))
+
+    @property
+    def listed(self) -> bool:
+        """It follows another formula with next to no words between."""
+        return len(self.passage.before.split()) < 3 and not self.concluded
 
     @property
     def introduces(self) -> bool:
@@ -119,7 +135,7 @@ class Prose:
     def afresh(self) -> bool:
         """Another example, or another round of the same one, may have begun."""
         before = self.passage.before
-        return bool(_AFRESH.search(before) or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2])))
+        return bool(_AFRESH.search(before) or _RENAMED.search(before) or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2])))
 
     @property
     def concluded(self) -> bool:

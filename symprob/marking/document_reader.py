@@ -118,6 +118,8 @@ class Reader:
         scope, canonical = self.scope, working.known.hypotheses.canonical
         first, lone = check.relations[0], _is_lone(check)
         stating = lone and not prose.concluded
+        if prose.general and not any(numeric(relation.right) for relation in check.relations):
+            return []
         used = {
             constant(part) for f in findings if f.fails for part in parts(f.relation.right) if is_plain_number(part)
         }

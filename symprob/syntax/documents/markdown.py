@@ -72,7 +72,7 @@ def markdown_pieces(text: str, macros: Macros) -> Iterator[Piece]:
     text = _lifted(macros.learn(_unfenced(re.sub("[\ue000-\ue002]", "", text))), displays)
     previous = ""
     for token in _parser().parse(text):
-        if token.type == "list_item_open" and token.info:
+        if token.type == "hr" or (token.type == "list_item_open" and token.info):
             yield Piece("item")
         elif token.type == "admonition_open":
             yield Piece("prose", f"\n\n{token.meta.get('tag', '')}: ")

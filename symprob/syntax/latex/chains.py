@@ -135,8 +135,11 @@ def _pieces(row: list[Token]) -> list[tuple[list[str], list[Token]]]:
         before = piece[-1] if piece else ""
         after = next((t for t, _ in marked[place + 1 : place + 6] if t not in ("&", GAP)), Token(""))
         linked = before in _LINKS or (after in _LINKS and after != "-")
-        if token == "." and not depth and is_operand(before) and after in (r"\Pr", r"\frac", "("):
-            tight = not after.spaced or not any(t in RELATIONS and not d for t, d in marked[place:])
+        if token == r"\Pr" and not depth and _on_a_new_line(marked, place, piece):
+            pieces.append(([","], [token]))
+            continue
+        if token == "." and is_operand(before) and after in (r"\Pr", r"\frac", r"\binom", "("):
+            tight = depth or not after.spaced or not any(t in RELATIONS and not d for t, d in marked[place:])
             token = token.respelled(r"\cdot") if tight else token
         if token in ("&", GAP):
             if linked or not piece or (token == "&" and not _starts_anew(marked, place, piece)):
@@ -153,6 +156,14 @@ def _pieces(row: list[Token]) -> list[tuple[list[str], list[Token]]]:
             pieces.append(([], []))
         pieces[-1][0].append(token.words.strip() or str(token))
     return pieces
+
+
+def _on_a_new_line(marked: list[tuple[Token, int]], place: int, piece: list[Token]) -> bool:
+    """Where nothing but the end of a line parts `P(A) = 0.5` from `P(B) = 0.3`."""
+    if not (piece and is_operand(piece[-1]) and piece[-1].line < marked[place][0].line):
+        return False
+    following = next((token for token, depth in marked[place + 1 :] if not depth and token not in ("(", ")", "&")), "")
+    return following == "=" and any(token in RELATIONS and not depth for token, depth in _depths(piece))
 
 
 def _starts_anew(marked: list[tuple[Token, int]], place: int, piece: list[Token]) -> bool:

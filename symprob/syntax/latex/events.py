@@ -129,6 +129,8 @@ class Events:
         match node.data:
             case "members" if _is_outcome(inner):
                 pass
+            case "both" if len(set(map(transcript, inner))) == 1 and not self.names.knows(leaf(inner[0])):
+                pass  # `red and red` is about two draws.
             case "members" | "both" | "times":
                 return And(with_runs([self(part) for part in inner]))
             case "either":

@@ -9,6 +9,7 @@ from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASU
 from symprob.syntax.latex.tex import Macro, Macros, Stream, Token, tokenize, written
 
 _FORMULA = re.compile(r"[\d\s.,%=]*\d[\d\s.,%=]*|\s*[=|]\s*|.*\b(P|Pr|Prob)\s*[(\[].*", re.DOTALL)
+_WIDE = {"\\ ", r"\;", "~"}
 _TABLES = ("array", "alignat", "alignedat", "IEEEeqnarray")
 _OVERLAYS = {r"\uncover", r"\only", r"\visible", r"\onslide", r"\alert"}
 
@@ -26,6 +27,8 @@ def expanded(tokens: Sequence[Token], macros: Macros) -> list[Token]:
             found.append(token.respelled(r"\neg"))
         elif token in SPACES:
             spaced = True
+            if token in _WIDE and stream.peek() in _WIDE:
+                found.append(token.respelled(GAP))
         elif token == "{" and stream.peek() == "}" and not (found and found[-1] in ARGUMENTS):
             stream.take()
             if found[-1:] == ["{"] and stream.peek() in ("_", "^") and not (found[1:] and found[-2] in ARGUMENTS):
@@ -134,7 +137,7 @@ def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
         formula, rest = inner.until("$"), inner.until("")
         stream.put([token, *_braced(body[:at], token), *formula, token, *_braced(rest, token)], token)
         return None
-    words = _words(body, macros)
+    words = _words(body, macros) + " " * stream.last.spaced
     if token == r"\text" and words.strip() not in MEASURES and (more := _run_on(stream, macros)):
         return token.saying(words + more)
     upright = token == r"\mathrm" and any(t in ("_", "^", "=", "|") or (t[0] == "\\" and t[1:].isalpha()) for t in body)
@@ -152,7 +155,7 @@ def _run_on(stream: Stream, macros: Macros) -> str:
         if stream.peek() == "{" and stream.peek(1) in SIGNS and stream.peek(2) == "}":
             words += SIGNS[stream.argument()[0]]
         elif stream.skip(r"\text"):
-            words += _words(stream.argument(), macros)
+            words += _words(stream.argument(), macros) + " " * stream.last.spaced
         else:
             break
     return words

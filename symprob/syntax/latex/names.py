@@ -12,7 +12,8 @@ from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, Distributed, Joint
 from symprob.terms.tree import walk
 
-_SPELLED = {letter: name for name, letter in GREEK.items()}
+_LATIN = dict(zip("АВСЕНКМОРТХ", "ABCEHKMOPTX", strict=True))
+_SPELLED = {letter: name for name, letter in GREEK.items()} | _LATIN
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]+(?![a-z(])")
 _DISCRETE = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
 _FIRST_LETTERS = frozenset("ABCDEF")
@@ -77,14 +78,14 @@ class Names:
 
 
 def spelled(name: str) -> str:
-    """A Greek letter goes by its name, and `H1` is `H_1`."""
+    """A Greek letter goes by its name, Cyrillic `А` is Latin `A`, and `H1` is `H_1`."""
     return re.sub(r"^([A-Za-z])(\d+)$", r"\1_\2", _SPELLED.get(name, name))
 
 
 def _key(name: str) -> str:
     """The same for names that are set alike, and for words whatever their case."""
     stem, _, rest = name.partition("_")
-    stem = GREEK.get(stem, stem)
+    stem = GREEK.get(stem) or _LATIN.get(stem, stem)
     return (stem.casefold() if len(stem.rstrip("0123456789")) > 1 and not stem.isupper() else stem) + GREEK.get(
         rest, rest
     )

@@ -16,7 +16,7 @@ _NUMBER = re.compile(
 )
 _PLAIN = re.compile(r"(?P<whole>\d+|(?=\.\d))(?:(?P<mark>\.|\{,\})(?P<decimals>\d+))?(?P<percent>\ ?%)?", re.ASCII)
 _PARTS = {*"0123456789.,{}eE+-%", r"\overline"}
-AMBIGUOUS = r"\thousands"
+AMBIGUOUS, STOP = r"\thousands", r"\stop"
 
 
 def decimal_mark(text: str) -> str:
@@ -41,6 +41,8 @@ def numeral(tokens: Sequence[Token], start: int, mark: str, listed: bool) -> tup
     parts = {name: value or "" for name, value in found.groupdict().items()}
     whole, decimals, end = re.sub(r"\D", "", parts["whole"]) or "0", parts["decimals"], ends[found.end()]
     point = "," if "," in parts["mark"] else "."
+    if mark == "," and parts["mark"] == ".":
+        return [STOP], end
     if parts.get("thousands") and not parts["mark"] and parts["whole"].count(",") == 1:
         if mark == ",":
             whole, point, decimals = whole[:-3], ",", whole[-3:]

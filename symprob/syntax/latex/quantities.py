@@ -83,6 +83,8 @@ class Quantities:
                 return with_iterations("prod", self._factors(node), _product)
             case "divided" if inner[1].data == "beside":
                 return self._ambiguous_ratio(inner[0], parts(inner[1]))
+            case "divided" if inner[0].data == "divided" and (leaf(parts(inner[0])[1]) + leaf(inner[1])).isdigit():
+                raise InputError("it is not clear which of the slashes divides the whole")
             case "fraction" | "divided":
                 return Ratio(self(inner[0]), self(inner[1]))
             case "root" | "floor" | "binomial":
@@ -173,6 +175,8 @@ class Quantities:
                 continue
             if following and first.data == "number" and _continues_number(leaf(first), following):
                 raise InputError(f"{leaf(first)} and the number beside it may be one number or a product")
+            if following and first.data == "scripted" and following.data == "number" and "^" in dict(scripts(first)[1]):
+                raise InputError(f"{leaf(following)} may belong to the exponent before it")
             found.append(self(first))
         return found
 

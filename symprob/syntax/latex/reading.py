@@ -11,7 +11,7 @@ from symprob.syntax.latex.ellipsis import DOTS, UNCLEAR
 from symprob.syntax.latex.events import Events
 from symprob.syntax.latex.expansion import expanded
 from symprob.syntax.latex.names import Names
-from symprob.syntax.latex.numerals import AMBIGUOUS
+from symprob.syntax.latex.numerals import AMBIGUOUS, STOP
 from symprob.syntax.latex.shapes import Node
 from symprob.syntax.latex.tex import CLOSERS, OPENERS, Macros, Token, closing, written
 from symprob.syntax.latex.words import COMMANDS, MOST_DEPTH, joined
@@ -24,6 +24,7 @@ from symprob.terms.tree import walk
 MOST_TOKENS = 1500
 _CAUSES = {
     AMBIGUOUS: "a comma before three digits may mark thousands or decimals",
+    STOP: "a full stop among digits may mark decimals or a product",
     BROKEN: "the next line may be part of the formula",
     r"\unclosed": "a bracket is not closed",
     r"\semicolon": "; is not expected here",
@@ -78,6 +79,7 @@ def _chain(chain: Written, names: Names) -> Chain:
         for place, side in enumerate(chain.sides)
         if len(side) == 2 and side[0][0].isdigit() and side[1] == r"\dots"
     ]
+    chain.sides[-1] = _unnumbered(chain.sides[-1])
     sides = [_side(side[:1] if place in endless else side, names) for place, side in enumerate(chain.sides)]
     return Chain(
         tuple(sides),
@@ -87,6 +89,12 @@ def _chain(chain: Written, names: Names) -> Chain:
         tuple(endless),
         frozenset(str(token) for side in chain.sides for token in side if token in COMMANDS),
     )
+
+
+def _unnumbered(side: list[Token]) -> list[Token]:
+    """Without an equation's number that was typed by hand after a formula."""
+    numbered = len(side) > 3 and side[-3] == "(" and side[-3].spaced and side[-2][0] in "123456789" and side[-1] == ")"
+    return side[:-3] if numbered and r"\Pr" in side and side[-4] in (")", "}") else side
 
 
 def _side(tokens: list[Token], names: Names) -> Term:

@@ -55,7 +55,7 @@ _SAME = {
     r"\binom": r"\dbinom \tbinom",
     r"\text": r"\textrm \textit \textbf \texttt \textsf \textsc \textup \textnormal \emph \mbox \hbox",
     r"\mathrm": r"\mathit \mathsf \mathtt \mathbf \mathbb \mathcal \mathscr \mathds \mathbbm \Bbb \operatorname",
-    ROW: r"\cr \newline",
+    ROW: r"\cr \br \newline",
     GAP: r"\qquad \hfill",
     THEN: r"\Rightarrow \Longrightarrow \therefore \rightarrow \longrightarrow \to ⇒ ⟹ ∴ →",
     IFF: r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \Leftarrow \impliedby ⇔ ⟺",

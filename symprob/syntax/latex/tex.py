@@ -89,6 +89,7 @@ class Stream:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._ahead = list(reversed(tokens))
+        self.last = Token("")
         self._allowance = 2000 + 50 * len(tokens)
 
     def __bool__(self) -> bool:
@@ -98,7 +99,8 @@ class Stream:
         return self._ahead[-1 - skipped] if len(self._ahead) > skipped else Token("")
 
     def take(self) -> Token:
-        return self._ahead.pop() if self._ahead else Token("")
+        self.last = self._ahead.pop() if self._ahead else Token("")
+        return self.last
 
     def skip(self, text: str) -> bool:
         return self.peek() == text and bool(self.take())

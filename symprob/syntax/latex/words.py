@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from symprob.syntax.latex.names import Names
-from symprob.syntax.latex.numerals import numeral
+from symprob.syntax.latex.numerals import STOP, numeral
 from symprob.syntax.latex.spellings import CONNECTIVES, FUNCTIONS, GAP, GREEK, MEASURES, ROW
 from symprob.syntax.latex.tex import CLOSERS, OPENERS, Token, closing
 from symprob.terms.errors import InputError
@@ -40,6 +40,10 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
         place += 1
         if token == after == _at(tokens, place + 1) == ".":
             made, place = [r"\dots"], place + 2 + (_at(tokens, place + 2) == ".")
+        elif token == "." and after.isdigit() and is_operand(before) and not (token.spaced or inside):
+            made = [STOP]
+        elif token == "&" and _at(tokens, place - 2) == ROW and inside:
+            made = []
         elif number := numeral(tokens, place - 1, names.decimal_mark, inside):
             made, place = number
         elif token in ("_", "^") and not is_operand(before) and before != r"\Pr" and (ways := _ways(tokens, place)):
