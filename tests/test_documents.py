@@ -73,7 +73,12 @@ def found(text, suffix):
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 def test_mathematics_is_found_on_its_line_and_in_its_section(saved):
     assert found(saved(TEX), ".tex") == [("A", 8, 0), ("B", 14, 1), ("C", 17, 1), ("D", 18, 2)]
-    assert [(name, line) for name, line, _ in found(saved(MARKDOWN), ".Rmd")] == [("A", 5), ("B", 17), ("C", 25), ("D", 29)]
+    assert [(name, line) for name, line, _ in found(saved(MARKDOWN), ".Rmd")] == [
+        ("A", 5),
+        ("B", 17),
+        ("C", 25),
+        ("D", 29),
+    ]
     a, b, c, d = (section for _, _, section in found(saved(MARKDOWN), ".qmd"))
     assert a < b == c < d
 

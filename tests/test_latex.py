@@ -36,7 +36,9 @@ SPELLINGS = {
 }
 
 
-@pytest.mark.parametrize(("meant", "latex"), [(meant, each) for meant, all in SPELLINGS.items() for each in all.split(" ; ")])
+@pytest.mark.parametrize(
+    ("meant", "latex"), [(meant, each) for meant, all in SPELLINGS.items() for each in all.split(" ; ")]
+)
 def test_each_spelling_gives_the_term_of_the_plain_language(meant, latex):
     (question,) = read_problem(f"X in {{1..6}}\nfind {meant}").parts[0].questions
     assert plain(read_chain(f"{latex} = 1").relations[0].left) == plain(question.expression)

@@ -62,7 +62,9 @@ class Prose:
     def __init__(self, passage: Passage, run_in: str, same_subject: bool) -> None:
         self.passage = passage
         self.goes_on = (
-            same_subject and len(passage.before.split()) < 3 and not re.search(rf"[\d:|{ITEM}]", "".join((passage.before, *passage.chain.said)))
+            same_subject
+            and len(passage.before.split()) < 3
+            and not re.search(rf"[\d:|{ITEM}]", "".join((passage.before, *passage.chain.said)))
         )
         """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
         sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
@@ -109,7 +111,9 @@ class Prose:
     def general(self) -> bool:
         """It may state a law for events of some kind, and say nothing of the example in hand."""
         words = f"{self.sentence} {self._after}"
-        return bool(_KINDS.search(words)) and (self.supposed or bool(re.search(r"(?i)\b(for|two|events|для)\b|事件", words)))
+        return bool(_KINDS.search(words)) and (
+            self.supposed or bool(re.search(r"(?i)\b(for|two|events|для)\b|事件", words))
+        )
 
     @property
     def listed(self) -> bool:
@@ -135,7 +139,11 @@ class Prose:
     def afresh(self) -> bool:
         """Another example, or another round of the same one, may have begun."""
         before = self.passage.before
-        return bool(_AFRESH.search(before) or _RENAMED.search(before) or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2])))
+        return bool(
+            _AFRESH.search(before)
+            or _RENAMED.search(before)
+            or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2]))
+        )
 
     @property
     def concluded(self) -> bool:

@@ -115,6 +115,6 @@ def _chains(piece: Piece, tokens: list[Token], macros: Macros, names: Names) -> 
     try:
         return list(read_chains(tokens, macros, names))
     except InputError as refusal:
-        return (
-            [Chain((unread(refusal.message),) * 2, ("=",), (refusal.line or piece.line,) * 2)] if "=" in tokens else []
-        )
+        if "=" not in tokens or not any(token in ("P", "p", r"\Pr", r"\P") or token in macros for token in tokens):
+            return []
+        return [Chain((unread(refusal.message),) * 2, ("=",), (piece.line,) * 2)]

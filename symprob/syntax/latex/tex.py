@@ -113,7 +113,10 @@ class Stream:
 
     def argument(self) -> list[Token]:
         if self.skip("{"):
-            return self.until("}")
+            opener, found = self.last, self.until("}")
+            if self.last != "}" or found.count(Token("{")) != found.count(Token("}")):
+                raise InputError("a bracket is not closed", opener.line)
+            return found
         return [self.take()] if self else []
 
     def until(self, end: str) -> list[Token]:
