@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import combinations
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.answers.engine import Engine, subject
@@ -15,10 +16,10 @@ from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, factorisation, outcomes
 from symprob.kernel.proof import Proof
-from symprob.terms.build import conjuncts
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.build import ZERO, both, conjuncts, negate, probability
+from symprob.terms.nodes import Relation, Run, Term
 from symprob.terms.problem import Find, Prove, Solve
-from symprob.terms.statements import Independent
+from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 
 
 def certify(verdict: Verdict, engine: Engine) -> list[Term]:
@@ -73,10 +74,20 @@ def goals(statement: Term, hypotheses: Hypotheses) -> Iterator[Relation]:
             yield factorisation(part)
         elif isinstance(part, Independent):
             yield from equations(hypotheses, part)
+        elif isinstance(part, Disjoint | Implies | Partition):
+            yield from (Relation(probability(event), "=", ZERO) for event in _ruled_out(part))
         else:
             need(isinstance(part, Relation), "that kind of statement cannot be proved")
             assert isinstance(part, Relation)
             yield part
+
+
+def _ruled_out(statement: Disjoint | Implies | Partition) -> list[Term]:
+    if isinstance(statement, Implies):
+        return [both(statement.cause, negate(statement.effect))]
+    need(Run not in map(type, statement.events), "the events cannot be listed")
+    none = [both(*map(negate, statement.events))] if isinstance(statement, Partition) else []
+    return [*(both(*pair) for pair in combinations(statement.events, 2)), *none]
 
 
 def absurd(relation: Relation) -> bool:

@@ -12,24 +12,23 @@ from itertools import islice
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import NotRational, constant, truth
-from symprob.algebra.iterated import INFINITY
+from symprob.algebra.iterated import INFINITY, factors
 from symprob.answers.certify import goals
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.proving import assembled
 from symprob.answers.refuted import refute
 from symprob.answers.verdicts import Contradiction, Refuted, Undetermined, Unknown, Value, Verdict
 from symprob.decide.models import Models
-from symprob.derive.indexed.conditions import Conditions, has_generic_value, is_general
+from symprob.derive.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
 from symprob.derive.indexed.finding import GENERAL_MOVERS, found
 from symprob.derive.indexed.instances import Choice, choices, cut_short, large, repeats_itself, written, written_facts
 from symprob.derive.prove.prover import Prover
 from symprob.kernel.conditions import conditions
 from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.proof import Proof
-from symprob.terms.build import conjuncts
+from symprob.terms.build import conjuncts, multiply
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Iterated, Relation, Term, Variable
+from symprob.terms.nodes import Call, Iterated, Relation, Term, Variable
 from symprob.terms.problem import Find, Prove
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
@@ -103,8 +102,7 @@ class Indexed(Engine):
         term = subject(question)
         witnesses = self._witnesses(term)
         if not (first := next(witnesses, None)):
-            concrete = [fact for fact in self.hypotheses.facts if not is_general(fact.statement)]
-            if conflict := Models(Hypotheses(concrete)).conflict():
+            if conflict := Models(Hypotheses(concrete_facts(self.hypotheses))).conflict():
                 return Contradiction(question=question, conflict=conflict)
             return Unknown(question=question, reason=NO_WITNESS())
         if isinstance(question, Find):
@@ -193,7 +191,8 @@ class Indexed(Engine):
     def _find(self, question: Find, choice: Choice, models: Models) -> Verdict:
         expression = question.expression
         if proof := found(self._prover, expression, question.in_terms_of):
-            return Value(question=question, value=proof.conclusion.right, proof=proof, provided=self._provided(proof))
+            provided = tuple(dict.fromkeys(self._provided(expression, proof.conclusion.right)))
+            return Value(question=question, value=proof.conclusion.right, proof=proof, provided=provided)
         if not self._is_endless(expression) and not question.in_terms_of and self._varies(expression, choice, models):
             note = VARIES(choice=tuple(Relation(symbol, "=", value) for symbol, value in choice.items()))
             return Undetermined(question=question, notes=(note,))
@@ -209,8 +208,19 @@ class Indexed(Engine):
         same = [Relation(symbol, "=", number) for symbol, number in model.symbols.items()]
         return models.satisfiable([*same, Relation(term, "!=", value)])
 
-    def _provided(self, proof: Proof) -> tuple[Term, ...]:
-        """What the question takes to be defined, and what the formula does."""
-        needed = (*conditions(proof.conclusion.left), *conditions(proof.conclusion.right))
-        open_ = [condition for condition in needed if not self.entails(condition, ())]
-        return tuple(dict.fromkeys([c for c in open_ if not random_names(c)] or open_))
+    def _provided(self, expression: Term, value: Term) -> Iterator[Term]:
+        """What the question takes to be defined, in terms of the symbols where it can be put so."""
+        divisors = [part for c in conditions(value) if isinstance(c, Relation) for part, _ in factors(c.left)]
+        for condition in (each for each in conditions(expression) if not self.entails(each, ())):
+            if not isinstance(condition, Relation) or not (proof := found(self._prover, condition.left)):
+                yield condition
+                continue
+            # The checker adds that the value's own divisors are not 0, and that a count is within its range.
+            parts = [
+                part
+                for part, _ in factors(proof.conclusion.right)
+                if not (isinstance(part, Call) and part.name == "binomial")
+            ]
+            doubtful = [part for part in parts if not self.entails(replace(condition, left=part), ())]
+            if not set(doubtful) <= set(divisors):
+                yield replace(condition, left=multiply(*doubtful))

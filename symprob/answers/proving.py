@@ -113,14 +113,14 @@ def assembled(
 ) -> Proved | None:
     """A proof of each relation that the statement means. Those that only repeat an argument are not shown."""
     defined = conditions(question.statement)
-    as_stated = any(isinstance(term, Independent) for term in walk(question.statement))
+    by_outcomes = any(isinstance(term, Independent) for term in walk(question.statement))
     shown: dict[Relation, Proof] = {}
     alike: list[Proof] = []
     for goal in wanted:
-        copies = (carried_over(proof, proved, goal) for proved, proof in shown.items() if as_stated)
+        copies = (carried_over(proof, proved, goal) for proved, proof in shown.items() if by_outcomes)
         if copy := next((each for each in copies if each and prover.accepts(each, goal, defined)), None):
             alike.append(copy)
-        elif proof := first(goal) or prover.proof(goal, defined, as_stated) or otherwise(goal):
+        elif proof := first(goal) or prover.proof(goal, defined) or otherwise(goal):
             shown[goal] = proof
         else:
             return None

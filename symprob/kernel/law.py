@@ -14,7 +14,7 @@ CHAPTERS = (
     "reasoning",
     "events",
     "proving",
-    "indexed",
+    "sums", "indexed",
     "variables",
     "networks",
     "densities",

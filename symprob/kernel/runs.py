@@ -37,7 +37,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import Distributed
-from symprob.terms.tree import free_symbols, instantiate, substitute, walk
+from symprob.terms.tree import free_symbols, instantiate, random_names, substitute, walk
 
 
 class Members(Record, frozen=True):
@@ -45,6 +45,16 @@ class Members(Record, frozen=True):
 
     every: bool
     event: Term
+    span: Span
+
+
+class Tally(Record, frozen=True):
+    """The event that the number of members that are `one`, and not `zero`, stands so to the count."""
+
+    operator: str
+    count: Term
+    one: Term
+    zero: Term
     span: Span
 
 
@@ -64,6 +74,11 @@ def place(name: Name) -> tuple[str, Term] | None:
     family, _, digits = name.name.rpartition("_")
     plain = family and digits.isascii() and digits.isdigit() and str(int(digits)) == digits
     return (family, number(int(digits))) if plain else None
+
+
+def positions(term: Term) -> list[Term]:
+    """The indices of the members of families that the term names."""
+    return list(dict.fromkeys(found[1] for name in walk(term) if isinstance(name, Name) and (found := place(name))))
 
 
 def at(term: Term, index: Symbol, value: Term) -> Term:
@@ -86,11 +101,10 @@ def at(term: Term, index: Symbol, value: Term) -> Term:
 
 def linear(term: Term) -> dict[Term, Fraction] | None:
     """The coefficients of a sum of whole numbers and symbols, with the constant under ONE; None for other terms."""
-    parts = list(walk(term))
-    if not all(isinstance(t, Sum | Negative | Symbol | Number) for t in parts) or any(
-        isinstance(t, Symbol) and t.index or isinstance(t, Number) and t.value.denominator != 1 for t in parts
-    ):
-        return None
+    for part in walk(term):
+        whole = isinstance(part, Number) and part.value.denominator == 1
+        if not (whole or isinstance(part, Sum | Negative) or (isinstance(part, Symbol) and not part.index)):
+            return None
     base = evaluate(term, lambda _: Fraction(0))
     slopes = {s: evaluate(term, lambda atom, s=s: Fraction(atom == s)) - base for s in free_symbols(term)}  # type: ignore[misc]
     return {ONE: base} | {symbol: slope for symbol, slope in slopes.items() if slope}
@@ -139,40 +153,59 @@ def proper(context: Context, span: Span) -> None:
     ordered(context, subtract(span.low, ONE), span.high, span)
 
 
-def within(context: Context, inner: Span, outer: Span) -> None:
+def within(context: Context, inner: Span, outer: Span, *about: Term) -> None:
     need(all(end == INFINITY or linear(end) for end in (inner.low, inner.high)), "an index may not be whole")
-    ordered(context, outer.low, inner.low, inner, outer)
-    ordered(context, inner.high, outer.high, inner, outer)
+    ordered(context, outer.low, inner.low, inner, outer, *about)
+    ordered(context, inner.high, outer.high, inner, outer, *about)
 
 
-def members(context: Context, event: Term, index: Symbol) -> Members | None:
-    """The event as being about all, or any, of a family, if it is."""
-    need(index not in free_symbols(event) or index in context.bound, "the index is taken")
+def tally(context: Context, event: Term, index: Symbol) -> Tally | None:
+    """The event as being about how many of a family happen, if it is."""
     match event:
-        case Named(_, definition):
-            return members(context, definition, index)
-        case Not(inner):
-            found = members(context, inner, index)
-            return found and Members(not found.every, _opposite(found.event), found.span)
-        case Run(Event()):
-            return Members(True, member(event, index), span_of(event))
+        case Named(_, definition) | And((definition,)):
+            return tally(context, definition, index)
         case Or((Run(Event()) as run,)):
-            return Members(False, member(run, index), span_of(run))
+            return tally(context, Count("at least", ONE, (run,)), index)
         case Count(kind, count, (Run(Event()) as run,)):
             operator = {"at least": ">=", "at most": "<=", "exactly": "="}[kind]
-            return _counted(operator, count, member(run, index), Not(member(run, index)), span_of(run))
+            return Tally(operator, count, member(run, index), Not(member(run, index)), span_of(run))
         case Relation(Iterated("sum", Variable(name, own) as body, over, Span() as span), operator, count):
-            if own == over and _is_indicator(context, body, span):
+            if (
+                own == over
+                and operator in COMPARISONS
+                and not random_names(count)
+                and _is_indicator(context, body, span)
+            ):
                 each = Variable(name, index)
-                return _counted(operator, count, Relation(each, "=", ONE), Relation(each, "=", ZERO), span)
+                return Tally(operator, count, Relation(each, "=", ONE), Relation(each, "=", ZERO), span)
+    return None
+
+
+def members(context: Context, event: Term, index: Symbol, happens: bool = True) -> Members | None:
+    """The event, or else its opposite, as being about all or any of a family, if it is."""
+    if isinstance(event, Not | Named):
+        inner = event.event if isinstance(event, Not) else event.definition
+        return members(context, inner, index, happens != isinstance(event, Not))
+    counted = tally(context, event, index)
+    found = _none_some_or_all(counted) if counted else _listed(context, event, index)
+    if happens or not found:
+        return found
+    opposite = _opposite(found.event) if not counted else counted.one if found.event == counted.zero else counted.zero
+    return Members(not found.every, opposite, found.span)
+
+
+def _listed(context: Context, event: Term, index: Symbol) -> Members | None:
+    match event:
+        case Run(Event()):
+            return Members(True, member(event, index), span_of(event))
         case Relation(Call("max" | "min" as extreme, (Run() as run,)), "<" | "<=" | ">" | ">=" as operator, bound):
-            if not any(isinstance(term, Variable) for term in walk(bound)):
-                ordered(context, *(span_of(run).low, span_of(run).high), run)
+            if not random_names(bound):
+                ordered(context, span_of(run).low, span_of(run).high, run)
                 every = (extreme == "max") == (operator[0] == "<")
                 return Members(every, Relation(member(run, index), operator, bound), span_of(run))
         case Relation(Run(Variable()) as run, "=", Run(Symbol()) as values) if span_of(run) == span_of(values):
             return Members(True, Relation(member(run, index), "=", member(values, index)), span_of(run))
-        case _ if (parts := conjuncts(event)) != (event,) and parts:
+        case And() if parts := conjuncts(event):
             return _joined(context, parts, index)
     return None
 
@@ -184,15 +217,12 @@ def _opposite(event: Term) -> Term:
     return negate(event)
 
 
-def _counted(operator: str, count: Term, one: Term, zero: Term, span: Span) -> Members | None:
-    """The number of members that happen is none, some, or all of them."""
-    value = constant(count)
-    if operator in COMPARISONS and value is not None:
-        compare = COMPARISONS[operator]
-        if value <= 1 and compare(1, value) == compare(2, value) != compare(0, value):
-            return Members(True, zero, span) if compare(0, value) else Members(False, one, span)
-    if span.low == ONE and count == span.high != INFINITY and operator in ("=", ">=", "<"):
-        return Members(False, zero, span) if operator == "<" else Members(True, one, span)
+def _none_some_or_all(counted: Tally) -> Members | None:
+    value, compare, span = constant(counted.count), COMPARISONS[counted.operator], counted.span
+    if value is not None and value <= 1 and compare(1, value) == compare(2, value) != compare(0, value):
+        return Members(True, counted.zero, span) if compare(0, value) else Members(False, counted.one, span)
+    if span.low == ONE and counted.count == span.high != INFINITY and counted.operator in ("=", ">=", "<"):
+        return Members(False, counted.zero, span) if counted.operator == "<" else Members(True, counted.one, span)
     return None
 
 

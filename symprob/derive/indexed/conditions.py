@@ -11,7 +11,7 @@ from symprob.decide.models import Models
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.runs import at, least_sizes, place, plainly_ordered
+from symprob.kernel.runs import at, least_sizes, place, plainly_ordered, positions
 from symprob.terms.build import both, conjuncts, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Name, Probability, Relation, Run, Span, Symbol, Term, Variable
@@ -54,14 +54,14 @@ class Conditions:
 
     def _instances(self, context: Context, statement: Relation, known: Sequence[Term]) -> Iterator[Term]:
         """What holds for each index, at the indices that the statement is about."""
-        places = [found[1] for name in walk(statement) if isinstance(name, Name) and (found := place(name))]
+        places = positions(statement)
         for each in (claim for claim in known if isinstance(claim, ForEach)):
-            positions = [index for index, domain in context.bound.items() if domain == each.domain]
+            indices = [index for index, domain in context.bound.items() if domain == each.domain]
             if isinstance(span := each.domain, Span):
-                positions += [
+                indices += [
                     p for p in places if self._ordered(context, span.low, p) and self._ordered(context, p, span.high)
                 ]  # type: ignore[misc]
-            for position in dict.fromkeys(positions):
+            for position in dict.fromkeys(indices):
                 try:
                     yield from Fact(0, at(each.statement, each.index, position)).claims
                 except Rejected:
@@ -112,9 +112,20 @@ class Conditions:
 
     @cached_property
     def _models(self) -> Models:
-        facts = [fact for fact in self.hypotheses.facts if _is_concrete(fact.statement)]
-        sizes = least_sizes(self.hypotheses.claims)
-        return Models(Hypotheses([*facts, *(Fact(0, Relation(n, ">=", number(low))) for n, low in sizes.items())]))
+        return Models(Hypotheses(concrete_facts(self.hypotheses)))
+
+
+def concrete_facts(hypotheses: Hypotheses) -> list[Fact]:
+    """What the facts say whatever the sizes are: of no family, and of each family's first member."""
+    context = Context(hypotheses, (), lambda _: False)
+    facts = [Fact(0, Relation(n, ">=", number(low)), True) for n, low in least_sizes(hypotheses.claims).items()]
+    for fact in hypotheses.facts:
+        match fact.statement:
+            case ForEach(statement, index, Span(low, high)) if constant(low) is not None:
+                facts += [Fact(fact.line, at(statement, index, low))] * plainly_ordered(context, low, high)
+            case _:
+                facts.append(fact)
+    return [fact for fact in facts if _is_concrete(fact.statement)]
 
 
 def _is_concrete(term: Term) -> bool:

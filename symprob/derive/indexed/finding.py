@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from msgspec.structs import replace
 
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import INFINITY
+from symprob.decide.models import Models
+from symprob.derive.indexed.conditions import concrete_facts
 from symprob.derive.indexed.moves import general_moves
 from symprob.derive.prove.cleaning import cleaned
 from symprob.derive.prove.fingerprint import Dual
-from symprob.derive.prove.halves import half
 from symprob.derive.prove.joining import by_algebra, is_algebra
 from symprob.derive.prove.prover import MOVERS, Prover
 from symprob.derive.prove.search import Search
-from symprob.derive.prove.setting import Setting, probabilities
-from symprob.derive.prove.states import State
+from symprob.derive.prove.setting import Move, Setting, probabilities
+from symprob.derive.prove.states import State, spellings
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
-from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import Iterated, Odds, Relation, Span, Statistic, Term
-from symprob.terms.tree import random_names, walk
+from symprob.kernel.runs import at, linear, member, positions, span_of
+from symprob.terms.build import ONE, ZERO, subtract
+from symprob.terms.nodes import Iterated, Odds, Relation, Run, Span, Statistic, Symbol, Term
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import free_symbols, random_names, walk
 
 GENERAL_MOVERS = (general_moves, *MOVERS)
+PHASES = {"independence-n": 1, "independent-members": 1, "complement": 2, "binomial-n": 3} | dict.fromkeys(
+    ("given", "stated", "each", "each-drawn", "certain", "impossible"), 3
+)
 
 
 class Finding(Search):
@@ -33,11 +43,21 @@ class Finding(Search):
 
     def __init__(self, setting: Setting, expression: Term, in_terms_of: Sequence[Term]) -> None:
         super().__init__(setting, (expression, ZERO), "=", GENERAL_MOVERS)
-        self._kept = {setting.key(atom) for term in in_terms_of for atom in probabilities(term)}
+        self._wanted = [atom for term in in_terms_of for atom in probabilities(term)]
 
     def _unknown(self, line: Term) -> list[Term]:
         others = [term for term in walk(line) if isinstance(term, Odds | Statistic)]
-        return [*others, *(atom for atom in probabilities(line) if self.setting.key(atom) not in self._kept)]
+        return [*others, *(atom for atom in probabilities(line) if not self._is_wanted(atom))]
+
+    def _is_wanted(self, atom: Term) -> bool:
+        """`P(B_i)` stands for the probability of any member."""
+        forms = [
+            at(wanted, index, position)
+            for wanted in self._wanted
+            for index in _placeholders(self.setting.hypotheses, wanted)
+            for position in positions(atom)
+        ]
+        return self.setting.key(atom) in map(self.setting.key, (*self._wanted, *forms))
 
     def closed(self, state: State) -> bool:
         return not self._unknown(state.sides[0])
@@ -50,29 +70,64 @@ class Finding(Search):
 
 
 def found(prover: Prover, expression: Term, in_terms_of: Sequence[Term] = ()) -> Proof | None:
-    assumed = conditions(expression)
+    """The answer may be provided that indices are in range, and that the quantities that it is in terms of exist."""
+    assumed = [*conditions(expression), *(c for term in in_terms_of for c in _for_all_members(prover.hypotheses, term))]
     setting = Setting(prover.hypotheses, expression, assumed, (), prover.judge, in_terms_of)
-    for state in (end for ends in Finding(setting, expression, in_terms_of).run(prover.effort) for end in ends):
-        for together in () if state.splits else (True, False):
-            try:
-                chain = _finished(setting, half(setting, expression, list(state.path), together))
-            except (Rejected, ArithmeticError):
-                continue
-            proof = Proof((*dict.fromkeys(lemma for use in state.path for lemma in use.move.lemmas), chain))
-            unknown = {setting.key(atom) for atom in probabilities(chain.end)}
-            allowed = {setting.key(atom) for term in in_terms_of for atom in probabilities(term)}
-            if unknown <= allowed and prover.accepts(proof, chain.conclusion, assumed):
-                return proof
+    search = Finding(setting, expression, in_terms_of)
+    for end in (end for ends in search.run(prover.effort) for end in ends if not end.splits):
+        chain = _finished(setting, _in_phases(setting, expression, [use.move for use in end.path]))
+        proof = Proof((*dict.fromkeys(lemma for use in end.path for lemma in use.move.lemmas), chain))
+        needed = prover.needs(proof, chain.conclusion, assumed)
+        if search.closed(State((chain.end, ZERO))) and needed is not None and _can_be_met(prover.hypotheses, needed):
+            return proof
     return None
+
+
+def _placeholders(hypotheses: Hypotheses, term: Term) -> set[Symbol]:
+    """The indices that no written fact says anything of."""
+    return free_symbols(term).difference(*(free_symbols(f.statement) for f in hypotheses.facts if not f.implied))
+
+
+def _for_all_members(hypotheses: Hypotheses, term: Term) -> Iterator[Term]:
+    runs = [run for claim in hypotheses.claims for run in walk(claim) if isinstance(run, Run)]
+    for condition in conditions(term):
+        for run, index in product(runs, _placeholders(hypotheses, term)):
+            if member(run, index) in walk(condition) and index in free_symbols(condition):
+                condition = ForEach(condition, index, span_of(run))
+        yield condition
+
+
+def _can_be_met(hypotheses: Hypotheses, needed: Sequence[Term]) -> bool:
+    linears = (isinstance(each, Relation) and linear(subtract(each.left, each.right)) for each in needed)
+    return not needed or (all(linears) and Models(Hypotheses(concrete_facts(hypotheses))).satisfiable(needed))
+
+
+def _in_phases(setting: Setting, expression: Term, moves: Sequence[Move]) -> Chain:
+    """Formulas first and numbers last, in whatever order the moves were found."""
+    writer = Writer(expression)
+    for _ in range(2 * len(moves)):
+        due: dict[Term, Rewrite] = {}
+        for rewrite in (move.rewrite for move in moves):
+            for target in spellings(setting, writer.line, rewrite.target):
+                due.setdefault(target, replace(rewrite, target=target))
+        if due:
+            first = min(due.values(), key=lambda rewrite: PHASES.get(rewrite.law, 0))
+            writer.rewrite(*(r for r in due.values() if PHASES.get(r.law, r.law) == PHASES.get(first.law, first.law)))
+        elif probabilities(writer.line) and (shorter := cleaned(setting, writer.line)) != writer.line:
+            writer.step(by_algebra(writer.line, shorter))
+    return writer.chain()
 
 
 def _finished(setting: Setting, chain: Chain) -> Chain:
     writer = Writer(chain.start)
     for step in chain.steps:
         writer.step(step)
-    if (shorter := cleaned(setting, writer.line)) != writer.line:
-        writer.step(by_algebra(writer.line, shorter))
     writer.rewrite(*(rewrite for term in dict.fromkeys(walk(writer.line)) for rewrite in _worked_out(setting, term)))
+    # A divisor is known not to be 0 only as it stands, so a sum that is left in one is not touched.
+    divisors = [term for condition in conditions(writer.line) for term in walk(condition) if isinstance(term, Iterated)]
+    stays = any(term.operator == "sum" and term.index in walk(term.body) for term in divisors)
+    if not stays and (shorter := cleaned(setting, writer.line)) != writer.line:
+        writer.step(by_algebra(writer.line, shorter))
     if constant(writer.line) is not None:
         return writer.finish().chain()
     if not random_names(writer.line) and size(shortest := closed_form(writer.line)) < size(writer.line):
@@ -86,7 +141,9 @@ def _finished(setting: Setting, chain: Chain) -> Chain:
 def _worked_out(setting: Setting, term: Term) -> list[Rewrite]:
     if not isinstance(term, Iterated) or not isinstance(term.domain, Span) or random_names(term):
         return []
-    steady = term.domain.high == INFINITY and term.index not in walk(term.body)
+    steady = term.index not in walk(term.body)
+    if steady and term.domain.high != INFINITY:
+        return []
     law = "vanishing" if steady else "series"
     try:
         value = find_law(law).instance(setting.hopeful, term).right

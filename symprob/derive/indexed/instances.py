@@ -20,6 +20,7 @@ from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, numbe
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     And,
+    Count,
     Event,
     Iterated,
     Name,
@@ -57,8 +58,13 @@ def choices(hypotheses: Hypotheses, subject: Term) -> Iterator[Choice]:
                     ranges.setdefault(value, BINARY)
                 elif variable in hypotheses.diagram.domains:
                     ranges.setdefault(value, [value_term(each) for each in hypotheses.diagram.domains[variable]])
-            case Name(_, Term()) | Span():
-                for symbol in sorted(free_symbols(term) & free, key=str):
+            case (
+                Name(_, Term() as whole)
+                | Count(_, whole)
+                | Relation(Iterated(_, Variable()), "=", whole)
+                | (Span() as whole)
+            ):
+                for symbol in sorted(free_symbols(whole) & free, key=str):
                     if symbol.index is None:
                         ranges[symbol] = list(map(number, dict.fromkeys([*SMALL, *_near(symbol, plain)])))
     for values in sorted(islice(product(*ranges.values()), MOST_CHOICES), key=_weight):

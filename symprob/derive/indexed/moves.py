@@ -14,13 +14,12 @@ from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
-from symprob.kernel.runs import members, place, span_of
+from symprob.kernel.runs import members, positions, span_of
 from symprob.terms.build import both, conjuncts, number
 from symprob.terms.nodes import (
     And,
     Event,
     Iterated,
-    Name,
     Probability,
     Product,
     Relation,
@@ -56,7 +55,7 @@ def general_moves(setting: Setting, target: Term) -> Iterator[Move]:
 def _instance(setting: Setting, law: str, *arguments: Term) -> Relation | None:
     try:
         return find_law(law).instance(setting.hopeful, *arguments)
-    except (Rejected, NotRational):
+    except (Rejected, NotRational, ValueError):
         return None
 
 
@@ -65,7 +64,7 @@ def _by(
 ) -> list[Move]:
     """The move that the law's instance makes, if it applies."""
     found = _instance(setting, law, *arguments)
-    if not found:
+    if not found or not setting.hypotheses.same(found.left, target):
         return []
     spelt = substitute(found.right, {atom: setting.P(atom.event, atom.given) for atom in probabilities(found.right)})
     return [Move(Rewrite(law, arguments, target, spelt), cost, found.operator, fact=fact)]
@@ -122,7 +121,12 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield from _by(
                 setting, atom, 0.6, "addition-n", part, rest, given, _index(setting, found.span, atom), fact=exclusion
             )
+            for position in positions(rest):
+                yield from _by(setting, atom, 0.3, "absorption", part, given, position)
+    if len(conjuncts(event)) > 1:
+        yield from _by(setting, atom, 0.5, "independent-members", given, *conjuncts(event))
     if not (found := members(setting.hopeful, event, TYPICAL)):
+        yield from _by(setting, atom, 0.6, "binomial-n", event, given)
         return
     index = _index(setting, found.span, atom)
     about = [fact for fact in setting.facts if _family_names(fact) & _family_names(event)]
@@ -133,14 +137,9 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
         yield from _by(
             setting, atom, 1, "chain-n", event, given, _index(setting, Span(number(2), found.span.high), atom)
         )
-    for position in dict.fromkeys(_positions(setting.goal)):
+    for position in dict.fromkeys(positions(setting.goal)):
         if not free_symbols(position) & indices(setting.goal).keys():
             yield from _by(setting, atom, 1, "monotone-n", event, given, TYPICAL, position)
-
-
-def _positions(term: Term) -> list[Term]:
-    """The indices of the members of families that the term names."""
-    return [found[1] for name in walk(term) if isinstance(name, Name) and (found := place(name))]
 
 
 def _respelt(setting: Setting, atom: Probability) -> Iterator[Move]:
@@ -166,7 +165,7 @@ def _repeated(setting: Setting, atom: Probability) -> Iterator[Move]:
                 yield from _by(setting, atom, 0.3, "each-drawn", atom.event, background(atom), fact=fact)
         elif isinstance(fact, ForEach):
             links = [number(k) for k, claim in enumerate(Fact(0, fact.statement).claims) if isinstance(claim, Relation)]
-            for arguments in ((fact, spot, link) for spot in dict.fromkeys(_positions(atom)) for link in links):
+            for arguments in ((fact, spot, link) for spot in dict.fromkeys(positions(atom)) for link in links):
                 said = _instance(setting, "each", *arguments)
                 if said and said.operator == "=":
                     solved = isolate(said, lambda term: isinstance(term, Probability) and setting.key(term) == key)

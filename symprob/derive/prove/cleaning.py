@@ -11,7 +11,7 @@ from symprob.algebra.iterated import factors, is_endless, length, quotient
 from symprob.algebra.tidy import opposite, summands, tidy
 from symprob.derive.numbers import in_decimals, spelt
 from symprob.derive.prove.setting import Setting, probabilities
-from symprob.terms.build import add, multiply
+from symprob.terms.build import ONE, add, multiply
 from symprob.terms.nodes import (
     Iterated,
     Name,
@@ -93,6 +93,8 @@ def _constants_outside(term: Iterated) -> Term:
     inside = [pair for pair in pairs if term.index in free_symbols(pair[0])]
     if not inside and isinstance(term.domain, Span) and not is_endless(term.domain):
         size = length(term.domain)
+        if term.operator == "prod" and term.body == ONE:
+            return ONE
         return multiply(size, term.body) if term.operator == "sum" else Power(term.body, size)
     if term.operator != "sum" or len(inside) in (0, len(pairs)):
         return term

@@ -35,7 +35,7 @@ ONE_REASON = {
 def half(setting: Setting, start: Term, uses: Sequence[Use], polished: bool = True) -> Chain:
     """Raises Rejected if a move no longer applies."""
     writer = Writer(start)
-    uses = sorted(uses, key=lambda use: use.move.rewrite.law != "odds")
+    uses = sorted(uses, key=lambda use: use.move.rewrite.law != "odds" or use.move.rewrite.target not in walk(start))
     if uses and not spellings(setting, start, uses[0].move.rewrite.target):
         _clean(setting, writer)
     while uses:

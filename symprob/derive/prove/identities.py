@@ -9,6 +9,7 @@ from symprob.derive.prove.setting import Move, Setting, background, probabilitie
 from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
+from symprob.kernel.runs import place
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
 from symprob.terms.nodes import And, Count, Event, Named, Not, Odds, Or, Probability, Ratio, Run, Term, Values
 from symprob.terms.statements import Partition
@@ -20,6 +21,8 @@ MOST_PARTS = 8
 def identities(setting: Setting, atom: Term) -> Iterator[Move]:
     if isinstance(atom, Odds):
         yield instance(setting, atom, 0.2, "odds", atom.event, atom.given or SURE)
+        if atom.given:
+            yield instance(setting, atom, 0.8, "bayes-odds", atom.event, atom.given, SURE)
     elif isinstance(atom, Probability):
         for kind in (_logic, _conditioning, _complement, _additivity, _unions):
             yield from kind(setting, atom)
@@ -64,6 +67,13 @@ def _conditions(setting: Setting) -> set[int]:
     return {setting.diagram.node(event) for event in given if event is not None}
 
 
+def _is_member(setting: Setting, event: Term) -> bool:
+    """Whether it is one of the cases of a partition with no fixed end."""
+    runs = (run for fact in setting.facts if isinstance(fact, Partition) for run in fact.events if isinstance(run, Run))
+    found = place(event) if isinstance(event, Event) else None
+    return any(found and found[0] == run.first.name for run in runs)
+
+
 def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
     event, given, node = atom.event, background(atom), setting.diagram.node
     wanted = _conditions(setting)
@@ -75,7 +85,11 @@ def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
         if rest == SURE or of_interest(rest):
             kind = "" if rest == SURE else "background"
             yield instance(setting, atom, 1 if rest == SURE else 0.9, "definition", event, condition, rest, kind=kind)
-        if setting.on_table([setting.P(condition, event, rest)]):
+        if (
+            setting.on_table([setting.P(condition, event, rest)])
+            or of_interest(event, rest)
+            or _is_member(setting, event)
+        ):
             yield instance(setting, atom, 1.1, "bayes", event, condition, rest)
     for other in () if atom.given or not setting.relations else dict.fromkeys(setting.table):
         if other.given and node(other.given) == node(event):

@@ -13,7 +13,7 @@ from symprob.derive.prove.setting import Move, Setting, background, probabilitie
 from symprob.derive.writing import Writer, given
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import ONE, SURE, ZERO, conjuncts, multiply, probability, subtract
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
 from symprob.terms.nodes import And, Or, Probability, Relation, Run, Symbol, Term
 from symprob.terms.tree import is_event, walk
 
@@ -29,8 +29,12 @@ def premises(setting: Setting, atom: Term) -> Iterator[Move]:
                 yield Move(Rewrite(law, (fact,), atom, solved), cost, fact=fact)
         elif fact.operator != "!=":
             yield from _sides(setting, atom, fact)
+    for entry in setting.hypotheses.givens if isinstance(atom, Probability) else ():
+        if setting.key(entry.left) == key:
+            yield Move(Rewrite("stated", (entry,), atom, entry.right), 0.4, fact=setting.hypotheses.givens[entry])
     if isinstance(atom, Probability):
         yield from _null(setting, atom)
+        yield from _almost_sure(setting, atom)
 
 
 def _sides(setting: Setting, atom: Term, fact: Relation) -> Iterator[Move]:
@@ -43,7 +47,7 @@ def _sides(setting: Setting, atom: Term, fact: Relation) -> Iterator[Move]:
 
 
 def rearrangeable(setting: Setting) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
-    """The facts that give no one probability in terms of others, each with the lemma that states it, if it needs one."""
+    """The facts that have no probability alone on a side, each with the lemma that states it, if it needs one."""
     for fact in setting.relations:
         if not any(isinstance(side, Probability) for side in (fact.left, fact.right)) and fact.operator != "!=":
             yield fact, ()
@@ -82,6 +86,16 @@ def _null(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield Move(Rewrite(law, (zero,), atom, zero.right), 0.1, lemmas=lemmas, fact=fact)
         elif setting.diagram.implies(setting.node(atom), setting.node(zero.left)):
             yield Move(Rewrite("null", (atom.event, background(atom), zero), atom, ZERO), 0.1, lemmas=lemmas, fact=fact)
+
+
+def _almost_sure(setting: Setting, atom: Probability) -> Iterator[Move]:
+    """In the case that an event has probability 0, its opposite may be given or not."""
+    for zero in (each for each in setting.supposing if isinstance(each, Relation) and each.operator == "="):
+        assert isinstance(zero.left, Probability)
+        sure, parts = negate(zero.left.event), conjuncts(atom.given)
+        rest = both(*(part for part in parts if part != sure))
+        other = setting.P(atom.event, rest) if sure in parts else setting.P(atom.event, sure, rest)
+        yield Move(Rewrite("almost-sure", (atom.event, zero.left.event, rest), atom, other), 0.5)
 
 
 def bounds(setting: Setting, atom: Term) -> Iterator[Move]:

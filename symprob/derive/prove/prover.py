@@ -31,12 +31,15 @@ RANKS = {
     "inclusion-exclusion": 2,
     "monotone": 2,
     "bayes": 3,
+    "bayes-odds": 3,
     "total-probability": 3,
     "total-probability-n": 3,
     "chain-n": 3,
     "union-bound": 3,
 }
 """The order in which a course derives its laws from the definition and additivity. A law's proof cites earlier ones."""
+SHORTCUTS = {"background", "bayes", "bayes-odds", "chain-n", "product", "total-probability", "total-probability-n"}
+"""An identity that needs no facts is one of these in another dress, so it is proved without them."""
 
 
 class Prover:
@@ -45,23 +48,27 @@ class Prover:
     def __init__(self, hypotheses: Hypotheses, judge: Judge, effort: int, movers: Sequence[Mover] = MOVERS) -> None:
         self.hypotheses, self.judge, self.effort, self.movers = hypotheses, judge, effort, movers
 
-    def proof(self, goal: Relation, assumed: Sequence[Term], as_stated: bool = False) -> Proof | None:
-        """One that the kernel accepts with no further condition. `as_stated` uses independence only as it is given."""
-        chains = self._argument(goal, [*assumed, *conditions(goal)], (), as_stated)
+    def proof(self, goal: Relation, assumed: Sequence[Term]) -> Proof | None:
+        """One that the kernel accepts with no further condition."""
+        chains = self._argument(goal, [*assumed, *conditions(goal)], ())
         return Proof(tuple(dict.fromkeys(chains))) if chains else None
 
     def accepts(self, proof: Proof, goal: Relation, assumed: Sequence[Term], supposing: Sequence[Term] = ()) -> bool:
+        return self.needs(proof, goal, assumed, supposing) == []
+
+    def needs(
+        self, proof: Proof, goal: Relation, assumed: Sequence[Term], supposing: Sequence[Term] = ()
+    ) -> list[Term] | None:
+        """The further conditions under which the kernel accepts the proof; None if it rejects it."""
         known = [*assumed, *conditions(goal)]
         try:
-            return not check(proof, goal, self.hypotheses, [*known, *supposing], lambda c: bool(self.judge(c, known)))
+            return check(proof, goal, self.hypotheses, [*known, *supposing], lambda c: bool(self.judge(c, known)))
         except Rejected:
-            return False
+            return None
 
-    def _argument(
-        self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...], as_stated: bool
-    ) -> list[Chain] | None:
+    def _argument(self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]) -> list[Chain] | None:
         if parts := separate_bounds(goal):
-            found = [self._argument(part, assumed, supposing, as_stated) for part in parts]
+            found = [self._argument(part, assumed, supposing) for part in parts]
             return _together(found, goal, supposing, "all-bounds", goal)
         if goal.operator == "!=":
             ways = (replace(goal, operator=operator) for operator in "<>")
@@ -71,7 +78,7 @@ class Prover:
         setting = Setting(self.hypotheses, goal, assumed, supposing, self.judge)
         search = Search(setting, (goal.left, goal.right), goal.operator, self.movers)
         try:
-            _forbid_circles(search, as_stated)
+            _forbid_circles(search)
         except ArithmeticError:
             return None
         for ends in search.run(self.effort):
@@ -81,7 +88,7 @@ class Prover:
             if len(supposing) < MOST_SPLITS and (end := next((end for end in ends if end.splits), None)):
                 event = setting.P(end.splits[0]).event
                 cases = (possible(event), Relation(Probability(event), "=", ZERO))
-                found = [self._argument(goal, assumed, (*supposing, case), as_stated) for case in cases]
+                found = [self._argument(goal, assumed, (*supposing, case)) for case in cases]
                 return _together(found, goal, supposing, "either-way", goal, event)
         return self._squeezed(goal, assumed, supposing)
 
@@ -89,7 +96,7 @@ class Prover:
         """A probability is 0 if it is at most 0, and 1 if it is at least 1."""
         if goal.operator != "=" or not isinstance(goal.left, Probability) or goal.right not in (ZERO, ONE):
             return None
-        bound = self._argument(replace(goal, operator="<=" if goal.right == ZERO else ">="), assumed, supposing, False)
+        bound = self._argument(replace(goal, operator="<=" if goal.right == ZERO else ">="), assumed, supposing)
         chains = _together([bound], goal, supposing, "squeeze", goal.left, goal.right)
         return chains if chains and not supposing and self.accepts(Proof(tuple(chains)), goal, assumed) else None
 
@@ -103,17 +110,14 @@ def _together(
     return [*(chain for part in parts for chain in part or ()), replace(last, supposing=supposing)]
 
 
-def _forbid_circles(search: Search, as_stated: bool) -> None:
+def _forbid_circles(search: Search) -> None:
     """A statement that is just one of the laws is proved from those that come before it."""
     setting = search.setting
-    direct = (
-        []
-        if search.closed(search.start)
-        else [c.path[0].move for c in search.children(search.start) if search.closed(c)]
-    )
-    banned: set[str] = {"consequence"} if as_stated else set()
+    closing = () if search.closed(search.start) else filter(search.closed, search.children(search.start))
+    direct = [child.path[0].move for child in closing]
+    banned: set[str] = set()
     if search.relation == "=" and not (setting.given or setting.independences or setting.hypotheses.givens):
-        banned |= {"bayes", "total-probability", "total-probability-n", "product", "chain-n", "background"}
+        banned |= SHORTCUTS
     for move in direct if not setting.supposing else ():
         if move.rewrite.law in RANKS or move.kind == "background":
             rank = RANKS.get(move.rewrite.law, 1)

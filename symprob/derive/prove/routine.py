@@ -13,9 +13,26 @@ from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Count, Not, Or, Probability, Relation, Term
 from symprob.terms.tree import walk
 
-AT_ONCE = {"odds", "impossible", "certain", "null", "supposed", "expectation-sum", "each-drawn", "telescoping"}
-INDEPENDENCE = {"irrelevance": 1.0, "independence": 1.1, "independence-n": 1.1, "lemma": 1.2}
-FACTORING = ("independence", "independence-n")
+AT_ONCE = {
+    "odds",
+    "impossible",
+    "certain",
+    "null",
+    "supposed",
+    "stated",
+    "expectation-sum",
+    "each-drawn",
+    "telescoping",
+}
+INDEPENDENCE = {
+    "irrelevance": 1.0,
+    "independence": 1.1,
+    "independence-n": 1.1,
+    "independent-members": 1.1,
+    "binomial-n": 1.15,
+    "lemma": 1.2,
+}
+KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn"}
 TOWARDS = 2.0
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
 
@@ -25,33 +42,41 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
     law, old, new = move.rewrite.law, move.rewrite.target, move.rewrite.replacement
     if law in AT_ONCE:
         return 0
+    if law == "bayes-odds":
+        return -1 if all(_is_known(setting, atom, moves) for atom in probabilities(new)) else None
     if not isinstance(old, Probability):
         return 1 if law == "marginal" else None
     if law in ("given", "premise", "each"):
         forwards = law == "each" or (
             isinstance(move.fact, Relation) and setting.key(move.fact.left) == setting.key(old)
         )
-        return 5 if move.relation != "=" else 0.5 if forwards else None
+        return (5 if forwards else 5.5) if move.relation != "=" else 0.5 if forwards else None
     if setting.key(old) in setting.given and (old.given or law not in INDEPENDENCE):
         return None
     if law in INDEPENDENCE:
         return INDEPENDENCE[law]
-    if law in TOWARDS_FACTS:
+    if law in TOWARDS_FACTS or (law == "almost-sure" and _parts(new) > _parts(old)):
         conditional = [atom for atom in probabilities(new) if atom.given and atom.given != old.given]
         own = [atom for atom in conditional if set(conjuncts(atom.event)) & set(conjuncts(old.event))] or conditional
         if own and all(setting.key(atom) in setting.given for atom in own):
             return TOWARDS - 0.5 - len(conditional) / 100
-        factorise = [any(m.rewrite.law in FACTORING for m in moves(atom)) for atom in own]
-        return TOWARDS if law != "bayes" and own and all(factorise) else None
+        return TOWARDS if own and all(_is_known(setting, atom, moves) for atom in own) else None
+    if law == "almost-sure":
+        return 2.5 if _parts(new) < _parts(old) else None
     if law == "definition":
-        simpler = all(len(conjuncts(atom.given)) < len(conjuncts(old.given)) for atom in probabilities(new))
+        simpler = all(_parts(atom) < _parts(old) for atom in probabilities(new))
         return 3 + move.cost / 10 if simpler and not _within_a_case(setting, old) else None
-    if law in ("same-event", "same-members"):
+    if law in ("same-event", "same-members", "absorption"):
         return 3.5 if len(list(walk(new))) < len(list(walk(old))) else None
     if law in ("addition", "inclusion-exclusion", "complement", "additivity") and move.relation == "=":
         order = 4.2 if law in ("complement", "additivity") else 4
         return order + move.cost / 10 if all(_tangle(atom) < _tangle(old) for atom in probabilities(new)) else None
     return None
+
+
+def _is_known(setting: Setting, atom: Probability, moves: Callable[[Term], list[Move]]) -> bool:
+    """Whether a fact mentions it, gives it, or factorises it."""
+    return setting.key(atom) in setting.given or any(move.rewrite.law in KNOWING for move in moves(atom))
 
 
 def _within_a_case(setting: Setting, atom: Probability) -> bool:
@@ -61,6 +86,10 @@ def _within_a_case(setting: Setting, atom: Probability) -> bool:
         and setting.is_case(atom.given)
         and all(set(conjuncts(atom.given)) <= set(conjuncts(other.given)) for other in probabilities(setting.goal))
     )
+
+
+def _parts(atom: Term) -> int:
+    return len(conjuncts(atom.given)) if isinstance(atom, Probability) else 0
 
 
 def _tangle(term: Term) -> tuple[int, int]:

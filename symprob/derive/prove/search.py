@@ -122,16 +122,18 @@ class Search:
         """With `splitting`, it may condition on an event that might have probability 0, to reach a fact."""
         if splitting and not self.setting.independences:
             return None
+        unbounded = state
         for _ in range(MOST_ROUTINE_MOVES):
             if (mark := (self._mark(state), splitting)) in self._tried:
                 return None
             self._tried.add(mark)
             if not (following := next(self._routine(state, splitting), None)):
-                ended = with_margin(self.setting, state, self.relation) if self.relation != "=" else None
+                ended = with_margin(self.setting, unbounded, self.relation) if self.relation != "=" else None
                 return settled(self.setting, ended) if ended and self.closed(ended) else None
             if self.closed(following):
                 return following
             state = self._cleaned(following)
+            unbounded = state if all(use.relation == "=" for use in state.path) else unbounded
         return None
 
     def _routine(self, state: State, splitting: bool) -> Iterator[State]:

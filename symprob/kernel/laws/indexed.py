@@ -2,94 +2,77 @@
 
 from __future__ import annotations
 
+from copy import copy
+from itertools import combinations
+
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import NotRational
-from symprob.algebra.identity import equal
-from symprob.algebra.iterated import INFINITY, closed_series, is_endless, spread
+from symprob.algebra.evaluate import COMPARISONS, NotRational
+from symprob.algebra.iterated import is_endless, length
+from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.families import masses, whole
-from symprob.kernel.generic import is_discrete
 from symprob.kernel.independence import covers
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
-from symprob.kernel.runs import Members, at, lines_of, member, members, ordered, place, proper, span_of, within
+from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
+from symprob.kernel.runs import (
+    Members,
+    at,
+    linear,
+    lines_of,
+    member,
+    members,
+    ordered,
+    place,
+    span_of,
+    tally,
+    within,
+)
 from symprob.kernel.variables import parents_of, value_at
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
+    Call,
     Count,
     Event,
     Iterated,
-    Negative,
+    Name,
+    Not,
+    Power,
     Probability,
     Ratio,
     Relation,
     Run,
     Span,
-    Statistic,
-    Sum,
     Symbol,
     Term,
     Variable,
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase
 
-i, n, C = Symbol("i"), Symbol("n"), Event("C")
-RUN = Run(Event("A", ONE), Event("A", n))
-ALL, ANY, RANGE = And((RUN,)), Count("at least", ONE, (RUN,)), span_of(RUN)
-UP_TO_I = P(And((Run(Event("A", ONE), Event("A", i)),)))
-GIVEN = Phrase("given", "по условию", "由已知")
-
-
-def _fresh(index: Symbol, *terms: Term) -> None:
-    need(isinstance(index, Symbol) and not index.index, "that is no index")
-    need(all(index not in free_symbols(term) for term in terms), "the index is taken")
+ALL, ANY = And((RUN,)), Count("at least", ONE, (RUN,))
+ALIKE = ForEach(Relation(A_I, "=", Ratio(ONE, number(3))), i, RANGE)
+MOST_COUNTS = 10
+GIVEN = Phrase("given values", "по условию", "代入已知")
 
 
 def _family(context: Context, event: Term, given: Term, index: Symbol, every: bool) -> Members:
-    _fresh(index, event, given)
+    fresh(index, event, given)
     found = members(context, event, index)
     if not found or found.every != every:
         raise Rejected("the event is not about a whole family in that way")
     return found
 
 
-def cases_of(context: Context, cases: Term, index: Symbol) -> tuple[Term, Term]:
-    """The typical case of a partition or of a finite variable, and the range of its index."""
-    match cases:
-        case Partition((Run(Event()) as run,)) if cases in context.hypotheses.claims:
-            return member(run, index), span_of(run)
-        case Variable() if is_discrete(context.hypotheses, cases):
-            return Relation(cases, "=", index), cases
-    raise Rejected("those are not known to be all the cases")
-
-
-@law("marginal", Phrase("summing over the cases", "суммируем по всем случаям", "对各种情形求和"),
-     C, SURE, Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
-def marginal(context: Context, event: Term, given: Term, cases: Term, index: Symbol) -> Relation:
-    _fresh(index, event, given, cases)
-    case, domain = cases_of(context, cases, index)
-    return Relation(P(event, given), "=", Iterated("sum", P(both(event, case), given), index, domain))
-
-
-@law("total-probability-n", Phrase("total probability", "формула полной вероятности", "全概率公式"),
-     C, SURE, Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
-def total_probability(context: Context, event: Term, given: Term, cases: Term, index: Symbol) -> Relation:
-    _fresh(index, event, given, cases)
-    case, domain = cases_of(context, cases, index)
-    weighted = multiply(P(event, case, given), P(case, given))
-    return Relation(P(event, given), "=", Iterated("sum", weighted, index, domain))
-
-
 @law("addition-n", Phrase("disjoint events", "несовместные события", "互斥事件的加法公式"),
      ANY, C, SURE, i, when=(Disjoint((RUN,)),))  # fmt: skip
 def addition(context: Context, union: Term, also: Term, given: Term, index: Symbol) -> Relation:
-    _fresh(index, also)
+    fresh(index, also)
     found = _family(context, union, given, index, every=False)
     runs = [run for c in context.hypotheses.claims if isinstance(c, Disjoint | Partition) for run in c.events]
     run = next((run for run in runs if isinstance(run, Run) and member(run, index) == found.event), None)
@@ -109,7 +92,7 @@ def union_bound(context: Context, event: Term, given: Term, index: Symbol) -> Re
 
 @law("monotone-n", Phrase("one event implies the other", "одно событие влечёт другое", "概率的单调性"), ALL, SURE, i, n)
 def monotone(context: Context, event: Term, given: Term, index: Symbol, position: Term) -> Relation:
-    _fresh(index, event, given, position)
+    fresh(index, event, given, position)
     found = members(context, event, index)
     need(found, "the event is not about a whole family")
     assert found
@@ -117,18 +100,106 @@ def monotone(context: Context, event: Term, given: Term, index: Symbol, position
     return Relation(P(event, given), "<=" if found.every else ">=", P(at(found.event, index, position), given))
 
 
+def _independent(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> None:
+    """The members of the family are mutually independent. What is so of two typical ones is then so of all."""
+    other = Symbol("##")
+    for claim in (claim for claim in context.hypotheses.independences if not claim.pairwise):
+        for run in (run for run in claim.members if isinstance(run, Run)):
+            typical = replace(_in_case(context, claim, given), members=(member(run, index), member(run, other)))
+            if covers(context.hypotheses, typical, (event, substitute(event, {index: other})), given):
+                within(context, span, span_of(run))
+                return
+    raise Rejected("that independence is not stated")
+
+
+def _in_case(context: Context, claim: Independent, given: Term) -> Independent:
+    """Given whether each case of a partition happens is, in particular, given that one of them does."""
+    if (
+        len(claim.whether) == 1
+        and isinstance(run := claim.whether[0], Run)
+        and Partition((run,)) in context.hypotheses.claims
+    ):
+        for case in conjuncts(given):
+            if isinstance(case, Event) and (found := place(case)) and found[0] == run.first.name:
+                within(context, Span(found[1], found[1]), span_of(run))
+                return replace(claim, given=both(claim.given, case), whether=())
+    return claim
+
+
 @law("independence-n", INDEPENDENCE, ALL, SURE, i, when=(Independent((RUN,)),))
 def independence(context: Context, event: Term, given: Term, index: Symbol) -> Relation:
     found = _family(context, event, given, index, every=True)
-    other = Symbol("#")
-    for claim in (claim for claim in context.hypotheses.independences if not claim.pairwise):
-        for run in (run for run in claim.members if isinstance(run, Run)):
-            # What is so of two typical members is so of all of them together, as the claim is mutual.
-            typical = replace(claim, members=(member(run, index), member(run, other)))
-            if covers(context.hypotheses, typical, (found.event, substitute(found.event, {index: other})), given):
-                within(context, found.span, span_of(run))
-                return Relation(P(event, given), "=", Iterated("prod", P(found.event, given), index, found.span))
-    raise Rejected("that independence is not stated")
+    _independent(context, found.event, index, found.span, given)
+    return Relation(P(event, given), "=", Iterated("prod", P(found.event, given), index, found.span))
+
+
+@law("independent-members", INDEPENDENCE, SURE, Event("A", n), Not(Event("A", subtract(n, ONE))),
+     when=(Independent((RUN,)), Relation(n, ">=", number(2))))  # fmt: skip
+def independent_members(context: Context, given: Term, *events: Term) -> Relation:
+    """Each event is about one member, and their indices differ by whole numbers."""
+    places = []
+    for event in events:
+        (name,) = random_names(event)
+        found = place(name) if isinstance(name, Name) else None
+        need(found, "that is no member of a family")
+        assert isinstance(name, Name) and found
+        typical = substitute(event, {name: type(name)(found[0], Symbol("#"))})
+        _independent(context, typical, Symbol("#"), Span(found[1], found[1]), given)
+        places.append(found)
+    for (family, first), (other, second) in combinations(places, 2):
+        apart = linear(subtract(first, second))
+        need(family == other and apart and list(apart) == [ONE] and apart[ONE], "two events may be about one member")
+    return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
+
+
+@law("binomial-n", Phrase("binomial distribution", "формула Бернулли", "二项分布"),
+     Count("at most", ONE, (RUN,)), SURE, when=(Independent((RUN,)), ALIKE))  # fmt: skip
+def binomial(context: Context, event: Term, given: Term) -> Relation:
+    """The number of independent events, each as likely as the next, that happen."""
+    index = Symbol("#")
+    counted = tally(context, event, index)
+    need(counted and not is_endless(counted.span), "the event is not about a count")
+    assert counted
+    _independent(context, counted.one, index, counted.span, given)
+    chance, size = _common_chance(context, counted.one, index, counted.span, given), length(counted.span)
+
+    def exactly(count: Term) -> Term:
+        within(context, Span(count, count), Span(ZERO, size), counted.span)
+        ways = [] if count == ZERO else [size] if count == ONE else [Call("binomial", (size, count))]
+        hits = [] if count == ZERO else [chance] if count == ONE else [Power(chance, count)]
+        return multiply(*ways, *hits, Power(subtract(ONE, chance), subtract(size, count) if hits else size))
+
+    if counted.operator == "=":
+        return Relation(P(event, given), "=", exactly(counted.count))
+    bound, compare = whole(counted.count), COMPARISONS[counted.operator]
+    need(0 <= bound <= MOST_COUNTS, "there are too many counts to list")
+    beyond = compare(bound + 1, bound)
+    listed = [exactly(number(count)) for count in range(bound + 1) if compare(count, bound) != beyond]
+    return Relation(P(event, given), "=", subtract(ONE, *listed) if beyond else add(*listed))
+
+
+def _common_chance(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> Term:
+    inner = copy(context)
+    inner.bound = context.bound | {index: span}
+    if isinstance(event, Relation):
+        return each_drawn(inner, event, given).right
+    for fact in (claim for claim in context.hypotheses.claims if isinstance(claim, ForEach)):
+        match fact.statement:
+            case Relation(left, "=", chance) if fact.index not in free_symbols(chance):
+                if context.hypotheses.same(at(left, fact.index, index), P(event, given)):
+                    return each(inner, fact, index).right
+    raise Rejected("the events are not known to be equally likely")
+
+
+@law("absorption", Phrase("the same event", "то же событие", "同一事件"), ANY, SURE, n)
+def absorption(context: Context, event: Term, given: Term, position: Term) -> Relation:
+    """One member is part of the event that any happens, and the event that all do is part of it."""
+    found = members(context, event, Symbol("#"))
+    need(found, "the event is not about a whole family")
+    assert found
+    within(context, Span(position, position), found.span)
+    one = at(found.event, Symbol("#"), position)
+    return Relation(P(both(one, event), given), "=", P(event if found.every else one, given))
 
 
 @law("chain-n", Phrase("chain rule", "теорема умножения", "乘法公式"), ALL, SURE, i)
@@ -153,23 +224,6 @@ def same_members(context: Context, old: Probability, new: Probability) -> Relati
     )
     need(first and first == second and old.given == new.given, "the events differ")
     return Relation(old, "=", new)
-
-
-@law("telescoping", Phrase("consecutive terms cancel", "соседние члены сокращаются", "相邻项相消"),
-     Iterated("prod", Ratio(UP_TO_I, at(UP_TO_I, i, subtract(i, ONE))), i, RANGE))  # fmt: skip
-def telescoping(context: Context, total: Iterated, *others: Term) -> Relation:
-    """`others` are further factors or terms, which are kept. No step divides by the first member."""
-    match total:
-        case Iterated("prod", Ratio(this, last), index, Span(low, high) as span):
-            join = multiply
-        case Iterated("sum", Sum((this, Negative(last))), index, Span(low, high) as span):
-            join = add
-        case _:
-            raise Rejected("that does not telescope")
-    need(context.hypotheses.same(at(this, index, subtract(index, ONE)), last), "the terms are not consecutive")
-    need(not is_endless(span), "there is no last term")
-    proper(context, span)
-    return Relation(join(at(last, index, low), total, *others), "=", join(at(this, index, high), *others))
 
 
 @law("each", GIVEN, ForEach(Relation(P(Event("A", i)), "<=", P(C)), i, RANGE), n,
@@ -201,52 +255,5 @@ def each_drawn(context: Context, event: Term, given: Term) -> Relation:
                 weights = [w for value, w in masses(line.distribution).items() if value_at(event, {variable: value})]
             except NotRational:
                 break
-            return Relation(P(event, given), "=", add(*weights))
+            return Relation(P(event, given), "=", add(*weights) if len(weights) < 3 else tidy(add(*weights)))
     raise Rejected("no line gives that")
-
-
-@law("expectation-sum", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
-def expectation(context: Context, mean: Statistic, index: Symbol) -> Relation:
-    _fresh(index, mean)
-    (variable,) = random_names(*mean.arguments)
-    inside = [term for term in walk(mean.arguments[0]) if isinstance(term, Statistic | Probability)]
-    need(mean.name == "E" and not inside, "that is not the mean of a function of one variable")
-    need(not any(isinstance(part, Variable) for part in conjuncts(mean.given)), "that is a random variable")
-    case, domain = cases_of(context, variable, index)
-    term = multiply(substitute(mean.arguments[0], {variable: index}), P(case, mean.given))
-    return Relation(mean, "=", Iterated("sum", term, index, domain))
-
-
-@law("sums", Phrase("simplifying", "упрощаем", "化简"),
-     Iterated("sum", subtract(ONE, P(Event("A", i))), i, RANGE), subtract(n, Iterated("sum", P(Event("A", i)), i, RANGE)))  # fmt: skip
-def sums(context: Context, left: Term, right: Term) -> Relation:
-    for term in (*walk(left), *walk(right)):
-        if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
-            proper(context, term.domain)
-    canonical = context.hypotheses.canonical
-    need(equal(*(canonical(spread(side, canonical)) for side in (left, right))), "the two sides differ")
-    return Relation(left, "=", right)
-
-
-@law("series", Phrase("in closed form, by SymPy", "в замкнутой форме (SymPy)", "由 SymPy 化为闭式"),
-     Iterated("sum", i, i, RANGE))  # fmt: skip
-def series(context: Context, total: Iterated) -> Relation:
-    assert isinstance(total.domain, Span)
-    need(total.operator != "integral" and not random_names(total), "that is not a formula in its index")
-    proper(context, total.domain)
-    value = closed_series(total)
-    need(value, "SymPy finds no closed form")
-    assert value
-    return Relation(total, "=", value)
-
-
-@law(
-    "vanishing",
-    Phrase("powers of a number below 1 tend to 0", "степени числа, меньшего 1, стремятся к 0", "小于 1 的数的幂趋于 0"),
-)
-def vanishing(context: Context, total: Iterated) -> Relation:
-    assert isinstance(total.domain, Span)
-    need(total.operator == "prod" and total.domain.high == INFINITY, "that is no endless product")
-    _fresh(total.index, total.body)
-    context.require(Relation(total.body, ">=", ZERO), Relation(total.body, "<", ONE))
-    return Relation(total, "=", ZERO)

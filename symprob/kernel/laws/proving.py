@@ -8,7 +8,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import A, B, addition
 from symprob.kernel.laws.reasoning import combination, given
-from symprob.terms.build import ONE, SURE, ZERO, add, either
+from symprob.terms.build import ONE, SURE, ZERO, add, either, negate
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Call, Negative, Relation, Run, Term
 from symprob.terms.wording import Phrase
@@ -38,6 +38,13 @@ law("margin", Phrase("they differ by a positive number", "разность по�
 def evident(context: Context, relation: Relation) -> Relation:
     need(context.evident(relation), "that is not evident")
     return relation
+
+
+@law("almost-sure", Phrase("the condition has probability 1", "условие имеет вероятность 1", "该条件的概率为 1"),
+     A, B, SURE, when=(Relation(P(B), "=", ZERO),))  # fmt: skip
+def almost_sure(context: Context, event: Term, null: Term, condition: Term) -> Relation:
+    need(context.evident(Relation(P(null), "=", ZERO)), "that probability is not 0")
+    return Relation(P(event, condition), "=", P(event, negate(null), condition))
 
 
 @law("union-bound", Phrase("union bound", "неравенство Буля", "布尔不等式"), SURE, A, B)

@@ -1,0 +1,133 @@
+"""The laws of Σ and Π: summing over cases or over a variable's values, and the algebra of sums and products."""
+
+from __future__ import annotations
+
+from symprob.algebra.identity import equal
+from symprob.algebra.iterated import INFINITY, closed_series, is_endless, spread
+from symprob.kernel.context import Context, Rejected, need
+from symprob.kernel.generic import is_discrete
+from symprob.kernel.law import law
+from symprob.kernel.runs import at, member, proper, span_of
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, subtract
+from symprob.terms.build import probability as P
+from symprob.terms.nodes import (
+    And,
+    Event,
+    Iterated,
+    Negative,
+    Probability,
+    Ratio,
+    Relation,
+    Run,
+    Span,
+    Statistic,
+    Sum,
+    Symbol,
+    Term,
+    Variable,
+)
+from symprob.terms.statements import Partition
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.wording import Phrase
+
+i, n, C = Symbol("i"), Symbol("n"), Event("C")
+RUN = Run(Event("A", ONE), Event("A", n))
+RANGE = span_of(RUN)
+A_I = P(Event("A", i))
+UP_TO_I = P(And((Run(Event("A", ONE), Event("A", i)),)))
+
+
+def fresh(index: Symbol, *terms: Term) -> None:
+    need(isinstance(index, Symbol) and not index.index, "that is no index")
+    need(all(index not in free_symbols(term) for term in terms), "the index is taken")
+
+
+def cases_of(context: Context, cases: Term, index: Symbol) -> tuple[Term, Term]:
+    """The typical case of a partition or of a finite variable, and the range of its index."""
+    match cases:
+        case Partition((Run(Event()) as run,)) if cases in context.hypotheses.claims:
+            return member(run, index), span_of(run)
+        case Variable() if is_discrete(context.hypotheses, cases):
+            return Relation(cases, "=", index), cases
+    raise Rejected("those are not known to be all the cases")
+
+
+@law("marginal", Phrase("summing over the cases", "суммируем по всем случаям", "对各种情形求和"),
+     C, SURE, Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
+def marginal(context: Context, event: Term, given: Term, cases: Term, index: Symbol) -> Relation:
+    fresh(index, event, given, cases)
+    case, domain = cases_of(context, cases, index)
+    return Relation(P(event, given), "=", Iterated("sum", P(both(event, case), given), index, domain))
+
+
+@law("total-probability-n", Phrase("total probability", "формула полной вероятности", "全概率公式"),
+     C, SURE, Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
+def total_probability(context: Context, event: Term, given: Term, cases: Term, index: Symbol) -> Relation:
+    fresh(index, event, given, cases)
+    case, domain = cases_of(context, cases, index)
+    weighted = multiply(P(event, case, given), P(case, given))
+    return Relation(P(event, given), "=", Iterated("sum", weighted, index, domain))
+
+
+@law("telescoping", Phrase("consecutive terms cancel", "соседние члены сокращаются", "相邻项相消"),
+     Iterated("prod", Ratio(UP_TO_I, at(UP_TO_I, i, subtract(i, ONE))), i, RANGE))  # fmt: skip
+def telescoping(context: Context, total: Iterated, *others: Term) -> Relation:
+    """`others` are further factors or terms, which are kept. No step divides by the first member."""
+    match total:
+        case Iterated("prod", Ratio(this, last), index, Span(low, high) as span):
+            join = multiply
+        case Iterated("sum", Sum((this, Negative(last))), index, Span(low, high) as span):
+            join = add
+        case _:
+            raise Rejected("that does not telescope")
+    need(context.hypotheses.same(at(this, index, subtract(index, ONE)), last), "the terms are not consecutive")
+    need(not is_endless(span), "there is no last term")
+    proper(context, span)
+    return Relation(join(at(last, index, low), total, *others), "=", join(at(this, index, high), *others))
+
+
+@law("expectation-sum", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
+def expectation(context: Context, mean: Statistic, index: Symbol) -> Relation:
+    fresh(index, mean)
+    (variable,) = random_names(*mean.arguments)
+    inside = [term for term in walk(mean.arguments[0]) if isinstance(term, Statistic | Probability)]
+    need(mean.name == "E" and not inside, "that is not the mean of a function of one variable")
+    need(not any(isinstance(part, Variable) for part in conjuncts(mean.given)), "that is a random variable")
+    case, domain = cases_of(context, variable, index)
+    term = multiply(substitute(mean.arguments[0], {variable: index}), P(case, mean.given))
+    return Relation(mean, "=", Iterated("sum", term, index, domain))
+
+
+@law("sums", Phrase("simplifying", "упрощаем", "化简"),
+     Iterated("sum", subtract(ONE, A_I), i, RANGE), subtract(n, Iterated("sum", A_I, i, RANGE)))  # fmt: skip
+def sums(context: Context, left: Term, right: Term) -> Relation:
+    for term in (*walk(left), *walk(right)):
+        if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
+            proper(context, term.domain)
+    canonical = context.hypotheses.canonical
+    need(equal(*(canonical(spread(side, canonical)) for side in (left, right))), "the two sides differ")
+    return Relation(left, "=", right)
+
+
+@law("series", Phrase("in closed form, by SymPy", "в замкнутой форме (SymPy)", "由 SymPy 化为闭式"),
+     Iterated("sum", i, i, RANGE))  # fmt: skip
+def series(context: Context, total: Iterated) -> Relation:
+    assert isinstance(total.domain, Span)
+    need(total.operator != "integral" and not random_names(total), "that is not a formula in its index")
+    proper(context, total.domain)
+    value = closed_series(total)
+    need(value, "SymPy finds no closed form")
+    assert value
+    return Relation(total, "=", value)
+
+
+@law(
+    "vanishing",
+    Phrase("powers of a number below 1 tend to 0", "степени числа, меньшего 1, стремятся к 0", "小于 1 的数的幂趋于 0"),
+)
+def vanishing(context: Context, total: Iterated) -> Relation:
+    assert isinstance(total.domain, Span)
+    need(total.operator == "prod" and total.domain.high == INFINITY, "that is no endless product")
+    fresh(total.index, total.body)
+    context.require(Relation(total.body, ">=", ZERO), Relation(total.body, "<", ONE))
+    return Relation(total, "=", ZERO)
