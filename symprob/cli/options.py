@@ -63,7 +63,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
         parser.error(f"--digits is from 1 to {MOST_DIGITS}")
     if not options.timeout > 0:
         parser.error("--timeout is a positive number of seconds")
-    if options.output == Path("-"):
+    if options.output in (Path("-"), Path("/dev/stdout")):
         options.output = None
     suffix = options.output.suffix.lower() if options.output else ""
     if suffix and not options.format and suffix not in BY_SUFFIX:
