@@ -33,6 +33,12 @@ def closed_form(term: Term) -> Term:
     return shortest if size(shortest) < size(written) else written
 
 
+def factored_form(term: Term) -> Term:
+    """An equal term, as a quotient of irreducible factors."""
+    (value,), atoms = fractions([term])
+    return tidy(Ratio(*map(_Forms(atoms).factored, (value.numer, value.denom))))
+
+
 def formula(value: Any, atoms: Sequence[Term]) -> Term:
     """A member of the field that `fractions` gives, as a term."""
     return min(_Forms(atoms).of(value, (), ()), key=size)

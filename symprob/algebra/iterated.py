@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
 
 from symprob.algebra.tidy import summands, tidy
@@ -115,13 +116,23 @@ def _closed_over(operator: str, body: Term, index: Symbol, domain: Term, canonic
     return Iterated(operator, canonical(substitute(body, {index: standard})), standard, domain)
 
 
+@lru_cache(maxsize=256)
 def closed_series(term: Iterated) -> Term | None:
-    """SymPy's closed form of a sum or product of a formula in its index, if it has one."""
+    """SymPy's closed form of a sum or product of a formula in its index, if it finds one in good time."""
+    from symprob.algebra.worker import bounded
+
+    found: Term | None = bounded(summed_by_sympy, term)
+    return found
+
+
+def summed_by_sympy(term: Iterated) -> Term | None:
     import sympy
 
     from symprob.algebra.symbolic import NoSpelling, Translation
 
-    whole = {symbol: {"integer": True} for symbol in (term.index, *free_symbols(term.domain))}
+    whole: dict[Term, dict[str, bool]] = {
+        symbol: {"integer": True} for symbol in (term.index, *free_symbols(term.domain))
+    }
     translation = Translation(whole)
     value = translation.expression(term).doit()
     if value.has(sympy.Sum, sympy.Product, sympy.Piecewise, sympy.oo, sympy.zoo, sympy.nan):

@@ -29,7 +29,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import conjuncts, multiply
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Iterated, Relation, Term, Variable
-from symprob.terms.problem import Find, Prove
+from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
@@ -107,8 +107,8 @@ class Indexed(Engine):
             return Unknown(question=question, reason=NO_WITNESS())
         if isinstance(question, Find):
             return self._find(question, *first)
-        if not isinstance(question, Prove):
-            return Unknown(question=question, reason=NO_FORMULA())
+        if isinstance(question, Solve):
+            return self._solve(question, first)
         wanted = [
             goal
             for part in conjuncts(term)
@@ -177,7 +177,7 @@ class Indexed(Engine):
             return None
         (size,) = sizes
         for value in large(self.hypotheses, size):
-            choice = {size: value}
+            choice: Choice = {size: value}
             there = substitute(closed, choice)
             if constant(there.left) is None or constant(there.right) is None or truth(there):  # type: ignore[attr-defined]
                 continue
@@ -187,6 +187,15 @@ class Indexed(Engine):
                 proof = proofs[0] or proofs[1]
                 return Refuted(question=question, counterexample=((size, value),), proof=proof, notes=(note,))
         return None
+
+    def _solve(self, question: Solve, witness: tuple[Choice, Models]) -> Verdict:
+        """Only where the facts can hold for every size, since each solution must be possible."""
+        from symprob.answers.solving import solve_for
+
+        if not repeats_itself(self.hypotheses):
+            return Unknown(question=question, reason=NO_FORMULA())
+        models = Models(Hypotheses(concrete_facts(self.hypotheses)))
+        return solve_for(question, models, lambda _, side: self._find(side, *witness))
 
     def _find(self, question: Find, choice: Choice, models: Models) -> Verdict:
         expression = question.expression

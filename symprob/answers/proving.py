@@ -36,9 +36,9 @@ GLANCE, SEARCH = 12, 250
 """How many states to look at before asking whether the statement is true at all, and after."""
 HINT_SECONDS = 0.5
 ALIKE = Phrase(
-    "For the other outcomes the proof is the same.",
-    "Для остальных исходов доказательство такое же.",
-    "对其余结果，证明完全相同。",
+    "The other cases are proved in the same way.",
+    "Остальные случаи доказываются так же.",
+    "其余情形同理可证。",
 )
 NULL_CASE = Phrase(
     "The facts give the condition probability 0.",
@@ -148,7 +148,7 @@ def _by_values(goal: Relation, line: int, models: Models, solve: Solve) -> Proof
         if not isinstance(verdict, Value) or not verdict.proof:
             return None
         halves.append(verdict.proof)
-    return compared(*halves, goal.operator)
+    return compared(halves[0], halves[1], goal.operator)
 
 
 def _by_cells(goal: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:

@@ -132,6 +132,13 @@ class Context:
                 return self._signed(numerator, operator) and self._signed(denominator, operator)
             case Sum((Number(1), Negative(Probability(event, given)))):
                 return self._signed(Probability(negate(event), given), operator)
+            case Sum((Probability() as whole, Negative(Probability() as part))) if whole.given == part.given:
+                inner, outer = (self.hypotheses.node(each.event, each.given) for each in (part, whole))
+                rest = self.hypotheses.diagram.without(outer, inner)
+                if self.hypotheses.diagram.implies(inner, outer) and (operator == ">=" or self.positive(rest)):
+                    return True
+            case Power(_, Number(exponent)) if operator == ">=" and exponent % 2 == 0:
+                return True
             case Sum(terms) if all(self._signed(part, ">=") for part in terms):
                 return operator == ">=" or any(self._signed(part, ">") for part in terms) or term in self._nonzero
             case Power(base, _) if self._signed(base, ">"):

@@ -112,7 +112,7 @@ def linear(term: Term) -> dict[Term, Fraction] | None:
 
 def follows(first: Term, second: Term) -> bool:
     """Whether the second index is the one after the first."""
-    return linear(subtract(second, first)) == {ONE: 1}
+    return linear(subtract(second, first)) == linear(ONE)
 
 
 def least_sizes(terms: Iterable[Term]) -> dict[Term, Fraction]:

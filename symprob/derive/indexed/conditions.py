@@ -56,11 +56,11 @@ class Conditions:
         """What holds for each index, at the indices that the statement is about."""
         places = positions(statement)
         for each in (claim for claim in known if isinstance(claim, ForEach)):
-            indices = [index for index, domain in context.bound.items() if domain == each.domain]
+            indices: list[Term] = [index for index, domain in context.bound.items() if domain == each.domain]
             if isinstance(span := each.domain, Span):
                 indices += [
                     p for p in places if self._ordered(context, span.low, p) and self._ordered(context, p, span.high)
-                ]  # type: ignore[misc]
+                ]
             for position in dict.fromkeys(indices):
                 try:
                     yield from Fact(0, at(each.statement, each.index, position)).claims

@@ -11,13 +11,16 @@ from symprob.terms.tree import random_names, substitute
 
 
 def carried_over(proof: Proof, proved: Relation, goal: Relation) -> Proof | None:
-    """The proof with the outcomes of the one equation exchanged for those of the other. It may or may not hold."""
+    """The proof with the outcomes, or the names, of one equation exchanged for those of the other. It may or may not hold."""
     if not (isinstance(proved.left, Probability) and isinstance(goal.left, Probability)):
         return None
     old, new = ((*conjuncts(atom.event), *conjuncts(atom.given)) for atom in (proved.left, goal.left))
-    if [random_names(part) for part in old] != [random_names(part) for part in new]:
+    if len(old) != len(new):
         return None
-    swaps = {a: b for pair in zip(old, new, strict=True) for a, b in (pair, pair[::-1]) if a != b}
+    if random_names(*old) == random_names(*new):
+        swaps = {a: b for pair in zip(old, new, strict=True) for a, b in (pair, pair[::-1]) if a != b}
+    else:
+        swaps = dict(zip(random_names(*old), random_names(*new), strict=False))
 
     def swapped(*terms: Term) -> tuple[Term, ...]:
         return tuple(substitute(term, swaps) for term in terms)

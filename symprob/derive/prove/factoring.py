@@ -17,7 +17,7 @@ from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import SURE, add, both, conjuncts, multiply, negate
 from symprob.terms.nodes import Iterated, Not, Probability, Product, Ratio, Relation, Term, Values, Variable
 from symprob.terms.statements import Independent
-from symprob.terms.tree import is_event
+from symprob.terms.tree import is_event, random_names
 
 
 def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
@@ -93,6 +93,8 @@ def _left_out(
     missing: list[tuple[int, Term]] = []
     for position, event in enumerate(events):
         if any(is_event(member) and node(member) == node(event) for member in claim.members):
+            continue
+        if (names := random_names(event)) and isinstance(names[0], Variable) and names in ([m] for m in claim.members):
             continue
         parts = setting.parts(event)
         groups = [m.members if isinstance(m, Values) else (m,) for m in claim.members if not is_event(m)]

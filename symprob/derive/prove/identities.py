@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from symprob.derive.prove.setting import Move, Setting, background, probabilities
+from symprob.derive.writing import Writer, cited
 from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
-from symprob.kernel.proof import Rewrite
+from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.kernel.runs import place
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
 from symprob.terms.nodes import And, Count, Event, Named, Not, Odds, Or, Probability, Ratio, Run, Term, Values
@@ -110,7 +111,7 @@ def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
 
 def _case_lists(setting: Setting, atom: Probability) -> Iterator[list[Term]]:
     """The partitions that cut the atom's event in more than one piece."""
-    listed = [outcomes(setting.hypotheses, name) or [] for name in setting.names if name.index is None]
+    listed = [outcomes(setting.hypotheses, name) or [] for name in setting.names if not name.index]
     listed += [list(claim.events) for claim in setting.facts if isinstance(claim, Partition)]
     inside = setting.node(atom)
     for cases in listed:
@@ -156,19 +157,29 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
     for part in parts[:MOST_PARTS]:
         rest = both(*(other for other in parts if other != part))
         yield less(rest, both(rest, opposite_event(part)))
-    for other in dict.fromkeys(setting.table):
-        if setting.key(other)[1] == setting.key(atom)[1] and (there := setting.node(other)) not in (0, inside):  # type: ignore[index]
-            if diagram.implies(there, inside):
-                yield sum_of("additivity", 1.2, [other.event, both(event, opposite_event(other.event))])
-            elif diagram.implies(inside, there):
-                yield less(other.event, both(other.event, opposite_event(event)))
+    beside = {
+        setting.node(other): other.event for other in setting.table if diagram.node(other.given) == diagram.node(given)
+    }
+    smaller = {
+        there: other for there, other in beside.items() if there not in (0, inside) and diagram.implies(there, inside)
+    }
+    if (
+        len(smaller) > 2
+        and diagram.any(smaller) == inside
+        and not any(diagram.both(a, b) for a, b in combinations(smaller, 2))
+    ):
+        yield sum_of("cases", 1, list(smaller.values()))
+    for other in smaller.values():
+        yield sum_of("additivity", 1.2, [other, both(event, opposite_event(other))])
+    for there, other in beside.items():
+        if there != inside and diagram.implies(inside, there):
+            yield less(other, both(other, opposite_event(event)))
     if alternatives := _alternatives(event):
         nodes = [setting.hypotheses.node(each, given) for each in alternatives]
         if not any(diagram.both(a, b) for a, b in combinations(nodes, 2)):
             yield sum_of("addition", 0.7, alternatives)
         else:
-            firsts = [both(*map(negate, alternatives[:i]), each) for i, each in enumerate(alternatives)]
-            yield sum_of("addition", 0.95, firsts)
+            yield sum_of("addition", 0.95, _firsts(alternatives))
     elif any(isinstance(inner, Count | Or) for inner in walk(event)) and Run not in map(type, walk(event)):
         paths = list(islice(diagram.paths(diagram.node(event)), MOST_PARTS + 1))
         if 1 < len(paths) <= MOST_PARTS:
@@ -186,6 +197,19 @@ def _alternatives(event: Term) -> list[Term]:
     return []
 
 
+def _firsts(events: Sequence[Term]) -> list[Term]:
+    """For each event, that it is the first of them to happen."""
+    return [both(*map(negate, events[:i]), event) for i, event in enumerate(events)]
+
+
+def _union_bound(setting: Setting, union: Probability, events: Sequence[Term]) -> Chain:
+    firsts = _firsts(events)
+    writer = Writer(union).becomes(add(*map(setting.P, firsts)), "addition", union.event, SURE, *firsts)
+    pairs = list(zip(firsts, events, strict=True))[1:]
+    widened = tuple(Rewrite("monotone", (*pair, SURE), *map(setting.P, pair)) for pair in pairs)
+    return writer.step(Step(add(*map(setting.P, events)), widened, "<=")).chain()
+
+
 def _unions(setting: Setting, atom: Probability) -> Iterator[Move]:
     given = background(atom)
     if alternatives := _alternatives(atom.event):
@@ -198,6 +222,9 @@ def _unions(setting: Setting, atom: Probability) -> Iterator[Move]:
         if len(alternatives) > 1:
             bound = add(*(setting.P(each, given) for each in alternatives))
             yield Move(Rewrite("union-bound", (given, *alternatives), atom, bound), 1, "<=")
+        if len(alternatives) > 2 and not atom.given:
+            lemma = _union_bound(setting, atom, alternatives)
+            yield Move(cited(lemma), 1.3, "<=", (lemma,))
     if len(parts := conjuncts(atom.event)) > 1 and Run not in map(type, parts):
         first, last = both(*parts[:-1]), parts[-1]
         overlap = subtract(add(setting.P(first, given), setting.P(last, given)), setting.P(Or((first, last)), given))

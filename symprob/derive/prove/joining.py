@@ -16,6 +16,10 @@ def is_algebra(step: Step) -> bool:
     return len(step.rewrites) == 1 and step.rewrites[0].law in ALGEBRA
 
 
+def before_algebra(chain: Chain) -> Chain:
+    return Chain(chain.start, chain.steps[:-1]) if chain.steps and is_algebra(chain.steps[-1]) else chain
+
+
 def by_algebra(line: Term, result: Term) -> Step:
     if any(isinstance(term, Iterated) for side in (line, result) for term in walk(side)):
         return Step(result, (Rewrite("sums", (line, result), line, result),))
@@ -48,7 +52,7 @@ def compared(left: Proof, right: Proof, relation: str) -> Proof:
         first, second = (Writer(chain.start).rewrite(cited(chain)).chain() for chain in (first, second))
     a, b = constant(first.end), constant(second.end)
     if relation == "=" or a is None or b is None or a == b:
-        last = joined(first, second)
+        last = joined(before_algebra(first) if a is None else first, second)
     else:
         found = Relation(first.end, "<" if a < b else ">", second.end)
         bridge = Writer(first.end).becomes(second.end, "comparison", found, relation=found.operator)

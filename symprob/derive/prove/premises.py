@@ -14,7 +14,7 @@ from symprob.derive.writing import Writer, given
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
-from symprob.terms.nodes import And, Or, Probability, Relation, Run, Symbol, Term
+from symprob.terms.nodes import And, Call, Or, Probability, Relation, Run, Symbol, Term
 from symprob.terms.tree import is_event, walk
 
 
@@ -110,12 +110,16 @@ def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
     for fact in setting.hypotheses.relations:
         if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
             yield from _sides(setting, atom, fact)
+    for call in walk(setting.goal):
+        if isinstance(call, Call) and call.name in ("max", "min") and atom in call.arguments:
+            yield Move(Rewrite("extreme", (atom, call), atom, call), 0.4, "<=" if call.name == "max" else ">=")
     others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
     others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
-    others += [other.event for other in setting.table]
+    others += [event for other in setting.table for event in (other.event, other.given) if event]
     for other in dict.fromkeys(setting.P(other, condition) for other in others):
         here, there = setting.node(atom), setting.node(other)
+        cost = 0.6 if other in setting.table else 1
         if here != there and setting.diagram.implies(here, there):
-            yield Move(Rewrite("monotone", (event, other.event, condition), atom, other), 1, "<=")
+            yield Move(Rewrite("monotone", (event, other.event, condition), atom, other), cost, "<=")
         elif here != there and setting.diagram.implies(there, here):
-            yield Move(Rewrite("monotone", (other.event, event, condition), atom, other), 1, ">=")
+            yield Move(Rewrite("monotone", (other.event, event, condition), atom, other), cost, ">=")

@@ -32,8 +32,7 @@ INDEPENDENCE = {
     "binomial-n": 1.15,
     "lemma": 1.2,
 }
-KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn"}
-TOWARDS = 2.0
+KNOWING = {"independence", "independence-n", "binomial-n", "each", "binomial-n", "each", "each-drawn", "extreme"}ARDS = 2.0
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
 
 
@@ -53,7 +52,9 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
         return (5 if forwards else 5.5) if move.relation != "=" else 0.5 if forwards else None
     if setting.key(old) in setting.given and (old.given or law not in INDEPENDENCE):
         return None
-    if law in INDEPENDENCE:
+    if law == "extreme":
+        return 1.3
+    if law in INDEPENDENCE and move.relation == "=":
         return INDEPENDENCE[law]
     if law in TOWARDS_FACTS or (law == "almost-sure" and _parts(new) > _parts(old)):
         conditional = [atom for atom in probabilities(new) if atom.given and atom.given != old.given]

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from symprob.derive.prove.cleaning import cleaned
 from symprob.derive.prove.fingerprint import TINY, Dual, agree
-from symprob.derive.prove.margins import with_margin
+from symprob.derive.prove.margins import by_fact, by_sign
 from symprob.derive.prove.premises import rearrangeable, zeros
 from symprob.derive.prove.routine import TOWARDS, turn
 from symprob.derive.prove.setting import Move, Setting, probabilities
@@ -50,6 +50,8 @@ class Search:
         self._queue = [(0.0, next(self._order), self.start)]
         self._seen: dict[Mark | None, float] = {self._mark(self.start): 0}
         self._tried: set[tuple[Mark | None, bool]] = set()
+        self._normal: State | None = None
+        """Where the routine equations lead from the start."""
         self._premises = list(rearrangeable(setting))
         self._null = [0, *(setting.node(z.left) for z, _, _ in zeros(setting) if isinstance(z.left, Probability))]
 
@@ -59,7 +61,7 @@ class Search:
         After each find it looks on for a while, and the longer the proof, the longer it looks.
         """
         found: list[State] = []
-        patience = MOST_PATIENCE
+        patience, thorough = MOST_PATIENCE, expansions > MOST_PATIENCE
         while self._queue and expansions:
             seconds_left()
             if not (state := self._next()):
@@ -73,6 +75,8 @@ class Search:
                 yield sorted(found, key=lambda end: end.cost)
                 found, patience = [], MOST_PATIENCE
         yield sorted(found, key=lambda end: end.cost)
+        if thorough and (end := self._by_margin(by_sign, self._normal)):
+            yield [end]
 
     def _next(self) -> State | None:
         estimate, _, state = heappop(self._queue)
@@ -128,13 +132,17 @@ class Search:
                 return None
             self._tried.add(mark)
             if not (following := next(self._routine(state, splitting), None)):
-                ended = with_margin(self.setting, unbounded, self.relation) if self.relation != "=" else None
-                return settled(self.setting, ended) if ended and self.closed(ended) else None
+                self._normal = self._normal or unbounded
+                return self._by_margin(by_fact, unbounded)
             if self.closed(following):
                 return following
             state = self._cleaned(following)
             unbounded = state if all(use.relation == "=" for use in state.path) else unbounded
         return None
+
+    def _by_margin(self, way: Callable[[Setting, State, str], State | None], state: State | None) -> State | None:
+        ended = way(self.setting, state, self.relation) if state and self.relation != "=" else None
+        return settled(self.setting, ended) if ended and self.closed(ended) else None
 
     def _routine(self, state: State, splitting: bool) -> Iterator[State]:
         choices = []

@@ -90,13 +90,17 @@ class Setting:
         self.has_odds = any(isinstance(term, Odds) for term in walk(goal))
         self.cleaned: dict[Term, Term] = {}
 
-    def _in_order(self) -> list[Term]:
+    def _in_order(self) -> list[Event | Variable]:
         """The names as an intersection lists them: conditions last, and a partition's members side by side."""
         terms = (*(atom.event for atom in probabilities(self.goal)), self.goal, *self.facts)
         names = dict.fromkeys(inner for term in terms for inner in walk(term) if isinstance(inner, Event | Variable))
         partitions = [fact.events for fact in self.facts if isinstance(fact, Partition)]
         beside = (next((events for events in partitions if name in events), (name,)) for name in names)
-        return [name for name in dict.fromkeys(name for group in beside for name in group) if name in names]
+        return [
+            name
+            for name in dict.fromkeys(name for group in beside for name in group)
+            if isinstance(name, Event | Variable) and name in names
+        ]
 
     def _connected(self, *asked: Term) -> list[Term]:
         """Leaves out the facts that only say that a probability is neither 0 nor 1."""

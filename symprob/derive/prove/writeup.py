@@ -11,7 +11,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.prove.cleaning import extent
 from symprob.derive.prove.fingerprint import agree
 from symprob.derive.prove.halves import half
-from symprob.derive.prove.joining import by_algebra, is_algebra, joined, turned
+from symprob.derive.prove.joining import before_algebra, by_algebra, is_algebra, joined, turned
 from symprob.derive.prove.search import Search
 from symprob.derive.prove.setting import Setting, probabilities
 from symprob.derive.prove.states import State, Use, spellings
@@ -104,16 +104,12 @@ def _met(setting: Setting, left: Chain, right: Chain) -> Chain:
     if not left.steps and (any(map(is_algebra, right.steps)) or not same(left.end, right.end)):
         left, right = right, left
     if not same(left.end, right.end):
-        left, right = _before_algebra(left), _before_algebra(right)
+        left, right = before_algebra(left), before_algebra(right)
     if not same(left.end, right.end):
         return joined(left, right)
     if right.steps:
         return Chain(left.start, (*left.steps, *turned(right).steps))
     return Chain(left.start, (*left.steps[:-1], replace(left.steps[-1], result=right.start)))
-
-
-def _before_algebra(chain: Chain) -> Chain:
-    return Chain(chain.start, chain.steps[:-1]) if chain.steps and is_algebra(chain.steps[-1]) else chain
 
 
 def _without_loops(setting: Setting, chain: Chain) -> Chain:

@@ -26,7 +26,7 @@ def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
 law("rearranged", Phrase("given, rearranged", "по условию, после преобразования", "由已知变形"))(combination)
 law("additivity", Phrase("additivity", "аддитивность", "可加性"))(addition)
 law("premise", Phrase("given", "по условию", "由已知"))(given)
-law("margin", Phrase("they differ by a positive number", "разность положительна", "两者之差为正"))(combination)
+law("margin", Phrase("the difference is not negative", "разность неотрицательна", "两者之差非负"))(combination)
 
 
 @law("supposed", Phrase("in this case", "в этом случае", "在此情形下"))
@@ -51,6 +51,13 @@ def almost_sure(context: Context, event: Term, null: Term, condition: Term) -> R
 def union_bound(_: Context, condition: Term, *events: Term) -> Relation:
     need(Run not in map(type, events), "the events cannot be listed")
     return Relation(P(either(*events), condition), "<=", add(*(P(event, condition) for event in events)))
+
+
+@law("extreme", Phrase("the least or the greatest", "наименьшее или наибольшее", "最小值或最大值"),
+     P(A), Call("max", (P(A), P(B))))  # fmt: skip
+def extreme(_: Context, quantity: Term, call: Call) -> Relation:
+    need(isinstance(call, Call) and call.name in ("max", "min") and quantity in call.arguments, "it is not among them")
+    return Relation(quantity, "<=" if call.name == "max" else ">=", call)
 
 
 def separate_bounds(relation: Relation) -> list[Relation]:
