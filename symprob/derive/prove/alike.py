@@ -11,7 +11,7 @@ from symprob.terms.tree import random_names, substitute
 
 
 def carried_over(proof: Proof, proved: Relation, goal: Relation) -> Proof | None:
-    """The proof with the outcomes, or the names, of one equation exchanged for those of the other. It may or may not hold."""
+    """The proof with one equation's outcomes, or names, exchanged for the other's. It may or may not hold."""
     if not (isinstance(proved.left, Probability) and isinstance(goal.left, Probability)):
         return None
     old, new = ((*conjuncts(atom.event), *conjuncts(atom.given)) for atom in (proved.left, goal.left))

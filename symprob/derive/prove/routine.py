@@ -32,7 +32,8 @@ INDEPENDENCE = {
     "binomial-n": 1.15,
     "lemma": 1.2,
 }
-KNOWING = {"independence", "independence-n", "binomial-n", "each", "binomial-n", "each", "each-drawn", "extreme"}ARDS = 2.0
+KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn", "extreme"}
+TOWARDS = 2.0
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
 
 
