@@ -9,12 +9,18 @@ from symprob.layout.blocks import Block, Section, Sheet, Solution, Style
 from symprob.layout.facts import stated
 from symprob.layout.outcomes import outcome
 from symprob.layout.proofs import Narrator
-from symprob.terms.nodes import And, Record
+from symprob.terms.nodes import And, Record, Statistic
 from symprob.terms.problem import Check, Find, Problem, Prove, Question, Solve
 from symprob.terms.wording import Phrase, Text
 
 PART = Phrase("Part {name}", "Пункт {name}", "第 {name} 问")
 FIND = Phrase("Find {it}.", "Найти {it}.", "求 {it}。")
+DISTRIBUTION = Phrase("Find the distribution of {these}.", "Найти распределение {these}.", "求 {these} 的分布。")
+CONDITIONAL = Phrase(
+    "Find the distribution of {these} given {given}.",
+    "Найти распределение {these} при условии {given}.",
+    "在 {given} 的条件下，求 {these} 的分布。",
+)
 IN_TERMS_OF = Phrase("Express {it} in terms of {these}.", "Выразить {it} через {these}.", "用 {these} 表示 {it}。")
 PROVE = Phrase("Prove that {it}.", "Доказать, что {it}.", "证明：{it}。")
 DECIDE = Phrase("Does it follow that {it}?", "Следует ли из условия, что {it}?", "能否推出 {it}？")
@@ -61,6 +67,8 @@ def _blocks(verdict: Verdict, narrator: Narrator, style: Style) -> Iterable[Bloc
 
 def _asked(question: Question, status: str, style: Style) -> Text:
     match question:
+        case Find(Statistic("distribution", these, given), _, ()):
+            sentence = CONDITIONAL(these=these, given=given) if given else DISTRIBUTION(these=these)
         case Find(expression, _, ()):
             sentence = FIND(it=expression)
         case Find(expression, _, these):

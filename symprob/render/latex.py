@@ -109,7 +109,7 @@ class Article(Typeset):
 
     def _row(self, row: Row, number: int | None) -> str:
         left, right, reason = (self.cell(box, row) for box in (row.left, row.right, row.reason))
-        tags = [*filter(None, [reason]), *([self.revealed(f"({number})", row)] if number else [])]
+        tags = [*filter(None, [reason]), *([self.revealed(BOLD.format(f"({number})"), row)] if number else [])]
         latex = f"  {left}{' ' * bool(left)}&{right}"
         return latex + " \\tag*{" + "\\quad ".join(tags) + "}" if tags else latex
 

@@ -44,7 +44,7 @@ class Markdown(Typeset):
         rows = self.arranged(block)
         lines = [[tex.opened(self.spelt(box)).strip() for box in (row.left, row.right, row.reason)] for row in rows]
         if block.number:
-            lines[-1][2] += f" \\qquad \\text{{({block.number})}}"
+            lines[-1][2] += f" \\qquad \\textbf{{({block.number})}}"
         body = " \\\\\n".join(
             f"{left} &{right}".lstrip() + f" && {reason}" * bool(reason) for left, right, reason in lines
         )

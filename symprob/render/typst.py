@@ -143,7 +143,7 @@ class Typst(Typeset):
         rows = self.arranged(block)
         lines = [[self.spelt(box).strip() for box in (row.left, row.right, row.reason)] for row in rows]
         if block.number:
-            lines[-1][2] += f" quad ({block.number})"
+            lines[-1][2] += f" quad bold(({block.number}))"
         body = (f"  {left} & {right}" + f" && wide {reason}" * bool(reason) for left, right, reason in lines)
         display = "$\n" + " \\\n".join(body) + "\n$"
         return display if len(rows) <= 8 else f"#[{BREAKABLE}\n{display}]"

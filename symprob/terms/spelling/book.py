@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from symprob.terms import nodes as n
-from symprob.terms.build import conjuncts, literal, multiply, number
+from symprob.terms.build import conjuncts, literal, lower, multiply, number
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
@@ -45,10 +47,17 @@ class Book(Printer):
 
     def level(self, term: Term, least: int = LOGIC) -> Box:
         """With slashes for fractions, as in running text and in exponents."""
+        return self._unstacked(self.box, term, least)
+
+    def _unstacked(self, method: Callable[..., Box], *arguments: object) -> Box:
         stacked, self.stacked = self.stacked, False
-        box = self.box(term, least)
+        box = method(*arguments)
         self.stacked = stacked
         return box
+
+    def event(self, term: Term) -> Box:
+        """`P(X = 1/3)` keeps its brackets small."""
+        return self._unstacked(super().event, term)
 
     def number(self, term: n.Number) -> tuple[Box, int]:
         mantissa, _, exponent = term.spelling.lower().partition("e")
@@ -80,7 +89,7 @@ class Book(Printer):
         last = place == len(term.factors) - 1
         if (last and isinstance(factor, n.Iterated)) or (isinstance(factor, n.Number) and factor.spelling):
             return self.box(factor)
-        return self.box(factor, POWER) if self.stacked else super().factor(term, place)
+        return self.box(factor, POWER) if self.stacked or not numeric(term) else super().factor(term, place)
 
     def between(self, left: Term, right: Term, box: Box) -> Box:
         """`3x` is set close."""
@@ -93,9 +102,13 @@ class Book(Printer):
         """Also between a number and a fraction, which would read as a mixed number, and between words."""
         if self.stacked and isinstance(right, n.Ratio):
             return numeric(right) or numeric(left) or isinstance(left, n.Ratio)
+        if isinstance(right, n.Call) and right.name in ("sqrt", "binomial"):
+            return False
         return super().needs_sign(left, right, box) or (first_leaf(box)[0] == "word" and not numeric(left))
 
     def ratio(self, term: n.Ratio) -> tuple[Box, int]:
+        if not self.stacked and any(isinstance(part, n.Iterated) for part in walk(term.numerator)):
+            return row(fence(self.box(term.numerator)), ("binary", "/"), self.box(term.denominator, POWER)), PRODUCT
         if not self.stacked:
             return super().ratio(term)
         parts = term.numerator, term.denominator
@@ -172,7 +185,9 @@ class Book(Printer):
             given = Listed(tuple(map(_lowered, conditions))) if conditions else None
         if term.name == "distribution":
             return call("P", self.conditional(self.commas(arguments), given)), ATOM
-        return super().statistic(n.Statistic(STATISTICS.get(term.name, term.name), arguments, given))
+        name = STATISTICS.get(term.name, term.name)
+        taken = any(isinstance(part, n.Name) and part.name == name == "p" for part in walk(term))
+        return super().statistic(n.Statistic("f" if taken else name, arguments, given))
 
     def span(self, term: n.Span | n.Run) -> tuple[Box, int]:
         low, high = (term.low, term.high) if isinstance(term, n.Span) else (term.first, term.last)
@@ -198,5 +213,5 @@ def _simple(term: Term) -> bool:
 def _lowered(term: Term) -> Term:
     """A density is a function of its variable's lower-case symbol."""
     if isinstance(term, n.Run):
-        return n.Run(*(n.Symbol(end.name.lower(), end.index) for end in (term.first, term.last)))
-    return n.Symbol(term.name.lower(), term.index) if isinstance(term, n.Variable) else term
+        return n.Run(lower(term.first), lower(term.last))
+    return lower(term) if isinstance(term, n.Variable) else term

@@ -2,8 +2,20 @@
 
 from __future__ import annotations
 
-from symprob.terms.build import both, conjuncts, negate
-from symprob.terms.nodes import AllDifferent, Count, Draws, Record, Relation, Run, Span, Statistic, Term, Values
+from symprob.terms.build import both, conjuncts, lower, negate
+from symprob.terms.nodes import (
+    AllDifferent,
+    Count,
+    Draws,
+    Record,
+    Relation,
+    Run,
+    Span,
+    Statistic,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.statements import (
     ConditionalTable,
     Density,
@@ -17,7 +29,7 @@ from symprob.terms.statements import (
     Network,
     Partition,
 )
-from symprob.terms.tree import is_event
+from symprob.terms.tree import is_event, substitute
 from symprob.terms.wording import Phrase, Slot, Text
 
 PLAIN = "plain"
@@ -150,9 +162,14 @@ def _distribution(term: Distributed | Density, language: str) -> Text:
         relation = Relation(left, "~", term.distribution)
         return IID(language, a=left, b=term.distribution, it=relation) if term.iid else (relation,)
     sign = "∝" if term.proportional else "="
-    relation = Relation(Statistic("density", term.variables, Listed(given) if given else None), sign, term.formula)
-    text = DENSITY(language, a=left, sign=sign, b=term.formula, it=relation)
-    return FOR(language, it=text, a=Listed((term.region,))) if term.region else text
+    names = () if language == PLAIN else (*term.variables, *term.parents)
+    symbols: dict[Term, Term] = {name: lower(name) for name in names if isinstance(name, Variable)}
+    formula, region = term.formula, term.region
+    if symbols:
+        formula, region = substitute(formula, symbols), region and substitute(region, symbols)
+    relation = Relation(Statistic("density", term.variables, Listed(given) if given else None), sign, formula)
+    text = DENSITY(language, a=left, sign=sign, b=formula, it=relation)
+    return FOR(language, it=text, a=Listed((region,))) if region else text
 
 
 def _source(term: Joint | Network | ConditionalTable, language: str) -> Text:
