@@ -16,6 +16,8 @@ from symprob.terms.spelling import plain
 
 DICE = "X, Y ~ iid Uniform{1..6}"
 BOXES = "Box ~ {red: 1/4, blue: 3/4}; N | Box = red ~ Binomial(3, 1/2); N | Box = blue ~ Binomial(3, 1/3)"
+WEATHER = "W ~ {sun: 3/4, fog: 1/4}"
+COIN = "theta ~ Beta(2, 3); K | theta ~ Binomial(10, theta)"
 SYMBOLS = "P(D) = p; P(T | D) = s; P(T | not D) = f"
 
 
@@ -37,6 +39,11 @@ SYMBOLS = "P(D) = p; P(T | D) = s; P(T | not D) = f"
         (DICE, "Var(X) = E[X^2] - E[X]^2 = 91/6 - 49/4 ≈ 2.92"),
         (BOXES, "P(N = 2) = sum(P(N = 2 | Box = b) P(Box = b), b in Box) = 25/96"),
         ("P(A_i) = p for i = 1..n; independent A_1..A_n", "P(A_1..A_n) = prod(P(A_i), i = 1..n) = p^n"),
+        (WEATHER, "distribution(W) = {sun: P(sun), fog: P(fog)} = {sun: 0.75, fog: 0.25}"),
+        (WEATHER, "map(W) = sun"),
+        (COIN, "distribution(theta | K = 7) ~ Beta(2 + 7, 3 + 3)"),
+        (COIN, "density(theta | K = 7) ∝ theta^7 (1 - theta)^3 * theta (1 - theta)^2 = theta^8 (1 - theta)^5"),
+        ("X ~ Exponential(2)", "P(X > 1) = integral(2 exp(-2 x), x = 1..oo) = exp(-2) ≈ 0.135"),
         ("", "log(6) - log(2) - log(3) = 0"),
     ],
 )
@@ -57,6 +64,12 @@ def test_any_valid_route_passes(facts, calculation):
         (BOXES, "P(N = 2) = sum(P(N = 2 | Box = b), b in Box)", "wrong 1 unweighted-cases"),
         (BOXES, "E[N] = E[N | red] P(red)", "wrong 1 missing-case"),
         ("P(A_i) = p for i = 1..n; independent A_1..A_n", "P(A_1..A_n) = n p", "wrong 1"),
+        (WEATHER, "distribution(W) = {sun: 1}", "wrong 1"),
+        (WEATHER, "map(W) = fog", "wrong 1"),
+        (COIN, "distribution(theta | K = 7) ~ Beta(9, 13)", "wrong 1"),
+        (COIN, "density(theta | K = 7) ∝ theta^7 (1 - theta)^3", "wrong 1 base-rate-neglect"),
+        ("", "density(X | Y) = density(Y | X)", "wrong 1 transposed-conditional"),
+        ("X ~ Exponential(2)", "P(X > 3 | X > 2) = P(X > 3)", "wrong 1 assumed-independence"),
         ("P(A) = 0.5; P(A) = 0.6", "P(A) = 0.5", "contradiction"),
         ("P(A) = 0.2; P(A and B) = 0.3", "1 + 1 = 2", "contradiction"),
         ("P(B) = 0", "P(A | B) = P(A and B) / P(B)", "undefined"),

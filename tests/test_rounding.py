@@ -1,5 +1,8 @@
 """The rules of rounding, sentence by sentence."""
 
+import re
+from pathlib import Path
+
 import pytest
 from homework import SCREENING, marked, summary
 
@@ -143,3 +146,12 @@ def test_a_range_of_values_may_round_to_one_number():
     assert summary(marked("0.349 < P(A) < 0.351", "P(A) ≈ 0.35")) == "correct"
     verdict = marked("0.34 < P(A) < 0.351", "P(A) ≈ 0.35")
     assert (verdict.status, verdict.fault.status) == ("wrong", "open")
+
+
+def test_the_tables_in_the_manual_are_true():
+    text = (Path(__file__).parents[1] / "docs" / "checking.md").read_text(encoding="utf-8").replace("\\|", "｜")
+    roundings = re.findall(r"^\| `([^`]+)` \| (correct|rounded|wrong) \|", text, re.MULTILINE)
+    kinds = re.findall(r"^\| [^|`]+ \| `([^`]*)check ([^`]+)` \|$", text, re.MULTILINE)
+    assert roundings and kinds
+    assert [(step, marked("", step).status) for step, _ in roundings] == roundings
+    assert {marked(facts, step).status for facts, step in kinds} == {"correct"}

@@ -5,11 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
-from symprob.algebra.evaluate import constant
-from symprob.terms.nodes import Name, Odds, Probability, Statistic, Term, Values
-from symprob.terms.tree import walk
+from symprob.algebra.evaluate import COMPARISONS, constant
+from symprob.algebra.identity import equal
+from symprob.terms.nodes import Iterated, Label, Name, Odds, Probability, Statistic, Term, Values
+from symprob.terms.tree import free_symbols, random_names, walk
 
 DIGITS = 60
+ROUGH_DIGITS = 20
 
 
 @lru_cache(maxsize=1024)
@@ -31,3 +33,44 @@ def magnitude(term: Term) -> Fraction | None:
 def apart(a: Fraction, b: Fraction) -> bool:
     """Whether two magnitudes differ by more than their errors. If not, the numbers may still differ."""
     return abs(a - b) > max(abs(a), abs(b)) * Fraction(1, 10) ** (DIGITS - 10)
+
+
+@lru_cache(maxsize=256)
+def roughly(term: Term) -> Fraction | None:
+    """The magnitude; or, with a sum or an integral that has no closed form, its first 20 digits."""
+    if Iterated not in map(type, walk(term)) or free_symbols(term) or random_names(term):
+        return magnitude(term)
+    from symprob.algebra.symbolic import numerical
+
+    return numerical(term, ROUGH_DIGITS)
+
+
+def compared(left: Term, operator: str, right: Term) -> bool | None:
+    """Whether a comparison of two values holds whatever their symbols are; None if that is not plain.
+
+    Digits can show that two numbers differ, but only algebra shows that they are equal.
+    """
+    if isinstance(left, Label | Values) or isinstance(right, Label | Values):
+        these, those = _members(left), _members(right)
+        plain = operator in ("=", "!=") and not any(
+            isinstance(m, Term) and not isinstance(m, Label) for m in these | those
+        )
+        return (these == those) == (operator == "=") if plain or (these == those and operator == "=") else None
+    a, b = magnitude(left), magnitude(right)
+    if a is None or b is None:
+        a, b = roughly(left), roughly(right)
+        differ = a is not None and b is not None and abs(a - b) * 10 ** (ROUGH_DIGITS // 2) > max(abs(a), abs(b), 1)
+    else:
+        differ = apart(a, b)
+    if differ:
+        return bool(COMPARISONS[operator](a, b))
+    try:
+        return bool(COMPARISONS[operator](0, 0)) if equal(left, right) else None
+    except ZeroDivisionError:
+        return None
+
+
+def _members(value: Term) -> set[Term | Fraction]:
+    """A value as a set, for the most probable values may be several."""
+    listed = value.members if isinstance(value, Values) else (value,)
+    return {member if (rational := constant(member)) is None else rational for member in listed}

@@ -17,9 +17,11 @@ from symprob.marking.align import is_plain_number
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.verdicts import Finding, Marked, Rounded, Wrong
 from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import And, Number, Probability, Relation, Term
+from symprob.terms.nodes import And, Family, Number, Probability, Relation, Term
+from symprob.terms.spelling import plain
 from symprob.terms.wording import Phrase, Sentence
 
+LONGEST = 24
 MARKS = {
     "holds": Phrase("correct", "верно", "正确"),
     "rounded": Phrase("rounded", "округлено", "已舍入"),
@@ -58,6 +60,7 @@ SIDES = Phrase(
     "Левая часть равна {left}, а правая — {right}.",
     "左边等于 {left}，右边等于 {right}。",
 )
+ABOUT = Phrase("about {value}", "примерно {value}", "约 {value}")
 LEFT_SIDE = Phrase("The left side is {value}.", "Левая часть равна {value}.", "左边等于 {value}。")
 RIGHT_SIDE = Phrase("The right side is {value}.", "Правая часть равна {value}.", "右边等于 {value}。")
 MISPLACED = Phrase(
@@ -216,7 +219,7 @@ def _sides(finding: Finding, style: Style) -> Sentence | None:
     about_a_number = any(not MISTAKES[mistake.name].ways for mistake in finding.mistakes)
     if finding.values == (relation.left, relation.right) or (about_a_number and is_plain_number(relation.right)):
         return None
-    left, right = (value and _with_decimal(value, style) for value in finding.values)
+    left, right = (value and _briefly(value, style) for value in finding.values)
     if left and right:
         return SIDES(left=left, right=right)
     if left and not is_plain_number(relation.left):
@@ -255,7 +258,13 @@ def _with_decimal(value: Term, style: Style) -> Term:
     return value if decimal is None else Relation(value, "≈", decimal)
 
 
+def _briefly(value: Term, style: Style) -> Term | Sentence:
+    """A long exact value is given once, as the true answer."""
+    decimal = approximation(value, style.digits) if len(plain(value)) > LONGEST else None
+    return _with_decimal(value, style) if decimal is None else ABOUT(value=decimal)
+
+
 def _answer(verdict: Marked, value: Term, style: Style) -> Term:
-    exact = Relation(verdict.findings[0].relation.left, "=", value)
+    exact = Relation(verdict.findings[0].relation.left, "~" if isinstance(value, Family) else "=", value)
     rough = _with_decimal(value, style)
     return exact if rough == value else And((exact, rough))

@@ -7,7 +7,7 @@ from symprob.marking.align import is_plain_number
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, rewritten, settled
 from symprob.marking.rounding import numeral, rounded_like
-from symprob.terms.nodes import Number, Term
+from symprob.terms.nodes import Family, Label, Number, Term, Values, Weights
 from symprob.terms.numbers import in_decimals, spelt
 
 
@@ -17,7 +17,7 @@ def true_value(term: Term, known: Knowledge, *beside: Term) -> Term | None:
     if rational is not None:
         return spelt(rational, in_decimals([*beside, *known.hypotheses.relations]))
     value = known.value(term)
-    return None if value is None else closed_form(value)
+    return value if value is None or isinstance(value, Family | Weights | Values | Label) else closed_form(value)
 
 
 def in_place_of(wrong: Term, right: Term, known: Knowledge) -> Term:

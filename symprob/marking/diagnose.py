@@ -15,7 +15,7 @@ from symprob.marking.labels import Labeller
 from symprob.marking.mistakes import ARITHMETIC, MISCOPIED, ROUNDING, all_slips
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, replaced_at, settled
-from symprob.marking.repairs import repairs
+from symprob.marking.repairs import repairs, swap
 from symprob.marking.rounding import numeral, rounded_like
 from symprob.marking.verdicts import Diagnosis
 from symprob.terms.clock import seconds_left
@@ -69,6 +69,9 @@ class Diagnoser:
         if best.cost == SAME_NUMBER and is_plain_number(new):
             # The number may be that of a mistaken formula by chance, but it is certainly the wrong number.
             rivals += (m for each in found for m in each.mistakes if m.name == MISCOPIED.name)
+        sprawls = best.cost or size(best.repaired) > size(new)
+        if deeper and sprawls and _places(best) == [new] and (swapped := swap(old, new, self.known)):
+            best = replace(best, marked=swapped[:1], repaired=swapped[1])
         return replace(best, mistakes=_distinct([*best.mistakes, *rivals]))
 
     def reversed(self) -> Account | None:
@@ -104,10 +107,10 @@ class Diagnoser:
             )
             found = [(mistake, slip, evidence) for mistake, slip, evidence in made if evidence is not None]
             # Of two spellings of one slip, the writer's own is quoted.
-            found.sort(key=lambda each: not self.known.hypotheses.same(each[1].written, new))
+            found.sort(key=lambda each: self.known.canonical(each[1].written) != self.known.canonical(new))
             for mistake, slip, evidence in found:
                 at_hand = is_plain_number(new) or (meant != old and self.known.given(meant) is not None)
-                right = old if at_hand else replaced(old, {meant: slip.right})
+                right = old if at_hand or (meant != old and cost) else replaced(old, {meant: slip.right})
                 yield self._whole(cost + evidence, new, right, mistake.made(meant, slip.written, *slip.about))
 
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.diagnose import Account, Diagnoser
+from symprob.marking.distributions import entries, is_distribution
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
@@ -19,7 +20,7 @@ from symprob.marking.verdicts import Finding
 from symprob.terms.build import multiply
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import Probability, Relation, Statistic, Term
-from symprob.terms.tree import children
+from symprob.terms.tree import children, walk
 
 SECONDS = 5
 """An explanation that takes longer is left out. The verdict does not depend on it."""
@@ -28,6 +29,7 @@ SECONDS = 5
 def explained(finding: Finding, known: Knowledge) -> Finding:
     with patiently(SECONDS):
         if finding.fails:
+            finding = _with_values(finding, known)
             return _diagnosed(finding, known)
         if finding.status in ("holds", "rounded"):
             return replace(finding, laws=_laws(finding.relation, known))
@@ -35,6 +37,8 @@ def explained(finding: Finding, known: Knowledge) -> Finding:
 
 
 def _laws(relation: Relation, known: Knowledge) -> tuple[str, ...]:
+    if is_distribution(relation.left):
+        return ()
     labeller = Labeller(known, Moves(known, relation.right, relation.left))
     if relation.operator in ("=", "≈"):
         laws = labeller.step(known.written_out(relation.left), known.written_out(relation.right)) or []
@@ -45,13 +49,21 @@ def _laws(relation: Relation, known: Knowledge) -> tuple[str, ...]:
     return tuple(labeller.inequality(relation) or ())
 
 
+def _with_values(finding: Finding, known: Knowledge) -> Finding:
+    left, right = finding.relation.left, finding.relation.right
+    if finding.relation.operator == "∝" or is_distribution(left):
+        return replace(finding, marked=(right,))
+    values = true_value(left, known, left, right), true_value(right, known, left, right)
+    return replace(finding, values=values, marked=(right,), carried=carried(finding.relation, known))
+
+
 def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     relation = finding.relation
     left, right = relation.left, relation.right
-    values = true_value(left, known, left, right), true_value(right, known, left, right)
-    finding = replace(finding, values=values, marked=(right,), carried=carried(relation, known))
+    if is_distribution(left) or is_distribution(right):
+        return _wrong_entries(finding, known)
     if relation.operator == "∝":
-        return _without_prior(replace(finding, values=(None, None)), known)
+        return _without_prior(finding, known)
     if relation.operator not in ("=", "≈"):
         return finding
     diagnoser = Diagnoser(relation, known)
@@ -82,12 +94,23 @@ def _pointed_out(part: Term, account: Account, line: Term) -> list[Term]:
     return [next((outer for outer in around if present.count(outer) == 1), line)]
 
 
+def _wrong_entries(finding: Finding, known: Knowledge) -> Finding:
+    """Each probability or parameter of a distribution is marked as a step of its own."""
+    right = finding.relation.right
+    each = (judge(entry, known) for entry in entries(finding.relation, known))
+    wrong = [_with_values(entry, known) for entry in each if entry.fails]
+    present = set(walk(right))
+    pairs = ((f.relation.right, f.values[0]) for f in wrong if f.values[0] and f.relation.right in present)
+    misplaced = tuple(dict.fromkeys(pairs))
+    return replace(finding, marked=tuple(written for written, _ in misplaced) or (right,), misplaced=misplaced)
+
+
 def _without_prior(finding: Finding, known: Knowledge) -> Finding:
     """The one mistake that a proportion shows."""
     left, right = finding.relation.left, finding.relation.right
     if isinstance(left, Probability | Statistic) and left.given is not None:
         prior = replace(left, given=None)
-        corrected = Relation(left, "∝", multiply(right, prior))
+        corrected = Relation(left, "∝", multiply(right, in_place_of(right, prior, known)))
         if judge(corrected, known).status == "holds":
             return replace(finding, mistakes=(BASE_RATE.made(left, right, prior),), corrected=corrected)
     return finding
@@ -116,7 +139,7 @@ def _checked(left: Term, right: Term, known: Knowledge) -> Relation | None:
 
 def carried(relation: Relation, known: Knowledge) -> bool:
     """Whether the step is right if the wrong results of earlier calculations are believed."""
-    canonical = known.hypotheses.canonical
+    canonical = known.canonical
     wrong = {canonical(quantity): result.written for quantity, result in known.results.items() if not result.passed}
     believed = {q: wrong[canonical(q)] for q in quantities(relation.left, relation.right) if canonical(q) in wrong}
     readings = unrounded(relation, known, passed=False)

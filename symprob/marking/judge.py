@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from symprob.answers.solver import NO_METHOD
 from symprob.answers.verdicts import Refuted, Unknown
 from symprob.kernel.conditions import conditions
+from symprob.marking.distributions import entries, is_distribution
 from symprob.marking.knowledge import Knowledge
+from symprob.marking.moves import Moves
 from symprob.marking.proportion import as_equations
+from symprob.marking.quantities import kind_of, quantities, replaced
 from symprob.marking.rounding import numeral
 from symprob.marking.slack import loosened, unrounded
 from symprob.marking.verdicts import Finding, Status
 from symprob.terms.build import ONE, ZERO, conjuncts
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Symbol, Term, Variable
+from symprob.terms.nodes import And, Relation, Symbol, Term, Variable
 from symprob.terms.problem import Find, Prove
 from symprob.terms.tree import walk
 
@@ -41,6 +44,11 @@ def holds_by_value(relation: Relation, known: Knowledge) -> bool:
 
 def _readings(relation: Relation, known: Knowledge) -> Iterator[Term]:
     """What the relation may mean, the exact claim first."""
+    if is_distribution(relation.left) or is_distribution(relation.right):
+        each = entries(relation, known)
+        yield And(tuple(map(_exactly, each)))
+        yield And(tuple(loosened(entry, known) or _exactly(entry) for entry in each))
+        return
     yield as_equations(relation, known) if relation.operator == "∝" else _exactly(relation)
     if relation.operator in ("=", "≈"):
         carried = [] if numeral(relation.right) else unrounded(relation, known)
@@ -57,9 +65,10 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
         if known.follows(claim, provided):
             return Finding(relation, "rounded" if tried else "holds", provided)
         tried.append(claim)
-    values = known.value(relation.left), known.value(relation.right)
     if all(known.decides(claim) is False for claim in tried):
-        return Finding(relation, "false", provided, values)
+        return Finding(relation, "false", provided)
+    if relation.operator in ("=", "≈") and _is_law(relation, known):
+        return Finding(relation, "holds", provided)
 
     # That a claim was not shown to follow does not make it wrong: that takes a counterexample.
     weakest = tried[-1]
@@ -71,13 +80,23 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
     status: Status = "false" if any(_never(part, known, provided) for part in conjuncts(weakest)) else "open"
     if isinstance(verdict, Refuted):
         example, notes = verdict.counterexample, verdict.notes
-        if None not in values and (symbols := tuple(row for row in example if isinstance(row[0], Symbol))):
+        formulas = known.value(relation.left) and known.value(relation.right)
+        if formulas and (symbols := tuple(row for row in example if isinstance(row[0], Symbol))):
             # The sides are formulas in the symbols, so the rest of the model only distracts.
             example, notes = symbols, notes[-1:]
-        return Finding(relation, status, provided, values, example, notes)
+        return Finding(relation, status, provided, counterexample=example, notes=notes)
     if status == "false":
-        return Finding(relation, status, provided, values)
+        return Finding(relation, status, provided)
     return Finding(relation, "unknown", reason=verdict.reason if isinstance(verdict, Unknown) else NO_METHOD())
+
+
+def _is_law(relation: Relation, known: Knowledge) -> bool:
+    """Whether the step is exactly one law. It then holds even if no engine can work out its sides."""
+    left, right = relation.left, relation.right
+    moves, target = Moves(known, right, left), known.canonical(right)
+    changed = set(quantities(left)).difference(quantities(right))
+    made = (replaced(left, {q: move.formula}) for q in changed if kind_of(q) != "density" for move in moves.in_full(q))
+    return any(known.canonical(line) == target for line in made)
 
 
 def _never(claim: Term, known: Knowledge, provided: tuple[Term, ...]) -> bool:

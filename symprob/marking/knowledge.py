@@ -7,15 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
-from symprob.algebra.approximate import apart, magnitude
+from symprob.algebra.approximate import apart, compared, magnitude, roughly
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
-from symprob.algebra.identity import equal
 from symprob.answers.engine import Asked
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Contradiction, Verdict
 from symprob.kernel.context import Context
 from symprob.kernel.variables import expanded
-from symprob.marking.quantities import QUANTITY, parts, rewritten, settled
+from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
 from symprob.marking.tally import Tally, elementary, tally
@@ -60,6 +59,7 @@ class Knowledge:
         self._numbers: dict[Term, Fraction | None] = {}
         self.found: set[Term] = set()
         """The quantities that earlier calculations were about, in their canonical spelling."""
+        self._spellings: dict[Term, Term] = {}
         self._consistency: Verdict | None = None
 
     @cached_property
@@ -82,9 +82,19 @@ class Knowledge:
         written = (part for claim in self.hypotheses.claims for part in parts(claim))
         return {value for part in written if (value := constant(part)) is not None}
 
+    def canonical(self, term: Term) -> Term:
+        """One spelling for equivalent terms, except those whose events have too many outcomes to look into."""
+        if term not in self._spellings:
+            try:
+                self._spellings[term] = self.hypotheses.canonical(term)
+            except GaveUp:
+                seconds_left()
+                self._spellings[term] = term
+        return self._spellings[term]
+
     def given(self, quantity: Term) -> Term | None:
         """Its value as the facts spell it, if they state it."""
-        return self.stated.get(self.hypotheses.canonical(quantity))
+        return self.stated.get(self.canonical(quantity))
 
     def agree(self, old: Term, new: Term) -> bool:
         """Whether the one part may well stand for the other. This guides explanations, and never a verdict."""
@@ -159,7 +169,7 @@ class Knowledge:
         if (rational := self.number(term)) is not None:
             return rational
         value = self.value(term)
-        return None if value is None else magnitude(value)
+        return None if value is None else roughly(value)
 
     def decides(self, statement: Term) -> bool | None:
         """Whether a comparison, or several, holds by the values of its sides alone; None if they do not say."""
@@ -175,16 +185,17 @@ class Knowledge:
         left, right = self.value(statement.left), self.value(statement.right)
         if left is None or right is None:
             return None
-        a, b = magnitude(left), magnitude(right)
-        if a is not None and b is not None and apart(a, b):
-            return bool(compare(a, b))
-        try:
-            return bool(compare(0, 0)) if equal(left, right) else None
-        except ZeroDivisionError:
-            return None
+        return compared(left, statement.operator, right)
 
     def follows(self, statement: Term, assumed: Sequence[Term] = ()) -> bool:
         """True only if it holds in every model of the facts that meets the assumed conditions."""
+        # The lines after a density hold on its support only, which its engine learns by being asked.
+        if (
+            isinstance(statement, Relation)
+            and kind_of(statement.left) == "density"
+            and self.entails(statement, assumed)
+        ):
+            return True
         decided = self.decides(statement)
         if decided is not None:
             return decided
@@ -210,7 +221,7 @@ class Knowledge:
 
     def _values_in(self, relations: Iterable[Relation]) -> dict[Term, Term]:
         return {
-            self.hypotheses.canonical(quantity): value
+            self.canonical(quantity): value
             for fact in relations
             for quantity, value in ((fact.left, fact.right), (fact.right, fact.left))
             if fact.operator == "=" and isinstance(quantity, QUANTITY) and settled(value)
@@ -227,7 +238,7 @@ class Knowledge:
     def _at_hand(self, term: Term) -> Term | None:
         """The value from those of its quantities. Finding that open ones cancel takes the solver."""
         filled = rewritten(term, self._filled)
-        return filled if settled(filled) else self._values.get(term)
+        return self._values.get(term) if quantities(filled) else filled
 
     def _filled(self, part: Term) -> Term | None:
         if isinstance(part, Named):
@@ -247,10 +258,11 @@ class Knowledge:
             return None if value is None else number(value)
         if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
             return self.value(listed)
-        stated = self._equated.get(self.hypotheses.canonical(term)) if isinstance(term, QUANTITY) else None
+        stated = self._equated.get(self.canonical(term)) if self._equated and isinstance(term, QUANTITY) else None
         if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
             return stated
         with suppress(GaveUp):
-            return self.solver.value(term)
+            value = self.solver.value(term)
+            return None if value is None or quantities(value) else value
         seconds_left()
         return None

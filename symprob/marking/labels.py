@@ -139,7 +139,7 @@ class Labeller:
         known = self.known
         if known.given(quantity) is not None:
             return ["given"]
-        if earlier and known.hypotheses.canonical(quantity) in known.found:
+        if earlier and known.canonical(quantity) in known.found:
             return ["lemma"]
         if isinstance(quantity, Probability):
             if known.given(Probability(negate(quantity.event), quantity.given)) is not None:

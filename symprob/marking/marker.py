@@ -47,7 +47,7 @@ def conclude(check: Check, findings: Sequence[Finding], known: Knowledge, strict
     verdict = _verdict(check, tuple(findings), known, strict)
     relations = _last_equations(check.relations)
     if relations and isinstance(quantity := relations[0].left, QUANTITY):
-        known.found.add(known.hypotheses.canonical(quantity))
+        known.found.add(known.canonical(quantity))
         result = relations[-1].right
         if numeric(result) and any(finding.status != "holds" for finding in findings):
             known.results[quantity] = Result(result, isinstance(verdict, Correct | Rounded))

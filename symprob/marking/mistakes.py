@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from symprob.marking import slips
@@ -10,6 +11,7 @@ from symprob.marking.moves import Moves
 from symprob.marking.quantities import as_density, as_probability, kind_of
 from symprob.marking.slips import Slip
 from symprob.marking.verdicts import Diagnosis
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Record, Term
 from symprob.terms.wording import Phrase
 
@@ -185,4 +187,6 @@ MISTAKES = {mistake.name: mistake for mistake in CATALOGUE}
 
 def all_slips(meant: Term, moves: Moves) -> Iterator[tuple[Mistake, Slip]]:
     """Every slip that the catalogue can make on one quantity."""
-    return ((mistake, slip) for mistake in CATALOGUE for slip in mistake.slips(meant, moves))
+    for mistake in CATALOGUE:
+        with suppress(GaveUp):  # An event may have too many outcomes for one mistake, and not for the next.
+            yield from ((mistake, slip) for slip in mistake.slips(meant, moves))

@@ -15,6 +15,8 @@ from symprob.kernel.law import find_law
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, as_density, as_probability, kind_of, quantities, replaced, settled
 from symprob.terms.build import SURE, both, conjuncts, negate, probability
+from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Named, Not, Odds, Or, Probability, Record, Statistic, Term, Values, Variable
 from symprob.terms.statements import Partition
 from symprob.terms.tree import free_symbols, is_event, random_names
@@ -93,7 +95,8 @@ class Moves:
         """The right side of the law, if it applies."""
         try:
             return find_law(name).instance(self.known.context, *arguments).right
-        except (Rejected, NotRational):
+        except (Rejected, NotRational, GaveUp):
+            seconds_left()
             return None
 
     def rivals(self, hypothesis: Term) -> list[Cases]:

@@ -22,7 +22,7 @@ MOST_QUANTITIES = 12
 
 def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tuple[Pair, Diagnosis, Term]]:
     """Each slip written out in `new` without which it would equal `old`: the part, the mistake, and `new` mended."""
-    canonical = known.hypotheses.canonical
+    canonical = known.canonical
     for meant in dict.fromkeys(_meanings(old, new)):
         seconds_left()
         for mistake, slip in all_slips(meant, moves):
@@ -32,6 +32,21 @@ def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tu
                     repaired = replaced_at(new, [(part, mended)])
                     if known.agree(old, repaired):
                         yield (part, mended), mistake.made(meant, slip.written, *slip.about), repaired
+
+
+def swap(old: Term, new: Term, known: Knowledge) -> tuple[Pair, Term] | None:
+    """One probability in `new` with what must replace it for `new` to be `old`, and `new` so mended."""
+    written = [part for part in parts(new) if isinstance(part, Probability)]
+    if not 1 < len(written) <= MOST_QUANTITIES:
+        return None
+    near = [q for q in quantities(old, new) if isinstance(q, Probability)]
+    near += [each for q in near for each in (P(q.event), P(q.given or q.event), P(negate(q.event), q.given))]
+    for other in dict.fromkeys([*near, *_meanings(old, new)]):
+        seconds_left()
+        for part in reversed(written):
+            if known.sample.agree(old, repaired := replaced_at(new, [(part, other)])):
+                return (part, other), repaired
+    return None
 
 
 def _meanings(old: Term, new: Term) -> Iterator[Term]:
@@ -56,7 +71,7 @@ def _meanings(old: Term, new: Term) -> Iterator[Term]:
 
 def _undone(part: Term, wanted: Term, meant: Term, known: Knowledge) -> Term | None:
     """The part with the quantity put for the slip, which may be the whole of it or some of its members."""
-    canonical = known.hypotheses.canonical
+    canonical = known.canonical
     if canonical(part) == wanted:
         return meant
     if not isinstance(part, Sum | Product) or type(wanted) is not type(part):

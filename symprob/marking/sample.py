@@ -14,6 +14,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import expanded
 from symprob.marking.quantities import as_probability, kind_of
 from symprob.terms.build import both, conjuncts, probability
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Event, Probability, Term, Variable
 
 MIXED = 4
@@ -33,7 +34,7 @@ class Sample:
     def __call__(self, term: Term) -> Fraction | None:
         try:
             value = evaluate(term, self._lookup)
-        except (ZeroDivisionError, TypeError):
+        except (ZeroDivisionError, TypeError, GaveUp):
             return None
         return value if isinstance(value, Fraction) else None
 

@@ -8,12 +8,16 @@ from math import gcd
 from symprob.algebra.evaluate import constant
 from symprob.decide.statements import as_row
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.independence import outcomes
 from symprob.terms.build import both
-from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term
-from symprob.terms.statements import Let
+from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term, Values
+from symprob.terms.statements import Disjoint, Implies, Independent, Let, Partition
 from symprob.terms.tree import children, walk
 
 MOST_CELLS = 32
+LOGIC = (Disjoint, Partition, Implies, Independent)
+Row = tuple[int, int, Fraction]
+"""Some outcomes, the condition that they lie within, and the share of it that they have."""
 
 
 class Tally(Record, frozen=True):
@@ -49,16 +53,19 @@ def elementary(*terms: Term | None) -> bool:
 
 
 def tally(hypotheses: Hypotheses) -> Tally | None:
-    """None unless each fact is logic or a given number, and together they give each cell a positive probability."""
-    diagram, rows = hypotheses.diagram, []
+    """None unless the facts are logic, given numbers and independence, and give each cell a positive probability."""
+    diagram = hypotheses.diagram
+    rows: list[Row] = []
     for claim in hypotheses.claims:
-        if claim in hypotheses.exclusions and elementary(*children(claim)):
-            continue
         row = as_row(claim)
         if row and elementary(row.event, row.given) and (value := constant(row.value)) is not None:
             rows.append((diagram.node(both(row.event, row.given)), diagram.node(row.given), value))
-        elif not isinstance(claim, Let):
+        elif not isinstance(claim, Let) and not (isinstance(claim, LOGIC) and elementary(*children(claim))):
             return None
+    for claim in hypotheses.independences:
+        if (further := _repeated(hypotheses, claim, rows)) is None:
+            return None
+        rows += further
     cells = diagram.cells([node for row in rows for node in row[:2]], hypotheses.possible, MOST_CELLS)
     if not cells or not all(diagram.both(within, hypotheses.possible) for _, within, _ in rows):
         return None
@@ -69,6 +76,25 @@ def tally(hypotheses: Hypotheses) -> Tally | None:
         equations.append([*each, 0])
     weights = _only_solution(equations)
     return Tally(hypotheses, tuple(zip(cells, weights, strict=True))) if weights and min(weights) > 0 else None
+
+
+def _repeated(hypotheses: Hypotheses, claim: Independent, rows: list[Row]) -> list[Row] | None:
+    """Independence as rows: each member has its given probability whatever became of those before it."""
+    diagram = hypotheses.diagram
+    if claim.pairwise or 2 ** (len(claim.members) + len(claim.whether)) > MOST_CELLS:
+        return None
+    given = {(inside, within): value for inside, within, value in rows}
+    found: list[Row] = []
+    for outcome in outcomes(hypotheses, Values(claim.whether)) or ():
+        case = diagram.node(both(outcome, claim.given))
+        histories = [case] if diagram.both(case, hypotheses.possible) else []
+        for member in map(diagram.node, claim.members if histories else ()):
+            happens = member if (diagram.both(member, case), case) in given else diagram.complement(member)
+            if (value := given.get((diagram.both(happens, case), case))) is None:
+                return None
+            found += [(diagram.both(happens, history), history, value) for history in histories]
+            histories = [half for h in histories for half in (diagram.both(h, member), diagram.without(h, member))]
+    return found
 
 
 def _only_solution(equations: list[list[int]]) -> list[Fraction] | None:
