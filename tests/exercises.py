@@ -77,6 +77,8 @@ INEQUALITIES = [
     "prove abs(P(A) - P(B)) <= P(exactly 1 of (A, B))",
     "prove P(A and B) P(A or B) <= P(A) P(B)",
     "prove abs(P(A and B) - P(A) P(B)) <= 1/4",
+    "prove P(A) P(not A) <= 1/4",
+    "prove P(A) <= max(P(A | B), P(A | not B))",
     "P(A | B) > P(A); prove P(B | A) > P(B)",
     "P(A | B) > P(A); prove P(A | not B) < P(A)",
     "P(A | B) > P(A); prove P(not A | B) < P(not A)",
@@ -168,6 +170,10 @@ GENERAL = [
     "disjoint A_1..A_n; prove P(at least 1 of (A_1..A_n) | B) = sum(P(A_i | B), i = 1..n)",
     "independent F_1..F_n given whether C; 0 < P(C) < 1;"
     " prove odds(C | F_1..F_n) = odds(C) * prod(P(F_i | C) / P(F_i | not C), i = 1..n)",
+    "independent F_1..F_n given whether C; 0 < P(C) < 1; prove P(C | F_1..F_n) = P(C) prod(P(F_i | C), i = 1..n)"
+    " / (P(C) prod(P(F_i | C), i = 1..n) + P(not C) prod(P(F_i | not C), i = 1..n))",
+    "partition C_1..C_k; independent F_1..F_n given whether C_1..C_k; assume 1 <= m <= k; prove P(C_m | F_1..F_n)"
+    " = P(C_m) prod(P(F_i | C_m), i = 1..n) / sum(P(C_j) prod(P(F_i | C_j), i = 1..n), j = 1..k)",
     "X_1..X_n ~ iid Bernoulli(p); prove P(sum(X_i, i = 1..n) >= 1) <= n p",
     "prove sum(P(X = x | Y = y), x in X) = 1",
     "prove P(X = x) = sum(P(X = x, Y = y), y in Y)",

@@ -14,7 +14,7 @@ from symprob.derive.writing import Writer, given
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
-from symprob.terms.nodes import And, Call, Or, Probability, Relation, Run, Symbol, Term
+from symprob.terms.nodes import And, Call, Or, Probability, Product, Relation, Run, Symbol, Term
 from symprob.terms.tree import is_event, walk
 
 
@@ -98,8 +98,19 @@ def _almost_sure(setting: Setting, atom: Probability) -> Iterator[Move]:
         yield Move(Rewrite("almost-sure", (atom.event, zero.left.event, rest), atom, other), 0.5)
 
 
+def _extremes(setting: Setting, term: Term) -> Iterator[Move]:
+    """A weighted term is bounded as a whole, so that the same probability inside the `max` stays as it is."""
+    factors = term.factors if isinstance(term, Product) else (term,)
+    for call in (call for call in walk(setting.goal) if isinstance(call, Call) and call.name in ("max", "min")):
+        for factor in (factor for factor in factors if factor in call.arguments and call not in factors):
+            weights = [other for other in factors if other is not factor]
+            rewrite = Rewrite("least-or-greatest", (factor, call, *weights), term, multiply(call, *weights))
+            yield Move(rewrite, 0.4, "<=" if call.name == "max" else ">=")
+
+
 def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
     """A probability lies between 0 and 1, and between those of a smaller and of a larger event."""
+    yield from _extremes(setting, atom)
     if not isinstance(atom, Probability):
         return
     event, condition = atom.event, background(atom)
@@ -110,9 +121,6 @@ def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
     for fact in setting.hypotheses.relations:
         if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
             yield from _sides(setting, atom, fact)
-    for call in walk(setting.goal):
-        if isinstance(call, Call) and call.name in ("max", "min") and atom in call.arguments:
-            yield Move(Rewrite("extreme", (atom, call), atom, call), 0.4, "<=" if call.name == "max" else ">=")
     others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
     others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
     others += [event for other in setting.table for event in (other.event, other.given) if event]

@@ -32,7 +32,7 @@ INDEPENDENCE = {
     "binomial-n": 1.15,
     "lemma": 1.2,
 }
-KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn", "extreme"}
+KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn", "least-or-greatest"}
 TOWARDS = 2.0
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
 
@@ -45,16 +45,14 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
     if law == "bayes-odds":
         return -1 if all(_is_known(setting, atom, moves) for atom in probabilities(new)) else None
     if not isinstance(old, Probability):
-        return 1 if law == "marginal" else None
+        return 1 if law in ("marginal", "least-or-greatest") else None
     if law in ("given", "premise", "each"):
         forwards = law == "each" or (
             isinstance(move.fact, Relation) and setting.key(move.fact.left) == setting.key(old)
         )
         return (5 if forwards else 5.5) if move.relation != "=" else 0.5 if forwards else None
-    if setting.key(old) in setting.given and (old.given or law not in INDEPENDENCE):
+    if setting.key(old) in setting.kept and (old.given or law not in INDEPENDENCE):
         return None
-    if law == "extreme":
-        return 1.3
     if law in INDEPENDENCE and move.relation == "=":
         return INDEPENDENCE[law]
     if law in TOWARDS_FACTS or (law == "almost-sure" and _parts(new) > _parts(old)):

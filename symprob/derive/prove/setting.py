@@ -15,6 +15,7 @@ from symprob.kernel.variables import Outcome, happening
 from symprob.terms.build import SURE, both, conjuncts, probability
 from symprob.terms.nodes import (
     And,
+    Call,
     Count,
     Event,
     Iterated,
@@ -87,6 +88,9 @@ class Setting:
         self.mentions = {fact: {self.key(atom) for atom in probabilities(fact)} for fact in self.facts}
         self.given = set().union(*self.mentions.values())
         """The keys of the probabilities that the facts mention."""
+        extremes = (call for call in walk(goal) if isinstance(call, Call) and call.name in ("max", "min"))
+        self.kept = self.given | {self.key(atom) for call in extremes for atom in probabilities(call)}
+        """Those that a proof should end in, and not take apart."""
         self.has_odds = any(isinstance(term, Odds) for term in walk(goal))
         self.cleaned: dict[Term, Term] = {}
 

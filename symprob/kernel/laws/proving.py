@@ -8,7 +8,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import A, B, addition
 from symprob.kernel.laws.reasoning import combination, given
-from symprob.terms.build import ONE, SURE, ZERO, add, either, negate
+from symprob.terms.build import ONE, SURE, ZERO, add, either, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Call, Negative, Relation, Run, Term
 from symprob.terms.wording import Phrase
@@ -53,11 +53,12 @@ def union_bound(_: Context, condition: Term, *events: Term) -> Relation:
     return Relation(P(either(*events), condition), "<=", add(*(P(event, condition) for event in events)))
 
 
-@law("extreme", Phrase("the least or the greatest", "наименьшее или наибольшее", "最小值或最大值"),
-     P(A), Call("max", (P(A), P(B))))  # fmt: skip
-def extreme(_: Context, quantity: Term, call: Call) -> Relation:
+@law("least-or-greatest", Phrase("the least or the greatest", "наименьшее или наибольшее", "最小值或最大值"),
+     P(A), Call("max", (P(A), P(B))), P(B))  # fmt: skip
+def least_or_greatest(context: Context, quantity: Term, call: Call, *weights: Term) -> Relation:
     need(isinstance(call, Call) and call.name in ("max", "min") and quantity in call.arguments, "it is not among them")
-    return Relation(quantity, "<=" if call.name == "max" else ">=", call)
+    context.require(*(Relation(weight, ">=", ZERO) for weight in weights))
+    return Relation(multiply(quantity, *weights), "<=" if call.name == "max" else ">=", multiply(call, *weights))
 
 
 def separate_bounds(relation: Relation) -> list[Relation]:
