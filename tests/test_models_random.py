@@ -9,18 +9,20 @@ import pytest
 from random_facts import World, meets, rational
 from simplex import feasible, supremum
 
-from symprob.algebra.evaluate import constant
+from symprob.algebra.evaluate import constant, truth
 from symprob.answers.refuted import refute
 from symprob.answers.solver import Solver
 from symprob.decide import encoding
 from symprob.decide.models import Models
+from symprob.decide.symbols import formula_bounds, restrictions
 from symprob.kernel.conditions import possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import both, number, probability
 from symprob.terms.clock import time_limit
-from symprob.terms.nodes import Not, Relation
+from symprob.terms.nodes import Not, Relation, Symbol
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Implies, Independent, Network
+from symprob.terms.tree import substitute
 
 
 def linear_problem(seed):
@@ -157,3 +159,23 @@ def test_peeling_changes_no_answer_about_part_of_a_network(seed):
             wanted = possible(world.event(simple=0.2))
             assert models.satisfiable([wanted]) == solvable(wanted)
             assert models.entails(wanted) != solvable(Not(wanted)) or not solvable()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_formulas_agree_with_the_oracle_at_each_value_of_the_symbols(seed):
+    draw = Random(seed)
+    world = World(draw, draw.randint(2, 3))
+    facts = [Fact(line, Relation(probability(world.event()), "=", Symbol(name))) for line, name in enumerate("abc")]
+    facts[2:] = world.facts(1) if draw.random() < 0.5 else facts[2:]
+    models, term = Models(Hypotheses(facts)), probability(world.event(simple=0))
+    if models.conflict():
+        return
+    allowed, bounds = restrictions(models, list(models.hypotheses.symbols)), formula_bounds(models, term)
+    for _ in range(6):
+        values = {symbol: number(Fraction(draw.randint(0, 4), 4)) for symbol in map(Symbol, "abc")}
+        constraints = world.constraints(substitute(fact.statement, values) for fact in facts)
+        possible_here = feasible(constraints, world.size)
+        assert all(truth(substitute(condition, values)) for condition in allowed) == possible_here
+        if possible_here and bounds and bounds.lower:
+            ends = tuple(constant(substitute(end, values)) for end in (bounds.lower, bounds.upper))
+            assert ends == extremes(world, term, constraints)[:2]

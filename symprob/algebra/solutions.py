@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy
 
-from symprob.algebra.symbolic import NoSpelling, Translation
-from symprob.terms.build import add
-from symprob.terms.nodes import Term
+from symprob.algebra.symbolic import NoSpelling, Translation, from_sympy, to_sympy
+from symprob.algebra.worker import bounded
+from symprob.terms.build import add, number
+from symprob.terms.nodes import Negative, Power, Term
 
+DIGITS = 40
 JUMPS = (sympy.floor, sympy.Mod, sympy.Piecewise, sympy.Sum, sympy.Product, sympy.Integral)
 
 
@@ -25,38 +28,56 @@ def cleared(term: Term, unknown: Term) -> Term | None:
     return add(*(translation.term(coefficient * x**power) for (power,), coefficient in polynomial.terms()))
 
 
-def sign_changes(terms: Sequence[Term], unknown: Term) -> list[Term] | None:
-    """In rising order, every real number at which one of the terms is 0 or has a pole. None if they are not found."""
+def sign_changes(terms: Sequence[Term], unknown: Term) -> dict[Term, set[Term]] | None:
+    """In rising order, every real number at which one of the terms is 0 or has a pole, with those that are 0 there.
+
+    None if they are not found.
+    """
     translation = Translation({unknown: {"real": True}})
     x = translation.expression(unknown)
-    points: dict[Any, Any] = {}
-    for value in map(translation.expression, terms):
-        for part in value.together().as_numer_denom():
-            zeros = _zeros(part, x)
-            if zeros is None:
-                return None
-            points = {zero.evalf(50).round(40): zero for zero in zeros} | points
+    points: dict[Any, tuple[Term, set[Term]]] = {}
     try:
-        return [translation.term(points[place]) for place in sorted(points)]
+        for term in terms:
+            for side, part in enumerate(translation.expression(term).together().as_numer_denom()):
+                if (zeros := _zeros(part, x)) is None:
+                    return None
+                for zero in zeros:
+                    _, vanishing = points.setdefault(to_sympy(zero).evalf(DIGITS + 10).round(DIGITS), (zero, set()))
+                    (vanishing.discard if side else vanishing.add)(term)
     except NoSpelling:
         return None
+    return dict(points[place] for place in sorted(points))
 
 
-def _zeros(value: Any, x: Any) -> list[Any] | None:
+def _zeros(value: Any, x: Any) -> list[Term] | None:
     if not value.has(x):
         return []
     if value.is_polynomial(x) and (polynomial := sympy.Poly(value, x)).domain.is_Numerical:
-        return [in_radicals(root) for root in polynomial.real_roots()]
-    found = None if value.has(*JUMPS) else sympy.solveset(value, x, sympy.S.Reals)
-    return list(found) if found is sympy.S.EmptySet or isinstance(found, sympy.FiniteSet) else None
+        return real_roots(polynomial)
+    if value.has(*JUMPS):
+        return None
+    found = bounded(sympy.solveset, value, x, sympy.S.Reals)
+    return list(map(from_sympy, found)) if found is sympy.S.EmptySet or isinstance(found, sympy.FiniteSet) else None
 
 
-def in_radicals(root: Any) -> Any:
-    """A polynomial's real root with square and higher roots, where the polynomial is simple enough for that."""
-    if not isinstance(root, sympy.CRootOf):
-        return root
-    radicals = sympy.roots(root.poly, cubics=False, quartics=False)
-    return next((each for each in radicals if each.is_real and root.poly.same_root(each, root)), root)
+def real_roots(polynomial: Any) -> list[Term]:
+    """Each once, in rising order: in radicals where that is simple, and otherwise as the only root in an interval."""
+    found = [root for factor, _ in polynomial.to_field().factor_list()[1] for root in _irreducible(factor)]
+    return sorted(found, key=lambda root: to_sympy(root).evalf(DIGITS))
+
+
+def _irreducible(polynomial: Any) -> list[Term]:
+    degree = polynomial.degree()
+    centre = -polynomial.nth(degree - 1) / (degree * polynomial.LC())
+    if degree > 2 and (centred := polynomial.shift(centre)).length() == 2:
+        # A power such as (1 - p)^10 = 1/2, written out.
+        level = -centred.TC() / centred.LC()
+        radius = Power(from_sympy(abs(level)), number(Fraction(1, degree)))
+        sides = [level > 0] if degree % 2 else [False, True] * bool(level > 0)
+        return [add(*[from_sympy(centre)] * bool(centre), radius if side else Negative(radius)) for side in sides]
+    roots = polynomial.real_roots()
+    radicals = [root for root in sympy.roots(polynomial, cubics=False, quartics=False) if root.is_real]
+    return list(map(from_sympy, radicals if len(radicals) == len(roots) else roots))
 
 
 def formulas(zeros: Sequence[Term], unknowns: Sequence[Term]) -> list[dict[Term, Term]] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, islice, permutations, product
 
 from symprob.decide.models import Models
@@ -30,19 +30,24 @@ class Candidate(Record, frozen=True):
         """Whether it leaves room for the other candidates."""
         return self.kind != EXCLUSION
 
-    def shown(self, term: Term) -> Term:
-        return self.title or term
+    def shown(self, needed: Collection[Term]) -> list[Term]:
+        terms = [term for term in self.terms if term in needed]
+        return [self.title] if self.title and len(terms) > 2 else terms
 
 
 def candidates(term: Term, models: Models) -> list[Candidate]:
-    """None of them is just the answer."""
+    """None of them is given already, or is just the answer."""
     tree = _Tree(term, models)
     kinds = (tree.gaps(), tree.independences(), tree.exclusions(), tree.quantities())
     listed = {each.terms: each for kind in reversed(kinds) for each in islice(kind, MOST_OF_A_KIND)}
-    asked = (
-        {tree.key(term), tree.key(Probability(negate(term.event), term.given))} if isinstance(term, Probability) else ()
+    rows = [Probability(row.event, row.given) for row in map(as_row, models.statements) if row]
+    settled = [each for each in (term, *rows) if isinstance(each, Probability)]
+    taken = {tree.key(Probability(event, p.given)) for p in settled for event in (p.event, negate(p.event))}
+    useful = (
+        each
+        for each in listed.values()
+        if tree.key(term) not in (keys := set(map(tree.key, each.terms))) and keys - taken
     )
-    useful = (each for each in listed.values() if not any(tree.key(t) in asked for t in each.terms))
     return sorted(useful, key=lambda candidate: candidate.kind)
 
 
@@ -57,16 +62,16 @@ class _Tree:
         self.names = [name for name in random_names(*self.hypotheses.claims, term) if name in relevant]
         self.parents: dict[Term, list[Term]] = {name: [] for name in self.names}
         for row in filter(None, map(as_row, group)):
-            name, *others = random_names(row.event) or [None]
-            if name in self.parents and not others and row.given:
-                self.parents[name] = random_names(*self.parents[name], row.given)
+            own = random_names(row.event)
+            if len(own) == 1 and own[0] in self.parents:
+                self.parents[own[0]] = random_names(*self.parents[own[0]], row.given)
         self.partitions = {e: p.events for p in group if isinstance(p, Partition) for e in p.events}
 
     def key(self, term: Term) -> Term:
         return self.hypotheses.canonical(term)
 
     def gaps(self) -> Iterator[Candidate]:
-        """The branches of the tree of probabilities. Those that have their number drop out when they are tried."""
+        """The branches of the tree of probabilities."""
         for name in sorted(self.names, key=lambda name: len(self.parents[name])):
             for case in islice(self._cases(self.parents[name]), MOST_CASES):
                 yield self._distribution(GAP, name, case)
@@ -120,5 +125,7 @@ class _Tree:
         return (both(*case) for case in product(*ways))
 
     def _distribution(self, kind: int, name: Term, case: Term | None) -> Candidate:
-        terms = tuple(probability(value, case) for value in self._values(name)[:-1])
+        asked = set(walk(self.term))
+        values = sorted(self._values(name), key=lambda value: value not in asked and not isinstance(value, Event))
+        terms = tuple(probability(value, case) for value in values[:-1])
         return Candidate(kind, terms, Statistic("distribution", (name,), terms[0].given) if len(terms) > 1 else None)

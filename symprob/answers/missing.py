@@ -28,8 +28,8 @@ Trying = Callable[[Sequence[Fact], Find], Verdict]
 
 MOST_SUGGESTIONS = 3
 MOST_TOGETHER = 6
-PATIENCE = 4.0
-PATIENCE_FOR_EACH = 1.0
+PATIENCE = 8.0
+PATIENCE_FOR_EACH = 4.0
 GIVE = Phrase("give {what}", "значение {what}", "给出 {what}")
 ADD = Phrase("add “{what}”", "условие «{what}»", "添加“{what}”")
 BOTH = Phrase("{first}, and {second}", "{first} и {second}", "{first}，并{second}")
@@ -59,11 +59,15 @@ class _Trial:
     def __init__(self, question: Find, models: Models, solve: Trying, values: Mapping[Term, Fraction]) -> None:
         self.question, self.models, self.solve, self.values = question, models, solve, values
         self.term = question.expression
+        self._counts: dict[tuple[Term, ...], int] = {}
 
     def advice(self, chosen: Sequence[Candidate]) -> Sentence | None:
         with patiently(PATIENCE_FOR_EACH):
             added = self._added(chosen)
             if added and self._settled(added):
+                for statement in added[::-1] if len(chosen) == 1 < len(added) else ():
+                    rest = [other for other in added if other != statement]
+                    added = rest if self._settled(rest) else added
                 return self._confirmed(chosen, added)
         return None
 
@@ -96,8 +100,10 @@ class _Trial:
 
     def _outcomes(self, added: Sequence[Term]) -> int:
         """How many values the question has then, counting up to two."""
-        found = self.models.range(self.term, added, self.values)
-        return len(found.some(2)) if found else 0
+        if (key := tuple(added)) not in self._counts:
+            found = self.models.range(self.term, added, self.values)
+            self._counts[key] = len(found.some(2)) if found else 0
+        return self._counts[key]
 
     def _settled(self, added: Sequence[Term]) -> bool:
         return self._outcomes(added) == 1
@@ -114,7 +120,7 @@ class _Trial:
         if value is None and open_at(models, self.term) is not None:
             return None
         quantities = {each.left for each in named}
-        given = tuple(dict.fromkeys(c.shown(t) for c in chosen for t in c.terms if t in quantities))
+        given = tuple(term for candidate in chosen for term in candidate.shown(quantities))
         parts = [*([GIVE(what=given)] if given else []), *(ADD(what=plain(statement)) for statement in stated)]
         advice = reduce(lambda first, second: BOTH(first=first, second=second), parts)
         if value is None:

@@ -9,13 +9,15 @@ from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Refuted
 from symprob.decide.model import Model
 from symprob.decide.models import Models
+from symprob.decide.statements import probabilities
 from symprob.derive.numbers import in_decimals, places, spelt
 from symprob.kernel.conditions import conditions
 from symprob.terms.nodes import And, Not, Relation, Term
 from symprob.terms.problem import Prove
-from symprob.terms.tree import children
+from symprob.terms.tree import children, substitute
 from symprob.terms.wording import Phrase, Sentence
 
+MOST_NUMBERS = 6
 NO_OTHERS = Phrase(
     "Every other outcome has probability 0.", "Вероятности остальных исходов равны 0.", "其余结果的概率均为 0。"
 )
@@ -33,7 +35,7 @@ def refute(question: Prove, models: Models) -> Refuted | None:
     statement = question.statement
     for failure in models.failures(statement):
         if model := models.example([*conditions(statement), failure], about=[statement]):
-            notes = (*reading([model]), *_sides(model, failure))
+            notes = (*reading([model]), *_sides(model, failure, models))
             table = tuple((quantity, value) for quantity, value in styled(model.quantities(), models))
             return Refuted(question=question, counterexample=table, notes=notes)
     return None
@@ -54,17 +56,20 @@ def styled(rows: Sequence[Sequence[Term]], models: Models) -> list[tuple[Term, .
     return [tuple(spelt(values[term], decimals) if term in values else term for term in row) for row in rows]
 
 
-def _sides(model: Model, failure: Term) -> Iterator[Sentence]:
+def _sides(model: Model, failure: Term, models: Models) -> Iterator[Sentence]:
     relation = failure.event if isinstance(failure, Not) else failure
     if isinstance(relation, Relation):
-        worked = [found for side in children(relation) if (found := _worked(model, side))]
+        worked = [found for side in children(relation) if (found := _worked(model, side, models))]
         if worked:
             yield BUT(left=worked[0], right=worked[1]) if worked[1:] else HERE(side=worked[0])
 
 
-def _worked(model: Model, side: Term) -> Term | None:
+def _worked(model: Model, side: Term, models: Models) -> Term | None:
     """`P(A) P(B) = 1/2 × 1/2 = 1/4`, or None for a side that is a number already."""
     if constant(side) is not None or (value := model.value(side)) is None:
         return None
-    lines = list(dict.fromkeys([side, model.numbers(side), value]))
+    quantities = [*dict.fromkeys(probabilities(expanded := models.expanded(side))), *model.symbols]
+    ((value, *numbers),) = styled([(value, *map(model.numbers, quantities))], models)
+    filled = substitute(expanded, dict(zip(quantities, numbers, strict=True)))
+    lines = list(dict.fromkeys([side, *[filled] * (len(quantities) <= MOST_NUMBERS), value]))
     return And(tuple(Relation(a, "=", b) for a, b in pairwise(lines))) if lines[1:] else None

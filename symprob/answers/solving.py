@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from symprob.algebra.closed import closed_form, size
-from symprob.algebra.exact import is_true
+from symprob.algebra.exact import decided
 from symprob.algebra.solutions import cleared, formulas, sign_changes
+from symprob.algebra.tidy import summands
 from symprob.answers.chart import solution_set
 from symprob.answers.missing import Trying
 from symprob.answers.provided import provided
@@ -16,20 +17,19 @@ from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.decide.bounds import INFINITY
 from symprob.decide.encoding import INTEGERS
 from symprob.decide.models import Models
-from symprob.decide.statements import is_exclusion, is_plain
+from symprob.decide.statements import as_demand, bearing_on, is_exclusion, is_plain
 from symprob.decide.symbols import restrictions
 from symprob.kernel.conditions import conditions
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ZERO, both, either, subtract
-from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Constant, Relation, Span, Term, Values
 from symprob.terms.problem import Find, Solve
 from symprob.terms.tree import free_symbols, is_event, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
-PATIENCE = 1.0
+MOST_TERMS = 5
 UNSOLVED = Phrase("{statement} could not be solved", "не удалось решить {statement}", "未能解出 {statement}")
 OPEN_SIDE = Phrase(
     "{side} is not a function of the symbols alone.",
@@ -63,6 +63,8 @@ def solve_for(question: Solve, models: Models, solve: Trying) -> Verdict:
         values[side] = derived.value
         chains += derived.proof.chains
     statement = substitute(question.statement, values)
+    if not is_plain(statement):
+        raise GaveUp(UNSOLVED(statement=statement))
     alone = len(question.unknowns) == 1 and free_symbols(statement) <= set(question.unknowns)
     value, notes = (_by_chart if alone else _by_formula)(question, statement, models)
     return Value(
@@ -102,34 +104,28 @@ def _gaps(statements: Sequence[Term]) -> Iterator[Term]:
 def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, list[Sentence]]:
     (unknown,) = question.unknowns
     allowed = restrictions(models, [unknown], alone=True)
-    tests = [*allowed, *conditions(statement), statement]
+    defined = _plainly_defined(question, models)
+    tests = [*allowed, *conditions(statement), *(defined or ()), statement]
     points = sign_changes(list(_gaps(tests)), unknown)
     if points is None:
         raise GaveUp(UNSOLVED(statement=statement))
-    asking = True
 
     def holds(point: Term) -> bool:
-        """The formula decides, but a point at which it is true must also have a model in which all is defined."""
-        nonlocal asking
-        if not all(is_true(substitute(test, {unknown: point})) for test in tests):
-            return False
-        if asking:
-            with patiently(PATIENCE):
-                return models.satisfiable([Relation(unknown, "=", point), *conditions(question.statement)])
-        asking = False
-        return True
+        for test in tests:
+            ties = (r for r in _relations(test) if r.operator != "in" and surplus(r) in points.get(point, ()))
+            settled = substitute(test, {**{r: Relation(ZERO, r.operator, ZERO) for r in ties}, unknown: point})
+            if (verdict := decided(settled)) is None:
+                raise GaveUp(UNSOLVED(statement=statement))
+            if not verdict:
+                return False
+        return defined is not None or models.satisfiable([Relation(unknown, "=", point), question.statement])
 
-    whole = any(
-        r.left == unknown and isinstance(r.right, Constant | Span) and r.operator == "in"
-        for r in _relations(both(*allowed))
-    )
-    value = solution_set(unknown, points, holds, whole)
+    ranges = (r.right for r in _relations(both(*allowed)) if (r.left, r.operator) == (unknown, "in"))
+    whole = any(isinstance(values, Constant | Span) for values in ranges)
+    value = solution_set(unknown, list(points), holds, whole)
     notes = []
     if isinstance(statement, Relation):
-        equation = Relation(statement.left, "=", statement.right)
-        roots = [
-            p for p in sign_changes([surplus(equation)], unknown) or () if is_true(substitute(equation, {unknown: p}))
-        ]
+        roots = [point for point, vanishing in points.items() if surplus(statement) in vanishing]
         notes = list(_clearing(statement, unknown))
         if roots and roots != list(value.members if isinstance(value, Values) else (value,)):
             notes.append(EQUAL_AT(roots=tuple(Relation(unknown, "=", root) for root in roots)))
@@ -137,10 +133,22 @@ def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, l
     return value, notes
 
 
+def _plainly_defined(question: Solve, models: Models) -> list[Term] | None:
+    """Just what the unknown must meet for the question to be defined in a model, if that needs no solver to tell."""
+    found = []
+    for condition in conditions(question.statement):
+        event = as_demand(condition)
+        found.append((event and models.peeled.demand(models.diagram.node(event))) or condition)
+    tied = bearing_on(question.unknowns, models.peeled.core)
+    simple = all(is_plain(each) and free_symbols(each) <= set(question.unknowns) for each in (*found, *tied))
+    return found if simple else None
+
+
 def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
     if not isinstance(statement, Relation) or statement.operator != "=" or statement.left == unknown:
         return
-    if polynomial := cleared(surplus(statement), unknown):
+    polynomial = cleared(surplus(statement), unknown)
+    if polynomial and len(summands(polynomial)) <= MOST_TERMS:
         yield CLEARED(equation=Relation(polynomial, "=", ZERO))
 
 

@@ -12,6 +12,7 @@ from symprob.algebra.exact import approximately
 from symprob.decide.cells import Cells
 from symprob.decide.flows import Flows, Order, flow_order
 from symprob.decide.formulas import Amount, Quotient, Unknown, degree, joined, minus, sign, times, total
+from symprob.decide.functions import definition
 from symprob.decide.measure import Measure
 from symprob.decide.statements import (
     Row,
@@ -26,20 +27,16 @@ from symprob.decide.statements import (
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.independence import equations, outcomes
-from symprob.terms.build import add, conjuncts, negate, number
+from symprob.terms.build import conjuncts, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     And,
-    Call,
     Constant,
-    If,
-    Negative,
     Not,
     Odds,
     Or,
     Power,
     Probability,
-    Ratio,
     Relation,
     Span,
     Symbol,
@@ -74,6 +71,8 @@ class Encoding:
     ) -> None:
         self.hypotheses, self.diagram, self.values = hypotheses, hypotheses.diagram, values or {}
         self.symbols: dict[Term, Unknown] = {}
+        self.branches: list[Unknown] = []
+        """The probabilities of the conditions that chances are given in."""
         self.omitted: list[Term] = []
         self.enclosed: dict[Term, tuple[Fraction, Fraction]] = {}
         """Close limits on the omitted terms that are numbers, such as exp(-1)."""
@@ -190,7 +189,7 @@ class Encoding:
         self._atoms[term] = Quotient(unknown)
         if isinstance(term, Symbol) and term.index is None:
             self.symbols[term] = unknown
-        elif (meaning := _definition(term)) is not None:
+        elif (meaning := definition(term)) is not None:
             self.measure.assertions.append(self._attempt(meaning))
         else:
             self.omitted.append(term)
@@ -230,6 +229,8 @@ class Encoding:
     def _share(self, event: int, condition: int, chance: Amount) -> None:
         seconds_left()
         mass = self.measure.mass(condition)
+        if isinstance(mass, Unknown):
+            self.branches.append(mass)
         self.measure.fix(self.diagram.both(event, condition), times(chance, mass))
         self.measure.note(self.diagram.without(condition, event), times(minus(ONE, chance), mass))
 
@@ -297,31 +298,3 @@ class Encoding:
         order = flow_order(self.diagram, statements, names)
         plain = order and not order.parents and self.diagram.cells(events, whole, FEW_CELLS) is not None
         return None if plain else order, events
-
-
-def _definition(term: Term) -> Term | None:
-    """What pins down the value of a root, a branch, an absolute value or an extreme."""
-    match term:
-        case Call("sqrt", (base,)):
-            return _root(term, base, 2)
-        case Power(base, exponent) if power := constant(exponent):
-            return _root(term, base, power.denominator)
-        case Call("abs", (inner,)):
-            return _extreme(term, ">=", (inner, Negative(inner)))
-        case Call("max" | "min" as name, arguments):
-            return _extreme(term, ">=" if name == "max" else "<=", arguments)
-        case Call("mean", arguments):
-            return Relation(term, "=", Ratio(add(*arguments), number(len(arguments))))
-        case If(condition, then, otherwise):
-            cases = ((condition, Relation(term, "=", then)), (Not(condition), Relation(term, "=", otherwise)))
-            return Or(tuple(map(And, cases)))
-    return None
-
-
-def _root(root: Term, base: Term, order: int) -> Term:
-    return And((Relation(root, ">=", number(0)), Relation(Power(root, number(order)), "=", base)))
-
-
-def _extreme(extreme: Term, operator: str, among: tuple[Term, ...]) -> Term:
-    attained = Or(tuple(Relation(extreme, "=", term) for term in among))
-    return And((attained, *(Relation(extreme, operator, term) for term in among)))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
+from itertools import chain
 from math import ceil, floor, lcm
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import ALWAYS, Diagram
-from symprob.algebra.exact import is_true, reduced
+from symprob.algebra.exact import in_closed_form, is_true, reduced
 from symprob.decide.cells import Cells
 from symprob.decide.encoding import Encoding
 from symprob.decide.flows import Flows
@@ -16,6 +18,7 @@ from symprob.decide.formulas import Amount, Real, Unknown, as_amount, compared, 
 from symprob.decide.guesses import SIMPLE, guess
 from symprob.decide.model import Outcome
 from symprob.decide.statements import groups, is_plain
+from symprob.decide.urns import small_urn
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, ZERO, number, subtract
 from symprob.terms.clock import patiently
@@ -27,9 +30,10 @@ if TYPE_CHECKING:
     from symprob.decide.smt import Solution, System
 
 Outcomes = list[tuple[Outcome, Term]]
-DENOMINATORS = (2, 4, 3, 5, 10, 6, 8, 20)
+DENOMINATORS = (2, 4, 3, 5, 10, 6, 8, 12, 20, 100)
+SHORT_TABLE = 8
 PATIENCE = 3.0
-PATIENCE_FOR_EACH = 0.25
+PATIENCE_FOR_EACH = 0.2
 NO_EXAMPLE = Phrase(
     "there is a model, but its numbers cannot be written down and checked",
     "модель существует, но её числа не удаётся записать и проверить",
@@ -39,8 +43,14 @@ NO_EXAMPLE = Phrase(
 
 def tidy_model(hypotheses: Hypotheses, statements: Sequence[Term]) -> tuple[Outcomes, dict[Term, Term]]:
     """The outcomes and the symbols' values, for statements that have a model."""
-    tables, symbols = [], {}
+    tables: list[Outcomes] = []
+    symbols: dict[Term, Term] = {}
     for group in groups(statements):
+        if urn := small_urn(hypotheses.diagram, group):
+            tables.append(
+                [(_outcome(hypotheses.diagram, cell), number(weight)) for cell, weight in urn.items() if weight]
+            )
+            continue
         encoding = Encoding(hypotheses, group)
         if encoding.omitted:
             encoding = Encoding(hypotheses, group, guess(list(filter(is_plain, group))))
@@ -58,10 +68,16 @@ def _tidy(encoding: Encoding, choice: _Choice) -> list[tuple[Outcome, Real]]:
     measure = encoding.measure
     leaves = measure.leaves() if isinstance(measure, Cells) else {}
     with patiently(PATIENCE):
-        for unknown in (*encoding.symbols.values(), *measure.factors):
+        for unknown in encoding.symbols.values():
             choice.fix(unknown, [[value] for value in SIMPLE])
+        # A factor of 0 or 1 halves the table, which is worth more than symmetry once that is long.
+        ends = (Fraction(1), Fraction(0)) if len(leaves) > SHORT_TABLE else ()
+        for unknown in measure.factors:
+            choice.fix(unknown, [[value] for value in dict.fromkeys((*ends, *SIMPLE))])
+        for unknown in dict.fromkeys(encoding.branches) if leaves else ():
+            choice.fix(unknown, _grids(1))
         unknowns = [weight for weight in leaves.values() if isinstance(weight, Unknown)]
-        left = [weight for weight in unknowns if not choice.meet(weight, [Fraction(0)])]
+        left = [weight for weight in unknowns if not choice.empty(weight)]
         grid = lcm(*(weight.denominator for weight in leaves.values() if isinstance(weight, Fraction)))
         for weight in left:
             choice.fix(weight, _grids(grid))
@@ -72,7 +88,7 @@ def _tidy(encoding: Encoding, choice: _Choice) -> list[tuple[Outcome, Real]]:
 
 
 def _written(value: Real) -> Term:
-    if (term := spelt(value)) is None:
+    if (term := spelt(value)) is None or not in_closed_form(term):
         raise GaveUp(NO_EXAMPLE())
     return term
 
@@ -84,18 +100,24 @@ class _Choice:
         self.system, self.solution = system, solution
         self.fixed: list[str] = []
 
-    def fix(self, unknown: Unknown, batches: Sequence[Sequence[Fraction]]) -> None:
+    def fix(self, unknown: Unknown, batches: Iterable[Sequence[Fraction]]) -> None:
         """To the first value that is possible, or else to one with few digits."""
         value = self.solution[unknown]
-        if not self._solve(compared(unknown, "!=", as_amount(value))):
-            return
-        for batch in (*batches, *_roundings(near(value))):
-            hopeful = len(batch) == 1 or self._solve(joined("or", (compared(unknown, "=", v) for v in batch)))
-            if hopeful and self.meet(unknown, batch):
-                return
+        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
+            if self._solve(compared(unknown, "!=", as_amount(value))):
+                for batch in chain(batches, _roundings(near(value))):
+                    hopeful = len(batch) == 1 or self._solve(joined("or", (compared(unknown, "=", v) for v in batch)))
+                    if hopeful and self._meet(unknown, batch):
+                        return
         self.fixed.append(compared(unknown, "=", as_amount(value)))
 
-    def meet(self, amount: Amount, values: Sequence[Fraction]) -> bool:
+    def empty(self, weight: Unknown) -> bool:
+        """Make the weight 0 if it can be."""
+        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
+            return self._meet(weight, [Fraction(0)])
+        return False
+
+    def _meet(self, amount: Amount, values: Sequence[Fraction]) -> bool:
         for value in values:
             equation = compared(amount, "=", value)
             if solution := self.solution if self.solution[amount] == value else self._solve(equation):
@@ -105,15 +127,17 @@ class _Choice:
         return False
 
     def _solve(self, formula: str) -> Solution | None:
-        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
-            return self.system.solve(*self.fixed, formula)
-        return None
+        return self.system.solve(*self.fixed, formula)
 
 
-def _grids(first: int) -> list[list[Fraction]]:
-    """Fractions between 0 and 1 for each denominator, from the middle outwards."""
-    sizes = dict.fromkeys([*(d for d in DENOMINATORS if first % d == 0), *DENOMINATORS, 100])
-    return [sorted((Fraction(k, d) for k in range(1, d)), key=lambda x: abs(2 * x - 1)) for d in sizes]
+def _grids(first: int) -> Iterator[Sequence[Fraction]]:
+    return map(_grid, dict.fromkeys([*(size for size in DENOMINATORS if first % size == 0), *DENOMINATORS]))
+
+
+@cache
+def _grid(size: int) -> Sequence[Fraction]:
+    """The fractions between 0 and 1 with this denominator, from the middle outwards."""
+    return [Fraction(k, size) for k in sorted(range(1, size), key=lambda k: abs(2 * k - size))]
 
 
 def _roundings(value: Fraction) -> Iterator[list[Fraction]]:

@@ -46,7 +46,7 @@ def flow_order(diagram: Diagram, statements: Sequence[Term], names: list[Term]) 
         parents = {node: list(above) for node, above in zip(claim.nodes, claim.parents, strict=True)}
         return Order(list(dict.fromkeys([*parents, *names])), parents) if set(parents) <= set(names) else None
     terms = (*claim.whether, *conjuncts(claim.given), *claim.members)
-    listed = list(dict.fromkeys(filter(None, map(bare, terms))))
+    listed: list[Term] = list(dict.fromkeys(filter(None, map(bare, terms))))
     if claim.pairwise or len(listed) < len(terms):
         return None
     above, members = listed[: -len(claim.members)], listed[-len(claim.members) :]
@@ -74,7 +74,8 @@ class Flows(Measure):
         for name in order.names:
             touched = [place for place, event in enumerate(events) if name in diagram.support(event)]
             shares: dict[int, list[Amount]] = {}
-            self._layers.append((name, layer := {}))
+            layer: dict[State, list[tuple[Amount, State]]] = {}
+            self._layers.append((name, layer))
             states, inflows = inflows, {}
             if (size := size + len(states)) > MOST_CASES:
                 raise GaveUp(TOO_MANY_CASES(count=MOST_CASES))

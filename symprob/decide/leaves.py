@@ -14,10 +14,12 @@ from msgspec.structs import replace
 
 from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
 from symprob.algebra.evaluate import constant
+from symprob.algebra.identity import equal
 from symprob.decide.shape import Link, Shape, Unit
+from symprob.decide.signs import Signs
 from symprob.decide.statements import bare, event_of, is_plain, one_minus
 from symprob.kernel.conditions import possible
-from symprob.terms.build import ONE, SURE, ZERO, add, conjuncts, subtract
+from symprob.terms.build import ONE, SURE, add, conjuncts
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Record, Relation, Term, Values
 from symprob.terms.statements import Independent, Network
@@ -52,6 +54,7 @@ class Peeled:
 
     def __init__(self, diagram: Diagram, statements: Sequence[Term], kept: Iterable[Term], symbolic: bool) -> None:
         self.diagram, self.shape = diagram, Shape(diagram, statements, symbolic)
+        self._signs = Signs(diagram, statements)
         self._leaves: list[Leaf] = []
         self._turns: dict[Unit, int] = {}
         self._reached: dict[int, int] = {}
@@ -225,34 +228,20 @@ class Peeled:
 
     def _case(self, condition: int, entries: dict[int, Term], allowed: list[int], ranges: list[Term]) -> Case | None:
         """None if the chances cannot hold throughout the condition. What they need of symbols goes to `ranges`."""
-        flags = {position: self._positive(chance, ranges) for position, chance in entries.items()}
+        flags = {position: self._signs.positive(chance, ranges) for position, chance in entries.items()}
         free = [i for i, where in enumerate(allowed) if i not in entries and self.diagram.both(where, condition)]
         total = add(*entries.values())
         if free:
-            spare = self._positive(one_minus(total), ranges)
-        elif (value := constant(total)) is None:
-            spare = NEVER
+            flags |= dict.fromkeys(free, self._signs.positive(one_minus(total), ranges))
+        elif not equal(total, ONE):
+            if constant(total) is not None:
+                return None
             ranges.append(Relation(total, "=", ONE))
-        else:
-            spare = NEVER if value == 1 else -1
-        flags |= dict.fromkeys(free, spare)
-        can = [flags.get(position, NEVER) for position in range(len(allowed))]
+        can = [flags.get(position) or NEVER for position in range(len(allowed))]
         fits = (self.diagram.implies(condition, where) for flag, where in zip(can, allowed, strict=True) if flag)
-        if spare < 0 or min(can) < 0 or not all(fits):
+        if None in flags.values() or not all(fits):
             return None
-        return Case(condition, can, can if len(free) < 2 else [can[i] * (i in entries) for i in range(len(can))])
-
-    def _positive(self, chance: Term, ranges: list[Term]) -> int:
-        """When the chance is positive, or -1 if it is negative."""
-        value = constant(chance)
-        if value is not None:
-            return -1 if value < 0 else ALWAYS if value else NEVER
-        inner = one_minus(chance)
-        if subtract(ONE, inner) == chance:
-            ranges.append(Relation(inner, "<=", ONE))
-            return self.diagram.node(Relation(inner, "<", ONE))
-        ranges.append(Relation(chance, ">=", ZERO))
-        return self.diagram.node(Relation(chance, ">", ZERO))
+        return Case(condition, can, [flag if i in entries or len(free) == 1 else NEVER for i, flag in enumerate(can)])
 
     def _shrunk(self, statement: Term) -> Term | None:
         """The statement without the leaves."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symprob.decide.formulas import Unknown, compared, near, times, total
+from symprob.decide.formulas import Unknown, compared, joined, near, times, total
 
 Vector = Sequence[Fraction]
 
@@ -27,7 +27,7 @@ def multipliers(vectors: Sequence[Vector], signs: Sequence[str], goal: Vector, s
     formulas += [compared(m, ">=", zero) for m, sign in zip(unknowns, signs, strict=True) if sign != "="]
     if strict:
         formulas.append(compared(total(m for m, sign in zip(unknowns, signs, strict=True) if sign == ">"), ">", zero))
-    script = [*(f"(declare-const {m.text} Real)" for m in unknowns), *(f"(assert {f})" for f in formulas)]
+    script = [*(f"(declare-const {m.text} Real)" for m in unknowns), f"(assert {joined('and', formulas)})"]
     system = System("".join(script), linear=True)
     solution = system.solve()
     if solution is None:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 
 from symprob.algebra.diagram import NEVER, Diagram
-from symprob.decide.formulas import Amount, Unknown, compared, degree
+from symprob.decide.formulas import Amount, Unknown, compared, degree, joined
 from symprob.terms.wording import Phrase
 
 MOST_CASES = 8192
@@ -50,8 +50,8 @@ class Measure(ABC):
     def script(self) -> str:
         declarations = [f"(declare-const {unknown.text} Real)" for unknown in self._free]
         signs = [f"(>= {unknown.text} 0.0)" for unknown in self._free if not unknown.signed]
-        assertions = [f"(assert {formula})" for formula in (*signs, *self.assertions) if formula != "true"]
-        return "".join([*declarations, *reversed(self._sums), *self._definitions, *assertions])
+        assertion = f"(assert {joined('and', (*signs, *self.assertions))})"
+        return "".join([*declarations, *reversed(self._sums), *self._definitions, assertion])
 
     def unknowns(self) -> list[Unknown]:
         return list(self._free)

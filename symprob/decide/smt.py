@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from random import Random
 from threading import local
@@ -13,7 +14,7 @@ from typing import Any
 import z3
 
 from symprob.algebra.exact import real_root
-from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, degree, numeral, written
+from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, degree, joined, numeral, written
 from symprob.terms.clock import out_of_time, seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.wording import Phrase
@@ -43,7 +44,7 @@ class Solution:
 
     def _value(self, term: Any, power: int) -> Real:
         # Z3 cannot be stopped while it evaluates, and it takes very long over products of roots of high degree.
-        values = (self._model[name] for name in self._model.decls() if power > HIGHEST_DEGREE)
+        values = [self._model[name] for name in self._model.decls()] if power > HIGHEST_DEGREE else []
         if any(z3.is_algebraic_value(value) and len(value.poly()) > HIGHEST_DEGREE + 1 for value in values):
             raise GaveUp(UNDECIDED(reason="algebraic numbers"))
         return _real(self._model.eval(term, model_completion=True))
@@ -58,13 +59,13 @@ class System:
         self._context, self.linear, self._levers = _thread.context, linear, levers
         self._parser = z3.ParserContext(self._context)
         unit = f"(declare-const {UNIT} Real)(assert (> {UNIT} 0.0))" if scaled else f"(define-fun {UNIT} () Real 1.0)"
-        self._assertions = self._parser.from_string(unit + script)
+        self._assertions = list(self._parser.from_string(unit + script))
         self._terms: dict[Amount, Any] = {}
         self._incremental: Any = None
 
     def term(self, amount: Amount) -> Any:
         if amount not in self._terms:
-            self._terms[amount] = self._parsed([f"(>= {written(amount)} 0.0)"])[0].arg(0)
+            self._terms[amount] = self._parser.from_string(f"(assert (>= {written(amount)} 0.0))")[0].arg(0)
         return self._terms[amount]
 
     def solve(self, *formulas: str) -> Solution | None:
@@ -100,7 +101,7 @@ class System:
     ) -> Solution | None:
         """A solution of the formulas, and of the script if `solving`, at which no other values of these unknowns
         solve the script and meet `never`."""
-        closed = z3.Not(z3.And(*self._assertions, *self._parsed([never])))
+        closed = z3.Not(z3.And(*self._assertions, self._parsed([never])))
         solver = z3.Then("simplify", "qe-light", "nlqsat", ctx=self._context).solver()
         solver.add(z3.ForAll([self.term(unknown) for unknown in unknowns], closed))
         return self._run(self._loaded(solver) if solving else solver, self._parsed(formulas))
@@ -117,25 +118,27 @@ class System:
         draw = Random(0)
         for turn in count():
             seconds = FIRST_TRY * 2 ** (turn / 2)
-            yield self._nlsat(turn), seconds, []
+            yield _nlsat(self._context, turn).solver(), seconds, []
             yield z3.SolverFor("QF_NIRA" if turn % 2 else "ALL", ctx=self._context), seconds, []
             for _ in range(6 if self._levers else 0):
                 chosen = draw.sample(self._levers, draw.randint(len(self._levers) // 2, len(self._levers)))
                 values = (Fraction(draw.randint(0, 4), draw.choice((4, 5, 20))) for _ in chosen)
                 guess = [f"(= {lever.text} {numeral(value)})" for lever, value in zip(chosen, values, strict=True)]
-                yield self._nlsat(turn), seconds / 6, guess
-
-    def _nlsat(self, seed: int) -> Any:
-        expanded = z3.With("simplify", som=True, ctx=self._context)
-        search = z3.With("qfnra-nlsat", seed=seed, shuffle_vars=bool(seed), ctx=self._context)
-        return z3.Then("simplify", "propagate-values", "solve-eqs", expanded, search, ctx=self._context).solver()
+                yield _nlsat(self._context, turn).solver(), seconds / 6, guess
 
     def _loaded(self, solver: Any) -> Any:
         solver.add(self._assertions)
         return solver
 
     def _parsed(self, formulas: Sequence[str]) -> Any:
-        return self._parser.from_string("".join(f"(assert {formula})" for formula in formulas) or " ")
+        return self._parser.from_string(f"(assert {joined('and', formulas)})")[0]
+
+
+@lru_cache(maxsize=16)
+def _nlsat(context: Any, seed: int) -> Any:
+    expanded = z3.With("simplify", som=True, ctx=context)
+    search = z3.With("qfnra-nlsat", seed=seed, shuffle_vars=bool(seed), ctx=context)
+    return z3.Then("simplify", "propagate-values", "solve-eqs", expanded, search, ctx=context)
 
 
 def _check(solver: Any, extra: Any, seconds: float) -> Any:

@@ -99,6 +99,16 @@ def as_demand(statement: Term) -> Term | None:
     return None
 
 
+def as_limit(statement: Term) -> Relation | None:
+    """The statement as `symbol operator number`, if it says no more."""
+    if isinstance(statement, Relation) and statement.operator in MIRRORED and statement.operator != "!=":
+        if isinstance(statement.right, Symbol):
+            statement = Relation(statement.right, MIRRORED[statement.operator], statement.left)
+        if isinstance(statement.left, Symbol) and constant(statement.right) is not None:
+            return statement
+    return None
+
+
 def one_minus(term: Term) -> Term:
     match term:
         case Sum((first, Negative(inner))) if first == ONE:

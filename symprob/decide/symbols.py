@@ -10,7 +10,7 @@ from symprob.algebra.evaluate import constant
 from symprob.decide.bounds import INFINITY, Bounds
 from symprob.decide.models import Models
 from symprob.decide.parametric import NotLinear, Parametric
-from symprob.decide.statements import bearing_on, is_plain
+from symprob.decide.statements import as_limit, bearing_on, is_plain
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.terms.build import ONE, both, conjuncts, negate, subtract
@@ -18,7 +18,7 @@ from symprob.terms.clock import patiently
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.tree import free_symbols, walk
 
-PATIENCE = 1.0
+PATIENCE = 2.0
 
 
 def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -> list[Term]:
@@ -34,7 +34,7 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
         with suppress(NotLinear):
             system = Parametric(models.hypotheses, group)
             found, exact = [*found, *system.restrictions()], system.exact
-    compound = [statement for statement in found if not _limit(statement)]
+    compound = [statement for statement in found if not as_limit(statement)]
     measured = {own.pop() for own in map(free_symbols, compound) if len(own) == 1} | (set() if exact else loose)
     if alone and not all(free_symbols(statement) <= set(symbols) for statement in found):
         measured.update(s for s in symbols if isinstance(s, Symbol))
@@ -44,9 +44,9 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
     for symbol in filter(measured.__contains__, order):
         with patiently(PATIENCE):
             found += _range(symbol, models.bounds(symbol))
-    limits = list(filter(None, map(_limit, found)))
+    limits = list(filter(None, map(as_limit, found)))
     ends = [end for symbol in order for end in _ends(symbol, limits)]
-    kept = [*ends, *dict.fromkeys(statement for statement in found if not _limit(statement))]
+    kept = [*ends, *dict.fromkeys(statement for statement in found if not as_limit(statement))]
     tied = {s for statement in kept if len(own := free_symbols(statement)) > 1 for s in own}
     doubtful = [*sorted(kept[len(ends) :], key=size, reverse=True), *(end for end in ends if end.left in tied)]
     for statement in doubtful:
@@ -99,15 +99,6 @@ def _best(
         return None, None
     bound = Call("max" if side == ">" else "min", tuple(kept)) if kept[1:] else kept[0]
     return bound, False if strict.issuperset(kept) else None if strict else True
-
-
-def _limit(statement: Term) -> Relation | None:
-    """The statement as `symbol operator number`, if it says no more."""
-    if isinstance(statement, Relation) and statement.operator in MIRRORED and statement.operator != "!=":
-        for each in (statement, Relation(statement.right, MIRRORED[statement.operator], statement.left)):
-            if isinstance(each.left, Symbol) and constant(each.right) is not None:
-                return each
-    return None
 
 
 def _range(symbol: Term, bounds: Bounds | None) -> Iterator[Term]:

@@ -49,4 +49,4 @@ def open_at(models: Models, term: Term, special: bool = True) -> dict[Term, Frac
     same = [compared(unknown, "=", other.symbols[symbol]) for symbol, unknown in one.symbols.items()]
     system = System(one.measure.script() + other.measure.script(), linear=False, levers=list(one.symbols.values()))
     solution = system.solve(*same, compared(times(first.top, second.bottom), "!=", times(second.top, first.bottom)))
-    return solution and {symbol: near(solution[unknown]) for symbol, unknown in one.symbols.items()}
+    return {symbol: near(solution[unknown]) for symbol, unknown in one.symbols.items()} if solution else None
