@@ -8,6 +8,7 @@ from functools import cached_property
 
 from symprob.algebra.calculus.equations import solutions
 from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import INTEGERS, briefly, symbols_in
 from symprob.algebra.calculus.working import Diverges, pending
 from symprob.algebra.symbolic import NoSpelling
@@ -35,6 +36,7 @@ from symprob.terms.nodes import (
     Call,
     Event,
     Family,
+    Iterated,
     Probability,
     Relation,
     Span,
@@ -62,14 +64,19 @@ IMPROPER = Phrase(
     "{what} 是非正常分布：其总和为无穷。",
 )
 DIVERGES = Phrase(
-    "an integral does not converge absolutely, or is not real",
-    "интеграл не сходится абсолютно или не веществен",
-    "积分不绝对收敛，或不是实数",
+    "An integral does not converge absolutely, or a value is not real.",
+    "Интеграл не сходится абсолютно, или значение не вещественно.",
+    "积分不绝对收敛，或取值不是实数。",
 )
 NO_CLOSED_FORM = Phrase(
     "an equation or an inequality could not be solved",
     "не удалось решить уравнение или неравенство",
     "某个方程或不等式无法求解",
+)
+NO_CONVERGENCE = Phrase(
+    "{value} has no closed form, and could not be shown to converge",
+    "для {value} не найдена замкнутая форма и не установлена сходимость",
+    "{value} 没有闭式，也未能确认其收敛",
 )
 NO_JOINT = Phrase(
     "the facts do not give the joint distribution of {variables}",
@@ -85,8 +92,6 @@ def _limits() -> Iterator[None]:
     """What the calculus cannot do is a limit that has been reached."""
     try:
         yield
-    except Diverges:
-        raise GaveUp(DIVERGES()) from None
     except (Unsolved, NoSpelling):
         raise GaveUp(NO_CLOSED_FORM()) from None
 
@@ -144,6 +149,8 @@ class Densities(Engine):
                 return self._undetermined(question, standing, gap)
             except Improper as improper:
                 return Undefined(question=question, notes=(IMPROPER(what=improper.args[0]),))
+            except Diverges:
+                return Undefined(question=question, notes=(DIVERGES(),))
             except ZeroDivisionError:
                 return Undefined(question=question)
 
@@ -182,7 +189,9 @@ class Densities(Engine):
             inside = [part for part in conjuncts(here.support) if not free_symbols(part).isdisjoint(here.arguments)]
             notes += [ELSEWHERE(support=both(*inside))] * bool(inside and not family)
             support = (here.span.low, here.span.high) if len(here.arguments) == 1 else None
-        if pending(value) or any(isinstance(part, Call) and part.name == "root" for part in walk(value)):
+        if pending(value) or any(map(_is_root, walk(value))):
+            if not free_symbols(value) and not any(map(_is_root, walk(value))) and approximate(value, 6) is None:
+                raise GaveUp(NO_CONVERGENCE(value=value))
             notes.append(NUMERICAL())
         provided = self._provided(book, standing, asked, value)
         return Value(
@@ -296,7 +305,7 @@ class Densities(Engine):
         return False
 
     def value(self, expression: Term) -> Term | None:
-        with _limits(), suppress(NotDetermined, Improper, ZeroDivisionError):
+        with _limits(), suppress(NotDetermined, Improper, ArithmeticError):
             if isinstance(self.standing, Standing) and not is_unspecified(self.standing.model, expression):
                 own, needed = self.standing.model, defined(self.hypotheses, expression)
                 if all(own.scope.possible(where(own, own.solved(e))) for e in filter(None, map(event_of, needed))):
@@ -359,5 +368,9 @@ class Densities(Engine):
         return tuple(map(self.standing.model.symbol, random_names(statement)))
 
 
+def _is_root(term: Term) -> bool:
+    return isinstance(term, Call) and term.name == "root"
+
+
 def _is_table(chain: Chain) -> bool:
-    return any(rewrite.law == "distribution" for step in chain.steps for rewrite in step.rewrites)
+    return any(rewrite.law in ("distribution", "most-probable") for step in chain.steps for rewrite in step.rewrites)

@@ -101,6 +101,7 @@ def monotone_roots(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) ->
     if not (inside.sign(slope) or inside.sign(merged(factored(slope), inside))):
         raise Unsolved(value)
     root = Root(sympy.Lambda(x, value), low, high)
-    if number(root, {}, 6) is None:
+    if (near := number(root, {}, 10)) is None:
         raise Unsolved(value)
-    return [root]
+    guess = sympy.Rational(str(near)).limit_denominator(1000)
+    return [guess if abs(guess - near) < 1e-9 and is_zero(value.xreplace({x: guess}), known) else root]

@@ -110,18 +110,23 @@ def _factorials(value: Expr) -> Expr:
 
 def forms(value: Expr, known: Known) -> Iterator[Expr]:
     """The plainest first."""
-    value = merged(value, known)
+    written, value = value, merged(value, known)
     if value.is_Atom or value.has(sympy.Integral, sympy.Sum, sympy.Piecewise):
         yield value
         return
     starts = [value]
+    if any(power.exp == sympy.S.Half and power.base.is_Add for power in written.atoms(sympy.Pow)):
+        starts.append(written)
+    if value.is_Add and (shifted := value.replace(_has_shift, lambda part: _without_shift(*part.args))) != value:
+        starts.append(shifted)
     if value.has(sympy.gamma, sympy.beta, sympy.binomial, sympy.factorial):
         starts.append(_factorials(merged(_shifted(as_gammas(value)), known)))
     if value.has(sympy.log):
         starts.append(logarithms(value, known))
+    if value.has(sympy.erf):
+        sides = (1,) if value.is_number else (1, -1)
+        starts = [s.replace(sympy.erf, lambda u, k=k: k * _with_phi(k * u, known)) for s in starts for k in sides]
     for start in starts:
-        if start.has(sympy.erf):
-            start = start.replace(sympy.erf, lambda u: _with_phi(u, known))
         product = factored(start)
         yield start
         yield product
@@ -129,8 +134,27 @@ def forms(value: Expr, known: Known) -> Iterator[Expr]:
             yield merged(product, known)
         if not any(power.exp.is_Integer and power.exp > 12 for power in product.atoms(sympy.Pow)):
             yield merged(algebraically(sympy.expand, product), known)
+        if product.is_number and (parts := product.as_numer_denom())[1].has(sympy.Add):
+            yield _reduced(*(algebraically(sympy.expand, part) for part in parts))
         if start.is_number and not start.atoms(sympy.Function):
             yield sympy.radsimp(start).expand()
+
+
+def _has_shift(part: Expr) -> bool:
+    return bool(part.is_Pow and part.exp.is_Add and part.exp.as_coeff_Add()[0].is_Integer)
+
+
+def _without_shift(base: Expr, power: Expr) -> Expr:
+    """p^(k + 1) as p p^k, so that it can be added to p^k."""
+    shift, rest = power.as_coeff_Add()
+    return base**shift * base**rest
+
+
+def _reduced(above: Expr, below: Expr) -> Expr:
+    """A fraction of sums, divided through by the irrational part of one term."""
+    unit = min((term.as_coeff_Mul()[1] for term in sympy.Add.make_args(below)), key=sympy.count_ops)
+    above, below = (sympy.Add(*(term / unit for term in sympy.Add.make_args(side))) for side in (above, below))
+    return factored(above) / factored(below)
 
 
 def _with_phi(argument: Expr, known: Known) -> Expr:

@@ -35,10 +35,22 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
 
 
 def _worked_out(whole: Expr) -> Expr:
-    value = whole.doit()
+    value = whole.func(_rejoined(whole.function), *whole.limits).doit()
     if value.has(sympy.exp_polar, sympy.polar_lift, sympy.hyper, sympy.lowergamma, sympy.uppergamma, sympy.I):
         value = sympy.expand_func(sympy.simplify(value))
     return value.rewrite(sympy.exp) if value.has(sympy.sinh, sympy.cosh) else value
+
+
+def _rejoined(body: Expr) -> Expr:
+    """SymPy does better with sqrt(1 - x^2) than with sqrt(1 - x) sqrt(1 + x)."""
+    if body.is_Add:
+        return sympy.Add(*map(_rejoined, body.args))
+    bases: dict[Expr, Expr] = {}
+    for factor in sympy.Mul.make_args(body):
+        root = factor.is_Pow and factor.exp.is_Rational and not factor.exp.is_Integer and factor.base.is_Add
+        base, power = factor.as_base_exp() if root else (factor, sympy.S.One)
+        bases[power] = sympy.expand(bases.get(power, 1) * base) if root else bases.get(power, 1) * base
+    return sympy.Mul(*(base**power for power, base in bases.items()))
 
 
 def confirmed(whole: Expr, value: Expr, known: Known) -> bool:
@@ -51,9 +63,3 @@ def confirmed(whole: Expr, value: Expr, known: Known) -> bool:
         if a is None or b is None or abs(a - b) > 1e-8 * abs(b) + 1e-15:
             return False
     return bool(points)
-
-
-def limit(value: Expr, variable: Expr, end: Expr, side: str, known: Known) -> Expr | None:
-    dressed = known.dressed({*value.free_symbols, *end.free_symbols, variable})
-    found = bounded(sympy.limit, value.xreplace(dressed), dressed[variable], end.xreplace(dressed), side)
-    return None if found is None else found.xreplace({stand_in: symbol for symbol, stand_in in dressed.items()})

@@ -218,7 +218,25 @@ def _inverted(value: Expr, sign: str, variable: Expr) -> list[Raw]:
             *([(-coefficient, ">"), *raw] for raw in _of_function(part, -rest / coefficient, sign, -1, variable)),
             [(coefficient, "="), (rest, sign)],
         ]
-    raise Unsolved(value)
+    return _in_one_exponential(value, sign, variable)
+
+
+def _in_one_exponential(value: Expr, sign: str, variable: Expr) -> list[Raw]:
+    """A sum of exponentials which, divided by one of them, are all whole powers of another."""
+    terms = [term.as_independent(variable, as_Add=False) for term in sympy.Add.make_args(sympy.expand_mul(value))]
+    exponents = [sympy.S.Zero if rest == 1 else sympy.powsimp(rest) for _, rest in terms]
+    if not all(part == 0 or isinstance(part, sympy.exp) for part in exponents):
+        raise Unsolved(value)
+    exponents = [part if part == 0 else part.args[0] for part in exponents]
+    gaps = [sympy.expand(exponent - exponents[0]) for exponent in exponents]
+    unit = next((gap for gap in gaps if gap != 0), None)
+    steps = [sympy.cancel(gap / unit) for gap in gaps] if unit is not None else [variable]
+    if not all(step.is_Rational for step in steps):
+        raise Unsolved(value)
+    grain, unknown = sympy.gcd(steps), sympy.Dummy(real=True)
+    polynomial = sum(c * unknown ** ((step - min(steps)) / grain) for (c, _), step in zip(terms, steps, strict=True))
+    ways = solved(constraint(polynomial, sign), unknown)
+    return [[(each.value.xreplace({unknown: sympy.exp(unit * grain)}), each.sign) for each in way] for way in ways]
 
 
 def _of_function(part: Expr, level: Expr, sign: str, side: int, variable: Expr) -> list[Raw]:

@@ -76,6 +76,13 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, ne
     if low is sympy.S.NegativeInfinity and not high.is_infinite:
         return integral(body.xreplace({variable: -variable}), variable, -high, oo, _without(known, variable), needs)
     task = Task(shape(body, variable, inside), low, high, inside, needs)
+    for base, power in task.shape.powers.items():
+        side = slope(base, variable)
+        if power.is_negative and side in (1, -1):
+            pole = variable - side * base
+            if known.positive(pole - low) and known.positive(high - pole):
+                halves = [integral(body, variable, a, b, known, needs) for a, b in ((low, pole), (pole, high))]
+                return Result(halves[0].value + halves[1].value, "splitting") if halves[0] and halves[1] else None
     for method, rule in RULES:
         mark = len(needs)
         try:
@@ -301,7 +308,7 @@ def _chain_rule(task: Task) -> Expr:
     if len(odd) != (exponent == 0):
         raise Inapplicable
     inner = odd[0] if odd else exponent
-    if not inner.is_polynomial(variable):
+    if not inner.is_polynomial(variable) or slope(inner, variable) is not None:
         raise Inapplicable
     found, polynomial = task.split(*odd)
     unknown = sympy.Dummy(real=True)

@@ -66,8 +66,13 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
         candidates = list(dict.fromkeys(_candidates(arcs, x, low, high, known)))
     except Unsolved:
         return _concave(scope, arcs, x, known)
-    allowed = [constraint(x - low, ">="), constraint(high - x, ">=")] if closed else domain
-    peaks = [(c, way) for c in candidates for way in _peak(c, arcs, x, case(allowed), known)]
+    ends = [constraint(x - low, ">="), constraint(high - x, ">=")]
+    poles = [any(arc.value.xreplace({x: end}).has(sympy.zoo, sympy.nan) for arc in arcs) for end in (low, high)]
+    inside = [end._replace(sign=">") if pole else end for end, pole in zip(ends, poles, strict=True)]
+    # A density that is unbounded at an end has its mode there, if it has no other.
+    for allowed in (inside, ends) if closed else (list(domain),):
+        if peaks := [(c, way) for c in candidates for way in _peak(c, arcs, x, case(allowed), known)]:
+            break
     leaves = overlaid([way for _, way in peaks], known, ())
     if all(active for _, active in leaves):
         return _by_cases(scope, peaks, known)

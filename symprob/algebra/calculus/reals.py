@@ -11,7 +11,7 @@ from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.shapes import factors, opened
 from symprob.algebra.symbolic import Expr, Translation
 from symprob.terms.build import ONE, multiply
-from symprob.terms.nodes import Call, Iterated, Name, Negative, Ratio, Run, Span, Symbol, Term
+from symprob.terms.nodes import Call, Iterated, Name, Negative, Power, Ratio, Run, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, walk
 
 
@@ -103,8 +103,10 @@ class Reals(Translation):
             if base.is_Add and power.is_Integer and self._turned(base):
                 base, coefficient = -base, coefficient * (-1) ** power
             lower = power.could_extract_minus_sign() and not power.is_Add
-            part = base ** (-power if lower else power)
-            written = super()._quotient(part) if part.is_Pow and part.base == base else self.term(part)
+            power = -power if lower else power
+            written = self.term(base)
+            if power != 1:
+                written = Call("sqrt", (written,)) if power == sympy.S.Half else Power(written, self.term(power))
             (below if lower else above).append((isinstance(factor, sympy.exp), written))
         top, bottom = (
             multiply(*[self.term(sympy.Integer(n))] * (n != 1), *(term for _, term in sorted(side, key=lambda p: p[0])))

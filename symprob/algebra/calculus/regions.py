@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 import sympy
@@ -66,9 +67,10 @@ def slices(constraints: Case, variables: Sequence[Expr], known: Known, loose: Co
     """The variables are given outermost first. Single values of the `loose` symbols do not matter."""
     seconds_left()
     if not variables:
-        constraints = loosened(constraints, loose)
-        if known.allows(constraints):
-            yield Slice(known.reduced(constraints), ())
+        for choice in product(*map(_plainly, known.reduced(constraints))):
+            conditions = loosened([each for way in choice for each in way], loose)
+            if known.allows(conditions):
+                yield Slice(known.reduced(conditions), ())
         return
     *outer, variable = variables
     continuous = {*loose, *(each for each in variables if not each.is_integer)}
@@ -78,6 +80,12 @@ def slices(constraints: Case, variables: Sequence[Expr], known: Known, loose: Co
         for conditions, low, high in _limits(chosen, variable, known, continuous):
             for found in slices(conditions, outer, known, loose):
                 yield Slice(found.conditions, (*found.limits, (variable, low, high)))
+
+
+def _plainly(each: Constraint) -> list[Case]:
+    """Solved, if it is about one symbol."""
+    symbols = each.value.free_symbols
+    return solved(each, *symbols) if len(symbols) == 1 and not _difficult(each, *symbols) else [(each,)]
 
 
 def _difficult(each: Constraint, variable: Expr) -> bool:

@@ -147,6 +147,8 @@ def _innermost(scope: Scope, inner: Scope, term: Iterated, needs: Needs, general
     if found is None and general:
         value = by_sympy((sympy.Sum if term.operator == "sum" else sympy.Integral)(body, (x, low, high)), known)
         found = None if value is None else Result(value, "sympy")
+    if found and found.value is sympy.nan:
+        raise Diverges(term)
     return None if found is None or found.value.has(sympy.nan, sympy.zoo, sympy.I) else found
 
 
@@ -197,7 +199,9 @@ def _infinite(value: Expr, scope: Scope) -> Expr:
         if part.has(sympy.oo, -sympy.oo):
             coefficient, rest = part.as_coeff_Mul()
             signs.add(sympy.sign(coefficient) * scope.known.sign(rest) if coefficient.is_infinite else 0)
-    return signs.pop() * sympy.oo if signs in ({1}, {-1}) else sympy.nan
+    if 0 in signs:
+        raise Unsolved(value)
+    return signs.pop() * sympy.oo if len(signs) == 1 else sympy.nan
 
 
 def _outer_branch(term: Term) -> If | None:

@@ -17,6 +17,7 @@ from symprob.kernel.joint.queries import (
     Improper,
     density,
     is_function,
+    is_listed,
     proper,
     quantities,
     raw,
@@ -72,6 +73,9 @@ class Derivation(Notebook):
         assert isinstance(term, Statistic)
         if name in ("density", "distribution"):
             return self._density(term) if name == "density" else self._distribution(term)
+        if name == "map" and self._is_listed(term):
+            table = self.value(Statistic("distribution", term.arguments, term.given))
+            return Working(self, term).apply("most-probable", table).done()
         if name in ("map", "mle"):
             return optimum.estimate(self, term)
         if name in ("median", "quantile"):
@@ -204,10 +208,8 @@ class Derivation(Notebook):
         posteriors = [self._posterior(name, subject.given) for name in names]
         if any(pending(chain.end) for chain in posteriors):
             posteriors = []
-        work.lemmas += [
-            *self.aggregates(found, subject) * (not posteriors),
-            *self._scaled(found, subject) * (not posteriors),
-        ]
+        if not posteriors:
+            work.lemmas += [*self.aggregates(found, subject), *self._scaled(found, subject)]
         found = updated(here, [chain.conclusion for chain in posteriors], self.context.assumed) or found
         variant = self.variant(here, proper(here.model, found))
         divisor = [self.value(weight(here.model, found))] if found.evidence else []
@@ -253,6 +255,9 @@ class Derivation(Notebook):
     def _by_proportion(self, here: Frame) -> bool:
         """Whether the density is a posterior, or is given up to a factor."""
         found = here.setting
+        carriers = self._updating(here, found)
+        if carriers and set(carriers).isdisjoint(mentioned(*found.points)):
+            return False
         return raw(found) != found or (bool(found.evidence) and len(found.factors) > 1)
 
     def kernel(self, term: Statistic) -> Chain:
@@ -287,17 +292,14 @@ class Derivation(Notebook):
         return work.apply("kernel", lemma).done()
 
     def _distribution(self, term: Statistic) -> Chain:
-        model = self.frame(ONE).model
-        names = mentioned(opened(Values(term.arguments)))
-        if all(model.kind(name) == LISTED for name in names):
-            return self.completed_table(Working(self, ONE), term)
+        if self._is_listed(term):
+            work = Working(self, term).apply("distribution", term)
+            return work.cite(map(self.value, quantities(work.line))).done()
         named = self._named(term)
         return named or Working(self, term).apply("as-density", self.value(density(term.arguments, term.given))).done()
 
-    def completed_table(self, work: Working, term: Statistic) -> Chain:
-        work.start = work.line = term
-        work.apply("distribution", term)
-        return work.cite(map(self.value, quantities(work.line))).done()
+    def _is_listed(self, term: Statistic) -> bool:
+        return is_listed(self.frame(ONE).model, term)
 
 
 def _is_coin(found: Setting, name: Term) -> bool:

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import Self
 
 from symprob.algebra.calculus.working import integrated, pending, simplified
+from symprob.algebra.closed import size
 from symprob.algebra.evaluate import constant
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.context import Context
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.queries import Frame, frame
 from symprob.kernel.law import find_law
+from symprob.kernel.laws.densities import METHODS
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.build import number
 from symprob.terms.nodes import Relation, Term
@@ -43,7 +45,9 @@ class Notebook:
 
         for chain in (*self.preamble, *chains):
             visit(chain)
-        return Proof((*(chain for chain in ordered if chain != chains[-1]), chains[-1]))
+        if not any(chains[-1] in self.uses.get(chain, ()) for chain in ordered):
+            ordered[chains[-1]] = ordered.pop(chains[-1])
+        return Proof(tuple(ordered))
 
 
 class Working(Writer):
@@ -94,7 +98,13 @@ class Working(Writer):
         value = constant(self.line)
         if value is not None:
             return self if self.line == number(value) else self.simplify(number(value))
-        return self.apply("simplifying", self.line, simplified(self.here.scope, self.here.plain(self.line)))
+        plain = self.here.plain(self.line)
+        result = simplified(self.here.scope, plain)
+        worthwhile = plain != self.line or size(result) < size(plain) or constant(result) is not None
+        return self.apply("simplifying", self.line, result) if worthwhile or not self._just_worked_out() else self
+
+    def _just_worked_out(self) -> bool:
+        return bool(self.steps) and self.steps[-1].rewrites[0].law in METHODS
 
     def done(self) -> Chain:
         chain = self.chain()

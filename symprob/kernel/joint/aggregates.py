@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.calculus.limits import cells
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import integrated, pending
+from symprob.algebra.calculus.working import integrated, pending, simplified
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.joint.factors import CONTINUOUS, Factor, Piece, of_family
@@ -212,7 +212,8 @@ def _with_sum(scope: Scope, form: Linear, query: Values, factors: list[Factor]) 
         scaled = [_scaled(p.family, weight) for p, weight in zip(pieces, weights.values(), strict=True) if p.family]
         if (family := summed(scaled, lambda terms: tidy(add(*terms)))) is None:
             return None
-        made.append(of_family((new,), family, pieces[0].given))
+        plain = (p if random_names(p) else simplified(scope, p) for p in family.parameters)
+        made.append(of_family((new,), Family(family.name, tuple(plain)), pieces[0].given))
     rest = _through(scope, query, weights, new)
     if not weights.keys().isdisjoint(walk(rest)):
         return None

@@ -28,6 +28,7 @@ from symprob.terms.nodes import (
     Event,
     Iterated,
     Name,
+    Named,
     Record,
     Relation,
     Run,
@@ -261,7 +262,7 @@ class _Builder:
             if isinstance(variable, Event):
                 return variable if value == SURE else negate(variable)
             bare = (
-                isinstance(meaning, Name)
+                isinstance(meaning, Name | Named)
                 and value == lower(meaning)
                 and self.found.kind(self.model, variable) == CONTINUOUS
             )
@@ -276,7 +277,7 @@ class _Builder:
     def _solved(self, part: Part, observed: Sequence[Term]) -> Iterator[Part]:
         """With a variable eliminated for each observed quantity, and then cut where a formula has a kink."""
         if not observed:
-            for condition, terms in pieces(part.terms, [*part.variables, *self.loose]):
+            for condition, terms in pieces(part.terms, part.variables):
                 assert isinstance(terms, Values)
                 if not any(constant(formula) == 0 for formula in children(terms.members[2])):
                     yield Part(both(part.region, condition), terms, part.variables)

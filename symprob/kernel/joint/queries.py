@@ -43,6 +43,7 @@ from symprob.terms.nodes import (
     Statistic,
     Symbol,
     Term,
+    Values,
     Variable,
 )
 from symprob.terms.tree import children, map_children, substitute, walk
@@ -193,7 +194,7 @@ class Frame:
             self._likelihood(subject)
             return
         self.outer = self.outer.assuming(*conjuncts(where(model, subject.given or SURE)))
-        if isinstance(subject, Statistic) and subject.name in ABOUT_A_DENSITY:
+        if isinstance(subject, Statistic) and subject.name in ABOUT_A_DENSITY and not is_listed(model, subject):
             self.quantity = Statistic("density", subject.arguments, subject.given)
             found = setting(model, self.quantity)
             self.arguments = symbols_of(found.arguments)
@@ -260,6 +261,12 @@ class Frame:
         return span(self.outer, self.expansion(self.setting).support, self.arguments[0])
 
 
+def is_listed(model: Model, quantity: Statistic) -> bool:
+    """Whether it is about the values of variables that have a table, and not a formula."""
+    names = mentioned(opened(Values(quantity.arguments)))
+    return quantity.name != "density" and all(model.kind(name) == LISTED for name in names)
+
+
 def is_function(quantity: Term) -> bool:
     """Whether it is a density with an argument that is not given."""
     return isinstance(quantity, Statistic) and quantity.name == "density" and any(map(is_bare, quantity.arguments))
@@ -273,8 +280,13 @@ def _unbound(term: Term) -> list[Term]:
 
 
 def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
-    if is_continuous(model, found, quantity) or any(found.kind(model, n) == LISTED for n in mentioned(quantity)):
+    if is_continuous(model, found, quantity):
         return False
+    listed = [
+        value for name in mentioned(quantity) if found.kind(model, name) == LISTED for value in model.listed(name)
+    ]
+    if any(step is None or step.denominator != 1 for step in map(constant, listed)):
+        raise unsupported(quantity)
     steps = [constant(coefficient) for coefficient in linear(quantity).values()]
     exact = not any(
         isinstance(part, Ratio | Call) and getattr(part, "name", "") not in ("min", "max", "abs")

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from msgspec.structs import replace
+
 from symprob.algebra.calculus.scope import INTEGERS, whole
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
@@ -172,6 +174,7 @@ def setting(model: Model, quantity: Term) -> Setting:
     names = mentioned(query)
     factors = factorised(model, names, fixed)
     query, factors = aggregated(model.scope, query, factors)
+    factors = [_with_name(factor, quantity) for factor in factors]
     head, given = (children(each) for each in query.members)
     fixed = {pair[0] for pair in map(pinned, given) if pair}
     kept = _bearing(factors, mentioned(*head), given, fixed)
@@ -192,6 +195,13 @@ def setting(model: Model, quantity: Term) -> Setting:
         tuple(arguments),
         tuple(loose),
     )
+
+
+def _with_name(factor: Factor, quantity: Term) -> Factor:
+    """An aggregate goes by its `let` name, if it has one."""
+    names = (part for part in walk(quantity) if isinstance(part, Named) and not is_event(part))
+    same = (name for name in names if factor.stands_for and linear(opened(name)) == linear(factor.stands_for))
+    return replace(factor, stands_for=next(same, factor.stands_for))
 
 
 def components(factors: Sequence[Factor], ties: Sequence[Sequence[Term]], fixed: Iterable[Term]) -> list[set[Term]]:

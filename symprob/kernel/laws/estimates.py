@@ -12,7 +12,20 @@ from symprob.kernel.joint.queries import Frame, frame
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, ZERO, add, multiply
-from symprob.terms.nodes import Call, Iterated, Negative, Power, Product, Ratio, Relation, Symbol, Term, Values
+from symprob.terms.nodes import (
+    Call,
+    Iterated,
+    Negative,
+    Power,
+    Product,
+    Ratio,
+    Relation,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Weights,
+)
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase
 
@@ -151,3 +164,18 @@ def optimum(context: Context, call: Call, *derivatives: Relation) -> Relation:
 
 for _name, _title in REASONS.items():
     law(f"optimum-{_name}", _title)(optimum)
+
+
+@law("most-probable", Phrase("the greatest probability", "наибольшая вероятность", "概率最大者"))
+def most_probable(context: Context, table: Relation) -> Relation:
+    here = frame(context)
+    subject = statistic(here, "map")
+    known(context, table)
+    need(table.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
+    assert isinstance(table.right, Weights)
+    weights = dict(zip(table.right.values, table.right.weights, strict=True))
+    top = [v for v, w in weights.items() if all(here.scope.holds(Relation(w, ">=", o)) for o in weights.values())]
+    beaten = [v for v, w in weights.items() if top and here.scope.holds(Relation(w, "<", weights[top[0]]))]
+    if len(top) + len(beaten) < len(weights):
+        raise Unsolved(table)
+    return Relation(subject, "=", top[0] if len(top) == 1 else Values(tuple(top)))
