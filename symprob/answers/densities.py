@@ -373,4 +373,4 @@ def _is_root(term: Term) -> bool:
 
 
 def _is_table(chain: Chain) -> bool:
-    return any(rewrite.law in ("distribution", "most-probable") for step in chain.steps for rewrite in step.rewrites)
+    return any(rewrite.law in ("distribution", "greatest-weight") for step in chain.steps for rewrite in step.rewrites)

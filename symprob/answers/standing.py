@@ -13,6 +13,8 @@ from symprob.derive.densities.statements import compare
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import factorisation
 from symprob.kernel.joint.determinacy import NotDetermined
+from symprob.kernel.joint.factors import stated
+from symprob.kernel.joint.formulas import moments
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import Improper, quantities
 from symprob.kernel.joint.setting import mentioned
@@ -102,11 +104,21 @@ class Standing:
             return all(isinstance(name, Event) or name in self.base.domains for name in names)
 
         if stray := next((claim for claim in unread if not finite(claim)), None):
+            self._check_restated(stray)
             raise unsupported(stray)
         from symprob.decide.models import Models
 
         if conflict := Models(Hypotheses(fact for fact in self.hypotheses.facts if finite(fact.statement))).conflict():
             raise Conflict(conflict)
+
+    def _check_restated(self, claim: Term) -> None:
+        """A second line about a variable contradicts the first if their families' moments differ."""
+        for new in stated(claim):
+            old = self.base.factors.get(new.variables[0])
+            if old and old.family and new.family and not (old.parents or new.parents):
+                pairs = zip(moments(old.family) or (), moments(new.family) or (), strict=False)
+                if any(self.base.scope.holds(Relation(a, "!=", b)) for a, b in pairs):
+                    raise Conflict(self._facts(self.base, claim, *old.claims))
 
     def _settled(self, book: Derivation) -> Settled:
         settled = settle(book, self.stated)

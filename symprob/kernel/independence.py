@@ -11,7 +11,20 @@ from symprob.algebra.graphs import separated
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import assignments, unrolled, value_at
 from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
-from symprob.terms.nodes import Do, Event, Probability, Relation, Run, Statistic, Term, Values, Variable
+from symprob.terms.nodes import (
+    Do,
+    Event,
+    Name,
+    Named,
+    Probability,
+    Relation,
+    Run,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import children, is_event, random_names, walk
 
@@ -162,6 +175,11 @@ def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
 def factorisation(claim: Independent) -> Relation:
     """What the claim means for variables that have densities: the joint one is the product of theirs."""
     groups = [member.members if isinstance(member, Values) else (member,) for member in claim.members]
+    for place, group in enumerate(groups):
+        named = all(isinstance(part, Name | Named) for part in group)
+        groups[place] = (
+            group if named else tuple(Relation(p, "=", Symbol(f"t_{place + 1}{j or ''}")) for j, p in enumerate(group))
+        )
     given = both(claim.given, *claim.whether) if claim.given or claim.whether else None
     joint = Statistic("density", tuple(part for group in groups for part in group), given)
     return Relation(joint, "=", multiply(*(Statistic("density", group, given) for group in groups)))

@@ -14,7 +14,9 @@ from symprob.algebra.calculus.numeric import number
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.symbolic import Expr, NoSpelling, from_sympy
 from symprob.algebra.worker import bounded
+from symprob.terms.clock import seconds_left
 
+PATIENCE = 2.0
 SHARES = (Fraction(3, 7), Fraction(9, 11), Fraction(2, 13))
 
 
@@ -22,8 +24,10 @@ SHARES = (Fraction(3, 7), Fraction(9, 11), Fraction(2, 13))
 def by_sympy(whole: Expr, known: Known) -> Expr | None:
     """The value of an Integral or a Sum, if the language can spell it and mpmath agrees with it at sample points."""
     [(variable, low, high)] = whole.limits
+    if _hopeless(whole.function, variable):
+        return None
     dressed = known.between(variable, low, high).dressed({*whole.free_symbols, variable})
-    value = bounded(_worked_out, whole.xreplace(dressed), seconds=2.5)
+    value = bounded(_worked_out, whole.xreplace(dressed), seconds=min(PATIENCE, seconds_left() / 4))
     if value is None or value.has(sympy.Integral, sympy.Sum, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
         return None
     value = value.xreplace({stand_in: symbol for symbol, stand_in in dressed.items()})
@@ -32,6 +36,14 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
     except NoSpelling:
         return None
     return value if confirmed(whole, value, known) else None
+
+
+def _hopeless(body: Expr, variable: Expr) -> bool:
+    """A Gaussian times a further exponential or error function, on which SymPy only ever runs out of time."""
+    calls = [call for call in body.atoms(sympy.exp, sympy.erf) if call.has(variable)]
+    gaussian = any(isinstance(call, sympy.exp) and call.args[0].diff(variable, 2) != 0 for call in calls)
+    inner = any(isinstance(call, sympy.erf) or body.as_numer_denom()[1].has(sympy.Add) for call in calls)
+    return gaussian and len(calls) > 1 and inner
 
 
 def _worked_out(whole: Expr) -> Expr:

@@ -45,8 +45,7 @@ class Reals(Translation):
                 self.terms |= inner.terms
                 return value
             case Call("max" | "min", (Run(first, _),)):
-                positive = self.known().positive(self._atom(Symbol(first.name, Symbol("i"))))
-                return self._opaque(term, **{"positive": True} if positive else {})
+                return self._opaque(term, **self._signs(self._atom(Symbol(first.name, Symbol("i")))))
         return super()._lookup(term)
 
     def _atom(self, term: Term) -> Expr:
@@ -67,9 +66,13 @@ class Reals(Translation):
         term = Iterated(kind, self.term(body), whole.index, whole.domain)
         if body.free_symbols - set(self._data(body, whole)):
             return super()._atom(term)
+        return self._opaque(term, **self._signs(body))
+
+    def _signs(self, value: Expr) -> dict[str, bool]:
         known = self.known()
-        signs = {"positive": True} if known.positive(body) else {"nonnegative": True} if known.nonnegative(body) else {}
-        return self._opaque(term, **signs)
+        return (
+            {"positive": True} if known.positive(value) else {"nonnegative": True} if known.nonnegative(value) else {}
+        )
 
     def _sum(self, body: Expr, whole: Iterated, count: Expr) -> Expr:
         data = self._data(body, whole)

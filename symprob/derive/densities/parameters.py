@@ -6,9 +6,8 @@ from symprob.algebra.calculus.equations import Solution
 from symprob.algebra.calculus.working import pending, worked_out
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
-from symprob.kernel.joint.expansion import expansion
 from symprob.kernel.joint.model import Model, model, unsupported
-from symprob.kernel.joint.queries import alone, quantities, symbols_of
+from symprob.kernel.joint.queries import alone, quantities, symbols_of, total_of
 from symprob.kernel.laws.densities import admissible, parameters
 from symprob.kernel.proof import Chain
 from symprob.kernel.variables import random_names
@@ -34,7 +33,7 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
     for factor, key in {factor: key for key, factor in base.factors.items()}.items():
         for case in () if factor.proportional or all(piece.family for piece in factor.pieces) else factor.cases:
             found, scope = alone(base, factor, case)
-            total = worked_out(scope, expansion(base, found, scope, 0, False).formula, True, symbols_of(found.loose))
+            total = worked_out(scope, total_of(base, factor, case), True, symbols_of(found.loose))
             needs += total.needs
             if not pending(total.result) and scope.equal(total.result, ONE):
                 continue

@@ -16,6 +16,7 @@ from symprob.kernel.joint.queries import (
     Frame,
     Improper,
     density,
+    easiest,
     is_function,
     is_listed,
     proper,
@@ -27,7 +28,7 @@ from symprob.kernel.joint.queries import (
 )
 from symprob.kernel.joint.setting import Setting, mentioned, opened, pinned, setting
 from symprob.kernel.laws.densities import family_of, stated_family
-from symprob.kernel.laws.summaries import conditional_moments, independent_parts, linear_parts
+from symprob.kernel.laws.summaries import by_supports, conditional_moments, independent_parts, linear_parts
 from symprob.kernel.proof import Chain
 from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, number
@@ -46,8 +47,6 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.tree import children, free_symbols, walk
-
-MOST_ORDERS = 6
 
 
 class Derivation(Notebook):
@@ -75,7 +74,7 @@ class Derivation(Notebook):
             return self._density(term) if name == "density" else self._distribution(term)
         if name == "map" and self._is_listed(term):
             table = self.value(Statistic("distribution", term.arguments, term.given))
-            return Working(self, term).apply("most-probable", table).done()
+            return Working(self, term).apply("greatest-weight", table).done()
         if name in ("map", "mle"):
             return optimum.estimate(self, term)
         if name in ("median", "quantile"):
@@ -111,7 +110,12 @@ class Derivation(Notebook):
         with suppress(NotDetermined):
             if independent_parts(work.here.model, work.start):
                 return self.completed(work.apply("independent-factors"))
-        return self._by_integral(work)
+        try:
+            return self._by_integral(work)
+        except NotDetermined:
+            if by_supports(work.here) is None:
+                raise
+            return Working(self, work.start).apply("supports")
 
     def _mean(self, work: Working) -> Working:
         subject, here = work.start, work.here
@@ -224,18 +228,7 @@ class Derivation(Notebook):
         return [self.value(line) for line in lines if line != subject]
 
     def variant(self, here: Frame, found: Setting) -> Term:
-        """The first order of integration that our own formulas finish, or else the one that leaves least to do."""
-        left = []
-        for variant in range(min(here.expansion(found).orders, MOST_ORDERS)):
-            formula = here.expansion(found, variant).formula
-            if here.expansion(found).orders == 1:
-                break
-            with suppress(Diverges):
-                rest = worked_out(here.scope, formula, False, here.varying).result
-                if not pending(rest):
-                    return number(variant)
-                left.append((_depth(rest), variant))
-        return number(min(left)[1] if left else 0)
+        return number(easiest(lambda variant: here.expansion(found, variant), here.scope, here.varying)[0])
 
     def _density(self, term: Statistic) -> Chain:
         work = Working(self, term)
@@ -304,10 +297,6 @@ class Derivation(Notebook):
 
 def _is_coin(found: Setting, name: Term) -> bool:
     return any(name in f.variables and f.family is not None and f.family.name == "Bernoulli" for f in found.factors)
-
-
-def _depth(term: Term) -> int:
-    return isinstance(term, Iterated) + max(map(_depth, children(term)), default=0)
 
 
 def _title(here: Frame, found: Setting, predictive: bool) -> str:

@@ -32,6 +32,7 @@ class Comparison(Record, frozen=True):
 def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (), refute: bool = True) -> Comparison:
     """On the support of the densities on the left. `variables` are those of a ∝ that has no density to say."""
     left, right = book.value(claim.left), book.value(claim.right)
+    book.frame(claim)
     work = Working(book, claim.left)
     here, other = work.here, book.frame(claim.right)
     a, b = left.end, right.end

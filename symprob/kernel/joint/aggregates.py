@@ -15,7 +15,7 @@ from symprob.kernel.joint.factors import CONTINUOUS, Factor, Piece, of_family
 from symprob.kernel.joint.formulas import moments, square, summed
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.variables import random_names
-from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -160,7 +160,8 @@ def _extreme(scope: Scope, new: Variable, part: Term, leaves: list[Factor]) -> F
     density, region = children(substitute(shapes.pop(), names))
     if first.plate and first.plate[0] in free_symbols(density):
         return None
-    inside = scope.assuming(substitute(region, {x: t}))
+    edges = conjuncts(substitute(region, {x: t}))
+    inside = scope.assuming(*(replace(e, operator=e.operator[0]) if isinstance(e, Relation) else e for e in edges))
     side = Relation(x, "<" if part.name == "max" else ">", t)
     found = cells(inside, both(region, side), [x], [t])
     if len(found) != 1 or found[0].conditions:

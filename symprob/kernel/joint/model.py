@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -44,6 +43,7 @@ class Model:
         self.original = {self.solved(claim): fact for claim, fact in hypotheses.claims.items()}
         if values:
             hypotheses = Hypotheses(Fact(fact.line, claim, fact.implied) for claim, fact in self.original.items())
+        self.node = hypotheses.node
         self.domains = hypotheses.diagram.domains
         self.networks = hypotheses.networks
         self.independences = hypotheses.independences
@@ -91,9 +91,11 @@ class Model:
             )
             further_piece = factor.kind == CONTINUOUS and not any(piece.family for piece in old.pieces + factor.pieces)
             if not alike or (old.kind == CONTINUOUS) != (factor.kind == CONTINUOUS):
-                if not (old.variables == factor.variables and old.kind == factor.kind and _exclusive(old, factor)):
+                if not (
+                    old.variables == factor.variables and old.kind == factor.kind and _exclusive(self.node, old, factor)
+                ):
                     return
-            elif not (_exclusive(old, factor) or (further_piece and factor.cases[0] in old.cases)):
+            elif not (_exclusive(self.node, old, factor) or (further_piece and factor.cases[0] in old.cases)):
                 return
             kind = old.kind if old.kind == factor.kind else WHOLE
             parents = tuple(dict.fromkeys(old.parents + factor.parents))
@@ -218,7 +220,7 @@ def _tabular(claim: Term) -> bool:
     return isinstance(claim, Joint | ConditionalTable) or (isinstance(claim, Distributed) and not any(stated(claim)))
 
 
-def _exclusive(old: Factor, new: Factor) -> bool:
+def _exclusive(node: Callable[[Term, Term], int], old: Factor, new: Factor) -> bool:
     """Whether the lines' conditions cannot hold together, by logic and arithmetic alone."""
     for a in old.cases:
         for b in new.cases:
@@ -228,12 +230,11 @@ def _exclusive(old: Factor, new: Factor) -> bool:
             names = {n: Relation(Symbol(f" {i}"), ">", number(0)) if isinstance(n, Event) else Symbol(f" {i}")
                      for i, n in enumerate(random_names(pair))}  # fmt: skip
             labels = [part for part in dict.fromkeys(walk(pair)) if isinstance(part, Label)]
-            if scope(()).possible(substitute(pair, names | {label: number(i) for i, label in enumerate(labels)})):
+            if node(a, b) and scope(()).possible(
+                substitute(pair, names | {label: number(i) for i, label in enumerate(labels)})
+            ):
                 return False
     return True
-
-
-_models: WeakKeyDictionary[Hypotheses, dict[tuple[tuple[Term, Term], ...], Model]] = WeakKeyDictionary()
 
 
 def model(hypotheses: Hypotheses, lemmas: Iterable[Term] = ()) -> Model:
@@ -245,11 +246,10 @@ def model(hypotheses: Hypotheses, lemmas: Iterable[Term] = ()) -> Model:
         value = substitute(lemma.right, values)
         if lemma.left not in values and lemma.left not in free_symbols(value):
             values = {name: substitute(old, {lemma.left: value}) for name, old in values.items()} | {lemma.left: value}
-    known = _models.setdefault(hypotheses, {})
-    key = tuple(values.items())
-    if key not in known:
-        known[key] = Model(hypotheses, key)
-    return known[key]
+    return _model(hypotheses, tuple(values.items()))
+
+
+_model = lru_cache(maxsize=16)(Model)
 
 
 def _fixes_parameter(lemma: Term) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope, whole
-from symprob.algebra.calculus.working import worked_out
+from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context
 from symprob.kernel.joint.aggregates import linear
@@ -48,6 +49,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import children, map_children, substitute, walk
 
+MOST_ORDERS = 6
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
 
@@ -92,7 +94,7 @@ def _normalised(model: Model, factor: Factor) -> Factor:
     pieces: list[Piece] = []
     for case in factor.cases:
         found, scope = alone(model, factor, case)
-        total = worked_out(scope, expansion(model, found, scope, 0, False).formula, True, symbols_of(found.loose))
+        total = worked_out(scope, total_of(model, factor, case), True, symbols_of(found.loose))
         if Constant("oo") == total.result:
             raise Improper(factor.variables[0])
         if total.needs or factor.plate:
@@ -123,6 +125,27 @@ def alone(model: Model, factor: Factor, case: Term | None) -> tuple[Setting, Sco
     return Setting(ONE, (), (), fixed, (own,), (), (), (), tuple(symbols)), scope
 
 
+def total_of(model: Model, factor: Factor, case: Term | None) -> Term:
+    found, scope = alone(model, factor, case)
+    return easiest(lambda variant: expansion(model, found, scope, variant, False), scope, symbols_of(found.loose))[1]
+
+
+def easiest(expand: Callable[[int], Expansion], scope: Scope, varying: tuple[Symbol, ...]) -> tuple[int, Term]:
+    """The first order of integration that our own formulas finish, or else the one that leaves least to do."""
+    left = []
+    for variant in range(min(expand(0).orders, MOST_ORDERS) if expand(0).orders > 1 else 0):
+        with suppress(Diverges):
+            left.append((_depth(worked_out(scope, expand(variant).formula, False, varying).result), variant))
+            if not left[-1][0]:
+                break
+    variant = min(left)[1] if left else 0
+    return variant, expand(variant).formula
+
+
+def _depth(term: Term) -> int:
+    return (isinstance(term, Iterated) and pending(term)) + max(map(_depth, children(term)), default=0)
+
+
 def symbols_of(values: Sequence[Term]) -> tuple[Symbol, ...]:
     return tuple(value for value in values if isinstance(value, Symbol))
 
@@ -151,7 +174,7 @@ def where(model: Model, given: Term) -> Term:
         result = expansion(model, found, scope, 0, True)
     except NotDetermined:
         return both(*known)
-    return IMPOSSIBLE if result.support == IMPOSSIBLE else both(*known, result.support, *result.data)
+    return IMPOSSIBLE if result.support == IMPOSSIBLE else both(*known, *result.data, result.support)
 
 
 def event_of(condition: Term) -> Term | None:
@@ -189,6 +212,9 @@ class Frame:
         if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
             self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
             self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
+            meanings = {pair for each in self.inner for pair in each.meanings}
+            if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
+                raise unsupported(subject)
             return
         if isinstance(subject, Statistic) and subject.name == "mle":
             self._likelihood(subject)
@@ -229,6 +255,13 @@ class Frame:
         return expansion(self.model, found, self.outer, variant, confined)
 
     @property
+    def meanings(self) -> list[tuple[Term, Term]]:
+        """Each bare quantity of a density with its symbol. Densities that are put together must agree on these."""
+        assert isinstance(self.subject, Statistic)
+        bare = filter(is_bare, (*self.subject.arguments, *conjuncts(self.subject.given)))
+        return list(zip(bare, (*self.setting.arguments, *self.setting.loose), strict=True))
+
+    @property
     def varying(self) -> tuple[Symbol, ...]:
         """The symbols that stand for every value of some quantity, and so cannot be restricted."""
         given = conjuncts(self.subject.given) if isinstance(self.subject, Probability | Statistic) else ()
@@ -249,7 +282,7 @@ class Frame:
         if not self.arguments:
             return both(*(each.support for each in self.inner))
         found = self.expansion(self.setting)
-        return both(found.support, *found.data)
+        return both(*found.data, found.support)
 
     @property
     def scope(self) -> Scope:

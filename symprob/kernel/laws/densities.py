@@ -10,17 +10,17 @@ from symprob.algebra.calculus.scope import symbols_in, whole
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint import formulas
-from symprob.kernel.joint.expansion import Expansion, expansion
+from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.model import Model, model
 from symprob.kernel.joint.queries import (
     Frame,
-    alone,
     frame,
     frame_of,
     proper,
     raw,
     sole_factor,
+    total_of,
     updated,
     weight,
 )
@@ -263,8 +263,8 @@ def normalisation(context: Context, variable: Term, case: Term) -> Relation:
         factor and not factor.proportional and (case if case != SURE else None) in factor.cases,
         "there is no such density",
     )
-    found, scope = alone(own, factor, None if case == SURE else case)
-    return Relation(ONE, "=", expansion(own, found, scope, 0, False).formula)
+    assert factor
+    return Relation(ONE, "=", total_of(own, factor, None if case == SURE else case))
 
 
 def parameters(base: Model, premises: Sequence[Relation]) -> list[Solution]:

@@ -166,7 +166,7 @@ for _name, _title in REASONS.items():
     law(f"optimum-{_name}", _title)(optimum)
 
 
-@law("most-probable", Phrase("the greatest probability", "наибольшая вероятность", "概率最大者"))
+@law("greatest-weight", Phrase("the greatest probability", "наибольшая вероятность", "概率最大者"))
 def most_probable(context: Context, table: Relation) -> Relation:
     here = frame(context)
     subject = statistic(here, "map")

@@ -14,10 +14,10 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.joint import formulas
 from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.formulas import TWO, square
 from symprob.kernel.joint.model import Model
-from symprob.kernel.joint.queries import Frame, frame, sole_factor
+from symprob.kernel.joint.queries import Frame, frame, sole_factor, where
 from symprob.kernel.joint.setting import components, mentioned, opened, setting
 from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.law import law
@@ -238,3 +238,25 @@ def whole_quantile(context: Context, value: Term, before: Relation, after: Relat
         "it is not first",
     )
     return Relation(subject, "=", value)
+
+
+def by_supports(here: Frame) -> Term | None:
+    """1 or 0, if the variables' own ranges settle the event, however they depend on each other."""
+    assert isinstance(here.subject, Probability)
+    event, model = opened(here.model.solved(here.subject.event)), here.model
+    values: dict[Term, Term] = {name: model.symbol(name) for name in mentioned(event)}
+    if not all(isinstance(name, Variable) and model.kind(name) != LISTED for name in values):
+        return None
+    if len({*values.values(), *free_symbols(event)}) < len(values) + len(free_symbols(event)):
+        return None
+    ranges = [part for name in values for part in conjuncts(where(model, name))]
+    scope, claim = here.scope.without(values.values()).assuming(*ranges), substitute(event, values)
+    return ONE if scope.holds(claim) else None if scope.possible(claim) else ZERO
+
+
+@law("supports", Phrase("by the ranges of the variables", "по множествам значений величин", "由各变量的取值范围"))
+def supports(context: Context) -> Relation:
+    value = by_supports(frame(context))
+    need(value, "the ranges do not settle the event")
+    assert value
+    return Relation(context.subject, "=", value)
