@@ -50,7 +50,7 @@ def _eliminated(
         if len(xs) != 1:
             yield values, constraints
         else:
-            yield from ((values, way) for way in solved_cases(constraints, xs[0], Known()))
+            yield from ((values, _rounded(way, xs[0])) for way in solved_cases(constraints, xs[0], Known()))
         return
     pairs = [(equation, x) for x in xs for equation in equations if equation.value.has(x)]
     for equation, x in sorted(pairs, key=lambda pair: not _linear(pair[0].value, pair[1])):
@@ -70,6 +70,15 @@ def _eliminated(
     for found in slices(tuple(each for each in known.constraints if each.value.has(x)), [x], Known(), ()):
         for root in monotone_roots(equation.value, x, found.limits[0][1], found.limits[0][2], known):
             yield from _given(x, root, others, xs, values)
+
+
+def _rounded(way: Case, x: Expr) -> Case:
+    """Bounds on a whole number, as whole numbers."""
+    for found in (
+        slices(way, [x], Known(), ()) if x.is_integer and all(c.value.free_symbols == {x} for c in way) else ()
+    ):
+        return Known().between(*found.limits[0]).constraints
+    return way
 
 
 def _linear(value: Expr, x: Expr) -> bool:

@@ -260,7 +260,7 @@ class Derivation(Notebook):
             found = work.here.setting
             work.lemmas += self.aggregates(found, term)
             variant = self.variant(work.here, proper(work.here.model, raw(found)))
-            work.apply("posterior", variant).apply("proportional-formulas", variant)
+            work.apply("bayes-proportional", variant).apply("proportional-formulas", variant)
             work.integrate().apply("constants", work.line)
             self.found["kernel", term] = work.apply("collecting", work.line).done()
         return self.found["kernel", term]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.limits import Cell, cells, has_density, inverses, orders, piecewise, support
 from symprob.algebra.calculus.scope import Scope, pieces, whole
+from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.aggregates import member_of
 from symprob.kernel.joint.determinacy import NotDetermined
@@ -29,6 +30,8 @@ from symprob.terms.nodes import (
     Iterated,
     Name,
     Named,
+    Negative,
+    Power,
     Record,
     Relation,
     Run,
@@ -80,7 +83,7 @@ class Part(Record, frozen=True):
 
 @remembered
 def expansion(model: Model, found: Setting, scope: Scope, variant: int, on_support: bool) -> Expansion:
-    """`variant` picks among the orders of integration, those with fewest cells first."""
+    """Each part is integrated in the order with fewest cells or, as `variant` 1, in the one that can be finished."""
     builder = _Builder(model, found, scope)
     try:
         return builder.expansion(variant, on_support)
@@ -166,8 +169,19 @@ class _Builder:
                 break
         if not found:
             raise Unsolved(part)
-        found.sort(key=len)
-        return len(ways), found[min(variant, len(found) - 1)]
+        return len(ways), min(found, key=lambda cut: (self._left_over(part, cut) if variant else 0, len(cut)))
+
+    def _left_over(self, part: Part, cut: list[Cell]) -> int:
+        """How many integrals our own formulas leave."""
+        scopes = [self.scope.assuming(self.scope.spelt(cell.conditions)) for cell in cut]
+        with suppress(Diverges):
+            terms = [_nested(part, cell, 2, self.scope) for cell in cut]
+            left = [
+                worked_out(scope, term, False, tuple(self.loose)).result
+                for scope, term in zip(scopes, terms, strict=True)
+            ]
+            return sum(isinstance(each, Iterated) and pending(each) for term in left for each in walk(term))
+        return 0
 
     def _by_sign(self, part: Part) -> Iterator[Part]:
         """Positive and negative values are integrated apart, so that they cannot hide an infinity between them."""
@@ -247,7 +261,10 @@ class _Builder:
                 raise unsupported(condition)
         if index in free_symbols(both(*region)):
             raise unsupported(both(*region))
-        return both(*region), Iterated("prod", folded(substitute(piece.formula, inner)), index, span)
+        formula = folded(substitute(piece.formula, inner))
+        if index not in free_symbols(formula):
+            return both(*region), Power(formula, folded(add(span.high, Negative(span.low), ONE)))
+        return both(*region), Iterated("prod", formula, index, span)
 
     def _name(self, factor: Factor, at: dict[Term, Term]) -> Term:
         """Such as P(K = k | theta) or density(theta)."""

@@ -49,7 +49,6 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import children, map_children, substitute, walk
 
-MOST_ORDERS = 6
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
 
@@ -131,19 +130,12 @@ def total_of(model: Model, factor: Factor, case: Term | None) -> Term:
 
 
 def easiest(expand: Callable[[int], Expansion], scope: Scope, varying: tuple[Symbol, ...]) -> tuple[int, Term]:
-    """The first order of integration that our own formulas finish, or else the one that leaves least to do."""
-    left = []
-    for variant in range(min(expand(0).orders, MOST_ORDERS) if expand(0).orders > 1 else 0):
-        with suppress(Diverges):
-            left.append((_depth(worked_out(scope, expand(variant).formula, False, varying).result), variant))
-            if not left[-1][0]:
-                break
-    variant = min(left)[1] if left else 0
-    return variant, expand(variant).formula
-
-
-def _depth(term: Term) -> int:
-    return (isinstance(term, Iterated) and pending(term)) + max(map(_depth, children(term)), default=0)
+    """The variant with fewest cells, unless our own formulas cannot finish that one."""
+    plain = expand(0)
+    with suppress(Diverges):
+        if plain.orders > 1 and pending(worked_out(scope, plain.formula, False, varying).result):
+            return 1, expand(1).formula
+    return 0, plain.formula
 
 
 def symbols_of(values: Sequence[Term]) -> tuple[Symbol, ...]:

@@ -83,7 +83,7 @@ def unnormalised(here: Frame, variant: Term) -> Expansion:
     return here.expansion(proper(here.model, raw(here.setting)), int(constant(variant) or 0))
 
 
-@law("posterior", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"))
+@law("bayes-proportional", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"))
 def posterior(context: Context, variant: Term) -> Relation:
     here = frame(context)
     return Relation(statistic(here, "density"), "∝", unnormalised(here, variant).named)
