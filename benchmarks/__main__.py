@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -113,7 +114,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("words", nargs="*", help="time only the rows whose names have one of these")
     parser.add_argument("--only", choices=("peers", "sizes"))
+    parser.add_argument("--networks", metavar="FOLDER", default=".", help="where the public BIF files are")
     options = parser.parse_args()
+    os.environ["SYMPROB_NETWORKS"] = options.networks
     # An installed package has its bytecode ready, and so do the peers.
     compile_dir(Path(symprob.__file__).parent, quiet=1)
     names = [module.name for module in iter_modules([str(Path(__file__).parent)]) if module.name != "__main__"]

@@ -109,7 +109,7 @@ class Consistency:
             if plainly(found) is None:
                 from symprob.derive.finite.ties import in_symbols
 
-                chains = in_symbols(Setter(self.planner), relation) if relation.operator == "=" else None
+                chains = in_symbols(Setter(self.planner), relation)
                 self.demands.append(chains[-1].conclusion if chains else found)
                 self._derived |= {self.demands[-1]: chains} if chains else {}
         if shape.totals:

@@ -11,7 +11,7 @@ from symprob.algebra.evaluate import constant
 from symprob.answers import remarks
 from symprob.answers.consistency import Consistency, general_engine
 from symprob.answers.engine import Asked, Engine, subject
-from symprob.answers.verdicts import Contradiction, Proved, Refuted, Undefined, Value, Verdict
+from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Value, Verdict
 from symprob.derive.finite.comparing import both_sides, by_independence, by_values
 from symprob.derive.finite.planner import atoms
 from symprob.derive.finite.setting import Setter, distinct
@@ -25,6 +25,7 @@ from symprob.terms.nodes import Probability, Relation, Statistic, Symbol, Term, 
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.wording import Sentence
 
 
 class Finite(Engine):
@@ -102,9 +103,10 @@ class Finite(Engine):
             return None
         proof = Proof(tuple(ties[term]) if term in ties else setter.chains(term))
         value = proof.chains[-1].end
-        notes = (*remarks.counted(self.hypotheses, proof), *remarks.bayes_table(self.planner, term, proof))
+        notes: list[Sentence | Table] = [*remarks.counted(self.hypotheses, proof)]
+        notes += remarks.bayes_table(self.planner, term, proof)
         provided = self._provided(question, free_symbols(value))
-        return Value(question=question, proof=proof, value=value, notes=notes, provided=provided)
+        return Value(question=question, proof=proof, value=value, notes=tuple(notes), provided=provided)
 
     def _provided(self, question: Asked, symbols: set[Symbol]) -> tuple[Term, ...]:
         """What the facts ask of the symbols, and what the question's being defined takes beyond that."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.algebra.evaluate import constant
-from symprob.terms.build import ZERO, both, negate
+from symprob.terms.build import ZERO, both, conjuncts, negate
 from symprob.terms.nodes import (
     Call,
     Event,
@@ -23,7 +23,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, walk
+from symprob.terms.tree import children, free_symbols, is_event, walk
 
 
 def possible(event: Term) -> Relation:
@@ -58,6 +58,6 @@ def conditions(term: Term) -> list[Term]:
                 found.append(Relation(base, "!=" if power.denominator == 1 else ">" if power < 0 else ">=", ZERO))
         case Call("sqrt" | "log" | "ln" as name, (argument, *_)):
             found.append(Relation(argument, ">=" if name == "sqrt" else ">", ZERO))
-        case Statistic(_, _, Term() as given):
-            found.append(possible(given))
+        case Statistic(_, _, Term() as given) if events := [part for part in conjuncts(given) if is_event(part)]:
+            found.append(possible(given if len(events) == len(conjuncts(given)) else both(*events)))
     return found

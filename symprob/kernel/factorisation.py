@@ -17,7 +17,7 @@ from symprob.kernel.rows import Row, Source, Structure, only_value
 from symprob.kernel.variables import Outcome, assignments, value_at
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Event, Not, Record, Term, Values, Variable
-from symprob.terms.statements import Independent, Network
+from symprob.terms.statements import Independent
 from symprob.terms.tree import random_names
 
 
@@ -166,9 +166,9 @@ class Factorisation:
     def _drawn(self) -> dict[Term, list[tuple[int, int, int]]]:
         """For each network that a name is in: its nodes, the name's parents, and the name with its ancestors."""
         found: dict[Term, list[tuple[int, int, int]]] = {}
-        network: Network
         for network in self.hypotheses.networks:
-            nodes, above = self._mask(network.nodes), {}
+            nodes = self._mask(network.nodes)
+            above: dict[Term, int] = {}
             for node, parents in zip(network.nodes, network.parents, strict=True):
                 above[node] = reduce(or_, (above[parent] for parent in parents), self._mask([node]))
                 found.setdefault(node, []).append((nodes, self._mask(parents), above[node]))

@@ -106,7 +106,7 @@ def by_total(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     names = set(random_names(*terms))
     literals = {part: pair for part in conjuncts(quantity.given) if (pair := literal(part)) and pair[0] in names}
     fixed, background = dict(literals.values()), both(*(p for p in conjuncts(quantity.given) if p not in literals))
-    free = [(names[0], term) for term in terms if (names := random_names(term)) and names[0] not in fixed]
+    free = [(name, term) for term in terms for name in random_names(term) if name not in fixed]
     shift = sum(_number(term, fixed) for term in terms if fixed.keys() >= set(random_names(term)))
     if not free or len(fixed) < len(literals):
         return None
@@ -118,7 +118,7 @@ def by_total(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         if not all(score.keys() <= {0, 1} and score.get(1) == scores[0].get(1) for score in scores):
             return "convolution", _convolved(scores, lambda total: holds(total + shift))
         family = Family("Binomial", (number(len(free)), scores[0].get(1, ZERO)))
-    return family and under_distribution(hypotheses, family, lambda total: holds(int(total) + shift))
+    return under_distribution(hypotheses, family, lambda total: holds(int(total) + shift)) if family else None
 
 
 def _number(term: Term, outcome: Outcome) -> Fraction | int:

@@ -175,7 +175,7 @@ def _add_distributed(
             found[name] = values
 
 
-def _union(known: Domains, lines: list[Distributed], exclusions: list[Term]) -> Sequence[Value] | None:
+def _union(known: Domains, lines: list[Distributed], exclusions: Sequence[Term]) -> Sequence[Value] | None:
     values: list[Value] = []
     for line in lines:
         try:
@@ -255,8 +255,8 @@ def _row(known: Domains, variables: Sequence[Term], distribution: Term, given: T
             yield Relation(P(SURE, given), "=", total)
         return
     row = masses(distribution)
-    for variable, values in zip(variables, ranges, strict=True):
-        for value in dict.fromkeys([*row, *values]):
+    for variable, possible in zip(variables, ranges, strict=True):
+        for value in dict.fromkeys([*row, *possible]):
             yield Relation(P(has_value(variable, value), given), "=", row.get(value, ZERO))
 
 

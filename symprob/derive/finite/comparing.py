@@ -54,4 +54,5 @@ def by_independence(hypotheses: Hypotheses, goal: Relation) -> Proof | None:
     events = [factor.event for factor in goal.right.factors if isinstance(factor, Probability)]
     reason = independent(hypotheses, events, goal.left.given)
     law = "d-separation" if isinstance(reason, Network) else "independence"
-    return reason and Proof((Writer(goal.left).becomes(goal.right, law, both(goal.left.given), *events).chain(),))
+    writer = Writer(goal.left).becomes(goal.right, law, both(goal.left.given), *events)
+    return Proof((writer.chain(),)) if reason else None

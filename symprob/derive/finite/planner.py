@@ -37,7 +37,7 @@ from symprob.terms.tree import children, random_names, substitute
 
 FEW_OUTCOMES = 1000
 """Elimination is surely cheap for a question with no more."""
-MOST_TRIED = 400
+MOST_TRIED = 150
 SHORT, MUCH_SHORTER = 3, 0.7
 """A later move is tried if the first leads to more steps than the one, and wins if it takes this share of them."""
 MOST_STEPS = 20
@@ -112,6 +112,8 @@ class Planner:
         self._values: dict[Term, Term] = {}
         self._failed: set[Term] = set()
         self._tried = 0
+        self._searching = False
+        """Whatever is looked for on the way to a probability comes out of that search's allowance."""
 
     @cached_property
     def context(self) -> Context:
@@ -130,9 +132,14 @@ class Planner:
         """By the best means that serves."""
         if atom in self.moves:
             return self.moves[atom]
-        outer, self._failed, self._tried = (self._failed, self._tried), set(), 0
-        move = self.textbook(atom)
-        self._failed, self._tried = outer
+        if self._searching:
+            move = self.textbook(atom)
+        else:
+            outer, self._failed, self._tried = (self._failed, self._tried), set(), 0
+            try:
+                move = self.textbook(atom)
+            finally:
+                (self._failed, self._tried), self._searching = outer, False
         if move is None or self._length(move) > MOST_STEPS:
             move = self.elimination(atom) or move
         if move is None and isinstance(atom, Probability) and (chains := self.borrow(atom)):
@@ -147,15 +154,19 @@ class Planner:
         seconds_left()
         self._tried += 1
         self._failed.add(atom)  # so that it is not used to derive itself
-        best = None
+        best, searching = None, self._searching
+        self._searching |= isinstance(atom, Probability)
         for attempt in self._candidates(self, atom):
+            if self._tried > MOST_TRIED and self._searching:
+                break
             if not attempt.rewrite or (best and (attempt.last_resort or attempt.lenient)):
                 continue
             move = self._completed(attempt, attempt.rewrite)
             if move and (best is None or self._length(move) < MUCH_SHORTER * self._length(best)):
                 best = move
-                if self._length(best) <= SHORT or attempt.lenient or self._tried > MOST_TRIED / 4:
+                if self._length(best) <= SHORT or attempt.lenient or self._tried > MOST_TRIED / 3:
                     break
+        self._searching = searching
         return best and self.moves.setdefault(atom, best)
 
     def _length(self, move: Move) -> int:

@@ -207,8 +207,8 @@ class Moves:
         return self.by("same-event", self.quantity, P(both(*sides[0]), *sides[1]))
 
     def _irrelevance(self) -> Rewrite | None:
-        kept, dropped = list(conjuncts(self.given)), []
-        reason = None
+        kept, reason = list(conjuncts(self.given)), None
+        dropped: list[Term] = []
         for part in conjuncts(self.given):
             rest = [other for other in kept if other != part]
             if found := independent(self.hypotheses, (self.event, both(*dropped, part)), both(*rest)):
@@ -219,9 +219,8 @@ class Moves:
     def _independence(self) -> Rewrite | None:
         groups = self._groups()
         reason = independent(self.hypotheses, groups, self.given) if len(groups) > 1 else None
-        return reason and self.by(
-            "d-separation" if isinstance(reason, Network) else "independence", self.given, *groups
-        )
+        law = "d-separation" if isinstance(reason, Network) else "independence"
+        return self.by(law, self.given, *groups) if reason else None
 
     def _negation(self, small: bool) -> Rewrite | None:
         assert isinstance(self.inner, Not)

@@ -17,9 +17,9 @@ def summing_to_one(equation: Relation, name: Term, condition: Term) -> tuple[Cha
     return (Writer(equation.left).becomes(equation.right, "row-total", name, condition).chain(),)
 
 
-def in_symbols(setter: Setter, fact: Relation) -> tuple[Chain, ...] | None:
+def in_symbols(setter: Setter, fact: Term) -> tuple[Chain, ...] | None:
     """A fact such as E[X] = 5, with each side's formula in its place: 20 p = 5."""
-    if (sides := both_sides(setter, fact)) is None:
+    if not isinstance(fact, Relation) or fact.operator != "=" or (sides := both_sides(setter, fact)) is None:
         return None
     chains, left, _ = sides
     by_start = {chain.start: chain for chain in chains}

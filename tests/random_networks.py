@@ -1,0 +1,67 @@
+"""Random networks as problems, each with its joint distribution listed outcome by outcome."""
+
+from fractions import Fraction
+from itertools import product
+
+
+class RandomNetwork:
+    """Each node is a named event, or a variable with two or three numbers as values. Some entries are 0."""
+
+    def __init__(self, draw, size, zeros):
+        self.draw, self.values, self.parents, self.rows = draw, {}, {}, {}
+        for name in (f"V{i}" for i in range(size)):
+            self.parents[name] = draw.sample(list(self.values), min(len(self.values), draw.randint(0, 2)))
+            self.values[name] = draw.choice([(True, False), (0, 1), (0, 1, 2), (1, 2, 5)])
+            for case in product(*(self.values[parent] for parent in self.parents[name])):
+                weights = [draw.randint(0 if zeros else 1, 3) for _ in self.values[name]]
+                weights[0] += not any(weights)
+                self.rows[name, case] = {
+                    v: Fraction(w, sum(weights)) for v, w in zip(self.values[name], weights, strict=True)
+                }
+        self.variables = [name for name, values in self.values.items() if values[0] is not True]
+
+    def joint(self, cut=None):
+        """With the names in `cut` set by an intervention."""
+        for values in product(*self.values.values()):
+            outcome, weight = dict(zip(self.values, values, strict=True)), Fraction(1)
+            for name, value in outcome.items():
+                row = self.rows[name, tuple(outcome[parent] for parent in self.parents[name])]
+                weight *= (value == cut[name]) if cut and name in cut else row[value]
+            yield outcome, weight
+
+    def mass(self, *tests, cut=None):
+        return sum(weight for outcome, weight in self.joint(cut) if all(test(outcome) for test in tests))
+
+    def literal(self, name, value):
+        return f"{name} = {value}" if name in self.variables else name if value else f"not {name}"
+
+    def facts(self):
+        """Each variable's rows; a named event's only where they are possible, since such a fact says that it is."""
+        lines = [f"{name} in {{{', '.join(map(str, self.values[name]))}}}" for name in self.variables]
+        for (name, case), row in self.rows.items():
+            pairs = list(zip(self.parents[name], case, strict=True))
+            given = " | " + " and ".join(self.literal(*pair) for pair in pairs) if pairs else ""
+            if name in self.variables:
+                lines.append(f"{name}{given} ~ {{{', '.join(f'{v}: {w}' for v, w in row.items())}}}")
+            elif self.mass(lambda outcome, pairs=pairs: all(outcome[parent] == value for parent, value in pairs)):
+                lines.append(f"P({name}{given}) = {row[True]}")
+        return "\n".join(lines)
+
+    def edges(self):
+        edges = [f"{parent} -> {name}" for name, parents in self.parents.items() for parent in parents]
+        return "network " + ", ".join([*edges, *(name for name in self.values if not any(name in e for e in edges))])
+
+    def event(self, depth=1):
+        """Its text, and its test on an outcome."""
+        draw, kind = self.draw, self.draw.random()
+        if depth and kind < 0.35:
+            (a, first), (b, second) = self.event(depth - 1), self.event(depth - 1)
+            if kind < 0.2:
+                return f"({a} and {b})", lambda outcome: first(outcome) and second(outcome)
+            return f"({a} or {b})", lambda outcome: first(outcome) or second(outcome)
+        if kind > 0.75 and self.variables:
+            names, bound = draw.sample(self.variables, draw.randint(1, len(self.variables))), draw.randint(0, 5)
+            return f"{' + '.join(names)} > {bound}", lambda outcome: sum(outcome[name] for name in names) > bound
+        name = draw.choice(list(self.values))
+        value = draw.choice(self.values[name])
+        return self.literal(name, value), lambda outcome: outcome[name] == value

@@ -1,0 +1,98 @@
+"""Random networks and questions, against plain enumeration."""
+
+import os
+from itertools import product
+from random import Random
+
+import pytest
+from random_networks import RandomNetwork
+
+import symprob
+
+SEEDS = range(int(os.environ.get("SYMPROB_SEEDS", "40")))
+
+
+def ratio(top, bottom):
+    return top / bottom if bottom else "undefined"
+
+
+def found(answer):
+    return answer.value if answer.status == "value" else answer.status
+
+
+def questions(network, draw):
+    """Each with its answer by enumeration."""
+    for _ in range(3):
+        (event, holds), (given, seen) = network.event(), network.event()
+        yield f"P({event}) = ?", network.mass(holds)
+        yield f"P({event} | {given}) = ?", ratio(network.mass(holds, seen), network.mass(seen))
+    if network.variables:
+        a, b = draw.choice(network.variables), draw.choice(network.variables)
+
+        def mean(function):
+            return ratio(sum(function(o) * w for o, w in network.joint() if seen(o)), network.mass(seen))
+
+        yield f"find E[{a} + 2 {b} | {given}]", mean(lambda o: o[a] + 2 * o[b])
+        if network.mass(seen):
+            yield f"find Var({a} | {given})", mean(lambda o: o[a] ** 2) - mean(lambda o: o[a]) ** 2
+            covariance = mean(lambda o: o[a] * o[b]) - mean(lambda o: o[a]) * mean(lambda o: o[b])
+            yield f"find Cov({a}, {b} | {given})", covariance
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_network_answers_as_enumeration_does(seed):
+    draw = Random(seed)
+    network = RandomNetwork(draw, draw.randint(2, 6), zeros=seed % 2)
+    asked = list(questions(network, draw))
+    text = "\n".join([network.facts(), network.edges(), *(question for question, _ in asked)])
+    assert [found(answer) for answer in symprob.run(text)] == [expected for _, expected in asked], text
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_an_intervention_cuts_the_edges(seed):
+    draw = Random(seed)
+    network = RandomNetwork(draw, draw.randint(3, 6), zeros=False)
+    name = draw.choice(list(network.values))
+    cut = {name: draw.choice(network.values[name])}
+    (event, holds), (given, seen) = network.event(), network.event(0)
+    done = f"do({network.literal(name, cut[name])})"
+    text = f"{network.facts()}\n{network.edges()}\nP({event} | {done}) = ?\nP({event} | {given}, {done}) = ?"
+    expected = [network.mass(holds, cut=cut), ratio(network.mass(holds, seen, cut=cut), network.mass(seen, cut=cut))]
+    assert [found(answer) for answer in symprob.run(text)] == expected, text
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_independence_is_proved_just_when_it_holds(seed):
+    draw = Random(seed)
+    network = RandomNetwork(draw, draw.randint(3, 5), zeros=seed % 4)
+    names = draw.sample(list(network.values), 3)
+
+    def mass(*pairs):
+        return network.mass(lambda outcome: all(outcome[name] == value for name, value in pairs))
+
+    cases = product(*([(name, value) for value in network.values[name]] for name in names))
+    holds = all(mass(a, b, c) * mass(c) == mass(a, c) * mass(b, c) for a, b, c in cases)
+    text = "{}\n{}\nprove independent {}, {} given whether {}".format(network.facts(), network.edges(), *names)
+    assert symprob.run(text)[0].status == ("proved" if holds else "refuted"), text
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_rows_alone_give_no_independence(seed):
+    """The rows stated are the true ones given a part of the parents, so multiplying them out would be wrong."""
+    draw = Random(seed)
+    network = RandomNetwork(draw, 3, zeros=False)
+    lines = [f"{name} in {{{', '.join(map(str, network.values[name]))}}}" for name in network.variables]
+    for place, (name, values) in enumerate(network.values.items()):
+        above = draw.sample(list(network.values)[:place], draw.randint(0, place))
+        for case in product(*(network.values[parent] for parent in above)):
+            pairs = list(zip(above, case, strict=True))
+            given = " | " + ", ".join(network.literal(*pair) for pair in pairs) if pairs else ""
+            for value in values[1:]:
+                inside, outside = (
+                    network.mass(lambda outcome, fixed=fixed: all(outcome[n] == v for n, v in fixed))
+                    for fixed in ([*pairs, (name, value)], pairs)
+                )
+                lines.append(f"P({network.literal(name, value)}{given}) = {inside / outside}")
+    event, holds = network.event()
+    text = "\n".join([*lines, f"P({event}) = ?"])
+    assert found(symprob.run(text)[0]) in (network.mass(holds), "undetermined"), text
