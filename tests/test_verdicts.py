@@ -53,6 +53,8 @@ def models(text):
         ("X ~ Uniform{1..3}; Y ~ Uniform{1..3}; P(X > Y) = ?", 0, R(2, 3), (True, True)),
         # The rearrangement inequality: (3 + 4 + 3) / 3 and (1 + 4 + 9) / 3.
         ("X ~ Uniform{1..3}; Y ~ Uniform{1..3}; find E[X Y]", R(10, 3), R(14, 3), (True, True)),
+        # X + Y is constant when Y = 4 - X, and has four times the variance 2/3 when Y = X.
+        ("X ~ Uniform{1..3}; Y ~ Uniform{1..3}; find Var(X + Y)", 0, R(8, 3), (True, True)),
         ("P(A) = a; P(B) = b; P(A and B) = ?", sympy.Max(0, a + b - 1), sympy.Min(a, b), (True, True)),
         ("P(A) = a; P(B) = b; P(C) = c; P(A or B or C) = ?", sympy.Max(a, b, c), sympy.Min(1, a + b + c), (True, True)),
         ("P(D) = p; P(T | D) = s; P(D | T) = ?", p * s / (p * s + 1 - p), 1, (None, None)),
@@ -89,6 +91,7 @@ def test_the_two_models_meet_the_facts_and_disagree():
         (TESTS + "P(D | T1, T2) = ?", "add “independent T1, T2 given whether D”; then"),
         (TESTS + "independent T1, T2 given D; P(D | T1, T2) = ?", "add “independent T1, T2 given not D”; then"),
         ("X ~ Uniform{1..3}; Y ~ Uniform{1..3}; P(X > Y) = ?", "add “independent X, Y”; then P(X > Y) = 1/3"),
+        ("X ~ Uniform{1..3}; Y ~ Uniform{1..3}; find distribution(X + Y)", "add “independent X, Y”"),
         ("P(A) = 1/4; P(B) = 3/4; P(R | A) = 1/2; P(R | B) = 1/3; P(R) = ?", "add “partition A, B”; then P(R) = 3/8"),
     ],
 )

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import equal
-from symprob.terms.nodes import Iterated, Label, Name, Odds, Probability, Statistic, Term, Values
+from symprob.terms.nodes import Call, Iterated, Label, Name, Odds, Probability, Statistic, Term, Values
 from symprob.terms.tree import free_symbols, random_names, walk
 
 DIGITS = 60
@@ -18,9 +18,9 @@ ROUGH_DIGITS = 20
 def magnitude(term: Term) -> Fraction | None:
     """A rational term's exact value, or another real number's first 60 digits; None if it is not a real number."""
     exact = constant(term)
-    if exact is not None or any(
-        isinstance(part, Name | Probability | Odds | Statistic | Values) for part in walk(term)
-    ):
+    bound = {part.arguments[1] for part in walk(term) if isinstance(part, Call) and part.name == "root"}
+    unknown = (part for part in walk(term) if isinstance(part, Name | Probability | Odds | Statistic | Values))
+    if exact is not None or not bound.issuperset(unknown):
         return exact
     from symprob.algebra.symbolic import numerical
 

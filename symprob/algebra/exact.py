@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from symprob.algebra.approximate import compared
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, truth
-from symprob.terms.build import number, subtract
-from symprob.terms.nodes import And, Call, Not, Or, Relation, Term
+from symprob.terms.build import number
+from symprob.terms.nodes import And, Call, Constant, Not, Or, Relation, Term, Values
 from symprob.terms.tree import walk
-
-DISTINCT = Fraction(1, 10**30)
-"""Numbers that are closer than this are compared by algebra, and others by their digits."""
 
 
 def is_true(statement: Term) -> bool:
@@ -30,22 +28,18 @@ def decided(statement: Term) -> bool | None:
 
 
 def _decided(statement: Term) -> bool | None:
-    from symprob.algebra.symbolic import Translation
-
     match statement:
         case And(parts) | Or(parts):
             found, settles = set(map(_decided, parts)), isinstance(statement, Or)
             return settles if settles in found else None if None in found else not settles
         case Not(inner):
             return None if (holds := _decided(inner)) is None else not holds
-        case Relation(left, operator, right):
-            try:
-                if operator in COMPARISONS and (gap := approximately(subtract(left, right))) and abs(gap) > DISTINCT:
-                    return bool(COMPARISONS[operator](gap, 0))
-                condition = Translation().condition(statement)
-                return bool(condition.simplify() if condition.is_Relational else condition)
-            except (TypeError, ZeroDivisionError):
-                return None
+        case Relation(left, "in", Values(members)):
+            return _decided(Or(tuple(Relation(left, "=", member) for member in members)))
+        case Relation(left, operator, right) if operator in COMPARISONS:
+            if (infinite := [side == Constant("oo") for side in (left, right)]) != [False, False]:
+                return bool(COMPARISONS[operator](*infinite))
+            return compared(left, operator, right)
     return None
 
 
@@ -62,14 +56,6 @@ def reduced(term: Term) -> Term:
     from symprob.algebra.symbolic import from_sympy, to_sympy
 
     return from_sympy(to_sympy(term).radsimp().expand())
-
-
-def approximately(term: Term, digits: int = 40) -> Fraction | None:
-    """A real number to so many significant digits. None if the term is not one."""
-    from symprob.algebra.symbolic import to_sympy
-
-    value = to_sympy(term).evalf(digits)
-    return Fraction(str(value)) if value.is_Float or value.is_Rational else None
 
 
 def real_root(coefficients: Sequence[Fraction], position: int) -> Term | None:

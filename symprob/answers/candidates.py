@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, islice, permutations, product
 
 from symprob.decide.models import Models
-from symprob.decide.statements import as_row, taking
+from symprob.decide.statements import as_row, probabilities, taking
 from symprob.terms.build import both, negate, probability
 from symprob.terms.nodes import Event, Or, Probability, Record, Statistic, Term
 from symprob.terms.statements import Disjoint, Independent, Partition
@@ -61,10 +61,10 @@ class _Tree:
         relevant = set(random_names(term, *group))
         self.names = [name for name in random_names(*self.hypotheses.claims, term) if name in relevant]
         self.parents: dict[Term, list[Term]] = {name: [] for name in self.names}
-        for row in filter(None, map(as_row, group)):
-            own = random_names(row.event)
+        for each in (each for statement in group for each in probabilities(statement)):
+            own = random_names(each.event)
             if len(own) == 1 and own[0] in self.parents:
-                self.parents[own[0]] = random_names(*self.parents[own[0]], row.given)
+                self.parents[own[0]] = random_names(*self.parents[own[0]], each.given)
         self.partitions = {e: p.events for p in group if isinstance(p, Partition) for e in p.events}
 
     def key(self, term: Term) -> Term:
@@ -127,5 +127,6 @@ class _Tree:
     def _distribution(self, kind: int, name: Term, case: Term | None) -> Candidate:
         asked = set(walk(self.term))
         values = sorted(self._values(name), key=lambda value: value not in asked and not isinstance(value, Event))
-        terms = tuple(probability(value, case) for value in values[:-1])
+        chances = [probability(value, case) for value in values]
+        terms = tuple(sorted(chances, key=lambda chance: len(values) > 2 and chance == self.term)[:-1])
         return Candidate(kind, terms, Statistic("distribution", (name,), terms[0].given) if len(terms) > 1 else None)

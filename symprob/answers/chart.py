@@ -7,8 +7,7 @@ from fractions import Fraction
 from itertools import groupby
 from math import floor
 
-from symprob.algebra.evaluate import constant
-from symprob.algebra.exact import approximately
+from symprob.algebra.approximate import magnitude
 from symprob.decide.bounds import INFINITY, simplest
 from symprob.terms.build import either, number
 from symprob.terms.nodes import And, Negative, Record, Relation, Term, Values
@@ -40,8 +39,7 @@ def solution_set(unknown: Term, points: Sequence[Term], holds: Callable[[Term], 
 
 
 def _place(point: Term) -> Fraction:
-    value = constant(point)
-    return (approximately(point) or Fraction(0)) if value is None else value
+    return magnitude(point) or Fraction(0)
 
 
 def _between(low: Term | None, high: Term | None, whole: bool) -> Term | None:

@@ -69,7 +69,8 @@ class Events(Engine):
 
             if explained := undetermined(question, self.models, self.trying):
                 return explained
-            raise GaveUp(NO_STEPS())
+            term = question.expression
+            raise GaveUp(NO_DISTRIBUTION(term=term) if _has_statistic(term) else NO_STEPS())
         if isinstance(verdict, Value) and isinstance(question, Find) and verdict.proof:
             if not question.in_terms_of and not quantities(verdict.value):
                 self._remember(verdict.proof, question)
@@ -153,6 +154,8 @@ class Events(Engine):
     def _find_expanded(self, question: Find, assumed: Sequence[Term]) -> Verdict:
         """A mean or a variance, as a sum of probabilities."""
         term, plain = question.expression, expanded(self.hypotheses, question.expression)
+        if isinstance(plain, Statistic) and plain.name == "distribution":
+            return Undetermined(question=question)
         if _has_statistic(plain):
             raise GaveUp(NO_DISTRIBUTION(term=term))
         verdict = self._find(replace(question, expression=plain), assumed)

@@ -53,6 +53,17 @@ def missing(question: Find, models: Models, solve: Trying, values: Mapping[Term,
     return tuple(found)
 
 
+def independences(terms: Sequence[Term], models: Models) -> tuple[Sentence, ...]:
+    """An independence that would settle all the terms, if there is one."""
+    with patiently(PATIENCE):
+        for candidate in candidates(terms[0], models):
+            if candidate.kind == INDEPENDENCE:
+                more = Models(Hypotheses([*models.hypotheses.facts, Fact(0, candidate.terms[0])]))
+                if more.satisfiable(conditions(terms[0])) and all(open_at(more, term) is None for term in terms):
+                    return (ADD(what=plain(candidate.terms[0])),)
+    return ()
+
+
 class _Trial:
     """Sifts quickly with some number for each symbol and quantity, and then confirms with none."""
 
@@ -119,6 +130,8 @@ class _Trial:
             value = self._checked(self.solve(extra, Find(self.term, line=0)), models)
         if value is None and open_at(models, self.term) is not None:
             return None
+        if value is None and not (named or self.values) and (bounds := models.bounds(self.term)):
+            value = bounds.lower
         quantities = {each.left for each in named}
         given = tuple(term for candidate in chosen for term in candidate.shown(quantities))
         parts = [*([GIVE(what=given)] if given else []), *(ADD(what=plain(statement)) for statement in stated)]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from fractions import Fraction
+from itertools import product
 
-from symprob.algebra.evaluate import constant
-from symprob.answers.missing import Trying, missing
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.answers.missing import Trying, independences, missing
 from symprob.answers.refuted import reading, styled
 from symprob.answers.verdicts import Table, Undetermined
 from symprob.decide.bounds import Bounds
@@ -16,9 +17,10 @@ from symprob.decide.models import Models
 from symprob.decide.symbols import formula_bounds
 from symprob.decide.twins import open_at
 from symprob.kernel.conditions import conditions
-from symprob.terms.build import ZERO, number
+from symprob.kernel.variables import has_value, range_of
+from symprob.terms.build import ZERO, both, number
 from symprob.terms.clock import patiently
-from symprob.terms.nodes import Name, Probability, Relation, Term
+from symprob.terms.nodes import Name, Probability, Relation, Statistic, Term
 from symprob.terms.problem import Find
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase, Sentence
@@ -40,6 +42,8 @@ DID_YOU_MEAN = Phrase(
 def undetermined(question: Find, models: Models, solve: Trying) -> Undetermined | None:
     """None if the facts do determine the value, as a number or as a function of their symbols."""
     term = question.expression
+    if isinstance(term, Statistic) and term.name == "distribution":
+        return _distribution(question, term, models)
     values = open_at(models, term)
     if values is None:
         return None
@@ -61,6 +65,22 @@ def undetermined(question: Find, models: Models, solve: Trying) -> Undetermined 
         missing=() if misspelt else missing(question, models, solve, values),
         notes=tuple(notes),
     )
+
+
+def _distribution(question: Find, term: Statistic, models: Models) -> Undetermined | None:
+    """A distribution is open when one of its probabilities is."""
+    try:
+        ways = [[has_value(each, value) for value in range_of(models.diagram.domains, each)] for each in term.arguments]
+    except NotRational:
+        return None
+    chances = [Probability(both(*events), term.given) for events in product(*ways)]
+    for chance in chances:
+        if (values := open_at(models, chance)) is not None:
+            notes: list[Sentence | Table] = []
+            with patiently(PATIENCE):
+                notes += _two_models(models, chance, values, Bounds(None, None, (None, None)))
+            return Undetermined(question=question, missing=independences(chances, models), notes=tuple(notes))
+    return None
 
 
 def _strays(term: Term, models: Models) -> Iterator[Sentence]:

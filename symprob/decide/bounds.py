@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from math import floor
 
 from symprob.algebra.exact import reduced
@@ -23,9 +24,11 @@ from symprob.decide.formulas import (
     times,
     written,
 )
+from symprob.decide.statements import is_plain
 from symprob.terms.build import number
 from symprob.terms.clock import patiently
-from symprob.terms.nodes import Constant, Negative, Record, Term
+from symprob.terms.nodes import Constant, Negative, Power, Product, Ratio, Record, Sum, Term
+from symprob.terms.tree import map_children
 
 FEW = 6
 PATIENCE = 2.0
@@ -48,6 +51,8 @@ class Range:
 
     def __init__(self, encoding: Encoding, term: Term) -> None:
         self.encoding, self.quotient = encoding, encoding.quotient(term)
+        if encoding.linear and degree(self.quotient.top) > 1:
+            self.quotient = encoding.quotient(_factors_settled(encoding, term))
         top, bottom = self.quotient.top, self.quotient.bottom
         self.linear = encoding.linear and max(degree(top), degree(bottom)) <= 1
         self.system = encoding.system(self.linear)
@@ -144,6 +149,21 @@ class Range:
         limit = self._bounded(side, self._is("=", self._limit, side), solving=True)
         term = None if limit is None else spelt(limit)
         return (reduced(Negative(term)) if side < 0 else term, True) if term else (None, None)
+
+
+def _factors_settled(encoding: Encoding, term: Term) -> Term:
+    """With a number for each linear factor that has one value, as E[X] in a variance may. That keeps a term linear."""
+
+    def settled(factor: Term) -> Term:
+        if not is_plain(factor) and degree(encoding.quotient(factor).top) <= 1:
+            values = Range(encoding, factor).some(2)
+            if len(values) == 1 and isinstance(values[0], Fraction):
+                return number(values[0])
+        return _factors_settled(encoding, factor)
+
+    if not isinstance(term, Sum | Negative | Product | Ratio | Power) or degree(encoding.quotient(term).top) <= 1:
+        return term
+    return map_children(term, settled if isinstance(term, Product | Power) else partial(_factors_settled, encoding))
 
 
 def _infinite(side: int) -> Term:

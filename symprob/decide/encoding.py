@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import prod
 from typing import TYPE_CHECKING, Any
 
+from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import NotRational, constant, evaluate
-from symprob.algebra.exact import approximately
 from symprob.decide.cells import Cells
 from symprob.decide.flows import Flows, Order, flow_order
 from symprob.decide.formulas import Amount, Quotient, Unknown, degree, joined, minus, sign, times, total
@@ -20,7 +20,6 @@ from symprob.decide.statements import (
     independences,
     is_exclusion,
     is_outcome_name,
-    is_plain,
     mentioned,
     probabilities,
 )
@@ -44,7 +43,7 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import free_symbols, random_names, substitute
+from symprob.terms.tree import random_names, substitute
 
 if TYPE_CHECKING:
     from symprob.decide.smt import System
@@ -198,7 +197,7 @@ class Encoding:
 
     def _enclose(self, term: Term, unknown: Unknown) -> None:
         closed = substitute(term, {atom: number(value) for atom, value in self.values.items()})
-        if is_plain(closed) and not free_symbols(closed) and (value := approximately(closed)):
+        if value := magnitude(closed):
             low, high = self.enclosed[term] = value - abs(value) * MARGIN, value + abs(value) * MARGIN
             self.measure.require(low, "<", unknown)
             self.measure.require(unknown, "<", high)
