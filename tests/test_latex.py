@@ -28,6 +28,7 @@ SPELLINGS = {
     "binomial(5, 2)": r"\binom{5}{2} ; \binom52 ; {5 \choose 2} ; C_5^2 ; C(5, 2) ; {}^5C_2",
     "0.95 * 2%": r"0{,}95 \cdot 2\% ; .95 \times 2\,\% ; (0.95)(2\%)",
     "3 * 10^(-6)": r"3 \times 10^{-6}",
+    "2 theta": r"2\theta ; 2 θ",
     "1000000": r"1{,}000{,}000 ; 1\,000\,000",
     "sum(P(B | A_i) P(A_i), i = 1..n)": r"\sum_{i=1}^n P(B|A_i)P(A_i) ; P(B|A_1)P(A_1) + \cdots + P(B|A_n)P(A_n)",
     "prod(P(A_i), i = 1..n)": r"\prod\limits_{i=1}^{n} P(A_i) ; P(A_1) P(A_2) \cdots P(A_n)",

@@ -13,9 +13,9 @@ from symprob.kernel.conditions import conditions
 from symprob.marking.align import factors
 from symprob.marking.document_instances import atoms
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.quantities import parts, quantities, rewritten
+from symprob.marking.quantities import parts, quantities, replaced, rewritten
 from symprob.marking.sample import Sample
-from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, subtract
+from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, probability, subtract
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Event, Not, Or, Probability, Product, Ratio, Relation, Sum, Symbol, Term, Values
 from symprob.terms.problem import Fact
@@ -36,7 +36,12 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
     """Each set of assumptions under which the sides are equal whatever the numbers, the mildest first."""
     independences: list[Term] = []
     merged = _merged(left, independences), _merged(right, independences)
-    readings = [(left, right, ()), *([(*merged, tuple(dict.fromkeys(independences)))] if independences else [])]
+    readings: list[tuple[Term, Term, Assumed]] = [
+        (left, right, ()),
+        *([(*merged, tuple(dict.fromkeys(independences)))] if independences else []),
+    ]
+    if isinstance(left, Probability) and left.given is not None:
+        readings.append((left, *_under(right, left.given)))
     for first, second, needed in readings:
         if identical(first, second):
             yield needed
@@ -57,14 +62,21 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
                 yield (Disjoint((cause, effect.event)) if isinstance(effect, Not) else Implies(cause, effect),)
 
 
-def abbreviations(names: Sequence[Term]) -> dict[Term, Term]:
-    """`pos` beside `Positive`: each name that only shortens another, with the other."""
-    words = {name: name.name.casefold() for name in names if isinstance(name, Event) and name.name.isalpha()}
-    return {
-        short: full
-        for short, full in combinations(sorted(words, key=lambda name: len(words[name])), 2)
-        if len(words[short]) > 2 and words[full].startswith(words[short])
-    }
+def renamings(left: Term, right: Term) -> Iterator[dict[Term, Term]]:
+    """Ways in which a step may call one event by two names; the plain reading is among them.
+
+    `pos` may shorten `Positive`, and `x` may stand for the features that the other side lists.
+    """
+    words = {name: name.name.casefold() for name in atoms(left, right) if isinstance(name, Event)}
+    pairs = combinations(sorted(words, key=lambda name: len(words[name])), 2)
+    if short := {a: b for a, b in pairs if len(words[a]) > 2 and words[b].isalpha() and words[b].startswith(words[a])}:
+        yield short
+    yield {}
+    for side, other in ((left, right), (right, left)):
+        new = [name for name in atoms(other) if name not in atoms(side)]
+        for name in atoms(side) if new else ():
+            if len(new) > 1 or words[name] in "+-" or words[new[0]] in "+-":
+                yield {name: both(*new)}
 
 
 def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
@@ -101,6 +113,14 @@ def _merged(term: Term, independences: list[Term]) -> Term:
         return multiply(*(Probability(both(*events), given) for given, events in groups.items()), *others)
 
     return rewritten(term, merge)
+
+
+def _under(term: Term, condition: Term) -> tuple[Term, Assumed]:
+    """With a condition put back where it was left out, and the independence that leaving it out takes."""
+    background = set(atoms(condition))
+    bare = [q for q in quantities(term) if isinstance(q, Probability) and background.isdisjoint(atoms(q))]
+    needed = (Independent((q.event.event if isinstance(q.event, Not) else q.event, condition), q.given) for q in bare)
+    return replaced(term, {q: probability(q.event, q.given, condition) for q in bare}), tuple(dict.fromkeys(needed))
 
 
 def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:

@@ -58,7 +58,7 @@ def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | No
         given = getattr(quantity, "given", None)
         if isinstance(quantity, Probability) and isinstance(given, Event) and quantity.event == given:
             return TWO_MEANINGS(quantity=quantity)
-    if setting.single and prose.listed and _transposed_is_given(relation.left, known):
+    if setting.single and prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
         return TWO_MEANINGS(quantity=relation.left)
     equation = relation.operator in ("=", "≈")
     claim = setting.single and not numeric(relation.right)
@@ -110,7 +110,7 @@ def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
     """Among the steps of a Markov chain, `P(sun | rain)` and `P(rain | sun)` are not tied by Bayes' theorem."""
     if not isinstance(quantity, Probability) or quantity.given is None:
         return False
-    wordy = all(not isinstance(name, Name) or len(name.name) > 2 for name in atoms(quantity))
+    wordy = all(isinstance(name, Name) and name.name[1:].isalpha() for name in atoms(quantity))
     return wordy and known.given(Probability(quantity.given, quantity.event)) is not None
 
 

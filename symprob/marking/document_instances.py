@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import astuple, fields
 
 from symprob.algebra.evaluate import constant
+from symprob.kernel.hypotheses import MIRRORED
 from symprob.marking.quantities import quantities
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import add, both, either, multiply, negate
@@ -28,6 +29,7 @@ from symprob.terms.nodes import (
     Statistic,
     Symbol,
     Term,
+    Variable,
 )
 from symprob.terms.spelling import plain
 from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, walk
@@ -120,6 +122,10 @@ class Instances:
                     if len(inner) > 1
                     else (both if isinstance(event, And) else either)(*inner)
                 )
+            case Relation(left, operator, Variable() as right) if operator in MIRRORED and not isinstance(
+                left, Variable
+            ):
+                return self._event(Relation(right, MIRRORED[operator], left))
             case Relation(left, operator, right) if operator in _DENIED:
                 return Not(self._named(Event, Relation(left, _DENIED[operator], right)))
         return self._named(Event, event)

@@ -11,8 +11,8 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.answers.solver import Solver
 from symprob.kernel.conditions import conditions
-from symprob.marking.align import corresponding
-from symprob.marking.document_assumptions import Assumed, abbreviations, assumptions, identical
+from symprob.marking.align import corresponding, factors
+from symprob.marking.document_assumptions import Assumed, assumptions, identical, renamings
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
 from symprob.marking.judge import judge
@@ -104,7 +104,8 @@ class Working:
                 whole = self._with_numbers(relation, numbers) if numbers else whole
             if whole:
                 return whole
-        hidden = any(symbol in self.opaque for symbol in free_symbols(relation))
+        named = isinstance(left, Symbol) and (left not in self.opaque or constant(right) is not None)
+        hidden = not named and any(symbol in self.opaque for symbol in free_symbols(relation))
         if hidden or (settled(left) and free_symbols(left) <= free_symbols(right)):
             return undecided(relation)
         self.taken[left] = right
@@ -122,18 +123,27 @@ class Working:
 
     def _rearranged(self, relation: Relation) -> Finding:
         known = self.known
-        put, short = put_in(relation.left, relation.right, known), abbreviations(atoms(relation))
-        for numbers, names in product([put, {}] if put else [{}], [short, {}] if short else [{}]):
+        put = put_in(relation.left, relation.right, known)
+        for names, numbers in product(renamings(relation.left, relation.right), [put, {}] if put else [{}]):
             left, right = (substitute(filled(side, numbers, known), names) for side in (relation.left, relation.right))
             if (needed := self._grounds(left, right, atoms(right))) is not None:
                 self.assumes += (*(Relation(name, "=", full) for name, full in names.items()), *needed)
                 self.taken |= numbers
                 return Finding(relation, "holds")
         if free_symbols(relation):
-            return undecided(relation)
+            return self._normalised(relation)
         return Finding(
             relation, "holds" if known.solver.facts and self._follows(replace(relation, operator="=")) else "open"
         )
+
+    def _normalised(self, relation: Relation) -> Finding:
+        """`= α P(x | y) P(y)` says what `∝` does."""
+        left, (above, below) = relation.left, factors(relation.right)
+        constants = [factor for factor in (*above, *below) if isinstance(factor, Symbol) and factor not in self.opaque]
+        if len(constants) != 1 or free_symbols(relation) != set(constants) or not isinstance(left, Probability):
+            return undecided(relation)
+        scaled = Relation(left, "∝", replaced(relation.right, {constants[0]: ONE}))
+        return Finding(relation, "holds") if self._proportional(scaled, left).status == "holds" else undecided(relation)
 
     def _grounds(self, left: Term, right: Term, used: Sequence[Term]) -> Assumed | None:
         """What has to be assumed for the sides to be equal, as wholes or else part by part.
@@ -210,8 +220,8 @@ class Working:
         """The ratio of the sides is the same when the event that the chain is about fails."""
         about = atoms(start.event) if isinstance(start, Probability) else []
         left, right = relation.left, relation.right
-        if left == start and about and quantities(right) and not set(atoms(left)) <= set(atoms(right)):
-            # The evidence has one name on the left, and is spelt out on the right.
+        if left == start and about and not set(atoms(left)) <= set(atoms(right)):
+            # The evidence has one name on the left, and is spelt out on the right in events or in numbers.
             self.assumes.append(relation)
             return Finding(relation, "holds")
         needed = [

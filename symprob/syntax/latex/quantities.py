@@ -235,6 +235,9 @@ class Quantities:
             if len(indices) != 1:
                 raise InputError("a sum or product does not say what it runs over")
             return [(indices.pop(), Span(ONE, INFINITY))]
+        if below.data == "comparison" and below.children[1::2] == [r"\le", r"\le"]:
+            low, middle, high = parts(below)
+            return [(Symbol(*self.name(*scripts(middle))), Span(self(low), self(high)))]
         if below.data == "members":
             return [found for part in parts(below) for found in self.ranges(part, None, body)]
         left, operator, right = (

@@ -15,6 +15,7 @@ COMMANDS = {*MEASURES.values(), r"\density"}
 _AFTER_OUTCOME = {*CLOSERS, "|", ",", r"\cap", r"\cup", ""}
 _ENDS = {*CLOSERS, r"\rvert", r"\dots", r"\Omega", r"\emptyset", "'", "!"}
 _GREEK = frozenset(GREEK.values())
+_PROSE = frozenset({"and", "or", "if", "for", "so", "but", "let", "where", "since", "thus", "hence", "then"})
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("=", "="): "=", ("<", "="): r"\le", (">", "="): r"\ge"}
 _PAIRS |= {
     ("=", ">"): r"\implies",
@@ -128,6 +129,8 @@ def _measure(name: Token, tokens: list[Token], place: int, names: Names) -> list
         return [r"\density"]
     if text == "p" and names.has_densities:
         return [r"\density"]
+    if text == "O" and "|" in arguments:
+        return [r"\odds"]
     if text == "n" and names.has_counts and not names.is_symbol(text):
         return [r"\count"]
     if text in COMMANDS or text in MEASURES:
@@ -174,11 +177,9 @@ def _spelled(name: Token, before: str, after: Token, names: Names, inside: bool)
         return ["%" if text[0] == "p" else "/"]
     if name.words or not name.isalpha():
         return [name]
-    product = len(name) < 4 and name.isascii() and name.lower() not in _SHORT_WORDS
-    return list(name) if product else [name.saying(name)]
-
-
-_SHORT_WORDS = frozenset({"and", "or", "if", "for", "so", "the", "but", "is", "let", "lr", "all"})
+    if name.lower() in _PROSE:
+        return [name.saying(name)]
+    return list(name) if len(name) < 4 and name.isascii() else [name]
 
 
 def _connected(token: Token) -> list[str]:
