@@ -23,7 +23,8 @@ from symprob.terms.spelling.boxes import (
     joined,
     row,
 )
-from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer, numeric, whole_ratio
+from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer
+from symprob.terms.spelling.shapes import numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase

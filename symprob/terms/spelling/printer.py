@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 from symprob.terms import nodes as n
@@ -26,8 +25,8 @@ from symprob.terms.spelling.boxes import (
     joined,
     row,
 )
+from symprob.terms.spelling.shapes import chained, compound, has_decimal, numeric, run_key, whole_ratio
 from symprob.terms.spelling.statements import PLAIN, Listed, said
-from symprob.terms.tree import children
 
 LOGIC, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(7)
 """How tightly a term holds together. It is bracketed where something tighter is needed."""
@@ -61,14 +60,14 @@ class Printer:
 
     def commas(self, terms: Iterable[Term]) -> Box:
         terms = list(terms)
-        clash = self.notation.decimal_comma and any(map(_has_decimal, terms))
+        clash = self.notation.decimal_comma and any(map(has_decimal, terms))
         return joined(SEMICOLON if clash else COMMA, self.members(terms, self.box))
 
     def members(self, terms: Sequence[Term], box: Callable[[Term], Box]) -> Iterable[Box]:
         """For a reader, a long run such as A_1 to A_9 is shown by its ends."""
         if self.plain or len(terms) < SHORTEST_RUN:
             return map(box, terms)
-        runs = [[term for _, term in run] for _, run in groupby(enumerate(terms), lambda pair: _run(*pair))]
+        runs = [[term for _, term in run] for _, run in groupby(enumerate(terms), lambda pair: run_key(*pair))]
         return (
             shown
             for run in runs
@@ -215,12 +214,12 @@ class Printer:
 
     def event(self, term: Term) -> Box:
         """An event where a list may stand, as it may on either side of the bar."""
-        if isinstance(term, n.And) and term.parts and not _chained(term):
+        if isinstance(term, n.And) and term.parts and not chained(term):
             kinds = set(map(type, term.parts))
             about_values = not self.plain and bool(kinds & {n.Relation, n.Variable})
             if self.notation.conjunction == "," or kinds & {n.Run, n.Do, n.Variable} or about_values:
-                parts = self.members(term.parts, lambda part: self.box(part, NOT if _compound(part) else LOGIC))
-                clash = self.notation.decimal_comma and _has_decimal(term)
+                parts = self.members(term.parts, lambda part: self.box(part, NOT if compound(part) else LOGIC))
+                clash = self.notation.decimal_comma and has_decimal(term)
                 box = joined(SEMICOLON if clash else COMMA, parts)
                 return self.marks[term](box) if term in self.marks else box
         return self.box(term)
@@ -238,7 +237,7 @@ class Printer:
         both = isinstance(term, n.And)
         if not term.parts:
             return ("sign", "Ω" if both else "∅"), ATOM
-        if links := _chained(term):
+        if links := chained(term):
             rest = [box for link in links for box in (self.sign(link.operator), self.box(link.right, SUM))]
             return row(self.box(links[0].left, SUM), *rest), RELATION
         if len(term.parts) == 1 and (both or not isinstance(term.parts[0], n.Run)):
@@ -247,7 +246,7 @@ class Printer:
             return self.words(n.Count("at least", ONE, term.parts))
         sign = self.notation.conjunction if both else self.notation.disjunction
         sign = sign if sign != "," else "∧" if self.notation.disjunction == "∨" else "∩"
-        if self.plain or any(isinstance(part, n.Relation) or _chained(part) for part in term.parts):
+        if self.plain or any(isinstance(part, n.Relation) or chained(part) for part in term.parts):
             between: Box = COMMA if n.Run in map(type, term.parts) else ("connective", CONNECTIVES[both][self.language])
             return joined(between, (self.box(part, NOT) for part in term.parts)), LOGIC
         return joined(("binary", sign), self.members(term.parts, lambda part: self.box(part, SUM))), LOGIC
@@ -283,47 +282,3 @@ METHODS: dict[type, str] = {
     n.Not: "negation",
     n.Do: "intervention",
 }
-
-
-def whole_ratio(term: Term) -> bool:
-    return isinstance(term, n.Ratio) and _whole(term.numerator) and _whole(term.denominator)
-
-
-def _whole(term: Term) -> bool:
-    return isinstance(term, n.Number) and not term.spelling and term.value.denominator == 1
-
-
-def numeric(term: Term) -> bool:
-    """Whether the term is arithmetic on literals."""
-    if isinstance(term, n.Sum | n.Negative | n.Product | n.Ratio | n.Power):
-        return all(map(numeric, children(term)))
-    return isinstance(term, n.Number)
-
-
-def _run(place: int, term: Term) -> object:
-    """The same for neighbours whose names count up, and are all negated or all not."""
-    name = term.event if isinstance(term, n.Not) else term
-    if isinstance(name, n.Name) and not name.index and (found := re.fullmatch(r"(.*\D)([0-9]{1,9})", name.name)):
-        return type(term), found[1], int(found[2]) - place
-    return place
-
-
-def _has_decimal(term: Term) -> bool:
-    if isinstance(term, n.Number):
-        return "." in term.spelling or "," in term.spelling
-    return not isinstance(term, n.Named) and any(map(_has_decimal, children(term)))
-
-
-def _compound(term: Term) -> bool:
-    return isinstance(term, n.And | n.Or) and len(term.parts) > 1 and not _chained(term)
-
-
-def _chained(term: Term) -> list[n.Relation]:
-    """The links of `1 < X <= 4`, if the term is such a chain."""
-    if not isinstance(term, n.And) or len(term.parts) < 2:
-        return []
-    links = [part for part in term.parts if isinstance(part, n.Relation)]
-    if len(links) < len(term.parts) or any(a.right != b.left for a, b in pairwise(links)):
-        return []
-    signs = {link.operator for link in links} - {"=", "≈"}
-    return links if signs <= {"<", "<="} or signs <= {">", ">="} or signs == {"∝"} else []
