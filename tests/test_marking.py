@@ -182,3 +182,12 @@ def test_json_has_a_verdict_for_each_relation():
     assert (keys["status"], keys["first_wrong"], keys["mistakes"]) == ("wrong", 1, ["transposed-conditional"])
     assert [relation["status"] for relation in keys["relations"]] == ["false", "holds"]
     assert keys["answer"] == "1/6"
+
+
+def test_the_detail_chosen_decides_how_much_is_said():
+    answer = symprob.check("P(D | T) = 0.99", given=SCREENING)
+    brief, normal, full = (answer.text(detail=detail) for detail in ("brief", "normal", "full"))
+    assert "It should read" in normal
+    assert "It should read" not in brief
+    assert "total probability" in full
+    assert "total probability" not in normal

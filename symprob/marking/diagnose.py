@@ -54,9 +54,7 @@ class Diagnoser:
         found += self._by_catalogue(old, new, 0)
         found += self._by_number(old, new)
         if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
-            for base in self._expansions(old):
-                found += self._by_catalogue(base, new, UNWRITTEN_LAW)
-                found += (replace(a, cost=a.cost + UNWRITTEN_LAW) for a in self._by_parts(base, new, deeper=False))
+            found += self._with_a_law(old, new)
         if deeper and _cheapest(found).cost > SAME_VALUE:
             found += (
                 Account(SAME_VALUE, (part,), (diagnosis,), repaired)
@@ -164,10 +162,16 @@ class Diagnoser:
         repaired = in_place_of(new, right, self.known)
         return Account(cost, ((new, repaired),), mistakes, repaired)
 
-    def _expansions(self, old: Term) -> Iterator[Term]:
-        for quantity in quantities(old):
-            for move in self.moves.in_full(quantity):
-                yield replaced(old, {quantity: move.formula})
+    def _with_a_law(self, old: Term, new: Term) -> Iterator[Account]:
+        """A quantity was rightly expanded in the same step, and the slip is in the expansion."""
+        bases = [replaced(old, {q: move.formula}) for q in quantities(old) for move in self.moves.in_full(q)]
+        for base in bases:
+            for account in self._by_parts(base, new, deeper=False):
+                yield replace(account, cost=account.cost + UNWRITTEN_LAW)
+                if not account.cost:
+                    return
+        for base in bases:
+            yield from self._by_catalogue(base, new, UNWRITTEN_LAW)
 
 
 def _cheapest(accounts: list[Account]) -> Account:

@@ -85,7 +85,7 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
 
 def _pointed_out(part: Term, account: Account, line: Term) -> list[Term]:
     """A mark falls on every occurrence of a term, so one that is right elsewhere is shown by what surrounds it."""
-    present = list(parts(line))
+    present = parts(line)
     if part not in present:
         return [member for member in children(part) if member in present]
     if present.count(part) == sum(each == part for each, _ in account.marked):

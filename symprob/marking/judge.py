@@ -109,6 +109,8 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
     """What it takes, beyond the facts, for both sides to be defined; None if they never are."""
     needed: list[Term] = []
     for side in (relation.left, relation.right):
+        if side in known.always_defined:
+            continue
         for condition in conditions(known.written_out(side)):
             if known.context.evident(condition):
                 continue
@@ -120,4 +122,6 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
                 return None
             elif not known.follows(condition, tuple(needed)):
                 needed.append(condition)
+        if not needed:
+            known.always_defined.add(side)
     return None if needed and known.entails(ABSURD, needed) else tuple(dict.fromkeys(needed))

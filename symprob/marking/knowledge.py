@@ -59,6 +59,7 @@ class Knowledge:
         self._numbers: dict[Term, Fraction | None] = {}
         self.found: set[Term] = set()
         """The quantities that earlier calculations were about, in their canonical spelling."""
+        self.always_defined: set[Term] = set()
         self._spellings: dict[Term, Term] = {}
         self._consistency: Verdict | None = None
 

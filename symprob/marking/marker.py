@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
-from symprob.answers.verdicts import Undefined, Undetermined, Unknown, Value, Verdict
+from symprob.answers.verdicts import Undefined, Undetermined, Unknown, Verdict
 from symprob.marking.correction import true_value
 from symprob.marking.explain import SECONDS, explained
 from symprob.marking.judge import holds_by_value, judge
@@ -16,7 +16,7 @@ from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.mistakes import ROUNDING
 from symprob.marking.quantities import QUANTITY, numeric, settled
 from symprob.marking.rounding import numeral, rounded_like
-from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Wrong
+from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Solution, Wrong
 from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation, Term
@@ -129,9 +129,11 @@ def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
         ends = Relation(start, "=", relations[-1].right)
         right = _last_equations(relations) == relations and holds_by_value(ends, known)
         verdict = replace(verdict, answer=answer if numeric(start) or not settled(start) else None, right_result=right)
-        found = None if settled(start) else known.answer(Find(start, line=0))
-        if isinstance(found, Value):
-            return replace(verdict, solution=found.proof)
+        if settled(start):
+            return verdict
+        if answer:
+            return replace(verdict, solution=Solution(known.solver.facts, start))
+        found = known.answer(Find(start, line=0))
         if isinstance(found, Undetermined) and found.lower is not None and found.upper is not None:
             return replace(verdict, bounds=(found.lower, found.upper))
     return verdict

@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from symprob.terms.build import both, conjuncts
 from symprob.terms.nodes import Iterated, Name, Named, Not, Number, Odds, Probability, Statistic, Term
 from symprob.terms.tree import children, map_children, walk
 
 QUANTITY = (Probability, Odds, Statistic)
+WHOLE = (Number, Name, Named, *QUANTITY)
 
 
-def parts(term: Term) -> Iterator[Term]:
+def parts(term: Term) -> list[Term]:
     """Each subterm that is not inside a quantity or a name, parents first."""
-    yield term
-    if not isinstance(term, (Number, Name, Named, *QUANTITY)):
-        for child in children(term):
-            yield from parts(child)
+    found, stack = [], [term]
+    while stack:
+        found.append(term := stack.pop())
+        if not isinstance(term, WHOLE):
+            stack += reversed(children(term))
+    return found
 
 
 def quantities(*terms: Term) -> list[Term]:
     return list(dict.fromkeys(part for term in terms for part in parts(term) if isinstance(part, QUANTITY)))
 
 
+@lru_cache(maxsize=1024)
 def numeric(term: Term) -> bool:
     """Whether it is made of numbers alone."""
     return not any(isinstance(part, (Name, Named, *QUANTITY)) for part in parts(term))
 
 
+@lru_cache(maxsize=1024)
 def settled(term: Term) -> bool:
     """Whether nothing is left to look up or to sum: it is a number, or a formula in symbols."""
     return not any(isinstance(part, (Iterated, *QUANTITY)) for part in walk(term))
@@ -58,7 +64,7 @@ def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:
     found = change(term)
     if found is not None:
         return found
-    if isinstance(term, (Number, Name, Named, *QUANTITY)):
+    if isinstance(term, WHOLE):
         return term
     return map_children(term, lambda child: rewritten(child, change))
 

@@ -64,7 +64,7 @@ class Sample:
         if node not in self._measures:
             name, branches = self._hypotheses.diagram.branches(node)
             if name not in self._weights:
-                drawn = [[self._random.randrange(1, 2**20) for _ in branches] for _ in range(MIXED)]
+                drawn = [[self._random.randrange(1, 2**12) for _ in branches] for _ in range(MIXED)]
                 self._weights[name] = [[Fraction(weight, sum(row)) for weight in row] for row in drawn]
             below = [self._measure(branch) for branch in branches]
             self._measures[node] = [

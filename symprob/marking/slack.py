@@ -70,7 +70,7 @@ def _roundings(left: Term, right: Term, known: Knowledge) -> dict[Term, Numeral]
                 found[part] = written
     if not found:
         return found
-    replaceable = [*list(parts(left))[1:], *(old for old, _ in leaves(left, right, known.agree) if old != left)]
+    replaceable = [*parts(left)[1:], *(old for old, _ in leaves(left, right, known.agree) if old != left)]
     if isinstance(left, Probability) and left.given is not None:
         replaceable += [probability(both(left.event, left.given)), probability(left.given)]
     values = {value for part in replaceable if (value := known.number(part)) is not None}

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Literal
 
+from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Detail, Table, Verdict
 from symprob.kernel.proof import Proof
 from symprob.terms.nodes import Record, Relation, Term
+from symprob.terms.problem import Fact, Find
 from symprob.terms.wording import Sentence
 
 Status = Literal["holds", "rounded", "false", "open", "undefined", "unknown"]
@@ -76,6 +78,16 @@ class Drift(Record, frozen=True):
     right: Term
 
 
+class Solution(Record, frozen=True):
+    """The way to the true answer. Most readers are not shown it, so it is sought only on request."""
+
+    facts: tuple[Fact, ...]
+    quantity: Term
+
+    def proof(self) -> Proof | None:
+        return Solver(self.facts).answer(Find(self.quantity, line=0)).proof
+
+
 class Marked(Verdict, frozen=True, kw_only=True):
     """`answer` is the true value of the first side, where the chain misses it. A document adds what it `assumes`."""
 
@@ -112,13 +124,13 @@ class Rounded(Marked, frozen=True, kw_only=True):
 
 
 class Wrong(Marked, frozen=True, kw_only=True):
-    """`first_wrong` counts from 1. `solution` derives the answer; where the facts leave it open, there are `bounds`."""
+    """`first_wrong` counts from 1. Where the facts leave the answer open, there are `bounds`."""
 
     status = "wrong"
     first_wrong: int
     right_result: bool = False
     """Whether the chain ends in the right answer all the same."""
-    solution: Proof | None = None
+    solution: Solution | None = None
     bounds: tuple[Term, Term] | None = None
 
     @property
