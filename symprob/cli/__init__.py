@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -16,6 +17,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from symprob.cli.command import execute
         from symprob.cli.options import parse
 
+        gc.set_threshold(50_000, 20, 100)  # terms are many, long-lived, and never in cycles
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")

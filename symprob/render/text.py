@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from math import inf
 
@@ -14,16 +15,16 @@ from symprob.terms.spelling import TYPED
 from symprob.terms.spelling.boxes import Box, Target, spell
 from symprob.terms.wording import Text, columns, harmless
 
-GUTTER = 4
+GUTTER, NARROWEST_REASON = 4, 13
 WIDEST_ALIGNED = 100
 """Where there is no width to fit, a longer line does not push the reasons of the others aside."""
 
 COLOURS = {"bold": "1", "aside": "2", "bad": "31", "good": "32", "changed": "36", "wrong": "4;31", "boxed": "1;32"}
-RAISED = str.maketrans("0123456789c", "⁰¹²³⁴⁵⁶⁷⁸⁹ᶜ")
+RAISED = str.maketrans("0123456789c−", "⁰¹²³⁴⁵⁶⁷⁸⁹ᶜ⁻", "()")
 
 
 def _power(base: str, exponent: str) -> str:
-    raised = exponent == "c" or (exponent.isascii() and exponent.isdigit())
+    raised = re.fullmatch(r"c|[0-9]+|\(−[0-9]+\)", exponent)
     return base + exponent.translate(RAISED) if raised else f"{base}^{exponent}"
 
 
@@ -104,7 +105,7 @@ class Terminal(Renderer):
         sides = self.sides(block, braced=False)
         margin = max((self.folder.width(left) for left, _ in sides if left), default=0)
         longest = margin + max((self.folder.width(right) for _, right in sides), default=0)
-        rows = self.folder.rows(sides, room, hang=longest > room and margin > room / 3)
+        rows = self.folder.rows(sides, room, hang=longest + NARROWEST_REASON > room and margin > room / 4)
         lines = list(self._annotated(rows, block.lines, room))
         return label + f"\n{' ' * len(label)}".join(lines)
 
@@ -115,7 +116,7 @@ class Terminal(Renderer):
         ends = {row.line: margin + self._width(row.right) for row in rows}
         reasons = [self._reason(line) for line in lines]
         lengths = [self._width(self.phrase(text)) for reason in reasons for text in reason]
-        limit = WIDEST_ALIGNED if room == inf else room - GUTTER - min(max(lengths, default=0), room / 3)
+        limit = WIDEST_ALIGNED if room == inf else room - GUTTER - min(max(lengths, default=0), NARROWEST_REASON)
         column = GUTTER + max((end for i, end in ends.items() if end <= limit and reasons[i]), default=margin)
         for place, row in enumerate(rows):
             formula = " " * (margin - lefts[place]) + self.spelt(row.left) + self.spelt(row.right)
