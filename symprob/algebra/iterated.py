@@ -60,6 +60,8 @@ def spread(term: Term, canonical: Callable[[Term], Term]) -> Term:
         return map_children(term, lambda child: spread(child, canonical))
     if term.operator == "sum":
         return add(*(_summed(monomial, canonical) for monomial in _monomials(term)))
+    if term.body == ONE:
+        return ONE
     if not isinstance(term.domain, Span) or is_endless(term.domain):
         return _closed_over(term.operator, term.body, term.index, term.domain, canonical)
     return quotient(

@@ -12,7 +12,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import NotRational, constant, truth
-from symprob.algebra.iterated import INFINITY, factors
+from symprob.algebra.iterated import factors
 from symprob.answers.certify import goals
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.proving import assembled
@@ -21,20 +21,21 @@ from symprob.answers.verdicts import Contradiction, Refuted, Undetermined, Unkno
 from symprob.decide.models import Models
 from symprob.derive.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
 from symprob.derive.indexed.finding import GENERAL_MOVERS, found
-from symprob.derive.indexed.instances import Choice, choices, cut_short, large, repeats_itself, written, written_facts
+from symprob.derive.indexed.instances import Choice, choices, large, written, written_facts
+from symprob.derive.indexed.repetition import cut_short, is_endless, repeats_itself
 from symprob.derive.prove.prover import Prover
 from symprob.kernel.conditions import conditions
 from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import conjuncts, multiply
-from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Iterated, Relation, Term, Variable
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
-EFFORT = 200
+GLANCE, EFFORT = 20, 200
+"""How many states to look at before trying a small case, and after."""
 MOST_INSTANCES = 12
 NO_WITNESS = Phrase(
     "no small case was found in which the facts hold and the question is defined",
@@ -71,9 +72,7 @@ class Indexed(Engine):
             return None
         verdict = self._answer(question)
         # Another engine would take a run for a single event, but it may well know the values of a variable.
-        return (
-            verdict if general or not isinstance(verdict, Unknown) or any(map(has_generic_value, walk(term))) else None
-        )
+        return None if isinstance(verdict, Unknown) and not general else verdict
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
         return self._conditions.hold(statement, assumed)
@@ -109,26 +108,24 @@ class Indexed(Engine):
             return self._find(question, *first)
         if isinstance(question, Solve):
             return self._solve(question, first)
-        wanted = [
-            goal
-            for part in conjuncts(term)
-            for goal in (isinstance(part, Independent) and generic_equations(self.hypotheses, part))
-            or self._goals(part)
-        ]
-        glance = Prover(self.hypotheses, self._prover.judge, EFFORT // 10, GENERAL_MOVERS)
+        counterexamples = (self._small_counterexample(question, each) for each in witnesses)
         return (
-            (assembled(question, wanted, glance) if wanted else None)
+            self._proof(question, GLANCE)
             or self._small_counterexample(question, first)
-            or (assembled(question, wanted, self._prover) if wanted else None)
-            or next(filter(None, (self._small_counterexample(question, each) for each in witnesses)), None)
+            or self._proof(question, EFFORT)
+            or next(filter(None, counterexamples), None)
             or self._large_counterexample(question)
             or Unknown(question=question, reason=NO_PROOF())
         )
 
-    def _goals(self, part: Term) -> list[Relation]:
-        if isinstance(part, Independent) and is_general(part):
-            raise GaveUp(NO_PROOF())
-        return list(goals(part, self.hypotheses))
+    def _proof(self, question: Prove, effort: int) -> Verdict | None:
+        wanted: list[Relation] = []
+        for part in conjuncts(question.statement):
+            if is_general(part) and not isinstance(part, Relation):
+                return None
+            generic = generic_equations(self.hypotheses, part) if isinstance(part, Independent) else []
+            wanted += generic or goals(part, self.hypotheses)
+        return assembled(question, wanted, Prover(self.hypotheses, self._prover.judge, effort, GENERAL_MOVERS))
 
     def _witnesses(self, term: Term) -> Iterator[tuple[Choice, Models]]:
         """Small cases in which the facts can hold with the term defined."""
@@ -146,12 +143,9 @@ class Indexed(Engine):
         except NotRational:
             return None
 
-    def _is_endless(self, term: Term) -> bool:
-        return any(INFINITY in walk(each) for each in (term, *self.hypotheses.claims))
-
     def _small_counterexample(self, question: Prove, witness: tuple[Choice, Models]) -> Verdict | None:
         choice, models = witness
-        if self._is_endless(question.statement):
+        if is_endless(self.hypotheses, question.statement):
             return None
         statement = written(question.statement, choice, models.hypotheses)
         if models.entails(statement, conditions(statement)):
@@ -164,7 +158,7 @@ class Indexed(Engine):
     def _large_counterexample(self, question: Prove) -> Verdict | None:
         """Where both sides have closed forms in n alone, look among larger n."""
         statement = question.statement
-        if not isinstance(statement, Relation) or self._is_endless(statement):
+        if not isinstance(statement, Relation) or is_endless(self.hypotheses, statement):
             return None
         proofs = [
             found(self._prover, side) if random_names(side) else None for side in (statement.left, statement.right)
@@ -202,7 +196,11 @@ class Indexed(Engine):
         if proof := found(self._prover, expression, question.in_terms_of):
             provided = tuple(dict.fromkeys(self._provided(expression, proof.conclusion.right)))
             return Value(question=question, value=proof.conclusion.right, proof=proof, provided=provided)
-        if not self._is_endless(expression) and not question.in_terms_of and self._varies(expression, choice, models):
+        if (
+            not is_endless(self.hypotheses, expression)
+            and not question.in_terms_of
+            and self._varies(expression, choice, models)
+        ):
             note = VARIES(choice=tuple(Relation(symbol, "=", value) for symbol, value in choice.items()))
             return Undetermined(question=question, notes=(note,))
         return Unknown(question=question, reason=NO_FORMULA())

@@ -32,8 +32,7 @@ from symprob.terms.wording import Phrase
 
 Solve = Callable[[Sequence[Fact], Find], Verdict]
 
-GLANCE, SEARCH = 12, 250
-"""How many states to look at before asking whether the statement is true at all, and after."""
+EFFORT = 250
 HINT_SECONDS = 0.5
 ALIKE = Phrase(
     "The other cases are proved in the same way.",
@@ -59,16 +58,13 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
     if not models.satisfiable(cases):
         return Undefined(question=question, notes=(NULL_CASE(),))
     defined, wanted = conditions(statement), list(goals(statement, hypotheses))
-    glance = Prover(hypotheses, judge, GLANCE)
-    numeric = _has_numbers(hypotheses)
-    if not numeric and (verdict := assembled(question, wanted, glance, lambda goal: None)):
-        return verdict
     if judge(statement, defined) is False and (refuted := refute(question, models)):
         return refuted
+    prover = Prover(hypotheses, judge, EFFORT)
 
     def by_values(goal: Relation) -> Proof | None:
-        found = _by_values(goal, question.line, models, solve) if numeric else None
-        return found if found and glance.accepts(found, goal, defined) else None
+        found = _by_values(goal, question.line, models, solve) if _has_numbers(hypotheses) else None
+        return found if found and prover.accepts(found, goal, defined) else None
 
     def last_resort(goal: Relation) -> Proof | None:
         assumed = [*defined, *conditions(goal)]
@@ -78,7 +74,6 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
             return Proof((Writer(goal.left).becomes(goal.right, "solver", goal, relation=goal.operator).chain(),))
         return None
 
-    prover = Prover(hypotheses, judge, SEARCH)
     found = assembled(question, wanted, prover, last_resort, by_values) or refute(question, models)
     assert found, "what does not follow has a counterexample"
     return found
@@ -86,7 +81,7 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
 
 def with_steps(claim: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:
     """A proof of a claim that follows from the facts, in which no step rests on Z3 alone."""
-    return Prover(models.hypotheses, judge_of(models), SEARCH).proof(claim, assumed) or _by_cells(
+    return Prover(models.hypotheses, judge_of(models), EFFORT).proof(claim, assumed) or _by_cells(
         claim, assumed, models
     )
 

@@ -41,7 +41,11 @@ class Conditions:
         if not self.hypotheses.symbols.union(*map(free_symbols, assumed)).isdisjoint(context.bound):
             return False
         known = [*self.hypotheses.claims, *(c for claim in self.hypotheses.relations for c in conditions(claim))]
-        known += [c for claim in known if isinstance(claim, ForEach) for c in conditions(claim)]
+        for each in (claim for claim in self.hypotheses.claims if isinstance(claim, ForEach)):
+            # A fact repeated over an empty range says nothing, not even that its conditions are possible.
+            filled = isinstance(each.domain, Span) and self._ordered(context, each.domain.low, each.domain.high)
+            known += [condition for condition in conditions(each) if filled or isinstance(condition, ForEach)]
+        context.assume(*(each for each in known if isinstance(each, Relation)))
         instances = list(self._instances(context, statement, [*known, *assumed]))
         context.assume(*instances)
         if context.evident(statement):

@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, islice, product
-
-from msgspec.structs import replace
+from itertools import islice, product
 
 from symprob.algebra.evaluate import NotRational, constant, truth
-from symprob.algebra.iterated import INFINITY
-from symprob.derive.indexed.conditions import is_general
-from symprob.kernel.conditions import conditions
 from symprob.kernel.families import support
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.runs import least_sizes, place
+from symprob.kernel.runs import least_sizes
 from symprob.kernel.variables import expanded
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, value_term
+from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, value_term
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     And,
     Count,
-    Event,
     Iterated,
     Name,
     Number,
-    Probability,
     Relation,
     Run,
     Span,
@@ -35,7 +28,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
+from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols, instantiate, map_children, random_names, substitute, walk
 
 Choice = Mapping[Term, Term]
@@ -107,59 +100,6 @@ def large(hypotheses: Hypotheses, size: Symbol) -> Iterator[Term]:
                 yield value
 
 
-def repeats_itself(hypotheses: Hypotheses) -> bool:
-    """Whether the facts say the same of each member of a family, whatever its size, and nothing of several at once.
-
-    A model for two members then gives one for any number: draw more in the same way.
-    """
-    sizes = {INFINITY, *least_sizes(hypotheses.claims)}
-
-    def steady(claim: Term) -> bool:
-        match claim:
-            case Independent((Run(),), given, whether):
-                return all(map(_is_fixed, (both(given), *whether)))
-            case Distributed((Run(),), distribution, (), given, True):
-                return _is_fixed(both(given)) and _is_fixed(distribution)
-            case ForEach(Relation(Probability(Event(_, own), given), _, value), index):
-                return own == index and not random_names(value) and all(map(_is_fixed, (both(given), value)))
-        return _is_fixed(claim) or (isinstance(claim, Relation) and not random_names(claim) and claim.left in sizes)
-
-    def _is_fixed(term: Term) -> bool:
-        indices = {claim.index for claim in hypotheses.claims if isinstance(claim, ForEach)}
-        families = {run.first.name for claim in hypotheses.claims for run in walk(claim) if isinstance(run, Run)}
-        named = (found[0] for name in walk(term) if isinstance(name, Name) and (found := place(name)))
-        return families.isdisjoint(named) and (sizes | indices).isdisjoint(walk(term)) and not is_general(term)
-
-    independences = [
-        claim for claim in hypotheses.claims if isinstance(claim, Independent | Distributed) and is_general(claim)
-    ]
-    return all(map(steady, hypotheses.claims)) and _agree(hypotheses, independences)
-
-
-def _agree(hypotheses: Hypotheses, independences: Sequence[Term]) -> bool:
-    """A family is independent in one way only: under no condition, or in each of cases that exclude each other."""
-    nodes = [hypotheses.node(claim.given) for claim in independences if isinstance(claim, Independent | Distributed)]
-    return not any(hypotheses.diagram.both(a, b) for a, b in combinations(nodes, 2))
-
-
-def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | None:
-    """An endless family with two members, if a model of that shows that the endless one has one too."""
-    if not any(INFINITY in walk(each) for each in (term, *hypotheses.claims)):
-        return hypotheses, term
-    bare = all(isinstance(claim, Disjoint | Partition) or not is_general(claim) for claim in hypotheses.claims)
-    endless_condition = any(isinstance(t, Run) and INFINITY in walk(t) for c in conditions(term) for t in walk(c))
-    if endless_condition or any(
-        isinstance(c, Relation) and c.operator == "!=" for c in conditions(term) if is_general(c)
-    ):
-        return None
-    if not (bare or repeats_itself(hypotheses)):
-        return None
-    two: Choice = {INFINITY: number(2)}
-    return Hypotheses(replace(f, statement=substitute(f.statement, two)) for f in hypotheses.facts), substitute(
-        term, two
-    )
-
-
 def written(term: Term, choice: Choice, hypotheses: Hypotheses | None = None) -> Term:
     """With the values put in, and runs, sums, products and repeated facts written out.
 
@@ -182,10 +122,13 @@ def _unrolled(term: Term) -> Term:
                 return And(tuple(claim for part in parts for claim in Fact(0, part).claims))
             return add(*parts) if term.operator == "sum" else multiply(*parts)
         case Relation(Run() as left, "=", Run() as right):
-            names, values = (conjuncts(written(And((run,)), {})) for run in (left, right))
+            names, values = (conjuncts(_unrolled(run)) for run in (left, right))
             return And(tuple(Relation(a, "=", b) for a, b in zip(names, values, strict=True)))
         case Run():
-            raise NotRational(term)
+            listed = instantiate(And((term,)), Symbol("#"), 0)
+            if Run in map(type, conjuncts(listed)):
+                raise NotRational(term)
+            return listed
     return map_children(term, _unrolled)
 
 

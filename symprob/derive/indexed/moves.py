@@ -14,7 +14,7 @@ from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
-from symprob.kernel.runs import members, positions, span_of
+from symprob.kernel.runs import follows, members, positions, span_of
 from symprob.terms.build import both, conjuncts, number
 from symprob.terms.nodes import (
     And,
@@ -143,7 +143,7 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
 
 
 def _respelt(setting: Setting, atom: Probability) -> Iterator[Move]:
-    """Another way to write the event: as the problem does, or with neighbours taken into a run."""
+    """Another way to write the event: as the problem does, or with a neighbour taken into a run or out of it."""
     others = [other for other in setting.table if other.given == atom.given and other != atom]
     for run in (part for part in conjuncts(atom.event) if isinstance(part, Run)):
         own = [part for part in conjuncts(atom.event) if _family_names(part) == _family_names(run)]
@@ -151,7 +151,11 @@ def _respelt(setting: Setting, atom: Probability) -> Iterator[Move]:
             longer = Run(replace(run.first, index=found.span.low), replace(run.last, index=found.span.high))
             rest = [part for part in conjuncts(atom.event) if part not in own]
             others.append(setting.P(And((longer, *rest)), atom.given))
-    for other in others:
+        for shorter in (t for other in setting.table for t in walk(other) if isinstance(t, Run)):
+            if shorter.first == run.first and follows(span_of(shorter).high, span_of(run).high):
+                rest = [part for part in conjuncts(atom.event) if part != run]
+                others.append(setting.P(And((shorter, run.last, *rest)), atom.given))
+    for other in dict.fromkeys(others):
         if _instance(setting, "same-members", atom, other):
             yield Move(Rewrite("same-members", (atom, other), atom, other), 0.3)
 

@@ -11,7 +11,7 @@ from symprob.algebra.iterated import factors, is_endless, length, quotient
 from symprob.algebra.tidy import opposite, summands, tidy
 from symprob.derive.numbers import in_decimals, spelt
 from symprob.derive.prove.setting import Setting, probabilities
-from symprob.terms.build import ONE, add, multiply
+from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.nodes import (
     Iterated,
     Name,
@@ -91,10 +91,10 @@ def _over_one_denominator(parts: list[Term]) -> Term:
 def _constants_outside(term: Iterated) -> Term:
     pairs = factors(term.body)
     inside = [pair for pair in pairs if term.index in free_symbols(pair[0])]
+    if term.body == (ZERO if term.operator == "sum" else ONE):
+        return term.body
     if not inside and isinstance(term.domain, Span) and not is_endless(term.domain):
         size = length(term.domain)
-        if term.operator == "prod" and term.body == ONE:
-            return ONE
         return multiply(size, term.body) if term.operator == "sum" else Power(term.body, size)
     if term.operator != "sum" or len(inside) in (0, len(pairs)):
         return term

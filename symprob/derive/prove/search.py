@@ -35,6 +35,8 @@ GREED = 1.4
 """How much more the distance left counts than the way gone."""
 MOST_ROUTINE_MOVES = 40
 MOST_PATIENCE = 14
+BEFORE_ALGEBRA = 60
+"""How many states to look at before trying to factorise the gap, which seldom reads as well."""
 
 
 class Search:
@@ -61,22 +63,21 @@ class Search:
         After each find it looks on for a while, and the longer the proof, the longer it looks.
         """
         found: list[State] = []
-        patience, thorough = MOST_PATIENCE, expansions > MOST_PATIENCE
-        while self._queue and expansions:
+        patience, expanded = MOST_PATIENCE, 0
+        while self._queue and expanded < expansions:
             seconds_left()
             if not (state := self._next()):
                 continue
-            expansions -= 1
-            for end in [state] if self.closed(state) else self._expanded(state):
-                found.append(end)
-                patience = min(patience, int(3 * end.cost) - 5)
-            patience -= bool(found)
+            expanded += 1
+            ends = [state] if self.closed(state) else list(self._expanded(state))
+            if not found and (expanded == BEFORE_ALGEBRA or not self._queue):
+                ends += filter(None, [self._by_margin(by_sign, self._normal)])
+            found += ends
+            patience = min([patience, *(int(3 * end.cost) - 5 for end in ends)]) - bool(found)
             if found and patience <= 0:
                 yield sorted(found, key=lambda end: end.cost)
                 found, patience = [], MOST_PATIENCE
         yield sorted(found, key=lambda end: end.cost)
-        if thorough and (end := self._by_margin(by_sign, self._normal)):
-            yield [end]
 
     def _next(self) -> State | None:
         estimate, _, state = heappop(self._queue)

@@ -1,0 +1,192 @@
+"""General n: each law and each proof is written out for small n and compared with plain enumeration."""
+
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from math import comb, prod
+from random import Random
+
+import exercises
+import pytest
+import sympy
+from enumeration import Model, obeys, read_term
+from test_proving import chains, laws, verdict
+
+import symprob
+from symprob.derive.indexed.instances import written
+from symprob.kernel.context import Context, Rejected
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.law import all_laws, find_law
+from symprob.syntax.reader import read_problem
+from symprob.terms.build import SURE, conjuncts, number
+from symprob.terms.nodes import Event, Relation, Symbol
+from symprob.terms.problem import Fact
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import free_symbols, random_names
+
+LAWS = [law for law in all_laws() if law.instance.__module__.endswith((".indexed", ".sums")) and law.example]
+n, k, j, p = sympy.symbols("n k j p")
+half = sympy.Rational(1, 2)
+
+
+def models(draw, names):
+    """Arbitrary ones, and ones in which the members of a family are independent, alike, or a partition."""
+    family = [name for name in names if "_" in name]
+    while True:
+        chances = {name: Fraction(draw.randint(1, 3), 4) for name in names}
+        alike = chances | dict.fromkeys(family, Fraction(1, 3))
+        yield Model(names, lambda _: draw.randint(1, 9))
+        yield Model(names, lambda outcome: draw.randint(1, 9) * (sum(outcome[name] for name in family) == 1))
+        for c in (chances, alike):
+            yield Model(names, lambda outcome, c=c: prod(c[name] if v else 1 - c[name] for name, v in outcome.items()))
+
+
+def confirmed(facts, relations, size, draw):
+    """In how many random models of the facts the relations were seen to hold, with every size this one."""
+    choice = {Symbol("n"): number(size), Symbol("k"): number(size), Symbol("j"): number(1)}
+    facts = [
+        c for fact in facts for c in (conjuncts if isinstance(fact, ForEach) else lambda f: [f])(written(fact, choice))
+    ]
+    relations = [written(relation, choice) for relation in relations]
+    names = [name.name for name in random_names(*facts, *relations)]
+    count = 0
+    for model in islice(models(draw, names), 40):
+        with suppress(ZeroDivisionError):
+            if model.chance() and all(obeys(model, fact) for fact in facts):
+                assert [relation for relation in relations if not obeys(model, relation)] == []
+                count += 1
+    return count
+
+
+@pytest.mark.parametrize("law", LAWS, ids=lambda law: law.name)
+def test_a_law_holds_when_written_out(law):
+    context = Context(Hypotheses(Fact(1, claim) for claim in law.when), (), lambda _: False)
+    instance = law.instance(context, *law.example)
+    needed = [*law.when, *context.open]
+    assert sum(confirmed(needed, [instance], size, Random(size)) for size in (1, 2, 3, 4)) >= 10
+
+
+@pytest.mark.parametrize("text", exercises.GENERAL)
+def test_a_statement_for_general_n_is_proved_with_steps(text):
+    found = verdict(text)
+    assert (found.status, found.provided) == ("proved", ())
+    assert "solver" not in laws(found)
+
+
+def about_events_alone(text):
+    question = read_problem(text).parts[0].questions[0].statement
+    plain = all(isinstance(name, Event) for name in random_names(question)) and Symbol("p") not in free_symbols(
+        question
+    )
+    return plain and not any(word in text for word in ("oo", "whether", "for i"))
+
+
+@pytest.mark.parametrize("text", [text for text in exercises.GENERAL if about_events_alone(text)])
+def test_each_step_holds_when_written_out(text):
+    facts = [claim for fact in read_problem(text).parts[0].facts if not fact.implied for claim in fact.claims]
+    steps = [
+        Relation(line, step.relation, step.result)
+        for chain in chains(verdict(text))
+        for line, step in zip([chain.start, *(step.result for step in chain.steps)], chain.steps, strict=False)
+    ]
+    assert all(confirmed(facts, steps, size, Random(size)) >= 5 for size in (2, 3))
+
+
+ALIKE = "independent A_1..A_n; P(A_i) = p for i = 1..n; "
+TWO_COINS = (
+    "P(F) = 1/2; independent H_1..H_(n+1) given whether F;"
+    " P(H_i | F) = 1/2 for i = 1..n+1; P(H_i | not F) = 1 for i = 1..n+1; "
+)
+URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 1..k; "
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (ALIKE + "find P(at least 1 of (A_1..A_n))", 1 - (1 - p) ** n),
+        (ALIKE + "find P(exactly 1 of (A_1..A_n))", n * p * (1 - p) ** (n - 1)),
+        (ALIKE + "find P(at least 2 of (A_1..A_n))", 1 - (1 - p) ** n - n * p * (1 - p) ** (n - 1)),
+        (ALIKE + "find P(A_1..A_(n-1), not A_n)", p ** (n - 1) * (1 - p)),
+        (ALIKE + "find P(A_1 | at least 1 of (A_1..A_n))", p / (1 - (1 - p) ** n)),
+        (TWO_COINS + "find P(F | H_1..H_n)", 1 / (1 + 2**n)),
+        (TWO_COINS + "find P(H_(n+1) | H_1..H_n)", (half + 2**n) / (1 + 2**n)),
+        (URNS + "assume 1 <= j <= k; find P(B_j | A)", 2 * j / (k * (k + 1))),
+        ("P(A_1) = 1/2; P(A_i | A_1..A_(i-1)) = i/(i + 1) for i = 2..n; find P(A_1..A_n)", 1 / (n + 1)),
+        ("X_1..X_n ~ iid Uniform{1..6}; find P(max(X_1..X_n) <= 5)", sympy.Rational(5, 6) ** n),
+        ("X_1..X_n ~ iid Bernoulli(p); find P(sum(X_i, i = 1..n) = 0)", (1 - p) ** n),
+        ("independent A_1..A_oo; P(A_i) = 1/6 for i = 1..oo; find P(at least 1 of (A_1..A_oo))", sympy.S.One),
+    ],
+)
+def test_values(text, expected):
+    value = symprob.run(text)[-1].value
+    for point in ({"n": 3, "k": 4, "j": 2, "p": Fraction(2, 7)}, {"n": 7, "k": 9, "j": 5, "p": Fraction(3, 5)}):
+        put = {symbol: sympy.Rational(point[symbol.name]) for symbol in value.free_symbols | expected.free_symbols}
+        assert value.subs(put) == expected.subs(put)
+
+
+def test_the_posterior_after_k_heads():
+    text = TWO_COINS.replace("= 1 for", "= 3/4 for") + "find P(F | exactly k of (H_1..H_n))"
+    value = symprob.run(text)[-1].value
+    fair, bent = (comb(5, 2) * chance**2 * (1 - chance) ** 3 for chance in (Fraction(1, 2), Fraction(3, 4)))
+    assert value.subs({symbol: {"n": 5, "k": 2}[symbol.name] for symbol in value.free_symbols}) == fair / (fair + bent)
+
+
+def test_a_statement_that_fails_only_for_large_n():
+    least = next(size for size in range(1, 200) if 1 - Fraction(99, 100) ** size >= Fraction(1, 2))
+    found = verdict("X_1..X_n ~ iid Bernoulli(1/100); prove P(sum(X_i, i = 1..n) >= 1) < 1/2")
+    assert found.counterexample == ((Symbol("n"), number(least)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("P(A_i) = p for i = 1..n; find P(at least 1 of (A_1..A_n))", "undetermined"),
+        (ALIKE + "find P(A_(n+1))", "undetermined"),
+        ("P(A_i) = 2 for i = 1..n; find P(A_1..A_n)", "contradiction"),
+        ("disjoint A_1..A_n; P(A_i) = 1 for i = 1..n; assume n >= 2; prove P(A_1..A_n) <= P(A_1)", "unknown"),
+        ("disjoint A_1..A_oo; P(A_i) = 1/2 for i = 1..oo; find P(A_1)", "unknown"),
+        (
+            "independent A_1..A_oo; P(A_i | G) = 0.7 for i = 1..oo; P(A_i) = 0.5 for i = 1..oo; P(G) = 0.5; find P(G)",
+            "unknown",
+        ),
+        ("disjoint B_1..B_oo; P(B_3) = P(B_4) = 1; prove P(B_1) <= 1", "unknown"),
+        ("P(A_i) = 1/100 for i = 1..n; prove P(at least 1 of (A_1..A_n)) <= 1/2", "unknown"),
+    ],
+)
+def test_small_cases_prove_nothing(text, status):
+    assert verdict(text).status == status
+
+
+@pytest.mark.parametrize(
+    ("facts", "law", "event"),
+    [
+        ("pairwise independent A_1..A_n", "independence-n", "P(A_1..A_n)"),
+        ("independent A_1..A_n given C", "independence-n", "P(A_1..A_n)"),
+        ("independent B_1..B_n", "independence-n", "P(A_1..A_n)"),
+        ("independent A_1..A_n", "independence-n", "P(at least 1 of (A_1..A_n))"),
+        ("independent A_1..A_n", "union-bound-n", "P(at least 2 of (A_1..A_n))"),
+        ("X_1..X_n ~ iid Uniform{0..2}", "independence-n", "P(sum(X_i, i = 1..n) = n)"),
+    ],
+)
+def test_a_law_checks_its_premises(facts, law, event):
+    part = read_problem(f"{facts}; find {event}").parts[0]
+    context = Context(Hypotheses(part.facts), (), lambda _: False)
+    with pytest.raises(Rejected):
+        find_law(law).instance(context, part.questions[0].expression.event, SURE, Symbol("t"))
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("sum(x_i y_i, i = 1..n)", "sum(x_i, i = 1..n) sum(y_i, i = 1..n)"),
+        ("sum(x_i, i = 1..n)^2", "sum(x_i^2, i = 1..n)"),
+        ("sum(x_i, i = 1..n) sum(x_i, i = 1..n)", "sum(x_i x_i, i = 1..n)"),
+        ("sum(sum(x_i y_j, i = 1..n), j = 1..n)", "sum(x_i y_i, i = 1..n)"),
+        ("prod(c x_i, i = 1..n)", "c prod(x_i, i = 1..n)"),
+        ("prod(x_i + y_i, i = 1..n)", "prod(x_i, i = 1..n) + prod(y_i, i = 1..n)"),
+        ("sum(c, i = 2..n)", "n c"),
+    ],
+)
+def test_false_algebra_of_sums_is_refused(left, right):
+    with pytest.raises(Rejected):
+        find_law("sums").instance(Context(Hypotheses(()), (), lambda _: True), read_term(left), read_term(right))
