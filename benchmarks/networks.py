@@ -36,7 +36,8 @@ names = [f"X{{i}}" for i in range({LINKS} + 1)]
 model = DiscreteBayesianNetwork(list(zip(names, names[1:])))
 model.add_cpds(TabularCPD(names[0], 2, [[0.75], [0.25]]))
 model.add_cpds(*(TabularCPD(b, 2, [[0.98, 0.01], [0.02, 0.99]], [a], [2]) for a, b in zip(names, names[1:])))
-print(VariableElimination(model).query([names[0]], {{names[-1]: 1}}, elimination_order=names[1:-1], show_progress=False))
+inference = VariableElimination(model)
+print(inference.query([names[0]], {{names[-1]: 1}}, elimination_order=names[1:-1], show_progress=False))
 """
 PGMPY_FILE = """
 from pgmpy.inference import VariableElimination

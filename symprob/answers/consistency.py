@@ -24,7 +24,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain
 from symprob.kernel.rows import Source
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.problem import Fact, Find
 from symprob.terms.statements import Distributed
 from symprob.terms.tree import substitute
@@ -152,9 +152,16 @@ class Consistency:
             return self.judge.entails(statement, self.assumed)
         return False
 
+    def _divided_by(self, condition: Term) -> bool:
+        """Elimination gives a conditional probability only if its condition is possible, so once is enough."""
+        asked = (
+            atom for atom in self.planner.asked if isinstance(atom, Probability) and conditions(atom) == [condition]
+        )
+        return any((move := self.planner.solve(atom)) and move.rewrite.law == "elimination" for atom in asked)
+
     def assume(self, condition: Term) -> bool | None:
         """Whether it can hold together with those assumed before; None if that cannot be told here."""
-        if not self.hypotheses.symbols and self.planner.established(condition):
+        if not self.hypotheses.symbols and (self._divided_by(condition) or self.planner.established(condition)):
             return True
         if (found := self.in_numbers(condition)) is None:
             return self.planner.established(condition) or None

@@ -43,6 +43,7 @@ class Factorisation:
     def __init__(self, structure: Structure) -> None:
         self.structure, self.hypotheses = structure, structure.hypotheses
         self._bits: dict[Term, int] = {}
+        self._links: dict[tuple[frozenset[Term], frozenset[Term]], list[Link]] = {}
         self._exact: dict[Row, bool] = {}
 
     def links(self, names: Iterable[Term], cut: Collection[Term] = ()) -> list[Link]:
@@ -50,6 +51,13 @@ class Factorisation:
 
         Raises NotRational if a name has no rows.
         """
+        key = frozenset(names), frozenset(cut)
+        if key not in self._links:
+            places = {name: place for place, name in enumerate(self.structure.sources)}
+            self._links[key] = self._linked(sorted(key[0], key=lambda name: places.get(name, -1)), cut)
+        return self._links[key]
+
+    def _linked(self, names: list[Term], cut: Collection[Term]) -> list[Link]:
         sources = self.structure.sources
         parents = self.structure.parents | dict.fromkeys(cut, ()) if cut else self.structure.parents
         wanted: dict[Source, list[Term]] = {}
