@@ -205,3 +205,9 @@ def test_progress_shows_on_a_terminal_only(symprob, tmp_path, monkeypatch):
     assert symprob(*sums(tmp_path, 3))[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "/3 files" in symprob(*sums(tmp_path, 3))[2]
+
+
+def test_roots_and_irrational_bounds_have_decimals(symprob):
+    facts = "P(A) = P(B) = P(C) = p; independent A, B, C"
+    assert "≈ 0.8042" in symprob("-e", f"{facts}; solve P(at least 2 of (A, B, C)) = 0.9 for p")[1]
+    assert "≈ 0.7071" in symprob("-e", "P(A)^2 <= 1/2; P(A) = ?")[1]

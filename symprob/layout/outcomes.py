@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undetermined, Unknown, Value, Verdict
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Style
 from symprob.layout.decimals import approximation
 from symprob.layout.proofs import Narrator
 from symprob.terms.nodes import And, Constant, Negative, Relation, Term, Values
 from symprob.terms.problem import Find, Solve
-from symprob.terms.tree import is_event
+from symprob.terms.tree import is_event, walk
 from symprob.terms.wording import Phrase, Sentence, Text
 
 PROVIDED = Phrase("This holds provided {conditions}.", "Это верно при {conditions}.", "成立条件：{conditions}。")
@@ -23,6 +24,7 @@ UNDETERMINED = Phrase(
     "The facts do not determine the answer.", "Данных недостаточно для ответа.", "已知条件不足以确定答案。"
 )
 BOUNDS = Phrase("They give only {bounds}.", "Из них следует лишь, что {bounds}.", "只能得到 {bounds}。")
+ROUGHLY = Phrase("Here {decimals}.", "Здесь {decimals}.", "其中 {decimals}。")
 MISSING = Phrase("This would settle it: {fact}.", "Достаточно добавить: {fact}.", "补充此条件即可确定：{fact}。")
 MISSING_ANY = Phrase(
     "Any one of these would settle it:", "Достаточно добавить одно из следующего:", "补充以下任一条件即可确定："
@@ -38,7 +40,7 @@ MOST_CONFLICTING = 20
 
 def outcome(verdict: Verdict, narrator: Narrator, style: Style) -> Iterator[Block]:
     lang = style.lang
-    yield from _opening(verdict, lang)
+    yield from _opening(verdict, style)
     solving = isinstance(verdict.question, Solve)
     if verdict.proof:
         for proof in (verdict.proof, *(verdict.cases if isinstance(verdict, Proved) else ())):
@@ -61,7 +63,9 @@ def grid(table: Table, lang: str) -> Grid:
     return Grid(tuple(tuple(map(cell, row)) for row in table.rows))
 
 
-def _opening(verdict: Verdict, lang: str) -> Iterator[Block]:
+def _opening(verdict: Verdict, style: Style) -> Iterator[Block]:
+    lang = style.lang
+
     def say(sentence: Sentence, tone: str = "") -> Paragraph:
         return Paragraph(sentence.text(lang), tone)
 
@@ -70,6 +74,8 @@ def _opening(verdict: Verdict, lang: str) -> Iterator[Block]:
             yield say(UNDETERMINED(), "bad")
             if bounds := _bounds(verdict):
                 yield say(BOUNDS(bounds=bounds))
+            if decimals := _irrational_bounds(verdict, style.digits):
+                yield say(ROUGHLY(decimals=decimals))
             if missing:
                 yield say(MISSING_ANY() if missing[1:] else MISSING(fact=missing[0]))
             yield from (say(fact, "item") for fact in missing if missing[1:])
@@ -100,6 +106,12 @@ def _bounds(verdict: Undetermined) -> Term | None:
     if verdict.upper and verdict.upper != Constant("oo"):
         links.append(Relation(asked, high, verdict.upper))
     return And(tuple(links)) if links else None
+
+
+def _irrational_bounds(verdict: Undetermined, digits: int) -> tuple[Term, ...]:
+    ends = [end for end in verdict.values or (verdict.lower, verdict.upper) if end and constant(end) is None]
+    finite = [end for end in ends if Constant("oo") not in walk(end)]
+    return tuple(Relation(end, "≈", decimal) for end in finite if (decimal := approximation(end, digits)))
 
 
 def _result(verdict: Value, style: Style) -> Iterator[Block]:

@@ -25,7 +25,7 @@ from symprob.terms.spelling.boxes import (
     joined,
     row,
 )
-from symprob.terms.spelling.shapes import chained, compound, has_decimal, numeric, run_key, whole_ratio
+from symprob.terms.spelling.shapes import chained, compound, has_decimal, numeric, relational, run_key, whole_ratio
 from symprob.terms.spelling.statements import PLAIN, Listed, said
 
 LOGIC, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(7)
@@ -246,7 +246,7 @@ class Printer:
             return self.words(n.Count("at least", ONE, term.parts))
         sign = self.notation.conjunction if both else self.notation.disjunction
         sign = sign if sign != "," else "∧" if self.notation.disjunction == "∨" else "∩"
-        if self.plain or any(isinstance(part, n.Relation) or chained(part) for part in term.parts):
+        if self.plain or relational(term):
             between: Box = COMMA if n.Run in map(type, term.parts) else ("connective", CONNECTIVES[both][self.language])
             return joined(between, (self.box(part, NOT) for part in term.parts)), LOGIC
         return joined(("binary", sign), self.members(term.parts, lambda part: self.box(part, SUM))), LOGIC

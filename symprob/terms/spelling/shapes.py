@@ -39,6 +39,13 @@ def has_decimal(term: Term) -> bool:
     return not isinstance(term, n.Named) and any(map(has_decimal, children(term)))
 
 
+def relational(term: Term) -> bool:
+    """Whether it is relations that the term connects, for which a book has words and not signs."""
+    if isinstance(term, n.And | n.Or | n.Not):
+        return any(map(relational, children(term)))
+    return isinstance(term, n.Relation)
+
+
 def compound(term: Term) -> bool:
     return isinstance(term, n.And | n.Or) and len(term.parts) > 1 and not chained(term)
 
