@@ -71,7 +71,8 @@ def test_an_error_is_found(text, step, mistake):
         r"$$P(A_1 \cap \cdots \cap A_n) = P(A_1)P(A_2|A_1) \cdots P(A_n|A_1 \cap \cdots \cap A_{n-1})$$",
         r"$$P\left(\bigcup_{i=1}^\infty A_i\right) = \sum_{i=1}^\infty P(A_i)$$",
         r"$$P(A \cup B) \le P(A) + P(B)$$",
-        r"$$p(\theta|x) = \frac{p(x|\theta)p(\theta)}{\int p(x|\theta')p(\theta')\,d\theta'} \propto p(x|\theta)p(\theta)$$",
+        r"$$p(\theta|x) = \frac{p(x|\theta)p(\theta)}{\int p(x|\theta')p(\theta')\,d\theta'}$$",
+        r"$$p(\theta|x) \propto p(x|\theta)p(\theta)$$",
         r"$$p_{Y|X}(y|x) = \frac{p_{X,Y}(x,y)}{p_X(x)}$$",
         r"$$P(X=x) = \sum_y P(X=x|Y=y)P(Y=y)$$",
         r"$$P(B,E,A,J,M) = P(B)P(E)P(A|B,E)P(J|A)P(M|A)$$",
@@ -100,7 +101,8 @@ def test_an_error_is_found(text, step, mistake):
         r"$P(A) = 0.5$, $P(B) = 0.4$, $P(A \cap B) = 0.3 \ne P(A)P(B) = 0.2$",
         r"$P(A \cap B)$ = 0.5 × 0.2 = 10%",
         GIVEN
-        + r"$$P(T) = 0.116$$ Now the prior is 30%: $$P(T) = P(T|D)P(D) + P(T|D^c)P(D^c) = 0.9 \cdot 0.3 + 0.1 \cdot 0.7 = 0.34$$",
+        + r"$$P(T) = 0.116$$ Now the prior is 30%: "
+        + r"$$P(T) = P(T|D)P(D) + P(T|D^c)P(D^c) = 0.9 \cdot 0.3 + 0.1 \cdot 0.7 = 0.34$$",
         r"For one firm, $P(S) = 0.5 \cdot 0.4 = 0.2$. For its larger rival, $P(S) = 0.5 \cdot 0.6 = 0.3$.",
     ],
 )
@@ -130,7 +132,7 @@ def test_sound_working_passes(text):
         r"$$P(A) = 0.33 \cdot 0.5 = \frac16$$",
         r"$$P(A) = \frac{0.0098}{0.0593} \approx \frac{0.0098}{0.059} \approx 0.165$$",
         r"$$P(A) = 0.087 \approx 10\%$$",
-        r"$P(A) = 0.2$, $P(B|A) = 0.5$. Take a new pair of events with $P(A) = 0.6$, $P(B) = 0.5$, $P(A \cap B) = 0.2$.",
+        r"$P(A) = 0.2$, $P(B|A) = 0.5$. Take new events with $P(A) = 0.6$, $P(B) = 0.5$, $P(A \cap B) = 0.2$.",
         "1. Here $P(A) = 0.2$.\n2. Of 10 cards, 3 are red: $P(A^c) = 1 - P(A) = 1 - 3/10 = 0.7$",
         "Let $P(A) = 0.2$.\n\n**Problem 2.** Then $P(A^c) = 0.5$.",
         r"$$P(A) = 2p = 1 - p$$",

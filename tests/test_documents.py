@@ -7,6 +7,7 @@ from tools import command
 
 from symprob.marking.document import check_document
 from symprob.syntax.documents.passages import read_document
+from symprob.syntax.reader import read_problem
 from symprob.terms.errors import InputError
 
 SLIP = r"P(A) = \frac{1}{4} = 0.52"
@@ -107,6 +108,12 @@ def test_the_linter_names_file_and_line_and_sums_up(tmp_path):
     assert f"{notes}:3: wrong: Step 2" in done.stdout
     assert f"{notes}:5: unknown" in done.stdout
     assert "3 calculations: 1 correct, 1 wrong, 1 unknown" in done.stdout
+
+
+def test_against_facts_a_condition_is_no_claim_and_a_variance_is_checked():
+    facts = read_problem("X ~ Uniform{1..3}; P(A) = p; find P(A)").parts[0].facts
+    report = check_document(r"This holds provided $p < 1$, $P(A) > 0$. $\operatorname{Var}(X) = 2/3$", ".md", facts)
+    assert [verdict.status for verdict in report.verdicts] == ["correct"]
 
 
 def test_a_class_is_marked_against_the_facts_with_nothing_assumed(tmp_path):

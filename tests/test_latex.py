@@ -13,7 +13,8 @@ SPELLINGS = {
     "P(A | B)": r"""p(A|B) ; \Pr[A \mid B] ; \mathbb{P}\{A \vert B\} ; \mathrm{Pr}\left(A \middle| B\right) ; P(A~|~B)
         ; P_B(A) ; \operatorname{P}\big(A \,\big|\, B\big) ; \text{P}(A \text{ given } B) ; \Pr{A|B} ; P（A｜B）
         ; \mathbb P (A/B) ; \htmlData{id=1}{P(A \mid B)} ; \underbrace{P(A|B)}_{\text{posterior}} ; \boxed{P(A|B)}""",
-    "P(not A)": r"P(A^c) ; P(A^{\mathrm{c}}) ; P(\overline{A}) ; P(\bar A) ; P(\neg A) ; P(\text{not } A) ; P(A') ; P(\sim A)",
+    "P(not A)": r"""P(A^c) ; P(A^{\mathrm{c}}) ; P(\overline{A}) ; P(\bar A) ; P(\neg A) ; P(\text{not } A) ; P(A')
+        ; P(\sim A)""",
     "P(A and B)": r"P(A, B) ; P(A \cap B) ; P(AB) ; P(A \wedge B) ; P(A \text{ and } B) ; P(A \cdot B) ; P(A \& B)",
     "P(A or B)": r"P(A \cup B) ; P(A \vee B) ; P(A + B) ; P(\text{A or B})",
     "P(A and not B)": r"P(A \setminus B) ; P(A - B) ; P(AB^c) ; P(A\overline{B})",

@@ -8,6 +8,7 @@ from itertools import groupby
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Unknown
 from symprob.marking.document_entries import UNREAD, Entry, Remark, Report, as_meant
+from symprob.marking.document_prose import Prose
 from symprob.marking.document_reader import Reader
 from symprob.marking.marker import Marker
 from symprob.syntax.documents.passages import Passage, read_document
@@ -44,9 +45,14 @@ def check_document(
 
 
 def _against_facts(passages: Sequence[Passage], marker: Marker, timeout: float) -> Iterator[Entry]:
+    run_in = ""
     for done, passage in enumerate(passages):
         progress("checking calculations", done, len(passages))
         chain = as_meant(passage.chain)
+        prose = Prose(passage, run_in)
+        run_in = prose.sentence
+        if prose.states_a_condition:
+            continue
         if unread := next((side for side in chain.sides if isinstance(side, Unread)), None):
             yield _unknown(passage, UNREAD(cause=unread.cause))
             continue

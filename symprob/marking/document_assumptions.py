@@ -1,24 +1,22 @@
-"""The independence, disjointness or partition that would make a step true. A random model proposes; algebra confirms."""
+"""The independence, disjointness or partition that would make a step true. Sampling proposes; algebra confirms."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations, product
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.identity import equal
-from symprob.answers.solver import Solver
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import factors
+from symprob.marking.document_facts import knowing
 from symprob.marking.document_instances import atoms
-from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import parts, quantities, replaced, rewritten
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, probability, subtract
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Event, Not, Or, Probability, Product, Ratio, Relation, Sum, Symbol, Term, Values
-from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import walk
 
@@ -26,10 +24,6 @@ MOST_NAMES = 8
 Assumed = tuple[Term, ...]
 Graph = dict[Term, tuple[Term, ...]]
 """Each event with its parents, which come before it."""
-
-
-def knowing(statements: Iterable[Term]) -> Knowledge:
-    return Knowledge(Solver(Fact(0, statement) for statement in statements))
 
 
 def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
@@ -52,7 +46,8 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
                 yield (*needed, *exclusions)
     names = atoms(left, right)
     if 1 < len(names) <= MOST_NAMES:
-        for graph in (_graph(right, names), _graph(left, names), dict.fromkeys(names, ())):
+        unlinked: Graph = dict.fromkeys(names, ())
+        for graph in (_graph(right, names), _graph(left, names), unlinked):
             if _identical_in(graph, left, right):
                 yield _independences(graph, left, right)
     if len(names) <= 4:
@@ -67,7 +62,7 @@ def renamings(left: Term, right: Term) -> Iterator[dict[Term, Term]]:
 
     `pos` may shorten `Positive`, and `x` may stand for the features that the other side lists.
     """
-    words = {name: name.name.casefold() for name in atoms(left, right) if isinstance(name, Event)}
+    words: dict[Term, str] = {name: name.name.casefold() for name in atoms(left, right) if isinstance(name, Event)}
     pairs = combinations(sorted(words, key=lambda name: len(words[name])), 2)
     if short := {a: b for a, b in pairs if len(words[a]) > 2 and words[b].isalpha() and words[b].startswith(words[a])}:
         yield short
@@ -191,13 +186,13 @@ def _identical_in(graph: Graph, left: Term, right: Term) -> bool:
     return Sample(knowing(()).hypotheses, laws=False).agree(*sides) and equal(*sides)
 
 
-def _with_ancestors(path: dict[Term, object], graph: Graph) -> Iterator[dict[Term, object]]:
+def _with_ancestors(path: Mapping[Term, object], graph: Graph) -> Iterator[dict[Term, object]]:
     needed = set(path)
     for name in reversed(graph):
         needed |= set(graph[name]) if name in needed else set()
     missing = [name for name in graph if name in needed and name not in path]
     for values in product((True, False), repeat=len(missing)):
-        yield path | dict(zip(missing, values, strict=True))
+        yield dict(path) | dict(zip(missing, values, strict=True))
 
 
 def _entry(name: Term, outcome: dict[Term, object], graph: Graph) -> Term:

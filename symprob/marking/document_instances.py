@@ -86,7 +86,7 @@ class Instances:
             found = type(found)(**{f.name: self.restored(getattr(found, f.name)) for f in fields(found)})
         elif isinstance(found, tuple):
             found = tuple(map(self.restored, found))
-        return found if self.originals else kept  # type: ignore[no-any-return]
+        return found if self.originals else kept
 
     def _named(self, kind: type[Name], original: Term) -> Term:
         name = kind(f"[{plain(original)}]")

@@ -8,46 +8,63 @@ from fractions import Fraction
 from symprob.syntax.documents.passages import ITEM, Passage
 from symprob.syntax.latex.spellings import IFF, THEN
 
-_DISOWNED = re.compile(
-    r"""(?ix) \b(?: wrong(?:ly)?(?!\s+(?:answer|result|diagnos|guess))|incorrect(?!ly\s+(?:class|ident|diagn))|mistake\w*|fallac\w+
-        |misconception\w*|erroneous\w*|tempt\w+|pitfalls?|flaw\w*|bogus|absurd|paradox\w*|contradict\w*|nonsense
-        |confus\w+|naively|disprove|counter-?examples?|claims?|argue[sd]?|invalid|untrue
-        |(?:is|are|or|be|generally|general,?)\s+false(?![\s-]*(?:posit|negat|alarm))|(?:common|the|an|this)\s+error\b(?!\s+(?:rate|prob|occ))
-        |(?:not|n't|never)\s+(?:\w+\s+){0,2}?(?:true|hold|the\s+case|correct|right|valid|follow|mean|imply|say|write|conclude|think|assume|general|equal|have)
-        |(?:might|may|could|would|often|people|students)\s+(?:\w+\s+)?(?:think|guess|say|write|expect|conclude|believe|answer)
-        |which\s+of\s+the|неверн\w*|не\s+верн\w*|ошибочн\w*|заблужден\w*|нельзя|неправильн\w*|противореч\w*|верно\s+ли|парадокс\w*)\b
-      |错误的|错解|误区|误以为|误认为|不成立|不正确|不一定|不能|矛盾|下列|悖论|易错|錯誤|[❌✗✘]"""
+
+def _any(words: str, signs: str = "") -> re.Pattern[str]:
+    """Whole words in any case, with `_` for a space; and signs or Chinese words, which stand anywhere."""
+    whole = "|".join(words.split()).replace("_", r"\s+")
+    return re.compile("|".join([rf"\b(?:{whole})\b", *signs.split()]), re.IGNORECASE)
+
+
+_DISOWNED = _any(
+    r"""wrong(?:ly)?(?!_(?:answer|result|diagnos|guess)) incorrect(?:ly(?!_(?:class|ident|diagn)))? mistake\w*
+    fallac\w+ misconception\w* erroneous\w* tempt\w+ pitfalls? flaw\w* bogus absurd paradox\w* contradict\w* nonsense
+    confus\w+ naively disprove counter-?examples? claims? argue[sd]? invalid untrue which_of_the
+    (?:is|are|or|be|generally|general,?)_false(?![\s-]*(?:posit|negat|alarm))
+    (?:common|the|an|this)_error(?!_(?:rate|prob|occ))
+    (?:not|\w+n't|never|cannot)_(?:\w+_){0,2}?(?:true|hold|the_case|correct|right|valid|follow|mean|imply|general)
+    (?:not|\w+n't|never|cannot)_(?:\w+_){0,2}?(?:say|write|conclude|think|assume|equal)
+    (?:might|may|could|would|often|people|students)_(?:\w+_)?(?:think|guess|say|write|expect|conclude|believe|answer)
+    неверн\w* не_верн\w* ошибочн\w* ошибк\w+ заблужден\w* нельзя неправильн\w* противореч\w* верно_ли парадокс\w*""",
+    "错误的 错解 误区 误以为 误认为 不成立 不正确 不一定 不能 矛盾 下列 悖论 易错 錯誤 [❌✗✘]",
 )
-_FAULTED = re.compile(r"(?i)wrong|incorrect|mistake|\berror\b|неверн|ошибо|неправильн|错|錯|[❌✗✘]")
-_ASKED = re.compile(
-    r"(?i)\b(?:whether|check|test(?:ing)? (?:if|for)|verify|independent (?:if|iff|when|means)|would|проверим)\b|是否|判断|\?|？"
+_FAULTED = _any(r"wrong\w* incorrect\w* mistake\w* error неверн\w* ошиб\w* неправильн\w*", "错 錯 [❌✗✘]")
+_ASKED = _any(
+    "whether check test(?:ing)?_(?:if|for) verify independent_(?:if|iff|when|means) would проверим", r"是否 判断 \? ？"
 )
-_SUPPOSED = re.compile(
-    r"""(?ix) \b(?:suppos\w+|assum\w+|if|iff|let|given\s+that|imagine|when(?:ever)?|unless|such\s+that|provided|satisf\w+|want|need|require\w*
-        |пусть|если|предположим|допустим|когда|условию)\b|假设|假定|假如|如果|若|设|已知|当|满足"""
+_SUPPOSED = _any(
+    r"""suppos\w+ assum\w+ if iff let given_that imagine when(?:ever)? unless such_that provided satisf\w+ want need
+    require\w* пусть если предположим допустим когда условию""",
+    "假设 假定 假如 如果 若 设 已知 当 满足",
 )
+_PROVIDED = _any(r"provided if where when assum\w+ suppos\w+ for при если где", "条件 若 如果 当 其中")
 _CONDITION = re.compile(
     r"(?i)[ ,]*(?:holds |is true )?(?:only |exactly |just |precisely )?(?:if|iff|when|unless|implies|means)\b"
     r"|[ ,]*(?:только|тогда и|если|когда)\b|\s*(?:时|当且仅当)"
 )
-_GROUNDED = re.compile(
-    r"""(?ix) \b(?:since|because|know|told|as|definition\s+of\s+(?!cond)|case|here|так\s+как|поскольку|известно)\b|因为|由于|由题意"""
+_IF_THEN = re.compile(r"(?is)\bif\b.*\bthen\b|\bесли\b.*\bто\b|(?:若|如果).*(?:则|那么)")
+_GROUNDED = _any(
+    r"since because know told definition_of_(?!cond)\w* case here так_как поскольку известно", "因为 由于 由题意"
 )
-_SPECIAL = re.compile(
-    r"""(?ix) equally|equal\s+(?:prior|prob|chance)|uniform|symmetr|\bfair\b|same\s+(?:prior|prob)|cancel|constant|ignor|\bdrop|\bomit
-      |proportional|at\s+random|randomly|равновероятн|равновозможн|симметр|одинаков|наугад|等可能|等概率|对称|相同|常数|忽略"""
+_SPECIAL = _any(
+    r"""equally equiprobable equal_(?:prior|prob|chance)\w* uniform\w* symmetr\w+ fair same_(?:prior|prob)\w* cancel\w*
+    constant ignor\w+ drop\w* omit\w* proportional равновероятн\w* равновозможн\w* симметр\w* одинаков\w* наугад""",
+    "等可能 等概率 对称 相同 常数 忽略",
 )
-_AFRESH = re.compile(
-    r"""(?ix) \b(?:instead|another|different|again|updat\w+|new\s+\w+|second\s+(?:test|time)|next\s+example|for\s+(?:example|instance)|consider
-        |what\s+if|this\s+time|другой|теперь\s+пусть|повторн\w+|например)\b|另一|再次|例如|更新|改为"""
+_AFRESH = _any(
+    r"""instead another different again updat\w+ new second_(?:test|time) next_example for_(?:example|instance)
+    consider what_if this_time другой теперь_пусть повторн\w+ например""",
+    "另一 再次 例如 更新 改为",
 )
 _RENAMED = re.compile(
-    r"(?i)\$[A-Z][^$]{0,6}\$\s*(?:be|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{|\n\s*\n\W*\d+(?:\.\d+)*[.)、]"
+    r"\$[A-Z][^$]{0,6}\$\s*(?:be\b|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{"
+    r"|\n\s*\n\W*\d+(?:\.\d+)*[.)、]"
 )
-_KINDS = re.compile(r"(?i)independent|exclusive|disjoint|независим|несовмест|独立|互斥|不相容")
-_IF_THEN = re.compile(r"(?is)\bif\b.*\bthen\b|\bесли\b.*\bто\b|(?:若|如果).*(?:则|那么)")
-_CONCLUDED = re.compile(
-    r"(?i)\b(?:so|thus|hence|therefore|then|answer|gives?|get|obtain|found|find|follows|значит|тогда|ответ|получ\w+|итак|следовательно)\b|所以|因此|故|则|得"
+_KINDS = _any(r"independent exclusive disjoint независим\w+ несовмест\w+", "独立 互斥 不相容")
+_CLASS = _any("for two events для", "事件")
+_CONCLUDED = _any(
+    r"""so thus hence therefore then answer gives? get obtain found find follows
+    значит тогда ответ получ\w+ итак следовательно""",
+    "所以 因此 故 则 得",
 )
 _LINK = re.compile(r"(?i)[\s,;，、]*(?:and|that|and that|or|but|и|а|且|和)?\s*")
 _SENTENCE_END = re.compile(r"[.!?](?=\s+[^a-zа-я\s])|[。！？]|" + ITEM)
@@ -59,7 +76,7 @@ _NUMBER = re.compile(
 class Prose:
     """The words around one chain. `run_in` are those that led up to the chain before it in the same sentence."""
 
-    def __init__(self, passage: Passage, run_in: str, same_subject: bool) -> None:
+    def __init__(self, passage: Passage, run_in: str, same_subject: bool = False) -> None:
         self.passage = passage
         self.goes_on = (
             same_subject
@@ -108,12 +125,16 @@ class Prose:
         return bool(_CONDITION.match(self.passage.after) or _IF_THEN.search(self.sentence))
 
     @property
+    def states_a_condition(self) -> bool:
+        """`provided P(B) > 0` claims nothing."""
+        comparison = not {"=", r"\approx", r"\propto"}.intersection(self.passage.chain.signs)
+        return comparison and bool(_PROVIDED.search(self.sentence))
+
+    @property
     def general(self) -> bool:
         """It may state a law for events of some kind, and say nothing of the example in hand."""
         words = f"{self.sentence} {self._after}"
-        return bool(_KINDS.search(words)) and (
-            self.supposed or bool(re.search(r"(?i)\b(for|two|events|для)\b|事件", words))
-        )
+        return bool(_KINDS.search(words)) and (self.supposed or bool(_CLASS.search(words)))
 
     @property
     def listed(self) -> bool:

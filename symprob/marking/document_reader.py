@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.marking.align import is_plain_number
-from symprob.marking.document_assumptions import knowing
 from symprob.marking.document_doubts import Setting, doubt, doubt_if_unnamed
 from symprob.marking.document_entries import UNREAD, Entry, Remark, as_meant
+from symprob.marking.document_facts import conflict, knowing
 from symprob.marking.document_instances import MEMBERS, Instances
 from symprob.marking.document_numbers import Numbers
 from symprob.marking.document_prose import Prose
-from symprob.marking.document_scope import Given, Scope
+from symprob.marking.document_scope import Given, Kind, Scope
 from symprob.marking.document_steps import Working, undecided
 from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
@@ -27,6 +28,7 @@ from symprob.marking.verdicts import Finding, Marked, Wrong
 from symprob.syntax.documents.passages import Passage
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import number
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Probability, Product, Relation, Symbol, Term
 from symprob.terms.problem import Check
 from symprob.terms.wording import Phrase, Sentence
@@ -74,7 +76,8 @@ class Reader:
             return None
         findings = [self._weighed(finding, check, working, prose) for finding in findings]
         verdict = self._verdict(check, findings, working)
-        self._remember(check, findings, working, passage, checked=True)
+        with suppress(GaveUp):  # Explaining may have used up the time, and the verdict stands.
+            self._remember(check, findings, working, passage, checked=True)
         if self.instances.general and verdict.status in ("correct", "unknown"):
             verdict = _as_written(verdict, written.check)
         taken = tuple(Relation(quantity, "=", value) for quantity, value in working.taken.items())
@@ -98,7 +101,7 @@ class Reader:
         self, check: Check, givens: Sequence[Given], numbers: Numbers | None = None
     ) -> tuple[Working, list[Finding]]:
         premises = {premise.left: premise.right for premise in self.scope.premises if premise.operator == "="}
-        working = Working((given.fact for given in givens), self.scope.results, premises, self.instances.opaque)
+        working = Working((given.relation for given in givens), self.scope.results, premises, self.instances.opaque)
         working.take(numbers or _listed_givens(check, working))
         findings: list[Finding] = []
         start = check.relations[0].left
@@ -184,7 +187,7 @@ class Reader:
                 scope.premises.append(relation)
         passed = all(finding.status in ("holds", "rounded") and not finding.carried for finding in findings)
         stated = is_plain_number(check.relations[0].right) or _is_lone(check)
-        values = [
+        values: list[tuple[Term, Term, Kind]] = [
             (quantity, value, "stated" if stated else "result" if quantity == start else "taken")
             for quantity, value in working.taken.items()
             if passed or (quantity == start and stated)
@@ -257,9 +260,8 @@ def _carries_a_slip(relation: Relation, known: Knowledge) -> bool:
     slips = [Relation(quantity, "=", result.written) for quantity, result in known.results.items() if not result.passed]
     if not slips:
         return False
-    believing = knowing(slips)
     return carried(relation, known) or (
-        bool(quantities(relation)) and not believing.contradiction() and holds_by_value(relation, believing)
+        bool(quantities(relation)) and not conflict(slips) and holds_by_value(relation, knowing(slips))
     )
 
 

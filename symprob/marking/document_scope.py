@@ -6,25 +6,22 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
-from symprob.marking.document_assumptions import knowing
+from symprob.marking.document_facts import conflict
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_prose import Prose
 from symprob.marking.knowledge import Result
 from symprob.terms.nodes import Record, Relation, Term
-from symprob.terms.problem import Fact
+
+Kind = Literal["stated", "result", "taken"]
 
 
 class Given(Record, frozen=True):
     """A number that was stated, that a chain arrived at, or that was put in. `place` counts the section's chains."""
 
-    kind: Literal["stated", "result", "taken"]
+    kind: Kind
     relation: Relation
     line: int
     place: int
-
-    @property
-    def fact(self) -> Fact:
-        return Fact(self.line, self.relation)
 
 
 class Scope:
@@ -67,8 +64,8 @@ class Scope:
     def add(self, given: Given) -> list[Given]:
         """Returns the older givens that had to make way."""
         dropped: list[Given] = []
-        while conflict := knowing(g.relation for g in (*self.about([given.relation]), given)).contradiction():
-            culprits = [old for old in self.givens if old.relation in {fact.statement for fact in conflict.conflict}]
+        while clash := conflict(each.relation for each in (*self.about([given.relation]), given)):
+            culprits = [old for old in self.givens if old.relation in clash]
             if not culprits:
                 return dropped
             dropped.append(

@@ -9,20 +9,19 @@ from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
-from symprob.answers.solver import Solver
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding, factors
 from symprob.marking.document_assumptions import Assumed, assumptions, identical, renamings
+from symprob.marking.document_facts import conflict, knowing
 from symprob.marking.document_instances import atoms
 from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
 from symprob.marking.judge import judge
-from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.knowledge import Result
 from symprob.marking.quantities import parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, multiply, negate, number
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import Or, Probability, Relation, Symbol, Term
-from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase, Sentence
@@ -47,12 +46,13 @@ class Working:
 
     def __init__(
         self,
-        facts: Iterable[Fact],
+        facts: Iterable[Term],
         results: Mapping[Term, Result],
         premises: Mapping[Term, Term],
         opaque: Container[Term],
     ) -> None:
-        self.known = Knowledge(Solver(facts), dict(results))
+        self.facts = list(facts)
+        self.known = knowing(self.facts, results)
         self.premises, self.opaque = premises, opaque
         self.assumes: list[Term] = []
         self.taken: Numbers = {}
@@ -83,11 +83,11 @@ class Working:
                     self._learn({quantity: value})
 
     def _learn(self, numbers: Numbers) -> bool:
-        facts = [Fact(0, Relation(quantity, "=", value)) for quantity, value in numbers.items()]
-        known = Knowledge(Solver([*self.known.solver.facts, *facts]), self.known.results)
-        if facts and known.contradiction():
-            return False
-        self.known = known
+        facts = [*self.facts, *(Relation(quantity, "=", value) for quantity, value in numbers.items())]
+        if numbers:
+            if conflict(facts):
+                return False
+            self.facts, self.known = facts, knowing(facts, self.known.results)
         self.taken |= numbers
         return True
 
@@ -100,7 +100,9 @@ class Working:
             if self.known.number(start) is not None:
                 whole = replace(judge(Relation(start, relation.operator, right), self.known), relation=relation)
             if whole is None or whole.fails:
-                numbers = {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
+                numbers: Numbers | None = (
+                    {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
+                )
                 whole = self._with_numbers(relation, numbers) if numbers else whole
             if whole:
                 return whole
@@ -112,7 +114,7 @@ class Working:
         return Finding(relation, "holds")
 
     def _with_numbers(self, relation: Relation, numbers: Numbers) -> Finding:
-        symbols = {symbol: value for symbol, value in numbers.items() if isinstance(symbol, Symbol)}
+        symbols: Numbers = {symbol: value for symbol, value in numbers.items() if isinstance(symbol, Symbol)}
         self.taken |= symbols
         self.take({quantity: value for quantity, value in numbers.items() if quantity not in symbols})
         numeric = replace(relation, left=replaced(relation.left, symbols))
@@ -132,9 +134,7 @@ class Working:
                 return Finding(relation, "holds")
         if free_symbols(relation):
             return self._normalised(relation)
-        return Finding(
-            relation, "holds" if known.solver.facts and self._follows(replace(relation, operator="=")) else "open"
-        )
+        return Finding(relation, "holds" if self.facts and self._follows(replace(relation, operator="=")) else "open")
 
     def _normalised(self, relation: Relation) -> Finding:
         """`= α P(x | y) P(y)` says what `∝` does."""
@@ -192,17 +192,14 @@ class Working:
 
     def _allowed(self, needed: Assumed) -> bool:
         """Whether the facts leave room for the assumptions."""
-        facts = self.known.solver.facts
-        if not facts:
+        if not self.facts:
             return True
         for statement in needed:
             if isinstance(statement, Implies) and isinstance(statement.effect, Or) and self._leaves_out(statement):
                 return False
-        groups = [[s] for s in needed if isinstance(s, Independent)]
+        groups: list[list[Term]] = [[s] for s in needed if isinstance(s, Independent)]
         groups.append([s for s in needed if isinstance(s, Disjoint | Partition | Implies)])
-        return not any(
-            Knowledge(Solver([*facts, *(Fact(0, s) for s in group)])).contradiction() for group in groups if group
-        )
+        return not any(conflict([*self.facts, *group]) for group in groups if group)
 
     def _leaves_out(self, covered: Implies) -> bool:
         """Whether the facts give the event a chance in a case that is not among those listed."""

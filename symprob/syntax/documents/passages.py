@@ -20,7 +20,8 @@ from symprob.terms.problem import Fact
 ITEM = "\f"
 """In the words before a chain, the start of a list's item."""
 _KEEPS = re.compile(
-    r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])"
+    r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof"
+    r"|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])"
 )
 _PROBLEM = re.compile(
     r"(?im)^\W*(?:(?:problem|exercise|example|question|task|задача|пример|упражнение|задание)\b\s*(?:№?\s*\d|[.:(]|$)"
@@ -85,7 +86,8 @@ def _pieces(text: str, suffix: str, macros: Macros) -> Iterator[Piece]:
         from symprob.syntax.documents.markdown import markdown_pieces, notebook_pieces
 
         found = (notebook_pieces if suffix == ".ipynb" else markdown_pieces)(text, macros)
-    for is_prose, run in groupby(found, lambda piece: piece.kind == "prose"):
+    for is_prose, group in groupby(found, lambda piece: piece.kind == "prose"):
+        run = list(group)
         yield from [Piece("prose", "".join(piece.text for piece in run))] if is_prose else run
 
 

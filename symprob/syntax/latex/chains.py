@@ -131,7 +131,7 @@ def _pieces(row: list[Token]) -> list[tuple[list[str], list[Token]]]:
     pieces: list[tuple[list[str], list[Token]]] = [([], [])]
     marked = [(token, depth) for token, depth in _depths(row) if not (depth and token in ("&", GAP))]
     for place, (token, depth) in enumerate(marked):
-        separator, piece = pieces[-1]
+        piece = pieces[-1][1]
         before = piece[-1] if piece else ""
         after = next((t for t, _ in marked[place + 1 : place + 6] if t not in ("&", GAP)), Token(""))
         linked = before in _LINKS or (after in _LINKS and after != "-")

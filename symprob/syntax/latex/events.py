@@ -34,7 +34,7 @@ from symprob.terms.nodes import (
 from symprob.terms.tree import substitute
 
 _COMPARISONS = {r"\ne": "!=", r"\le": "<=", r"\ge": ">=", r"\in": "in", r"\notin": "in"}
-_COUNTS = {
+_COUNTS: dict[tuple[str, ...], str] = {
     words: kind
     for kind, russian, chinese in (
         ("at least", "хотя бы", "至少"),
@@ -57,7 +57,7 @@ class Events:
 
     def measure(self, node: Node) -> Term:
         kind, *marks, about, after = node.children
-        name, script = kind[1:], dict(map(mark, marks))
+        name, script = str(kind)[1:], dict(map(mark, marks))
         below, power = script.pop("_", None), script.pop("^", None)
         if script or (power and not leaf(power).isdigit()):
             return Symbol(transcript(node))
@@ -158,7 +158,7 @@ class Events:
             case "dots":
                 return DOTS
             case "constant" if node.children[0] in _CONSTANTS:
-                return _CONSTANTS[node.children[0]]
+                return _CONSTANTS[str(node.children[0])]
             case "measure" if node.children[0] == r"\do":
                 return Do(self(node.children[-2]))
             case "comparison":
@@ -204,7 +204,7 @@ class Events:
         return known or Event(text, index)
 
     def _comparison(self, node: Node) -> Term:
-        sides, operators = parts(node), node.children[1::2]
+        sides, operators = parts(node), map(str, node.children[1::2])
         try:
             links = [self._related(*link) for link in zip(sides, operators, sides[1:], strict=False)]
         except InputError:

@@ -114,7 +114,7 @@ def _environment(token: Token, stream: Stream) -> str | None:
     name = written(stream.argument()).rstrip("\\*")
     if token == r"\end":
         return None
-    if name.endswith("matrix") or name.endswith("cases"):
+    if name.endswith(("matrix", "cases")):
         body = stream.until(r"\end")
         stream.argument()
         if name == "pmatrix" and body.count(Token(ROW)) == 1 and "&" not in body:

@@ -74,7 +74,7 @@ class Quantities:
                 return DOTS
             case "constant":
                 return INFINITY if node.children[0] == r"\infty" else Symbol(transcript(node))
-            case "signed" if node.children[0] in "+-":
+            case "signed" if node.children[0] in ("+", "-"):
                 return Negative(self(inner[0])) if node.children[0] == "-" else self(inner[0])
             case "sum" if r"\setminus" not in node.children:
                 signed = zip(["+", *node.children[1::2]], map(self, inner), strict=True)
@@ -105,7 +105,7 @@ class Quantities:
         base = bare(base)
         text, index = spelled(leaf(base)) or transcript(base), None
         if base.data == "accented":
-            text = transcript(parts(base)[0]) + _ACCENTS[base.children[0]]
+            text = transcript(parts(base)[0]) + _ACCENTS[str(base.children[0])]
         for sign, argument in marks:
             if argument is None:
                 text += sign

@@ -38,7 +38,7 @@ def leaf(node: Node | None) -> str:
     """The text of a lone name, number or run of words; otherwise nothing."""
     if node is None or (node := bare(node)).data not in ("name", "number", "words"):
         return ""
-    return str(json.loads(node.children[0])).strip() if node.data == "words" else str(node.children[0])
+    return str(json.loads(str(node.children[0]))).strip() if node.data == "words" else str(node.children[0])
 
 
 _FORMS = {

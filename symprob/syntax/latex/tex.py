@@ -145,7 +145,8 @@ class Macros(dict[str, Macro]):
 
     def learn(self, source: str) -> str:
         """Take in the definitions, and return the source with only their line ends in their place."""
-        kept, position = [], 0
+        kept: list[str] = []
+        position = 0
         while found := _DEFINITION.search(source, position):
             body, end = _argument(source, found.end())
             if found["pair"]:
