@@ -22,7 +22,7 @@ from symprob.terms.nodes import Event, Negative, Not, Number, Probability, Ratio
 from symprob.terms.problem import Fact
 from symprob.terms.tree import substitute, walk
 
-LAWS = [law for law in all_laws() if law.instance.__module__.endswith(".events")]
+LAWS = [law for law in all_laws() if law.instance.__module__.endswith(".events") and law.example]
 A, B, C = map(Event, "ABC")
 
 

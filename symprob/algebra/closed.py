@@ -50,10 +50,13 @@ def size(term: Term) -> int:
         return 1
     if isinstance(term, Name | Probability | Statistic):
         return 3
-    if isinstance(term, Sum) and len(term.terms) == 2 and term.terms[0] == ONE and size(term.terms[1]) == 3:
-        # A reader takes in `1 - p` at a glance.
-        return 3 if isinstance(term.terms[1], Negative) else 5
-    return sum(map(size, children(term))) + (2 if isinstance(term, Ratio) else not isinstance(term, Negative))
+    match term:
+        case Sum((Number(1), Negative(Name() | Probability()))):
+            # A reader takes in `1 - p` at a glance.
+            return 3
+    if isinstance(term, Sum):
+        return 1 + size(term.terms[0]) + sum(size(t.term if isinstance(t, Negative) else t) for t in term.terms[1:])
+    return sum(map(size, children(term))) + (2 if isinstance(term, Ratio | Negative) else 1)
 
 
 def _irrational(term: Term) -> Term:
@@ -82,7 +85,9 @@ class _Forms:
             yield tidy(Ratio(self.factored(top), self.expanded(bottom)))
         else:
             sign = 1 if self._leads_positive(bottom) else -1
-            yield tidy(Ratio(self.shortest(top * sign), self.shortest(bottom * sign)))
+            yield (first := tidy(Ratio(self.shortest(top * sign), self.shortest(bottom * sign))))
+            if isinstance(first, Negative):
+                yield tidy(Ratio(self.shortest(-top * sign), self.shortest(-bottom * sign)))
         if len(above) + len(below) > 2 and all(part.denom.is_ground for part in (*above, *below)):
             polynomials = [part.numer.quo_ground(part.denom.LC) for part in (*above, *below)]
             common = reduce(lambda a, b: a.gcd(b), polynomials).monic()
@@ -113,11 +118,16 @@ class _Forms:
             return self.expanded(polynomial)
         if polynomial not in self._factored:
             coefficient, factors = polynomial.factor_list()
-            written = []
+            signed = []
             for factor, power in sorted(factors, key=lambda pair: (len(pair[0]), [-n for n in pair[0].LM])):
                 if not self._leads_positive(factor):
                     factor, coefficient = -factor, coefficient * (-1) ** power
-                written.append(_power(self.expanded(factor), power))
+                signed.append((factor, power))
+            for place, (factor, power) in enumerate(signed):
+                # `n - 1` rather than a minus sign before `1 - n`.
+                if coefficient < 0 and power % 2 and min(factor.coeffs()) < 0:
+                    signed[place], coefficient = (-factor, power), -coefficient
+            written = [_power(self.expanded(factor), power) for factor, power in signed]
             self._factored[polynomial] = tidy(multiply(number(_fraction(coefficient)), *written))
         return self._factored[polynomial]
 
@@ -127,7 +137,8 @@ class _Forms:
         for powers, coefficient in _rising(polynomial):
             factors = [_power(atom, power) for atom, power in zip(self.atoms, powers, strict=False) if power]
             terms.append(multiply(number(_fraction(coefficient)), *factors))
-        return tidy(add(*terms))
+        leader = next((term for term, (_, c) in zip(terms, _rising(polynomial), strict=True) if c > 0), None)
+        return tidy(add(*sorted(terms, key=lambda term: term is not leader)))
 
     @staticmethod
     def _leads_positive(polynomial: Any) -> bool:

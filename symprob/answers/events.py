@@ -125,8 +125,10 @@ class Events(Engine):
 
     def _find(self, question: Find, assumed: Sequence[Term]) -> Verdict:
         term = question.expression
-        if _has_statistic(term):
-            return self._find_expanded(question, assumed)
+        if isinstance(term, Statistic) and term.name == "distribution":
+            return Undetermined(question=question)
+        if _has_statistic(term) and _has_statistic(expanded(self.hypotheses, term)):
+            raise GaveUp(NO_DISTRIBUTION(term=term))
         deriver = self._deriver(assumed, preferred=question.in_terms_of)
         first = leads(deriver, term, question.by)
         symbolic = bool(self.hypotheses.symbols or free_symbols(term))
@@ -150,20 +152,6 @@ class Events(Engine):
             return Undetermined(question=question)
         shows = question.shows + ("table",) * (question.by == "table" and "table" not in question.shows)
         return Value(question=replace(question, shows=shows), proof=Proof(chains), value=chains[-1].end, notes=notes)
-
-    def _find_expanded(self, question: Find, assumed: Sequence[Term]) -> Verdict:
-        """A mean or a variance, as a sum of probabilities."""
-        term, plain = question.expression, expanded(self.hypotheses, question.expression)
-        if isinstance(plain, Statistic) and plain.name == "distribution":
-            return Undetermined(question=question)
-        if _has_statistic(plain):
-            raise GaveUp(NO_DISTRIBUTION(term=term))
-        verdict = self._find(replace(question, expression=plain), assumed)
-        if not verdict.proof:
-            return replace(verdict, question=question)
-        *lemmas, last = verdict.proof.chains
-        opening = Writer(term).becomes(plain, "each-value", term).steps
-        return replace(verdict, question=question, proof=Proof((*lemmas, Chain(term, (*opening, *last.steps)))))
 
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""

@@ -14,6 +14,7 @@ from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
+from symprob.kernel.data import complete_cases
 from symprob.kernel.proof import Chain, Proof
 from symprob.layout.sheet import Worked
 from symprob.render import data
@@ -109,7 +110,7 @@ def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) ->
     elif isinstance(verdict, Value) and fresh.proof and fresh.proof.conclusion.right == verdict.value:
         verdict = replace(verdict, value=proof.conclusion.right)
     fault: Rejected | None = None
-    for engine in Solver(part.facts).engines(subject(question)):
+    for engine in Solver(complete_cases(part.facts, subject(question)) or part.facts).engines(subject(question)):
         try:
             if set(certify(verdict, engine)) <= set(fresh.provided):
                 return verdict

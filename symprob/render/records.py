@@ -62,7 +62,7 @@ def unpacked(table: list[Any]) -> list[Record]:
     records: list[Record] = []
     for row in table:
         if isinstance(row, str):
-            if not row[:1].isdigit() and row[:1] != "." or len(row.lower().partition("e")[2]) > MOST_EXPONENT:
+            if row[:1] not in "0123456789." or len(row.lower().partition("e")[2]) > MOST_EXPONENT:
                 raise ValueError(row)
             records.append(literal(row))
         else:

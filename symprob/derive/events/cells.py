@@ -19,7 +19,7 @@ from symprob.derive.events.known import quantities, unsettled, written_out
 from symprob.derive.events.moves import conjunction
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
-from symprob.kernel.independence import equations
+from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Rewrite
@@ -107,6 +107,8 @@ class Linear:
         yield from ((fact, "given", (fact,)) for fact in hypotheses.relations if fact.operator != "!=")
         yield from ((fact, "stated", (fact,)) for fact in hypotheses.givens if all(map(holds, conditions(fact))))
         for claim in hypotheses.independences:
+            if not all(outcomes(hypotheses, member) for member in (*claim.members, *claim.whether)):
+                continue
             for fact in islice(equations(hypotheses, claim), MOST_EQUATIONS):
                 factors = quantities(fact.right)
                 if all(map(holds, conditions(fact))):
@@ -116,7 +118,7 @@ class Linear:
         yield from ((c, "", ()) for c in dict.fromkeys(needed) if isinstance(c, Relation) and c.operator == ">")
 
     def _add(self, fact: Relation, reason: Rewrite, evaluated: bool) -> bool:
-        """Whether the fact is linear; if so it becomes a row. Only one side is `evaluated`, or nothing would be left."""
+        """Whether the fact is linear; if so it becomes a row. If `evaluated`, known values are put in first."""
         seconds_left()
         for sides in ((False, True), (True, False), (True, True)) if evaluated else ((False, False),):
             (left, before), (right, after) = map(self._unconditional, (fact.left, fact.right), sides)

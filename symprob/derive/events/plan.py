@@ -76,7 +76,7 @@ class Plan:
                 yield from (((way, quantity), c) for c in conditions(formula) if c not in own)
 
     def sample(self, term: Term, shifted: Collection[Term] = ()) -> Fraction | None:
-        """The term's value with arbitrary numbers for the unknowns and symbols: a quick test of what depends on what."""
+        """The term's value at arbitrary values of the unknowns and symbols: a quick test of what depends on what."""
         values: dict[Term, Fraction] = {}
         draw, known = Random(0), self.search.equations.knowledge.values
 
