@@ -154,6 +154,7 @@ GENERAL = [
     "partition B_1..B_k; prove sum(P(B_i), i = 1..k) = 1",
     "partition B_1..B_k; prove sum(P(B_i | A), i = 1..k) = 1",
     "partition B_1..B_k; assume 1 <= j <= k; prove P(B_j | A) = P(A | B_j) P(B_j) / sum(P(A | B_i) P(B_i), i = 1..k)",
+    "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; prove P(B_1 | A) = P(A | B_1) / sum(P(A | B_i), i = 1..k)",
     "partition B_1..B_k; P(A | B_i) = p for i = 1..k; prove P(A) = p",
     "partition B_1..B_k; P(A | B_i) <= P(C | B_i) for i = 1..k; prove P(A) <= P(C)",
     "independent A_1..A_n; prove P(A_1..A_n) = prod(P(A_i), i = 1..n)",

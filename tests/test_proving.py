@@ -1,4 +1,4 @@
-"""`prove` on events: textbook exercises get steps, false ones a counterexample, and every step holds in random models."""
+"""`prove` on events: true exercises get steps, false ones a counterexample, and each step holds in random models."""
 
 from fractions import Fraction
 from functools import cache

@@ -71,8 +71,9 @@ class Indexed(Engine):
         if not (general or self._is_identity(question)):
             return None
         verdict = self._answer(question)
-        # Another engine would take a run for a single event, but it may well know the values of a variable.
-        return None if isinstance(verdict, Unknown) and not general else verdict
+        # Another engine would take a run, or `X = x`, for a single event; but it may well know a variable's values.
+        concrete = not general and not any(map(has_generic_value, walk(term)))
+        return None if concrete and isinstance(verdict, Unknown) else verdict
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
         return self._conditions.hold(statement, assumed)

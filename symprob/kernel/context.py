@@ -8,14 +8,29 @@ from copy import copy
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import nonzero_with
+from symprob.algebra.iterated import spread
 from symprob.kernel.conditions import conditions
 from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
-from symprob.terms.build import ZERO, negate
+from symprob.terms.build import ONE, ZERO, negate
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Negative, Number, Odds, Power, Probability, Product, Ratio, Relation, Sum, Symbol, Term
+from symprob.terms.nodes import (
+    Iterated,
+    Negative,
+    Number,
+    Odds,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Relation,
+    Span,
+    Sum,
+    Symbol,
+    Term,
+)
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import free_symbols
+from symprob.terms.tree import free_symbols, walk
 
 Oracle = Callable[[Term], bool]
 """Whether a statement holds in every model of the facts in which the question is defined."""
@@ -151,8 +166,17 @@ class Context:
     def _divides(self, statement: Term) -> bool:
         match statement:
             case Relation(left, "!=", right) if constant(right) == 0 and self._nonzero:
+                if Iterated in map(type, walk(left)):
+                    return nonzero_with(self._spread(left), list(map(self._spread, self._nonzero)))
                 return nonzero_with(left, self._nonzero)
         return False
+
+    def _spread(self, term: Term) -> Term:
+        """With the constants taken out of its sums, if they run over a variable's values or from 1 to a symbol."""
+        spans = [inner.domain for inner in walk(term) if isinstance(inner, Iterated) and isinstance(inner.domain, Span)]
+        canonical = self.hypotheses.canonical
+        plain = all(span.low == ONE and isinstance(span.high, Symbol) for span in spans)
+        return canonical(spread(term, canonical)) if plain else term
 
     def _note(self, term: Term, operator: str, other: Term) -> None:
         """Record what a comparison with a number says about signs."""

@@ -123,10 +123,7 @@ def _finished(setting: Setting, chain: Chain) -> Chain:
     for step in chain.steps:
         writer.step(step)
     writer.rewrite(*(rewrite for term in dict.fromkeys(walk(writer.line)) for rewrite in _worked_out(setting, term)))
-    # A divisor is known not to be 0 only as it stands, so a sum that is left in one is not touched.
-    divisors = [term for condition in conditions(writer.line) for term in walk(condition) if isinstance(term, Iterated)]
-    stays = any(term.operator == "sum" and term.index in walk(term.body) for term in divisors)
-    if not stays and (shorter := cleaned(setting, writer.line)) != writer.line:
+    if (shorter := cleaned(setting, writer.line)) != writer.line:
         writer.step(by_algebra(writer.line, shorter))
     if constant(writer.line) is not None:
         return writer.finish().chain()
