@@ -35,7 +35,7 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
-from symprob.terms.tree import instantiate
+from symprob.terms.tree import instantiate, remembered
 from symprob.terms.wording import Phrase
 
 Lookup = Callable[[Term], Any]
@@ -67,6 +67,7 @@ def refuse(term: Term) -> Any:
     raise NotRational(term)
 
 
+@remembered
 def constant(term: Term) -> Fraction | None:
     """The term's value if it is a rational number and nothing else."""
     try:

@@ -43,6 +43,7 @@ def weights(vectors: Sequence[Sequence[Term]], target: Sequence[Term]) -> list[T
     """Multiples of the vectors that sum to the target, using the earliest that serve; None if there are none."""
     entries = list(dict.fromkeys(entry for vector in (*vectors, target) for entry in vector))
     numbers = [value for entry in entries if (value := constant(entry)) is not None]
+    atoms: list[Term]
     if len(numbers) == len(entries):
         values, atoms, domain = [QQ(n.numerator, n.denominator) for n in numbers], [], QQ
     else:

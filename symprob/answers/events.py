@@ -191,7 +191,7 @@ class Events(Engine):
         for end in range(1, len(proof.chains) + 1):
             chain = proof.chains[end - 1]
             new = self.hypotheses.canonical(chain.start) not in self.knowledge.values
-            valued = quantities(chain.start) == [chain.start] and not quantities(chain.end)
+            valued = quantities(chain.start) == (chain.start,) and not quantities(chain.end)
             if new and valued and chain.conclusion.operator == "=":
                 self.knowledge.learn_proof(proof.chains[:end], needs)
 

@@ -15,7 +15,6 @@ from symprob.derive.events.absurdity import Absurdity, absurdity, against
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
 from symprob.derive.events.find import by_any_means
 from symprob.derive.events.known import Knowledge, quantities
-from symprob.terms.numbers import in_decimals, spelt
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
@@ -23,6 +22,7 @@ from symprob.terms.build import ZERO
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.problem import Fact
 from symprob.terms.wording import Phrase
 
@@ -66,7 +66,7 @@ def undefined(question: Asked, deriver_for: Callable[[Sequence[Term]], Deriver] 
                 chains = _proved(deriver, claim, models) if deriver.oracle(claim) else None
             null = isinstance(condition.left, Probability) and condition.operator == ">"
             note = NULL_CONDITION() if null else FAILS(conditions=condition)
-            return Undefined(question=question, proof=chains and Proof(chains), notes=(note,))
+            return Undefined(question=question, proof=Proof(chains) if chains else None, notes=(note,))
     return Undefined(question=question, notes=(FAILS(conditions=tuple(needed)),))
 
 
@@ -103,4 +103,4 @@ def _proved(deriver: Deriver, claim: Relation, models: Models) -> Chains | None:
     from symprob.answers.proving import with_steps
 
     proof = with_steps(claim, deriver.assumed, models)
-    return proof and proof.chains
+    return proof.chains if proof else None

@@ -41,7 +41,7 @@ def record(problems: Sequence[Worked]) -> dict[str, Any]:
 
 def _proofs(verdict: Verdict) -> dict[str, tuple[Any, ...]]:
     """The verdict's fields that hold proofs."""
-    held = {"proof": (verdict.proof,) if verdict.proof else ()}
+    held: dict[str, tuple[Proof, ...]] = {"proof": (verdict.proof,) if verdict.proof else ()}
     held |= {"cases": verdict.cases, "alike": verdict.alike} if isinstance(verdict, Proved) else {}
     return {key: proofs for key, proofs in held.items() if proofs}
 

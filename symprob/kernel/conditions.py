@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import ZERO, both, conjuncts, negate
 from symprob.terms.nodes import (
@@ -23,7 +25,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, is_event, walk
+from symprob.terms.tree import children, free_symbols, is_event, remembered, walk
 
 
 def possible(event: Term) -> Relation:
@@ -32,6 +34,11 @@ def possible(event: Term) -> Relation:
 
 def conditions(term: Term) -> list[Term]:
     """P(B) > 0 for each condition, d != 0 for each divisor, and the domains of roots and logarithms; inner first."""
+    return list(_conditions(term))
+
+
+@remembered
+def _conditions(term: Term) -> Sequence[Term]:
     match term:
         case Number() | Name() | Probability(_, None):
             return []
@@ -49,7 +56,7 @@ def conditions(term: Term) -> list[Term]:
             return [*conditions(test), *shared]
         case Iterated(_, body, index, domain) | ForEach(body, index, domain):
             return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
-    found = [condition for child in children(term) for condition in conditions(child)]
+    found = [condition for child in children(term) for condition in _conditions(child)]
     match term:
         case Ratio(_, divisor) | Call("mod", (_, divisor)) if not constant(divisor):
             found.append(Relation(divisor, "!=", ZERO))

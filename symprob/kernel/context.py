@@ -70,6 +70,7 @@ class Context:
         self._unread: list[tuple[Term, Term | None]] = []
         """Events with positive probability, and their conditions, which few proofs need to have in the diagram."""
         self._nonzero: list[Term] = []
+        self._unnoted: list[Term] = []
         for relation in hypotheses.relations:
             self.assume(*conditions(relation), relation)
         self.assume(*self.assumed)
@@ -78,12 +79,13 @@ class Context:
         """The context within one case. Nothing learnt there gets out, except through `cases`."""
         if not statements:
             return self
+        self._note_all()
         inner = copy(self)
         inner.supposed = self.supposed.union(statements)
         shown = [conclusion for supposed, conclusion in self.cases if supposed <= inner.supposed]
         inner.lemmas = self.lemmas.union(shown)
         inner._true, inner._positive, inner._nonzero = set(self._true), set(self._positive), list(self._nonzero)
-        inner._unread = list(self._unread)
+        inner._unread, inner._unnoted = list(self._unread), []
         inner.assume(*statements, *shown)
         return inner
 
@@ -91,8 +93,13 @@ class Context:
         return defined(self.hypotheses, term, self.varying)
 
     def assume(self, *statements: Term) -> None:
+        self._true.update(statements)
+        self._unnoted += statements
+
+    def _note_all(self) -> None:
+        """Most conditions are met word for word, so signs are worked out only when one is not."""
+        statements, self._unnoted = self._unnoted, []
         for statement in statements:
-            self._true.add(statement)
             if isinstance(statement, Relation) and statement.operator in MIRRORED:
                 self._note(statement.left, statement.operator, statement.right)
                 self._note(statement.right, MIRRORED[statement.operator], statement.left)
@@ -128,6 +135,7 @@ class Context:
 
     def positive(self, node: int) -> bool:
         """Whether the outcomes include an event that is known to have positive probability."""
+        self._note_all()
         while self._unread and node not in self._positive:
             with suppress(GaveUp):
                 self._positive.add(self.hypotheses.node(*self._unread.pop()))
@@ -135,6 +143,7 @@ class Context:
         return node in self._positive or any(implies(known, node) for known in self._positive)
 
     def _signed(self, term: Term, operator: str) -> bool:
+        self._note_all()
         match term:
             case Probability(event, given) | Odds(event, given):
                 # An event with too many outcomes to list is left to the oracle.
@@ -164,6 +173,7 @@ class Context:
         return operator == "!=" and term in self._nonzero
 
     def _divides(self, statement: Term) -> bool:
+        self._note_all()
         match statement:
             case Relation(left, "!=", right) if constant(right) == 0 and self._nonzero:
                 if Iterated in map(type, walk(left)):

@@ -8,7 +8,7 @@ from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ZERO, both, conjuncts
 from symprob.terms.nodes import Odds, Probability, Relation, Statistic, Term, Variable
-from symprob.terms.tree import children, free_symbols, is_event, walk
+from symprob.terms.tree import children, free_symbols, is_event, kinds, walk
 
 
 def defined(hypotheses: Hypotheses, term: Term, varying: Collection[Term] = ()) -> list[Term]:
@@ -17,7 +17,7 @@ def defined(hypotheses: Hypotheses, term: Term, varying: Collection[Term] = ()) 
     A function of `varying` symbols or of bare variables is meant wherever it is defined, so nothing is asked of them.
     """
     found = conditions(term)
-    if not found or not (hypotheses.continuous or varying or any(map(_is_open_ended, walk(term)))):
+    if not found or not (hypotheses.continuous or varying or _has_open_end(term)):
         return found
     restated = (_restated(hypotheses, each) for each in found if free_symbols(each).isdisjoint(varying))
     return [each for each in restated if each]
@@ -32,6 +32,10 @@ def _restated(hypotheses: Hypotheses, condition: Term) -> Term | None:
                 return Relation(Statistic("density", tuple(parts)), ">", ZERO)
             return possible(both(*parts)) if parts else None
     return None if _is_function(hypotheses, condition) else condition
+
+
+def _has_open_end(term: Term) -> bool:
+    return not kinds(term).isdisjoint((Variable, Statistic)) and any(map(_is_open_ended, walk(term)))
 
 
 def _is_open_ended(term: Term) -> bool:

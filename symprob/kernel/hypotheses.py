@@ -50,6 +50,7 @@ class Hypotheses:
         self.possible = self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
         """The outcomes that `disjoint`, `partition` and `implies` leave."""
         self._spellings: dict[object, Term] = {}
+        self._canonical: dict[Term, Term] = {}
 
     @cached_property
     def continuous(self) -> set[str]:
@@ -87,6 +88,12 @@ class Hypotheses:
 
     def canonical(self, term: Term) -> Term:
         """One spelling for terms that differ only in the order of sums and products, or by logic alone."""
+        found = self._canonical.get(term)
+        if found is None:
+            found = self._canonical[term] = self._respelt(term)
+        return found
+
+    def _respelt(self, term: Term) -> Term:
         diagram = self.diagram
         match term:
             case Number(value):

@@ -22,7 +22,7 @@ from symprob.terms.nodes import (
     Term,
 )
 from symprob.terms.statements import Value
-from symprob.terms.tree import spliced
+from symprob.terms.tree import remembered, spliced
 
 ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 SURE, IMPOSSIBLE = And(()), Or(())
@@ -82,6 +82,7 @@ def conjuncts(event: Term | None) -> tuple[Term, ...]:
     return () if event is None else (event,)
 
 
+@remembered
 def both(*events: Term | None) -> Term:
     """The conjunction, with each part once."""
     parts = tuple(dict.fromkeys(part for event in events for part in conjuncts(event)))
@@ -92,6 +93,7 @@ def either(*events: Term) -> Term:
     return events[0] if len(events) == 1 else Or(events)
 
 
+@remembered
 def probability(event: Term, *given: Term | None) -> Probability:
     """P(event | all the conditions), where None and the sure event are no condition."""
     condition = both(*given) if given else SURE

@@ -13,6 +13,7 @@ from msgspec.structs import astuple, replace
 from symprob.terms.nodes import (
     AllDifferent,
     And,
+    Constant,
     Count,
     Do,
     Event,
@@ -34,34 +35,59 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.statements import ForEach
 
+remembered = lru_cache(maxsize=2048)
+"""For what is asked of the same terms again and again, by search, kernel and layout in turn."""
+
+LEAVES = frozenset((Number, Constant))
+
 
 def children(term: Term) -> list[Term]:
+    return list(_children(term))
+
+
+@remembered
+def _children(term: Term) -> tuple[Term, ...]:
     found: list[Term] = []
-    for field in astuple(term):
-        if isinstance(field, Term):
+    for field in () if type(term) in LEAVES else astuple(term):
+        if type(field) is tuple:
+            found += field if field and isinstance(field[0], Term) else ()
+        elif isinstance(field, Term):
             found.append(field)
-        elif isinstance(field, tuple) and field and isinstance(field[0], Term):
-            found += field
-    return found
+    return tuple(found)
 
 
 def walk(term: Term) -> Iterator[Term]:
     """Each subterm, parents first and from left to right. A `let` name's definition is entered once."""
-    stack, entered = [term], set()
+    return iter(_subterms(term))
+
+
+@remembered
+def _subterms(term: Term) -> tuple[Term, ...]:
+    found, stack, entered = [], [term], set()
     while stack:
-        term = stack.pop()
-        yield term
-        if isinstance(term, Named):
+        found.append(term := stack.pop())
+        if type(term) is Named:
             if term in entered:
                 continue
             entered.add(term)
-        stack += reversed(children(term))
+        stack += _children(term)[::-1]
+    return tuple(found)
+
+
+@remembered
+def kinds(term: Term) -> frozenset[type[Term]]:
+    """The classes of its subterms."""
+    return frozenset(map(type, _subterms(term)))
 
 
 def free_symbols(term: Term) -> set[Symbol]:
     """The symbols that no sum, integral or `for` binds."""
+    if Symbol not in kinds(term):
+        return set()
+    if kinds(term).isdisjoint((Iterated, ForEach)):
+        return {part for part in _subterms(term) if isinstance(part, Symbol)}
     found = {term} if isinstance(term, Symbol) else set()
-    for child in children(term):
+    for child in _children(term):
         found |= free_symbols(child)
     return found - {term.index} if isinstance(term, Iterated | ForEach) else found
 
@@ -73,14 +99,14 @@ def is_event(term: Term) -> bool:
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
-    if isinstance(term, Number):
+    if not _children(term):
         return term
     fields: list[Any] = []
     for field in astuple(term):
-        if isinstance(field, Term):
+        if type(field) is tuple:
+            field = tuple(map(change, field)) if field and isinstance(field[0], Term) else field
+        elif isinstance(field, Term):
             field = change(field)
-        elif isinstance(field, tuple) and field and isinstance(field[0], Term):
-            field = tuple(map(change, field))
         fields.append(field)
     return type(term)(*fields)
 
@@ -97,9 +123,9 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
 
 def spliced(term: Term) -> Term:
     """`a + (b + c)` as `a + b + c`, and `a (b c)` as `a b c`, at the top of the term only."""
-    if isinstance(term, Sum):
+    if type(term) is Sum and Sum in map(type, term.terms):
         return Sum(tuple(t for part in term.terms for t in (part.terms if isinstance(part, Sum) else (part,))))
-    if isinstance(term, Product):
+    if type(term) is Product and Product in map(type, term.factors):
         return Product(tuple(f for x in term.factors for f in (x.factors if isinstance(x, Product) else (x,))))
     return term
 

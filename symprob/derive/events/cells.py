@@ -139,7 +139,8 @@ class Linear:
 
     def _unconditional(self, term: Term, evaluated: bool) -> tuple[Writer, Chains]:
         """The term without odds or conditions; if `evaluated`, with the values that are known so far put in."""
-        writer, lemmas = written_out(self.hypotheses, term), []
+        writer = written_out(self.hypotheses, term)
+        lemmas: list[Chain] = []
         while True:
             rewrites = []
             for quantity in dict.fromkeys(quantities(writer.line)):
@@ -255,7 +256,7 @@ def _bounding(vectors: list[list[Term]], operators: list[str], goal: list[Term],
         [{"<": ">", "<=": ">="}.get(operator, operator) for operator in operators] + [">="] * (len(goal) - 1) + [">"]
     )
     found = multipliers([*rational[:-1], *units], signs, rational[-1], strict)
-    return found and [number(weight) for weight in found]
+    return None if found is None else [number(weight) for weight in found]
 
 
 def _concluded(writer: Writer, operator: str, value: Term, pairs: Sequence[tuple[Term, Relation]]) -> Chain:

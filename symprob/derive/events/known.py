@@ -12,7 +12,7 @@ from symprob.kernel.proof import Chain, Rewrite
 from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract
 from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term, Variable
-from symprob.terms.tree import children, free_symbols, walk
+from symprob.terms.tree import children, free_symbols, kinds, remembered
 
 Quantity = Probability | Odds
 
@@ -30,17 +30,18 @@ class Known(Record, frozen=True):
     needs: tuple[Term, ...] = ()
 
 
-def quantities(term: Term) -> list[Quantity]:
+@remembered
+def quantities(term: Term) -> tuple[Quantity, ...]:
     """In the order written, with repeats."""
     if isinstance(term, Probability | Odds):
-        return [term]
+        return (term,)
     inside = (term.definition,) if isinstance(term, Named) else () if isinstance(term, Statistic) else children(term)
-    return [quantity for child in inside for quantity in quantities(child)]
+    return tuple([quantity for child in inside for quantity in quantities(child)])
 
 
 def unsettled(term: Term) -> bool:
     """Whether the term's value depends on the model."""
-    return any(isinstance(part, Probability | Odds | Statistic | Variable) for part in walk(term))
+    return not kinds(term).isdisjoint((Probability, Odds, Statistic, Variable))
 
 
 def written_out(hypotheses: Hypotheses, term: Term) -> Writer:

@@ -6,10 +6,11 @@ opened in order of their distance from the goal or from what is known, so the se
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
+from typing import cast
 
 from symprob.derive.events.known import Knowledge, Known, Quantity, quantities, spelt_alike
 from symprob.derive.events.moves import Moves
@@ -65,17 +66,9 @@ class Equations:
         self.moves = Moves(knowledge)
         self._made: dict[tuple[str, tuple[Term, ...]], Equation | None] = {}
         self._around: dict[Quantity, tuple[list[Equation], Iterator[tuple[str, tuple[Term, ...]]]]] = {}
-        self._canonical: dict[Quantity, Quantity] = {}
+        self.canonical = cast("Callable[[Quantity], Quantity]", knowledge.hypotheses.canonical)
         self.order: dict[Term, int] = {}
         """The place of each conjunct in the question."""
-
-    def canonical(self, quantity: Quantity) -> Quantity:
-        found = self._canonical.get(quantity)
-        if found is None:
-            spelling = self.knowledge.hypotheses.canonical(quantity)
-            assert isinstance(spelling, Probability | Odds)
-            found = self._canonical[quantity] = spelling
-        return found
 
     def ordered(self, quantity: Quantity) -> Quantity:
         """With the conjuncts that the question has in the question's order."""
@@ -173,7 +166,8 @@ class Search:
         for fact in knowledge.links:
             if fact not in self.barred:
                 self._add(self.equations.make("given", (fact,)), FROM_KNOWN)
-        opened, total = set(), inf
+        opened: set[Quantity] = set()
+        total = inf
         while self._queue and self._work < effort:
             distance, _, quantity = heappop(self._queue)
             cost = max((self.costs.get(goal, inf) for goal in goals), default=0)

@@ -47,8 +47,8 @@ def by_unknowns(deriver: Deriver, term: Term, leads: Mapping[Term, str]) -> Chai
                 )
         for _, _, chosen in sorted(options):
             solved = _solve_all(deriver, list(chosen))
-            if solved and (chains := solved.by_moves(term, SHORT, leads)):
-                return chains
+            if solved and (value := solved.by_moves(term, SHORT, leads)):
+                return value
     return None
 
 

@@ -1,1 +1,0 @@
-from symprob.terms.numbers import *  # noqa: F403
