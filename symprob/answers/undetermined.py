@@ -25,7 +25,7 @@ from symprob.terms.problem import Find
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase, Sentence
 
-PATIENCE = 5.0
+PATIENCE = 9.0
 MOST_ROWS = 16
 TWO_MODELS = Phrase(
     "Both of these models meet all the facts:", "Обе эти модели отвечают всем условиям:", "以下两个模型都满足全部条件："

@@ -31,7 +31,7 @@ from symprob.terms.nodes import Constant, Negative, Power, Product, Ratio, Recor
 from symprob.terms.tree import map_children
 
 FEW = 6
-PATIENCE = 2.0
+PATIENCE = 4.0
 HUGE = Fraction(10**9)
 PRECISION = Fraction(1, 10**9)
 INFINITY = Constant("oo")

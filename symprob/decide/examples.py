@@ -33,7 +33,7 @@ Outcomes = list[tuple[Outcome, Term]]
 DENOMINATORS = (2, 4, 3, 5, 10, 6, 8, 12, 20, 100)
 SHORT_TABLE = 8
 PATIENCE = 3.0
-PATIENCE_FOR_EACH = 0.2
+PATIENCE_FOR_EACH = 0.4
 NO_EXAMPLE = Phrase(
     "there is a model, but its numbers cannot be written down and checked",
     "модель существует, но её числа не удаётся записать и проверить",

@@ -28,6 +28,7 @@ def open_at(models: Models, term: Term, special: bool = True) -> dict[Term, Frac
     defined = models.prepared(conditions(term))
     group = models.about([term, *defined], defined)
     symbols = sorted({symbol for each in (term, *group) for symbol in free_symbols(each)}, key=lambda s: s.name)
+    # A symbol that nothing restricts needs a value too.
     plain = [*filter(is_plain, group), *(Relation(symbol, "=", symbol) for symbol in symbols)]
     if (values := guess(plain, generic=True)) is not None:
         enclosed = Encoding(models.hypotheses, group, values, [term]).enclosed if has_functions([term, *group]) else {}
