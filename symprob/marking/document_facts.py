@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 
+from symprob.answers.engine import Asked
 from symprob.answers.solver import Solver
+from symprob.answers.verdicts import Undetermined, Verdict
 from symprob.decide.models import Models
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.terms.build import ONE, ZERO, number
 from symprob.terms.nodes import Probability, Term
-from symprob.terms.problem import Fact
+from symprob.terms.problem import Fact, Find
 from symprob.terms.tree import random_names
 
 
@@ -21,6 +23,9 @@ class _Valuer(Solver):
     @cached_property
     def models(self) -> Models:
         return Models(self.hypotheses)
+
+    def answer(self, question: Asked) -> Verdict:
+        return Undetermined(question=question) if isinstance(question, Find) else super().answer(question)
 
     def value(self, expression: Term) -> Term | None:
         if not isinstance(expression, Probability):
