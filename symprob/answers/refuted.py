@@ -10,9 +10,9 @@ from symprob.answers.verdicts import Refuted
 from symprob.decide.model import Model
 from symprob.decide.models import Models
 from symprob.decide.statements import probabilities
-from symprob.derive.numbers import in_decimals, places, spelt
 from symprob.kernel.conditions import conditions
 from symprob.terms.nodes import And, Not, Relation, Term
+from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.terms.problem import Prove
 from symprob.terms.tree import children, substitute
 from symprob.terms.wording import Phrase, Sentence
