@@ -11,6 +11,11 @@ if TYPE_CHECKING:
 __all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run"]
 
 
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext symprob` gives the cell magic `%%symprob`."""
+    import_module("symprob.cli.magic").register(shell)
+
+
 class _Package(ModuleType):
     """Loads the API on first use, and keeps the subpackage `derive` from hiding the function of that name."""
 

@@ -150,8 +150,7 @@ class Events(Engine):
             chains = self._squeezed(deriver, Relation(term, "=", deriver.spelt(fixed)))
         if chains is None:
             return Undetermined(question=question)
-        shows = question.shows + ("table",) * (question.by == "table" and "table" not in question.shows)
-        return Value(question=replace(question, shows=shows), proof=Proof(chains), value=chains[-1].end, notes=notes)
+        return Value(question=question, proof=Proof(chains), value=chains[-1].end, notes=notes)
 
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""

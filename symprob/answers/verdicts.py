@@ -27,6 +27,8 @@ class Verdict(Record, frozen=True, kw_only=True):
     proof: Proof | None = None
     provided: tuple[Term, ...] = ()
     notes: tuple[Sentence | Table, ...] = ()
+    figures: tuple[Record, ...] = ()
+    """The numbers for what the question `shows`."""
 
     def details(self) -> dict[str, Detail]:
         """The JSON keys that are particular to the status."""

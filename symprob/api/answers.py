@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Self, TypedDict, Unpack
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from msgspec.structs import asdict, replace
 
@@ -16,6 +17,9 @@ from symprob.terms.nodes import Term, Weights
 from symprob.terms.problem import Part, Problem
 from symprob.terms.spelling import plain
 from symprob.terms.wording import LANGUAGES
+
+if TYPE_CHECKING:
+    from symprob.render.notebook import Picture
 
 CHOICES = {"detail": ("brief", "normal", "full"), "lang": LANGUAGES, "notation": ("sets", "logic", "comma")}
 MOST_DIGITS = 1000
@@ -82,6 +86,31 @@ class _Shown:
 
     def typst(self, **options: Unpack[Options]) -> str:
         return self.render("typst", **options)
+
+    def html(self, **options: Unpack[Options]) -> str:
+        return self.render("html", **options)
+
+    @property
+    def figures(self) -> tuple[Picture, ...]:
+        """What `show` asks for, each as SVG."""
+        from symprob.render.notebook import Picture
+
+        return tuple(output for output in self._outputs() if isinstance(output, Picture))
+
+    def _outputs(self) -> list[str | Picture]:
+        from symprob.render.notebook import outputs
+
+        with guarded():
+            return outputs(self._sheet(self.style), self.style)
+
+    @property
+    def _ipython_display_(self) -> Callable[[], None] | None:
+        """With figures, an answer is several outputs. Without, IPython is to ask for its one representation."""
+        if not any(verdict.figures for verdicts in self.worked.verdicts for verdict in verdicts):
+            return None
+        from symprob.render.notebook import show
+
+        return lambda: show(self._outputs(), repr(self))
 
     def __repr__(self) -> str:
         return self.text().rstrip()

@@ -8,11 +8,14 @@ from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 
+from msgspec.structs import replace
+
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.layout.sheet import Worked
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp, InputError
+from symprob.terms.nodes import Record
 from symprob.terms.problem import Check, Find, Part, Problem, Prove, Solve
 from symprob.terms.wording import Phrase
 
@@ -57,6 +60,12 @@ def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
 
         return Marker(solver, strict).mark
 
+    @cache
+    def illustrator() -> Callable[[Verdict, float], tuple[Record, ...]]:
+        from symprob.answers.figures import Illustrator
+
+        return Illustrator(part.facts).figures
+
     for question in part.questions:
         assert isinstance(question, Find | Prove | Solve | Check)
         try:
@@ -68,7 +77,7 @@ def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
             verdict = Unknown(question=question, reason=TOO_DEEP())
         except MemoryError:
             verdict = Unknown(question=question, reason=NO_MEMORY())
-        yield verdict
+        yield replace(verdict, figures=illustrator()(verdict, timeout)) if verdict.question.shows else verdict
 
 
 def passes(verdict: Verdict) -> bool:

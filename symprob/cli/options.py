@@ -46,7 +46,7 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def parse(arguments: Sequence[str] | None) -> Namespace:
+def parse(arguments: Sequence[str] | None, default: str = "text") -> Namespace:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
     if options.version:
@@ -68,7 +68,7 @@ def parse(arguments: Sequence[str] | None) -> Namespace:
     suffix = options.output.suffix.lower() if options.output else ""
     if suffix and not options.format and suffix not in BY_SUFFIX:
         parser.error(f"no format has the extension {suffix}: use one of {', '.join(BY_SUFFIX)}, or give --format")
-    options.format = options.format or BY_SUFFIX.get(suffix, "text")
+    options.format = options.format or BY_SUFFIX.get(suffix, "text" if options.output else default)
     options.picture = suffix[1:] if suffix in PICTURES else ""
     if options.picture and options.format != "typst":
         parser.error(f"a {suffix} file is made through Typst: leave --format out, or write {options.format} as text")

@@ -52,6 +52,10 @@ def solutions(verdicts: Iterable[Verdict], style: Style, alone: bool) -> Iterato
     for verdict in verdicts:
         evident = alone and verdict.status == "value" and isinstance(verdict.question, Find)
         blocks = tuple(_blocks(verdict, narrator, style))
+        if verdict.figures:
+            from symprob.layout import figures
+
+            blocks += tuple(figures.blocks(verdict, style))
         yield Solution(_asked(verdict.question, verdict.status, style), blocks, evident)
 
 

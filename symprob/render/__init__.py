@@ -16,6 +16,7 @@ FORMATS = {
     "beamer": ("beamer.Slides", ""),
     "markdown": ("markdown.Markdown", ".md"),
     "typst": ("typst.Typst", ".typ"),
+    "html": ("html.Html", ".html"),
 }
 """Each format's Renderer, and the extension that picks it. JSON is no layout, and pictures are compiled Typst."""
 

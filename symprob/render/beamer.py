@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,6 +17,9 @@ from symprob.render.preamble import needs
 from symprob.render.typeset import Table
 from symprob.terms.spelling.boxes import NOTHING, Box, spell
 from symprob.terms.wording import Phrase, Text
+
+if TYPE_CHECKING:
+    from symprob.layout.figures import Figure
 
 BEAMER = r"""\documentclass[aspectratio=169,fleqn]{beamer}
 \usefonttheme[onlymath]{serif}
@@ -200,6 +204,11 @@ class Slides(Article):
     def revealed(self, latex: str, row: Row) -> str:
         slide = self.slides[row.line]
         return f"\\uncover<{slide}->{{{latex}}}" if slide > 1 else latex
+
+    def figure(self, block: Figure) -> str:
+        from symprob.render.figures.tikz import on_slide
+
+        return on_slide(self, block)
 
     def grid(self, block: Grid) -> str:
         for table in self.tables(block):

@@ -150,7 +150,7 @@ class Folder:
         if form in ("power", "subscript") and self.width(content[1]) < room / 3:
             *first, last = self.pieces(content[0], room - self.width(content[1]))
             return [*first, (form, (last, content[1]))]
-        return self.pieces(_unstacked(form, content), room)
+        return self.pieces(unstacked(form, content), room)
 
     def _stacked(self, box: Box, room: float, bracketed: bool) -> Box:
         """Brackets show how far a numerator or a denominator of several lines reaches."""
@@ -198,7 +198,7 @@ def _is_fraction(box: Box) -> bool:
     return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form in ("fraction", "minor")
 
 
-def _unstacked(form: str, parts: tuple[Box, ...]) -> Box:
+def unstacked(form: str, parts: tuple[Box, ...]) -> Box:
     """The same meaning on one level, where a line can break."""
     match form:
         case "fraction":

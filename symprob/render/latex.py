@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render import tex
@@ -13,6 +14,9 @@ from symprob.render.page import PART, QUESTION, SHEET, Heading
 from symprob.render.preamble import needs, preamble
 from symprob.render.typeset import MOST_ROWS, Table, Typeset
 from symprob.terms.spelling.boxes import NOTHING, Box, Target
+
+if TYPE_CHECKING:
+    from symprob.layout.figures import Figure
 
 ARTICLE = r"""\documentclass[11pt,fleqn]{article}
 \usepackage[a4paper,margin=25mm]{geometry}
@@ -118,6 +122,11 @@ class Article(Typeset):
 
     def revealed(self, latex: str, row: Row) -> str:
         return latex
+
+    def figure(self, block: Figure) -> str:
+        from symprob.render.figures.tikz import in_article
+
+        return in_article(self, block)
 
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self.tabular, self.tables(block)))

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph
 from symprob.render import tex
 from symprob.render.page import QUESTION, Heading
 from symprob.render.typeset import Typeset
+
+if TYPE_CHECKING:
+    from symprob.layout.figures import Figure
 
 MARKUP = re.compile(r"[\\`*_\[\]|~#$!@]|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)|(?<=www)\.")
 ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -49,6 +53,11 @@ class Markdown(Typeset):
             f"{left} &{right}".lstrip() + f" && {reason}" * bool(reason) for left, right, reason in lines
         )
         return self.display_form.format(f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}")
+
+    def figure(self, block: Figure) -> str:
+        from symprob.render.figures.text import in_markdown
+
+        return in_markdown(self, block)
 
     def grid(self, block: Grid) -> str:
         header, *body = (f"| {' | '.join(map(self.prose, cells))} |" for cells in block.rows)

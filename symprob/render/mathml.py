@@ -65,5 +65,7 @@ MATHML: Target[str] = {
     "brace": lambda body, label: f"<munder><munder>{body}<mo>⏟</mo></munder>{label}</munder>",
     "cases": lambda *cells: _row("<mo>{</mo>", _table("cases", *zip(cells[::2], cells[1::2], strict=True))),
     "stack": lambda *lines: _table("stack", *zip(lines)),
+    "index": str,
+    "live": '<mrow data-number="{}">{}</mrow>'.format,
     "reason": lambda *lines: _table("reason", *zip(lines)),
 }

@@ -41,13 +41,15 @@ class Renderer(ABC):
         self.shows_changes = False
 
     def document(self, sheets: Sequence[Sheet], titled: bool = False) -> str:
+        return self.assemble(self.stream(sheets, titled))
+
+    def stream(self, sheets: Sequence[Sheet], titled: bool = False) -> Iterator[Block]:
         """Sheets have their titles when they are among others."""
         if self.style.worksheet:
             from symprob.layout.worksheet import worksheet
 
             sheets = worksheet(sheets, self.style.lang)
-        blocks = (block for sheet in sheets for block in self.blocks(sheet, titled or len(sheets) > 1))
-        return self.assemble(blocks)
+        return (block for sheet in sheets for block in self.blocks(sheet, titled or len(sheets) > 1))
 
     def blocks(self, sheet: Sheet, titled: bool) -> Iterator[Block]:
         """The sheet in reading order. The notation changes as they are drawn, so set each before taking the next."""

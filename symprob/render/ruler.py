@@ -101,5 +101,7 @@ RULER: Target[Size] = {
     "stack": _down,
     "brace": lambda body, label: _down(_padded(body, 0.34, 0), (1.8, 0.2), _script(label), gap=0.4),
     "boxed": lambda body: _padded(body, 0.7, 0.7),
+    "index": _upright,
+    "live": lambda _, body: body,
     "reason": lambda *lines: (SMALL * _down(*lines)[0], _down(*lines, gap=0.1)[1]),
 }

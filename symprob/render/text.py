@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from math import inf
+from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Style
 from symprob.render.folding import Folder, Row, Size
@@ -14,6 +15,9 @@ from symprob.terms.problem import Notation
 from symprob.terms.spelling import TYPED
 from symprob.terms.spelling.boxes import Box, Target, spell
 from symprob.terms.wording import Text, columns, harmless
+
+if TYPE_CHECKING:
+    from symprob.layout.figures import Figure
 
 GUTTER, NARROWEST_REASON = 4, 13
 WIDEST_ALIGNED = 100
@@ -135,6 +139,11 @@ class Terminal(Renderer):
 
     def _width(self, box: Box) -> int:
         return columns(spell(box, {**TEXT, "wrong": str} if self.coloured else TEXT))
+
+    def figure(self, block: Figure) -> str:
+        from symprob.render.figures.text import in_text
+
+        return in_text(self, block)
 
     def grid(self, block: Grid) -> str:
         natural = [max(self._width(self.phrase(cell)) for cell in column) for column in zip(*block.rows, strict=True)]

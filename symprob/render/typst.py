@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render.page import QUESTION, SHEET, Heading
 from symprob.render.typeset import Table, Typeset
 from symprob.terms.spelling.boxes import Target, respelt
 from symprob.terms.wording import harmless
+
+if TYPE_CHECKING:
+    from symprob.layout.figures import Figure
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
 APOSTROPHE = re.compile(r"(?<=[a-z]{2})'")
@@ -147,6 +151,11 @@ class Typst(Typeset):
         body = (f"  {left} & {right}" + f" && wide {reason}" * bool(reason) for left, right, reason in lines)
         display = "$\n" + " \\\n".join(body) + "\n$"
         return display if len(rows) <= 8 else f"#[{BREAKABLE}\n{display}]"
+
+    def figure(self, block: Figure) -> str:
+        from symprob.render.figures.typst import in_typst
+
+        return in_typst(self, block)
 
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self._table, self.tables(block)))

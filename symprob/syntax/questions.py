@@ -50,7 +50,7 @@ def _finds(typer: Typer, subject: Node, options: list[Node], line: int) -> list[
             raise refusal(node, "`find` takes an expression. For a relation write `prove ...` or `solve ... for x`")
         expression = typer.number(node)
         refuse_variables(typer, expression, node)
-        found.append(Find(expression, by, terms, line=line))
+        found.append(Find(expression, by, terms, line=line, shows=("table",) * (by == "table")))
     return found
 
 

@@ -23,14 +23,14 @@ def _whole(term: Term) -> bool:
     return isinstance(term, Number) and not term.spelling
 
 
-def places(value: Fraction) -> int | None:
+def places(value: Fraction, most: int = MOST_PLACES) -> int | None:
     """How many decimal places the value has, if it has few."""
-    return next((n for n in range(MOST_PLACES + 1) if 10**n % value.denominator == 0), None)
+    return next((n for n in range(most + 1) if 10**n % value.denominator == 0), None)
 
 
-def spelt(value: Fraction, decimals: bool) -> Term:
+def spelt(value: Fraction, decimals: bool, most: int = MOST_PLACES) -> Term:
     """Always the exact value."""
-    needed = places(value) if decimals else None
+    needed = places(value, most) if decimals else None
     return decimal(value, needed) if needed else number(value)
 
 

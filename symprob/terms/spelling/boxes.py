@@ -7,7 +7,7 @@ A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright),
 The others hold boxes: `row`, `fence` (open, body, close), `power`, the marks `changed`, `wrong` and `boxed`, and, on a
 page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `scripts` (the same,
 side by side), `root`, `overline`, `binomial`, `cases` (value, condition, ...), `stack` (lines), `brace` (body, label)
-and `reason` (lines of small type).
+and `reason` (lines of small type). A web page adds `live` (an `index`, a number), for a number that a slider changes.
 """
 
 from __future__ import annotations

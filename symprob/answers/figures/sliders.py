@@ -1,0 +1,120 @@
+"""A tree's numbers as formulas in the givens: the same problem, solved again with a symbol for each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.exact import is_true
+from symprob.answers.figures.records import ASKED, OBSERVED, Known, Tree, every, leaves
+from symprob.answers.figures.trees import value_of
+from symprob.answers.solver import Solver
+from symprob.decide.models import Models
+from symprob.decide.symbols import restrictions
+from symprob.terms.build import ONE, ZERO, add, number, subtract
+from symprob.terms.build import probability as P
+from symprob.terms.nodes import Family, Probability, Ratio, Record, Relation, Symbol, Term, Weights
+from symprob.terms.problem import Fact
+from symprob.terms.statements import Distributed
+from symprob.terms.tree import free_symbols, random_names, substitute
+
+MOST_GIVENS = 20
+
+
+class Sliders(Record, frozen=True):
+    """A given that is not `free` follows from those that are. The free ones may take any values within the `limits`."""
+
+    givens: tuple[Known, ...]
+    free: dict[Term, Known]
+    formulas: dict[Term, Term]
+    limits: tuple[Term, ...]
+
+
+def sliders(trees: Sequence[Tree]) -> Sliders | None:
+    """For the trees of one question. A given of 0 or 1 stays fixed if moving it would need branches that are not there."""
+    shown = [known for tree in trees for branch in every(tree.branches) for known in (branch.chance, branch.joint)]
+    shown += [tree.result for tree in trees if tree.result]
+    if any(free_symbols(known.value) for known in shown):
+        return None
+    tried = 0
+    for extremes in (True, False):
+        loosened = _Loosened(trees[0].facts, extremes)
+        count = len(loosened.givens)
+        if 0 < count <= MOST_GIVENS and count != tried and (found := loosened.solved(trees, shown)):
+            return found
+        tried = count
+    return None
+
+
+class _Loosened:
+    def __init__(self, facts: Sequence[Fact], extremes: bool) -> None:
+        self.extremes = extremes
+        self.givens: dict[Term, Known] = {}
+        self.solver = Solver(replace(fact, statement=self._loosened(claim)) for fact in facts for claim in fact.claims)
+
+    def _loosened(self, claim: Term) -> Term:
+        match claim:
+            case Relation(Probability() as quantity, "=", value):
+                return Relation(quantity, "=", self._symbol(quantity, value))
+            case Distributed((variable, *_), Family("Bernoulli", (value,)), (), given):
+                chance = self._symbol(P(Relation(variable, "=", ONE), given), value)
+                return replace(claim, distribution=Family("Bernoulli", (chance,)))
+            case Distributed((variable, *_), Weights(values, weights), (), given) if values[1:]:
+                pairs = zip(values[:-1], weights, strict=False)
+                chances = [self._symbol(P(Relation(variable, "=", value), given), weight) for value, weight in pairs]
+                if constant(add(*weights)) == 1:
+                    return replace(claim, distribution=Weights(values, (*chances, subtract(ONE, *chances))))
+        return claim
+
+    def _symbol(self, quantity: Term, value: Term) -> Term:
+        exact = constant(value)
+        if exact is None or (exact in (0, 1) and not self.extremes):
+            return value
+        symbol = Symbol(f"given {len(self.givens):02}")
+        self.givens[symbol] = Known(quantity, value)
+        return symbol
+
+    def solved(self, trees: Sequence[Tree], shown: Sequence[Known]) -> Sliders | None:
+        formulas: dict[Term, Term] = {}
+        for quantity in dict.fromkeys(known.quantity for known in shown):
+            formula = value_of(self.solver, quantity)
+            if formula is None or not free_symbols(formula) <= self.givens.keys():
+                return None
+            formulas[quantity] = formula
+        used = {symbol for formula in formulas.values() for symbol in free_symbols(formula)}
+        names = set(random_names(*formulas))
+        others = [given.quantity for given in self.givens.values() if names >= set(random_names(given.quantity))]
+        for quantity in (trees[0].asked, *others, *(self.givens[symbol].quantity for symbol in used)):
+            formula = formulas.get(quantity) or value_of(self.solver, quantity)
+            if formula is not None and free_symbols(formula) <= used and not isinstance(formula, Weights):
+                formulas[quantity] = formula
+        free = {symbol: given for symbol, given in self.givens.items() if symbol in used}
+        if not free or not self._faithful(trees, shown, formulas):
+            return None
+        limits = [*restrictions(Models(self.solver.hypotheses), sorted(used, key=str))]
+        limits += [Relation(ZERO, "<=", formulas[known.quantity]) for known in shown]
+        fixed: dict[Term, Term] = {s: given.value for s, given in self.givens.items() if s not in used}
+        givens = tuple(given for given in self.givens.values() if given.quantity in formulas)
+        return Sliders(givens, free, formulas, tuple(dict.fromkeys(substitute(limit, fixed) for limit in limits)))
+
+    def _faithful(self, trees: Sequence[Tree], shown: Sequence[Known], formulas: dict[Term, Term]) -> bool:
+        """The formulas give the figure's own numbers and, a little way off, its leaves still account for everything."""
+        start: dict[Term, Term] = {symbol: given.value for symbol, given in self.givens.items()}
+        nearby: dict[Term, Term] = {
+            symbol: add(value, number(Fraction(1, 997 + 31 * place) * (Fraction(1, 3) - (constant(value) or 0))))
+            for place, (symbol, value) in enumerate(start.items())
+        }
+        pairs = [(substitute(formulas[known.quantity], start), known.value) for known in shown]
+        pairs += [(substitute(a, nearby), substitute(b, nearby)) for tree in trees for a, b in _sums(tree, formulas)]
+        return all(is_true(Relation(a, "=", b)) for a, b in pairs)
+
+
+def _sums(tree: Tree, formulas: dict[Term, Term]) -> Iterator[tuple[Term, Term]]:
+    ends = [(leaf.role, formulas[leaf.joint.quantity]) for leaf in leaves(tree.branches)]
+    yield add(*(formula for _, formula in ends)), ONE
+    if tree.result:
+        marked, asked = (add(*(f for role, f in ends if role in roles)) for roles in ((ASKED, OBSERVED), (ASKED,)))
+        yield Ratio(asked, marked) if tree.event and tree.evidence else marked, formulas[tree.result.quantity]

@@ -1,0 +1,255 @@
+"""A question as cases within cases: the most detailed stages that the facts determine and that a page can hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from symprob.algebra.diagram import NEVER, OTHER
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.answers.figures.influence import Influence, Query
+from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
+from symprob.answers.solver import Solver
+from symprob.kernel.variables import has_value, range_of
+from symprob.terms.build import SURE, both, conjuncts, negate, number
+from symprob.terms.build import probability as P
+from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Do, Number, Probability, Ratio, Relation, Statistic, Term
+from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.spelling.printer import whole_ratio
+from symprob.terms.statements import ConditionalTable, Joint, Partition
+from symprob.terms.tree import is_event, walk
+from symprob.terms.wording import Phrase, Sentence
+
+Stage = tuple[Term, ...]
+"""Events of which exactly one happens."""
+
+FEW_LEAVES, MOST_LEAVES, MOST_CELLS = 16, 24, 64
+MOST_CASES, MOST_STAGES, MOST_PLACES = 12, 8, 20
+OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+NO_EVENT = Phrase("the question is not about an event", "вопрос не о событии", "问题与事件无关")
+NOT_FIXED = Phrase("the facts do not determine {it}", "условия не определяют {it}", "已知条件不能确定 {it}")
+NULL = Phrase("{it} has probability 0", "вероятность события {it} равна 0", "{it} 的概率为 0")
+TOO_MANY = Phrase("there are too many cases", "слишком много случаев", "情形太多")
+ONE_STAGE = Phrase(
+    "it takes two events, and there is only one", "нужны два события, а есть только одно", "需要两个事件，但只有一个"
+)
+
+
+class Unfit(Exception):
+    """These stages will not do. Without a reason, it is because they are too coarse for the question."""
+
+    def __init__(self, reason: Sentence | None = None) -> None:
+        self.reason = reason
+
+
+def value_of(solver: Solver, quantity: Term) -> Term | None:
+    """A number, or a formula in the problem's symbols."""
+    value = solver.value(quantity)
+    return None if value is None or any(isinstance(t, Probability | Statistic) for t in walk(value)) else value
+
+
+class Grower:
+    """Makes the trees of one question."""
+
+    def __init__(self, solver: Solver, influence: Influence, query: Query) -> None:
+        self.solver, self.influence, self.query = solver, influence, query
+        self.hypotheses = hypotheses = solver.hypotheses
+        claims = [claim for claim in hypotheses.claims if not isinstance(claim, Joint)]
+        self.decimals = in_decimals(claims) or any(isinstance(claim, ConditionalTable) for claim in claims)
+        self.written = {hypotheses.canonical(r.left): r.right for r in hypotheses.relations if r.operator == "="}
+        self.event = query.target if query.target and is_event(query.target) else None
+        self.background: Term = SURE
+        """The conditions under which the whole figure is drawn."""
+        self.evidence: Term = SURE
+        self._known: dict[Term, Known | None] = {}
+
+    def tree(self, kind: str) -> Tree:
+        """Raises GaveUp with the reason why there is none."""
+        if self.query.target is None:
+            raise GaveUp(NO_EVENT())
+        reason = None
+        for conditions in self._conditions():
+            self.background, self.evidence = conditions
+            for stages, most, whole in self._plans(kind):
+                try:
+                    return self._finished(kind, self._grown(stages, SURE, most, whole))
+                except Unfit as fault:
+                    reason = fault.reason if reason in (None, TOO_MANY()) and fault.reason else reason
+        raise GaveUp(reason or (TOO_MANY if kind == "tree" or self.query.given else ONE_STAGE)())
+
+    # Which stages
+
+    def _conditions(self) -> Iterator[tuple[Term, Term]]:
+        """The background and the evidence. All that can be is evidence, unless the facts then say too little."""
+        parts, targets = conjuncts(self.query.given), set(self.influence.units(self.query.target))
+        done = [part for part in parts if isinstance(part, Do)]
+        earlier = [part for part in parts if part in done or not targets & set(self.influence.above(part))]
+        for background in dict.fromkeys(map(tuple, (done, earlier, *([*done, part] for part in parts if parts[1:])))):
+            yield both(*background), both(*(part for part in parts if part not in background))
+
+    def _plans(self, kind: str) -> Iterator[tuple[Sequence[Stage], int, bool]]:
+        """Stages, the most leaves to allow, and whether paths go on once they no longer matter."""
+        influence, target = self.influence, self.query.target
+        fixed = influence.units(self.background)
+        asked = influence.ordered(influence.units(target, self.evidence))
+        units = [unit for unit in influence.above(target, self.evidence) if unit in asked or unit not in fixed]
+        if kind == "tree":
+            parts = sorted([*conjuncts(self.event), *conjuncts(self.evidence)], key=self._place)
+            causes = [u for u in units if u not in asked or any(u in influence.parents.get(v, ()) for v in units)]
+            causes += [] if self.event else influence.units(target)
+            full, tests = self._stages(units), list(map(_either_way, parts))
+            explained = [*self._stages(list(dict.fromkeys(causes))), *tests]
+            yield full, MOST_CASES, True
+            for most in (FEW_LEAVES, MOST_LEAVES):
+                yield from ((stages, most, False) for stages in (full, explained, self._stages(asked), tests))
+        for stages in self._pairs(kind, units):
+            yield stages, MOST_LEAVES if kind == "tree" else MOST_CELLS, True
+
+    def _pairs(self, kind: str, units: list[Term]) -> Iterator[Sequence[Stage]]:
+        """Cases, and an event that may happen in each; or else the values of two variables against each other."""
+        target, evidence = self.query.target, self.evidence
+        assert target
+        own = self.influence.ordered(self.influence.units(target, evidence))
+        mixed = any(self._units(event)[1:] for event in (target, evidence))
+        data = kind == "table" and any(isinstance(claim, Joint) for claim in self.hypotheses.claims)
+        if len(own) == 2 == len(units) and (mixed or data):
+            yield self._stages(own)
+        if evidence == SURE and self.event:
+            others = [unit for unit in (*units, *self.influence.order) if [unit] != self._units(target)]
+            yield from ((cases, _either_way(target)) for cases in self._stages(others[:MOST_STAGES]))
+        elif evidence != SURE:
+            before = set(self.influence.above(target)) - set(self._units(target))
+            ways = [(target, evidence), (evidence, target)][: 1 + bool(self.event)]
+            for first, second in ways[::-1] if before >= set(self._units(evidence)) else ways:
+                own = self._units(first)
+                finer = self._stages(own if len(own) == 1 and is_event(first) else [first] * (not is_event(first)))
+                yield from ((cases, _either_way(second)) for cases in (*finer, *[_either_way(first)] * is_event(first)))
+
+    def _units(self, term: Term) -> list[Term]:
+        return self.influence.units(term)
+
+    def _place(self, event: Term) -> int:
+        return max(map(self.influence.place, self._units(event)), default=0)
+
+    def _stages(self, units: Sequence[Term]) -> list[Stage]:
+        """Those of the units that have few values."""
+        stages = (unit.events if isinstance(unit, Partition) else self._values(unit) for unit in units)
+        return [stage for stage in stages if 0 < len(stage) <= MOST_CASES]
+
+    def _values(self, quantity: Term) -> Stage:
+        try:
+            values = range_of(self.hypotheses.diagram.domains, quantity)
+        except (NotRational, GaveUp):
+            return ()
+        return tuple(has_value(quantity, value) for value in values[: MOST_CASES + 1] if value != OTHER)
+
+    # The numbers
+
+    def _grown(self, stages: Sequence[Stage], path: Term, most: int, whole: bool) -> tuple[Branch, ...]:
+        if not stages or len(stages) > MOST_STAGES:
+            raise Unfit
+        seconds_left()
+        node, (stage, *later) = self.hypotheses.node, stages
+        possible = [event for event in stage if node(both(path, event)) != NEVER]
+        if later and any(node(both(path, event)) == node(path) for event in possible):
+            return self._grown(later, path, most, whole)
+        events = stage if len(stage) == 2 and not later else possible
+        chances = _alike([self.known(P(event, path, self.background)) for event in events])
+        if None not in (shares := [constant(chance.value) for chance in chances]) and sum(filter(None, shares)) != 1:
+            raise Unfit
+        branches: list[Branch] = []
+        for event, chance, share in zip(events, chances, shares, strict=True):
+            if share == 0 and (later or stage != _either_way(stage[0])):
+                continue
+            onward = both(path, event)
+            role, room = self._role(onward), most - len([*leaves(branches)])
+            if room < 1:
+                raise Unfit(TOO_MANY())
+            below = self._grown(later, onward, room, whole) if role is None or (later and whole) else ()
+            roles = {branch.role for branch in below} if below else {role or ""}
+            role = ASKED if ASKED in roles else OBSERVED if OBSERVED in roles else ""
+            joint = self.known(P(onward, self.background))
+            branches.append(Branch(event, chance, joint, "" if share == 0 else role, below))
+        return tuple(branches)
+
+    def _role(self, path: Term) -> str | None:
+        """None while the path leaves it open."""
+        observed = self._within(path, self.evidence)
+        if not observed:
+            return None if observed is None else ""
+        if not self.event:
+            assert self.query.target
+            if not any(self._within(path, case) for case in self._values(self.query.target)):
+                return None
+            return OBSERVED if self.evidence != SURE else ""
+        asked = self._within(path, self.event)
+        return None if asked is None else ASKED if asked else OBSERVED if self.evidence != SURE else ""
+
+    def _within(self, path: Term, event: Term) -> bool | None:
+        inside = self.hypotheses.node(path, event)
+        return False if inside == NEVER else True if inside == self.hypotheses.node(path) else None
+
+    def known(self, quantity: Term) -> Known:
+        """A given keeps the user's spelling."""
+        if quantity not in self._known:
+            value = value_of(self.solver, quantity)
+            if value is not None and (exact := constant(value)) is not None:
+                written = self.written.get(self.hypotheses.canonical(quantity))
+                plain = written is not None and (isinstance(written, Number) or whole_ratio(written))
+                value = written if plain else spelt(exact, self.decimals, MOST_PLACES)
+            self._known[quantity] = None if value is None else Known(quantity, value)
+        if (found := self._known[quantity]) is None:
+            raise Unfit(NOT_FIXED(it=quantity))
+        return found
+
+    def _finished(self, kind: str, branches: tuple[Branch, ...]) -> Tree:
+        evidence, background = None if self.evidence == SURE else self.evidence, self.background
+        if evidence and not any(leaf.role and constant(leaf.joint.value) != 0 for leaf in leaves(branches)):
+            raise GaveUp(NULL(it=evidence))
+        if kind != "tree" and not all(branch.branches for branch in branches):
+            raise Unfit
+        if kind == "area" and any(len(case.branches) != 2 for case in branches) and not is_grid(branches):
+            raise Unfit
+        wanted = P(self.event, background, evidence) if self.event else P(evidence, background) if evidence else None
+        result = self.known(wanted) if wanted else None
+        tree = Tree(kind, branches, self.event, evidence, result, self.query.whole, self.solver.facts)
+        if kind != "table":
+            return tree
+        columns = tuple(dict.fromkeys(cell.event for cell in leaves(branches)))
+        tree = replace(tree, margins=tuple(self.known(P(column, background)) for column in columns))
+        if any(case.branches[0].event != evidence for case in branches):
+            return tree
+        return replace(tree, posteriors=tuple(self.known(P(case.event, background, evidence)) for case in branches))
+
+
+def _either_way(event: Term) -> Stage:
+    if isinstance(event, Relation) and event.operator in OPPOSITES:
+        return event, Relation(event.left, OPPOSITES[event.operator], event.right)
+    return event, negate(event)
+
+
+def _alike(chances: list[Known]) -> list[Known]:
+    """Branches from one point are spelt alike: all in per cent, or over one denominator, if a given among them is."""
+    exact = [value for chance in chances if (value := constant(chance.value)) is not None]
+    spellings = [chance.value for chance in chances]
+    if len(exact) < len(chances):
+        return chances
+    for model in spellings:
+        if isinstance(model, Number) and model.spelling.endswith("%"):
+            numbers = [spelt(100 * value, True) for value in exact]
+            if all(isinstance(each, Number) for each in numbers):
+                spellings = [_per_cent(each) for each in numbers if isinstance(each, Number)]
+        elif isinstance(model, Ratio) and model != number(constant(model) or 0):
+            below = constant(model.denominator) or Fraction(1)
+            if all((value * below).denominator == 1 for value in exact):
+                spellings = [Ratio(number(value * below), model.denominator) for value in exact]
+    return [Known(chance.quantity, spelling) for chance, spelling in zip(chances, spellings, strict=True)]
+
+
+def _per_cent(hundredths: Number) -> Term:
+    return Number(hundredths.value / 100, f"{hundredths.spelling or hundredths.value}%")

@@ -1,0 +1,137 @@
+"""A figure in words: its caption, and its content as a plain table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Graph, Known, Tree, leaves
+from symprob.layout.blocks import Grid
+from symprob.layout.figures import area, table
+from symprob.layout.figures.network import ROLES
+from symprob.terms.build import add, multiply, number
+from symprob.terms.nodes import And, Ratio, Relation, Term
+from symprob.terms.wording import Phrase, Sentence, Text
+
+TITLES = {
+    "tree": Phrase("Probability tree", "Дерево вероятностей", "概率树"),
+    "area": Phrase("Area diagram", "Диаграмма площадей", "面积图"),
+    "table": Phrase("Table", "Таблица", "表格"),
+    "network": Phrase("Network", "Сеть", "网络图"),
+    "plot": Phrase("Plot", "График", "曲线图"),
+}
+UNDRAWN = Phrase("{title} not shown: {reason}.", "{title} не приводится: {reason}.", "未能绘制{title}：{reason}。")
+MARKED = {
+    "tree": Phrase(
+        "The marked paths make up {event}", "Выделены пути, дающие событие {event}", "标出的路径构成事件 {event}"
+    ),
+    "area": Phrase("The marked area is {event}", "Выделена область события {event}", "标出的区域是事件 {event}"),
+}
+AMONG = Phrase(
+    "Out of {people} cases, {seen} have {event}",
+    "Из {people} случаев событие {event} происходит в {seen}",
+    "在 {people} 例中，{event} 发生的有 {seen} 例",
+)
+THEREFORE = Phrase("{said}: {sum}.", "{said}: {sum}.", "{said}：{sum}。")
+ALONE = Phrase("{said}.", "{said}.", "{said}。")
+AS_STATED = Phrase(
+    "The arrows follow the conditions in the facts, and claim no independence.",
+    "Стрелки следуют заданным условным вероятностям и не означают независимости.",
+    "箭头依照已知的条件概率画出，不表示任何独立性。",
+)
+LEFT_OUT = Phrase(
+    "The question does not depend on the other {count} nodes.",
+    "От остальных вершин (их {count}) ответ не зависит.",
+    "问题与其余 {count} 个节点无关。",
+)
+CUT = Phrase(
+    "The intervention cuts the arrows into {nodes}.",
+    "Вмешательство {nodes} удаляет входящие стрелки.",
+    "干预 {nodes} 切断了指向该节点的箭头。",
+)
+PATH = (
+    Phrase("case", "случай", "情形"),
+    Phrase("product", "произведение", "乘积"),
+    Phrase("probability", "вероятность", "概率"),
+)
+SIDES = Phrase("width × height", "ширина · высота", "宽 × 高"), Phrase("area", "площадь", "面积")
+NODE = Phrase("node", "вершина", "节点"), Phrase("parents", "родители", "父节点")
+MARKS = {"": "", ASKED: "**", OBSERVED: "*"}
+MOST_SUMMED = 5
+
+
+def undrawn(kind: str, reason: Sentence) -> Sentence:
+    return UNDRAWN(title=TITLES[kind](), reason=reason)
+
+
+def caption(
+    subject: Tree | Graph, lang: str, shown: Callable[[Known], Term] | None = None, people: int | None = None
+) -> Text:
+    """`shown` prints a number. With `people`, the sums count cases out of so many."""
+    sentences = _about_graph(subject) if isinstance(subject, Graph) else _about_tree(subject, lang, shown, people)
+    gap = "" if lang == "zh" else " "
+    return tuple(piece for sentence in sentences if sentence for piece in (gap, *sentence.text(lang)))[1:]
+
+
+def _about_graph(graph: Graph) -> list[Sentence | None]:
+    cut = tuple(node.label for node in graph.nodes if node.cuts and node.parents)
+    return [
+        None if graph.declared else AS_STATED(),
+        CUT(nodes=cut) if cut else None,
+        LEFT_OUT(count=graph.left_out) if graph.left_out else None,
+    ]
+
+
+def _about_tree(
+    tree: Tree, lang: str, shown: Callable[[Known], Term] | None, people: int | None
+) -> list[Sentence | None]:
+    def printed(known: Known) -> Term:
+        return shown(known) if shown else known.value
+
+    def part(known: Known) -> Term:
+        return number(table.counted(known, people)) if people else printed(known)
+
+    caveat = area.caveat(tree, moving=shown is not None) if tree.kind == "area" else None
+    if tree.result is None:
+        return [caveat]
+    marked = [leaf for leaf in leaves(tree.branches) if leaf.role]
+    total = add(*(part(leaf.joint) for leaf in marked))
+    worked = Ratio(total, number(people)) if people else total
+    if tree.event and tree.evidence:
+        worked = Ratio(add(*(part(leaf.joint) for leaf in marked if leaf.role == ASKED)), total)
+    quantity, value = tree.result.quantity, printed(tree.result)
+    brief = len(marked) not in range(1, MOST_SUMMED + 1) or worked == value or (len(marked) == 1 and not people)
+    equation = (
+        Relation(quantity, "=", value)
+        if brief
+        else And((Relation(quantity, "=", worked), Relation(worked, "=", value)))
+    )
+    event = tree.evidence or tree.event or quantity
+    if people:
+        seen = sum(table.counted(leaf.joint, people) for leaf in marked)
+        said = AMONG(people=table.grouped(people, lang), seen=table.grouped(seen, lang), event=event)
+    elif tree.kind == "table":
+        return [ALONE(said=equation)]
+    else:
+        said = MARKED[tree.kind](event=event)
+    return [THEREFORE(said=said, sum=equation), caveat]
+
+
+def listed(subject: Tree | Graph | table.Cells, lang: str) -> Grid:
+    if isinstance(subject, table.Cells):
+        return Grid(tuple(tuple(cell.text for cell in row) for row in subject.rows))
+    if isinstance(subject, Graph):
+        rows = [(*(heading().text(lang) for heading in NODE), ())]
+        for node in subject.nodes:
+            parents = Phrase(*["{all}"] * 3)(all=tuple(subject.nodes[place].label for place in node.parents))
+            rows.append(((node.label,), parents.text(lang), ROLES[node.role]().text(lang) if node.role else ()))
+        return Grid(tuple(rows))
+    headings = (PATH[0], *SIDES) if subject.kind == "area" else PATH
+    rows = [(*(heading().text(lang) for heading in headings), ())]
+    paths: list[tuple[Branch, tuple[Term, ...]]] = [(each, (each.chance.value,)) for each in subject.branches[::-1]]
+    while paths:
+        branch, chances = paths.pop()
+        paths += [(below, (*chances, below.chance.value)) for below in reversed(branch.branches)]
+        if not branch.branches:
+            event = getattr(branch.joint.quantity, "event", branch.event)
+            rows.append(((event,), (multiply(*chances),), (branch.joint.value,), (MARKS[branch.role],)))
+    return Grid(tuple(rows))

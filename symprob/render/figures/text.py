@@ -1,0 +1,62 @@
+"""Figures in characters: the tree as an outline, and the others as tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symprob.answers.figures.records import Branch, Tree
+from symprob.layout.figures import Figure
+from symprob.layout.figures.wording import MARKS
+from symprob.render.figures import captioned
+from symprob.render.markdown import Markdown
+from symprob.render.text import Terminal
+from symprob.terms.nodes import Relation, Term
+from symprob.terms.wording import columns
+
+
+def in_text(page: Terminal, figure: Figure) -> str:
+    lines = _sketch(page, figure)
+    fits = lines and max(map(columns, lines)) <= page.width
+    body = "\n".join(lines) if fits else page.grid(figure.listed(page.style.lang))
+    return "\n\n".join([body, *map(page.block, captioned(figure))])
+
+
+def in_markdown(page: Markdown, figure: Figure) -> str:
+    """GitHub shows neither inline SVG nor an embedded image."""
+    terminal = Terminal(page.style)
+    terminal.use(page.printer.notation)
+    if sketch := "\n".join(_sketch(terminal, figure)):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", sketch))])
+        body = f"{fence}text\n{sketch}\n{fence}"
+    else:
+        body = page.grid(figure.listed(page.style.lang))
+    return "\n\n".join([body, *map(page.block, captioned(figure))])
+
+
+def _sketch(page: Terminal, figure: Figure) -> list[str]:
+    if not (figure.kind == "tree" and isinstance(figure.subject, Tree)):
+        return []
+    rows = list(_outline(page, figure.subject.branches, "  ", "┌"))
+    stems, joints = (max(columns(row[place]) for row in rows) for place in (0, 1))
+    return [f"{_padded(stem, stems)}   {_padded(joint, joints)}  {mark}".rstrip() for stem, joint, mark in rows]
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
+
+
+def _outline(page: Terminal, branches: Sequence[Branch], indent: str, first: str) -> Iterator[tuple[str, str, str]]:
+    def spelt(term: Term) -> str:
+        return page.spelt(page.phrase((term,)))
+
+    chances = [spelt(branch.chance.value) for branch in branches]
+    for place, (branch, chance) in enumerate(zip(branches, chances, strict=True)):
+        last = place == len(branches) - 1
+        run = f"─ {chance} {'─' * (1 + max(map(columns, chances)) - columns(chance))} "
+        stem = f"{indent}{'└' if last else '├' if place else first}{run}{spelt(branch.event)}"
+        if branch.branches:
+            yield stem, "", ""
+            yield from _outline(page, branch.branches, indent + (" " if last else "│") + " " * columns(run), "├")
+        else:
+            yield stem, spelt(Relation(branch.joint.quantity, "=", branch.joint.value)), MARKS[branch.role]
