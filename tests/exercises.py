@@ -64,6 +64,7 @@ INEQUALITIES = [
     "prove P(A and B) >= P(A) + P(B) - 1",
     "prove P(A and B) >= 1 - P(not A) - P(not B)",
     "prove P(A, B, C) >= P(A) + P(B) + P(C) - 2",
+    "prove P(A, B, C, D) >= P(A) + P(B) + P(C) + P(D) - 3",
     "prove P(A or B or C) <= P(A) + P(B) + P(C)",
     "prove P(A or B or C) >= P(A) + P(B) + P(C) - P(A, B) - P(A, C) - P(B, C)",
     "prove P(A and B) <= min(P(A), P(B))",
@@ -132,6 +133,7 @@ INDEPENDENCE = [
     "P(A | B, C) = P(A | C); prove P(B | A, C) = P(B | C)",
     "independent A, B given C; prove independent A, not B given C",
     "independent A, B given whether C; independent A, C; prove independent A, B",
+    "network A -> B, B -> C; prove P(A, B, C) = P(A) P(B | A) P(C | B)",
     "independent T1, T2 given D; prove P(D | T1, T2) = P(T1 | D) P(T2 | D) P(D) / P(T1, T2)",
     "P(A) = 0.5; P(B) = 0.4; P(A or B) = 0.7; prove independent A, B",
 ]

@@ -23,7 +23,7 @@ from symprob.terms.tree import is_event, random_names
 def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
     if isinstance(atom, Product) and setting.hypotheses.exclusions:
         yield from _multiplied_out(setting, atom)
-    if not isinstance(atom, Probability) or not setting.independences:
+    if not isinstance(atom, Probability) or not (setting.independences or setting.hypotheses.networks):
         return
     parts, given = setting.parts(atom.event), background(atom)
     splits: list[tuple[Term, ...]] = [parts] if len(parts) > 1 else []
@@ -31,7 +31,6 @@ def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
     splits += [claim.members for claim in setting.independences if _is_joint(setting, claim, atom)]
     for events in splits:
         if SURE not in events and (claim := independent(setting.hypotheses, events, given)):
-            assert isinstance(claim, Independent)
             product = multiply(*(setting.P(event, given) for event in events))
             left_out = _left_out(setting, claim, events, given)
             rewrite = Rewrite("independence", (given, *events), atom, product)
@@ -41,10 +40,10 @@ def factorings(setting: Setting, atom: Term) -> Iterator[Move]:
                 yield Move(Rewrite("lemma", (lemma.conclusion,), atom, product), 0.8, lemmas=(lemma,), fact=claim)
     for dropped, rest in subsets(setting.parts(atom.given)):
         if claim := independent(setting.hypotheses, (atom.event, dropped), rest):
-            assert isinstance(claim, Independent)
             left_out, plain = _left_out(setting, claim, (atom.event, dropped), rest), setting.P(atom.event, rest)
+            kind = "irrelevance" if left_out == [] else "consequence"
             rewrite = Rewrite("irrelevance", (atom.event, dropped, rest), atom, plain)
-            yield Move(rewrite, 0.4, fact=claim, kind="irrelevance" if left_out == [] else "consequence")
+            yield Move(rewrite, 0.4, fact=claim, kind=kind if isinstance(claim, Independent) else "")
             if left_out:
                 lemmas = _irrelevance(setting, atom, dropped, rest, left_out)
                 yield Move(Rewrite("lemma", (lemmas[-1].conclusion,), atom, plain), 0.7, lemmas=lemmas, fact=claim)
@@ -82,10 +81,10 @@ def _settles(event: Term, name: Term) -> bool:
     return name in (event, event.event if isinstance(event, Not) else negate(event))
 
 
-def _left_out(
-    setting: Setting, claim: Independent, events: Sequence[Term], given: Term
-) -> list[tuple[int, Term]] | None:
+def _left_out(setting: Setting, claim: Term, events: Sequence[Term], given: Term) -> list[tuple[int, Term]] | None:
     """The names that each event lacks to be a member of the claim as stated; None if more than that is amiss."""
+    if not isinstance(claim, Independent):
+        return []
     node = setting.diagram.node
     case = [part for part in setting.parts(given) if any(_settles(part, name) for name in claim.whether)]
     if node(both(claim.given, *case)) != node(given):

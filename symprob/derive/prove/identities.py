@@ -16,7 +16,7 @@ from symprob.terms.nodes import And, Count, Event, Named, Not, Odds, Or, Probabi
 from symprob.terms.statements import Partition
 from symprob.terms.tree import substitute, walk
 
-MOST_PARTS = 8
+MOST_PARTS, MOST_CASES = 8, 64
 
 
 def identities(setting: Setting, atom: Term) -> Iterator[Move]:
@@ -112,10 +112,11 @@ def _conditioning(setting: Setting, atom: Probability) -> Iterator[Move]:
 def _case_lists(setting: Setting, atom: Probability) -> Iterator[list[Term]]:
     """The partitions that cut the atom's event in more than one piece."""
     listed = [outcomes(setting.hypotheses, name) or [] for name in setting.names if not name.index]
+    listed = [cases for cases in listed if len(cases) <= MOST_PARTS]
     listed += [list(claim.events) for claim in setting.facts if isinstance(claim, Partition)]
     inside = setting.node(atom)
     for cases in listed:
-        if len(cases) <= MOST_PARTS and Run not in map(type, cases):
+        if len(cases) <= MOST_CASES and Run not in map(type, cases):
             met = [case for case in cases if setting.diagram.both(inside, setting.diagram.node(case))]
             if len(met) > 1:
                 yield met
@@ -188,10 +189,12 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
 
 def _alternatives(event: Term) -> list[Term]:
     """The event as a union, if it is one or has one among its parts: `A and (B or C)` is `A and B` or `A and C`."""
+    if isinstance(event, Not) and len(failing := conjuncts(event.event)) > 1 and Run not in map(type, failing):
+        return list(map(negate, failing))
     parts = conjuncts(_unnamed(event))
     for i, part in enumerate(parts):
         match _unnamed(part):
-            case Or(members) | Count("at least", _, members) as union if 1 < len(members) <= MOST_PARTS:
+            case Or(members) | Count("at least", _, members) as union if 1 < len(members) <= MOST_CASES:
                 if Run not in map(type, members) and (isinstance(union, Or) or union.count == ONE):
                     return [both(*parts[:i], member, *parts[i + 1 :]) for member in members]
     return []

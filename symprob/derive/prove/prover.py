@@ -112,11 +112,13 @@ def _together(
 
 def _forbid_circles(search: Search) -> None:
     """A statement that is just one of the laws is proved from those that come before it."""
-    setting = search.setting
+    setting, hypotheses = search.setting, search.setting.hypotheses
     closing = () if search.closed(search.start) else filter(search.closed, search.children(search.start))
     direct = [child.path[0].move for child in closing]
     banned: set[str] = set()
-    if search.relation == "=" and not (setting.given or setting.independences or setting.hypotheses.givens):
+    if search.relation == "=" and not (
+        setting.given or setting.independences or hypotheses.givens or hypotheses.networks
+    ):
         banned |= SHORTCUTS
     for move in direct if not setting.supposing else ():
         if move.rewrite.law in RANKS or move.kind == "background":

@@ -33,7 +33,8 @@ INDEPENDENCE = {
     "lemma": 1.2,
 }
 KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn", "least-or-greatest"}
-TOWARDS = 2.0
+TOWARDS, GIVING_AWAY = 2.0, 3.9
+"""The turns of the moves that only a bold attempt makes freely: conditioning, and the union bound."""
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
 
 
@@ -61,6 +62,8 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
         if own and all(setting.key(atom) in setting.given for atom in own):
             return TOWARDS - 0.5 - len(conditional) / 100
         return TOWARDS if own and all(_is_known(setting, atom, moves) for atom in own) else None
+    if law == "union-bound":
+        return GIVING_AWAY
     if law == "almost-sure":
         return 2.5 if _parts(new) < _parts(old) else None
     if law == "definition":

@@ -16,7 +16,7 @@ from symprob.derive.prove.cleaning import cleaned
 from symprob.derive.prove.fingerprint import TINY, Dual, agree
 from symprob.derive.prove.margins import by_fact, by_sign
 from symprob.derive.prove.premises import rearrangeable, zeros
-from symprob.derive.prove.routine import TOWARDS, turn
+from symprob.derive.prove.routine import GIVING_AWAY, TOWARDS, turn
 from symprob.derive.prove.setting import Move, Setting, probabilities
 from symprob.derive.prove.states import Places, Sides, State, bounded, positive_events, rewritten, settled, targets
 from symprob.kernel.conditions import conditions
@@ -92,7 +92,7 @@ class Search:
         state = self._cleaned(state)
         if state.path and state.path[-1].relation != "=" and self._hopeless(state):
             return
-        if end := self._by_routine(state, splitting=False) or self._by_routine(state, splitting=True):
+        if end := self._by_routine(state, bold=False) or self._by_routine(state, bold=True):
             yield end
         for child in self.children(state):
             if self.closed(child):
@@ -123,16 +123,16 @@ class Search:
             for side, wanted in enumerate((self.relation, MIRRORED[self.relation])):
                 yield from bounded(self.setting, state, move, side, places[side], wanted) if places[side] else ()
 
-    def _by_routine(self, state: State, splitting: bool) -> State | None:
-        """With `splitting`, it may condition on an event that might have probability 0, to reach a fact."""
-        if splitting and not self.setting.independences:
+    def _by_routine(self, state: State, bold: bool) -> State | None:
+        """A `bold` attempt may use the union bound, and condition on an event that might have probability 0."""
+        if bold and not (self.setting.independences or (self.relation != "=" and len(self.setting.names) > 2)):
             return None
         unbounded = state
         for _ in range(MOST_ROUTINE_MOVES):
-            if (mark := (self._mark(state), splitting)) in self._tried:
+            if (mark := (self._mark(state), bold)) in self._tried:
                 return None
             self._tried.add(mark)
-            if not (following := next(self._routine(state, splitting), None)):
+            if not (following := next(self._routine(state, bold), None)):
                 self._normal = self._normal or unbounded
                 return self._by_margin(by_fact, unbounded)
             if self.closed(following):
@@ -145,17 +145,17 @@ class Search:
         ended = way(self.setting, state, self.relation) if state and self.relation != "=" else None
         return settled(self.setting, ended) if ended and self.closed(ended) else None
 
-    def _routine(self, state: State, splitting: bool) -> Iterator[State]:
+    def _routine(self, state: State, bold: bool) -> Iterator[State]:
         choices = []
         for places in targets(self.setting, state):
             if (target := (places[0] or places[1])[0]) not in self._turns:
                 turns = ((turn(self.setting, move, self.moves), move) for move in self.moves(target))
                 self._turns[target] = [(order, move) for order, move in turns if order is not None]
-            choices += [(order, move, places) for order, move in self._turns[target]]
+            choices += [(order, move, places) for order, move in self._turns[target] if bold or order != GIVING_AWAY]
         for order, move, places in sorted(choices, key=lambda choice: choice[0]):
             for child in self._made(state, move, places):
                 ready = settled(self.setting, child) if self._mark(child) else None
-                if ready and (ready.splits == state.splits or (splitting and order <= TOWARDS)):
+                if ready and (ready.splits == state.splits or (bold and order <= TOWARDS)):
                     yield ready
 
     def _mark(self, state: State) -> Mark | None:
