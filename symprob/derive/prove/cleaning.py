@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import factors, is_endless, length, quotient
 from symprob.algebra.tidy import opposite, summands, tidy
-from symprob.derive.numbers import in_decimals, spelt
 from symprob.derive.prove.setting import Setting, probabilities
 from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.nodes import (
@@ -27,6 +26,7 @@ from symprob.terms.nodes import (
     Sum,
     Term,
 )
+from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
 
 
