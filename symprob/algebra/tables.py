@@ -129,7 +129,7 @@ def eliminations(pool: Pool, kept: Collection[Term]) -> Iterator[tuple[SummedOut
     """Sum every other variable out of the pool, one at a time. Gives up at once if a table would be too large."""
     tables = list(pool.tables.values())
     plan = _Plan(tables, kept, by_fill=False)
-    if plan.work > WORTH_PLANNING:
+    if WORTH_PLANNING < plan.work < MOST_ENTRIES**2:
         plan = min(plan, _Plan(tables, kept, by_fill=True), key=lambda plan: plan.work)
     within_limit(plan.largest)
     for done, name in enumerate(plan.order):
@@ -165,7 +165,7 @@ class _Plan:
                 del scores[place]
                 self.order.append(names[place])
                 for other in self._eliminate(place, len(tables) + len(self.order)):
-                    if other in scores and len(self._holding[other]) < HUB and self.largest <= MOST_ENTRIES**2:
+                    if other in scores and len(self._holding[other]) < HUB:
                         scores[other] = score(other)
                         heappush(heap, (scores[other], other))
 

@@ -27,6 +27,9 @@ from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, substitute, walk
 from symprob.terms.wording import Sentence
 
+FEW_NODES = 4
+"""For a graph with no more, the general engine's counterexample is small enough to read."""
+
 
 class Finite(Engine):
     def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
@@ -55,12 +58,13 @@ class Finite(Engine):
                 verdict = self._undefined(question, condition, setter)
                 break
             if met is None and not isinstance(term, Independent):
-                return None
+                return self._lacks_independence(question)
         else:
             if isinstance(question, Prove):
                 verdict = self._prove(question, setter)
             else:
                 verdict = self._find(question, setter) if isinstance(question, Find) else self._solve(question, setter)
+        verdict = verdict or self._lacks_independence(question)
         return verdict and replace(verdict, notes=(*verdict.notes, *remarks.sources(self.hypotheses, term)))
 
     def value(self, expression: Term) -> Term | None:
@@ -76,6 +80,13 @@ class Finite(Engine):
             if self.planner.established(statement):
                 return True
         return (facts.small or not self.setter) and facts.general.entails(statement, assumed)
+
+    def _lacks_independence(self, question: Asked) -> Verdict | None:
+        if self.facts.small or self.facts.demands != [] or not isinstance(question, Find):
+            return None
+        from symprob.answers.witnesses import without_independence
+
+        return without_independence(question, self.hypotheses, Finite)
 
     def _borrowed(self, quantity: Term) -> Sequence[Chain]:
         """A probability that only the general engine can find, when it is a step towards a mean or a distribution."""
@@ -139,7 +150,11 @@ class Finite(Engine):
             return None
         verdict = self._independence(question, claim, setter)
         if verdict is None and self.hypotheses.networks:
-            verdict = self.facts.general.answer(question)
+            from symprob.answers.witnesses import along_an_open_path
+
+            large = len(self.hypotheses.networks[0].nodes) > FEW_NODES
+            verdict = along_an_open_path(question, self.hypotheses, Finite) if large else None
+            verdict = verdict or self.facts.general.answer(question)
         if not isinstance(verdict, Proved | Refuted):
             return verdict
         said = remarks.paths(self.hypotheses, claim, holds=isinstance(verdict, Proved))

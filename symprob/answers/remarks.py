@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import prod
 
 from symprob.algebra.evaluate import constant
@@ -59,8 +59,8 @@ CUT = Phrase(
     "对 {name} 的干预切断了从 {parents} 指向它的边。",
 )
 BLOCKED = Phrase(
-    "In the network, {given} blocks every path between {members}.",
-    "В сети {given} перекрывает все пути между {members}.",
+    "In the network, every path between {members} is blocked given {given}.",
+    "В сети все пути между {members} перекрыты при известных {given}.",
     "在网络中，{given} 阻断了 {members} 之间的所有路径。",
 )
 APART = Phrase(
@@ -131,20 +131,26 @@ def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:
     yield Table((*rows, (TOTAL(), value_term(1), "", shown(P(evidence, background)), value_term(1))))
 
 
-def paths(hypotheses: Hypotheses, claim: Independent, holds: bool) -> Iterator[Sentence]:
-    """What the graph says of an independence: that every path is blocked, or one that is open."""
+def open_path_for(hypotheses: Hypotheses, claim: Independent) -> tuple[list[Term], list[Term]] | None:
+    """A path between two members that is open, or else an empty one; and the nodes given. None if no graph can say."""
     groups = [random_names(member) for member in claim.members]
     fixed = [*random_names(*claim.whether), *filter(None, (fixed_by(hypotheses, p) for p in conjuncts(claim.given)))]
-    for network in hypotheses.networks[:1]:
-        parents = dict(zip(network.nodes, network.parents, strict=True))
-        if any(name not in parents for name in random_names(claim)) or set(random_names(claim.given)) - set(fixed):
-            return
-        pairs = [(a, b) for place, a in enumerate(groups) for b in groups[place + 1 :]]
-        path = next(filter(None, (open_path(parents, a, b, fixed) for a, b in pairs)), None)
-        if holds and not path:
-            yield BLOCKED(given=tuple(fixed), members=claim.members) if fixed else APART(members=claim.members)
-        elif path and not holds:
-            text: Slot = path[0]
-            for before, node in pairwise(path):
-                text = (FORWARDS if before in parents[node] else BACKWARDS)(before=text, node=node)
-            yield OPEN(path=text)
+    parents = {node: own for n in hypotheses.networks[:1] for node, own in zip(n.nodes, n.parents, strict=True)}
+    if any(name not in parents for name in random_names(claim)) or set(random_names(claim.given)) - set(fixed):
+        return None
+    return next(filter(None, (open_path(parents, a, b, fixed) for a, b in combinations(groups, 2))), []), fixed
+
+
+def paths(hypotheses: Hypotheses, claim: Independent, holds: bool) -> Iterator[Sentence]:
+    """What the graph says of an independence: that every path is blocked, or one that is open."""
+    if (found := open_path_for(hypotheses, claim)) is None:
+        return
+    (path, fixed), network = found, hypotheses.networks[0]
+    if holds and not path:
+        yield BLOCKED(given=tuple(fixed), members=claim.members) if fixed else APART(members=claim.members)
+    elif path and not holds:
+        text: Slot = path[0]
+        for before, node in pairwise(path):
+            forwards = before in network.parents[network.nodes.index(node)]
+            text = (FORWARDS if forwards else BACKWARDS)(before=text, node=node)
+        yield OPEN(path=text)

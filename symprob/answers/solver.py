@@ -35,8 +35,14 @@ from symprob.terms.statements import Density, ForEach, Independent, Joint, Netwo
 from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase
 
-ENGINES = {"densities": "Densities", "indexed": "Indexed", "finite": "Finite", "events": "Events"}
-"""Each module of `answers` with its class, in the order in which they are tried. Only those needed are loaded."""
+ENGINES = {
+    "densities": "Densities",
+    "indexed": "Indexed",
+    "finite": "Finite",
+    "optima": "Densities",
+    "events": "Events",
+}
+"""Each kind of problem with its engine, in the order in which they are tried. Only those needed are loaded."""
 
 FEW_EVENTS = 10
 """More independent events than this are multiplied out as a network is."""
@@ -94,12 +100,11 @@ class Solver:
         wanted = self._kinds | _kinds([term])
         if "finite" in wanted and any(map(_has_generic_values, walk(term))):
             wanted.add("indexed")
-        for module, name in ENGINES.items():
-            if module in wanted:
-                if module not in self._engines:
-                    kind = getattr(import_module(f"symprob.answers.{module}"), name)
-                    self._engines[module] = kind(self.hypotheses, self.earlier)
-                yield self._engines[module]
+        for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
+            if name not in self._engines:
+                engine = getattr(import_module(f"symprob.answers.{name.lower()}"), name)
+                self._engines[name] = engine(self.hypotheses, self.earlier)
+            yield self._engines[name]
 
     @cached_property
     def _kinds(self) -> set[str]:
@@ -129,11 +134,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
                 pass
             case Family(name) if name not in FINITE_FAMILIES:
                 kinds.add("densities")
-            case (
-                Density()
-                | Statistic("density" | "mle")
-                | Iterated("integral")
-                | Call("argmin" | "argmax", (_, Symbol()))
-            ):
+            case Density() | Statistic("density" | "mle") | Iterated("integral"):
                 kinds.add("densities")
+            case Call("argmin" | "argmax", (_, Symbol())):
+                kinds.add("optima")
     return kinds

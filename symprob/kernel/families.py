@@ -99,7 +99,7 @@ def sequences(distribution: Term, length: int) -> Iterator[tuple[tuple[Value, ..
         case Draws(urn):
             yield from _draws(dict(masses(urn)), (), (), length)
         case Family("Multinomial", (trials, *shares)) if len(shares) == length:
-            for counts in _compositions(whole(trials), length):
+            for counts in compositions(whole(trials), length):
                 yield counts, multinomial(shares, counts)
         case _:
             raise NotRational(distribution)
@@ -129,12 +129,12 @@ def _draws(
             yield from _draws(urn, (*drawn, value), (*factors, next_draw(urn, drawn, [value])), length)
 
 
-def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
+def compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
     if parts == 1:
         yield (total,)
         return
     for first in range(total + 1):
-        yield from ((first, *rest) for rest in _compositions(total - first, parts - 1))
+        yield from ((first, *rest) for rest in compositions(total - first, parts - 1))
 
 
 def is_joint(distribution: Term) -> bool:

@@ -14,7 +14,7 @@ from symprob.kernel.chances import FEW_TERMS, Formula, row_under
 from symprob.kernel.families import support
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
-from symprob.kernel.trials import SCORE, independent_rows, summands
+from symprob.kernel.totals import SCORE, independent_rows, successes, summands
 from symprob.kernel.variables import put_in, range_of, settled, unrolled, value_at
 from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract, value_term
 from symprob.terms.nodes import (
@@ -52,9 +52,9 @@ def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     squared = statistic.name == "E" and isinstance(quantity, Power) and quantity.exponent == TWO
     name = children(quantity)[0] if squared else quantity
     found = row_under(hypotheses, name, statistic.given)
-    if not found or statistic.name not in ("E", "Var"):
+    if statistic.name not in ("E", "Var") or not is_plain(statistic):
         return None
-    match found[0].marginal(name, found[1]):
+    match found[0].marginal(name, found[1]) if found else successes(hypotheses, summands(name), statistic.given):
         case Family("Bernoulli", (p,)):
             mean, variance = p, multiply(p, subtract(ONE, p))
         case Family("Binomial", (n, p)):
@@ -224,6 +224,25 @@ def choices(hypotheses: Hypotheses, call: Call) -> dict[Term, Term]:
         case _:
             return {}
     return {value_term(value): substitute(objective, {symbol: value_term(value)}) for value in values}
+
+
+def optimum(hypotheses: Hypotheses, call: Call, formula: Term) -> Term:
+    """Where the formula is least or greatest, within what the facts say of the symbol. Raises NotRational."""
+    from symprob.algebra.calculus.inequalities import Unsolved
+    from symprob.algebra.calculus.optima import maximum
+    from symprob.algebra.calculus.scope import scope
+
+    symbol = call.arguments[1]
+    said = tuple(claim for claim in hypotheses.claims if symbol in free_symbols(claim))
+    if not isinstance(symbol, Symbol) or random_names(formula, *said) or free_symbols(formula) - {symbol}:
+        raise NotRational(call)
+    try:
+        found = maximum(scope(said), formula if call.name == "argmax" else Negative(formula), symbol, False)
+    except Unsolved:
+        raise NotRational(call) from None
+    if found.needs:
+        raise NotRational(call)
+    return found.place
 
 
 def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:

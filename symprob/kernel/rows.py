@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from math import prod
 
 from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.tidy import tidy
 from symprob.kernel.families import is_joint, masses
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import Domains, Outcome, assignments, parents_of, put_in, value_at, values_of
@@ -43,7 +44,9 @@ def _with_values(distribution: Term, values: tuple[tuple[Term, Value], ...]) -> 
             return map_children(term, parameter)
         found = put_in(term, dict(values))
         value = constant(found) if found != term else None
-        return found if value is None else spelt(value, in_decimals([found]))
+        if value is None:
+            return term if found == term else tidy(found)
+        return spelt(value, in_decimals([found]))
 
     return map_children(distribution, parameter)
 

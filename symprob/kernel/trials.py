@@ -1,4 +1,4 @@
-"""Probabilities about several independent variables, or several draws: by counting, by a family, or by convolution.
+"""Probabilities about several independent variables, or several draws: by counting outcomes.
 
 Each function returns the name of its law and the formula, or None if it does not apply.
 """
@@ -6,28 +6,26 @@ Each function returns the name of its law and the formula, or None if it does no
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from math import lcm, perm, prod
+from math import perm, prod
 
-from symprob.algebra.counting import Ways, convolution, distinct_sequences, patterns
+from symprob.algebra.counting import distinct_sequences, patterns
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.chances import FEW_TERMS, Formula, row_under, under_distribution, unused_index, urn_under
+from symprob.kernel.chances import FEW_TERMS, Formula, unused_index, urn_under
 from symprob.kernel.families import powers
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import independent
-from symprob.kernel.rows import Masses, literal
-from symprob.kernel.variables import Outcome, unrolled, value_at
-from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.kernel.totals import SCORE, counted_totals, independent_rows, merged, score_at, tally, whole_weights
+from symprob.kernel.variables import value_at
+from symprob.terms.build import ONE, SURE, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     AllDifferent,
     And,
     Call,
     Count,
     Do,
-    Family,
     Iterated,
     Named,
     Not,
@@ -38,147 +36,15 @@ from symprob.terms.nodes import (
     Record,
     Relation,
     Span,
-    Sum,
     Term,
     Values,
     Variable,
 )
 from symprob.terms.statements import Value
-from symprob.terms.tree import children, map_children, random_names, substitute, walk
+from symprob.terms.tree import children, random_names, substitute, walk
 
 MOST_LISTED = 2_000
 MOST_PATTERNED = 9
-SCORE = Variable("#score")
-COUNTED = {"at least": ">=", "at most": "<=", "exactly": "="}
-
-
-def independent_rows(hypotheses: Hypotheses, names: Sequence[Term], given: Term | None) -> list[Masses] | None:
-    """Each name's distribution, if its row gives it under this condition and they are independent under it."""
-    rows = []
-    for name in names:
-        found = row_under(hypotheses, name, given)
-        if not found or (row := found[0].masses(found[1])) is None:
-            return None
-        rows.append(row)
-    return rows if len(names) < 2 or independent(hypotheses, names, given) else None
-
-
-def summands(term: Term) -> list[Term]:
-    """The terms of a sum, with names and Σ opened."""
-    if isinstance(term, Named):
-        return summands(term.definition)
-    term = unrolled(term)
-    return [inner for part in term.terms for inner in summands(part)] if isinstance(term, Sum) else [term]
-
-
-def tally(event: Term) -> tuple[list[Term], Callable[[Value], bool]] | None:
-    """The terms of the one total that the event is about, each with a name of its own, and the test on that total."""
-    totals: set[tuple[Term, ...]] = set()
-
-    def visit(term: Term) -> Term:
-        if isinstance(term, Count):
-            totals.add(term.events)
-            return Relation(SCORE, COUNTED[term.kind], term.count)
-        if isinstance(term, Call) and term.name == "mean" and random_names(term):
-            totals.add(term.arguments)
-            return Ratio(SCORE, number(len(term.arguments)))
-        if len(random_names(term)) > 1 and len(terms := summands(term)) > 1:
-            totals.add(tuple(terms))
-            return SCORE
-        return visit(term.definition) if isinstance(term, Named) else map_children(term, visit)
-
-    test = visit(event)
-    if len(totals) != 1 or random_names(test) != [SCORE]:
-        return None
-    terms = list(totals.pop())
-    each = [random_names(term) for term in terms]
-    if any(len(names) > 1 for names in each) or sum(map(len, each)) != len(random_names(*terms)):
-        return None
-    return terms, lambda total: bool(value_at(test, {SCORE: total}))
-
-
-def by_total(hypotheses: Hypotheses, quantity: Probability) -> Formula:
-    """An event about a total. The condition may give the values of some of its terms."""
-    found = tally(quantity.event)
-    if found is None:
-        return None
-    terms, holds = found
-    names = set(random_names(*terms))
-    literals = {part: pair for part in conjuncts(quantity.given) if (pair := literal(part)) and pair[0] in names}
-    fixed, background = dict(literals.values()), both(*(p for p in conjuncts(quantity.given) if p not in literals))
-    free = [(name, term) for term in terms for name in random_names(term) if name not in fixed]
-    shift = sum(_number(term, fixed) for term in terms if fixed.keys() >= set(random_names(term)))
-    if not free or len(fixed) < len(literals):
-        return None
-    rows = independent_rows(hypotheses, [*(name for name, _ in free), *fixed], background)
-    if rows is None:
-        family = _hypergeometric(hypotheses, free, background) if not fixed else None
-    else:
-        scores = [_scores(name, term, row) for (name, term), row in zip(free, rows, strict=False)]
-        if not all(score.keys() <= {0, 1} and score.get(1) == scores[0].get(1) for score in scores):
-            return "convolution", _convolved(scores, lambda total: holds(total + shift))
-        family = Family("Binomial", (number(len(free)), scores[0].get(1, ZERO)))
-    return under_distribution(hypotheses, family, lambda total: holds(int(total) + shift)) if family else None
-
-
-def _number(term: Term, outcome: Outcome) -> Fraction | int:
-    value = value_at(term, outcome)
-    if isinstance(value, str):
-        raise NotRational(term)
-    return value
-
-
-def _scores(name: Term, term: Term, row: Masses) -> Mapping[Fraction | int, Term]:
-    """The distribution of a term, from that of its name."""
-    groups: dict[Fraction | int, list[Term]] = {}
-    for value, weight in row.items():
-        groups.setdefault(_number(term, {name: value}), []).append(weight)
-    return {score: _merged(weights) for score, weights in groups.items()}
-
-
-def _merged(weights: list[Term]) -> Term:
-    value = constant(add(*weights)) if len(weights) > 1 else None
-    return add(*weights) if value is None else number(value)
-
-
-def _hypergeometric(hypotheses: Hypotheses, terms: list[tuple[Term, Term]], given: Term) -> Family | None:
-    """Draws from one urn, each of which scores 1 for the same items and 0 for the rest."""
-    sources, first = hypotheses.factorisation.structure.sources, terms[0][0]
-    urn = urn_under(hypotheses, first, given)
-    if urn is None or any(name not in sources[first].names for name, _ in terms):
-        return None
-    scores = {tuple(_number(term, {name: value}) for value in urn) for name, term in terms}
-    if len(scores) > 1 or not set(score := scores.pop()) <= {0, 1}:
-        return None
-    good = [count for count, scored in zip(urn.values(), score, strict=True) if scored]
-    return Family("Hypergeometric", (_merged(list(urn.values())), _merged(good), number(len(terms))))
-
-
-def whole_weights(weights: Sequence[Term]) -> list[int]:
-    """Whole numbers in the same proportions."""
-    values = {weight: constant(weight) for weight in set(weights)}
-    known = {weight: value for weight, value in values.items() if value is not None}
-    if len(known) < len(values):
-        raise NotRational(weights[0])
-    scale = lcm(*(value.denominator for value in known.values()))
-    scaled = {weight: int(value * scale) for weight, value in known.items()}
-    return [scaled[weight] for weight in weights]
-
-
-def _convolved(scores: Sequence[Mapping[Fraction | int, Term]], holds: Callable[[Fraction], bool]) -> Term:
-    favourable, size = _counted_totals(
-        [dict(zip(score, whole_weights(list(score.values())), strict=True)) for score in scores], holds
-    )
-    return Ratio(number(favourable), number(size))
-
-
-def _counted_totals(
-    scores: Sequence[Mapping[Fraction | int, int]], holds: Callable[[Fraction], bool]
-) -> tuple[int, int]:
-    scale = lcm(*{value.denominator for score in scores for value in score})
-    ways: list[Ways] = [{int(value * scale): count for value, count in score.items() if count} for score in scores]
-    totals = convolution(ways)
-    return sum(count for total, count in totals.items() if holds(Fraction(total, scale))), sum(totals.values())
 
 
 class Space(Record, frozen=True):
@@ -236,9 +102,9 @@ def _count(space: tuple[tuple[Term, tuple[Value, ...]], ...], event: Term) -> in
         for term, score in zip(found[0], scores, strict=True):
             name = next(iter(random_names(term)), SCORE)
             for value in tied.get(name, [0]):
-                points = value if term == name and isinstance(value, int) else _number(term, {name: value})
+                points = value if term == name and isinstance(value, int) else score_at(term, {name: value})
                 score[points] = score.get(points, 0) + 1
-        return free * _counted_totals(scores, found[1])[0]
+        return free * counted_totals(scores, found[1])[0]
     if size <= MOST_LISTED:
         return free * sum(1 for _ in favourable(tied, rest))
     whole, named = {name: dict(space)[name] for name in random_names(event)}, _compared_with(event)
@@ -280,7 +146,7 @@ def by_extreme(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         return None
 
     def all_among(size: int) -> Term:
-        factors = Counter(_merged([row[value] for value in values[:size] if value in row]) for row in rows)
+        factors = Counter(merged([row[value] for value in values[:size] if value in row]) for row in rows)
         return ONE if size == len(values) else multiply(*powers(*factors.items()))
 
     within = all_among(places[-1] + 1)
@@ -296,7 +162,7 @@ def by_difference(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         return None
     names, sources = event.variables, hypotheses.factorisation.structure.sources
     if (urn := urn_under(hypotheses, names[0], quantity.given)) and set(names) <= set(sources[names[0]].names):
-        counts = [int(_number(count, {})) for count in urn.values()]
+        counts = [int(score_at(count, {})) for count in urn.values()]
         return "all-different", Ratio(
             number(distinct_sequences(counts, len(names))), number(perm(sum(counts), len(names)))
         )

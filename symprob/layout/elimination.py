@@ -24,6 +24,13 @@ LONG = Phrase(
     "В лемме, которая слишком длинна для печати, найдено {quantity}; число значений — {count}.",
     "一个过长而未列出的引理给出了 {quantity}，共 {count} 个取值。",
 )
+MULTIPLIED = Phrase(
+    "The joint distribution is the product of the variables' tables. With the question's values put in, no variable "
+    "is left to sum out.",
+    "Совместное распределение — произведение таблиц отдельных величин. После подстановки значений из вопроса "
+    "исключать нечего.",
+    "联合分布是各变量概率表的乘积。代入问题中的取值后，已没有需要消去的变量。",
+)
 MANY = Phrase("{names} ({count} in all)", "{names} (всего {count})", "{names}（共 {count} 个）")
 
 
@@ -32,7 +39,8 @@ def is_unreadable(chain: Chain) -> bool:
     return isinstance(chain.start, SummedOut) or (isinstance(chain.end, Weights) and is_long(chain.end))
 
 
-def summary(hidden: Sequence[Chain], style: Style) -> list[Block]:
+def summary(chains: Sequence[Chain], style: Style) -> list[Block]:
+    hidden = list(filter(is_unreadable, chains[:-1]))
     summed = [chain.start.name for chain in hidden if isinstance(chain.start, SummedOut)]
     names = list(dict.fromkeys(name for name in summed if isinstance(name, Name) and not name.name.startswith("#")))
     said = []
@@ -41,5 +49,7 @@ def summary(hidden: Sequence[Chain], style: Style) -> list[Block]:
         few = len(names) <= MOST_NAMED or style.detail == "full"
         listed = tuple(names) if few else MANY(names=(*names[:3], "…", names[-1]), count=len(names))
         said.append(SUMMED(names=listed, size=size))
+    elif any(rewrite.law == "elimination" for step in chains[-1].steps for rewrite in step.rewrites):
+        said.append(MULTIPLIED())
     said += [LONG(quantity=c.start, count=len(c.end.values)) for c in hidden if isinstance(c.end, Weights)]
     return [Paragraph(sentence.text(style.lang), "aside") for sentence in said]

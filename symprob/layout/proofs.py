@@ -42,7 +42,7 @@ class Narrator:
 
     def blocks(self, proof: Proof, answer: bool = True) -> list[Block]:
         *lemmas, last = proof.chains
-        blocks = summary([chain for chain in lemmas if is_unreadable(chain)], self.style)
+        blocks = summary(proof.chains, self.style)
         lemmas = [chain for chain in lemmas if not is_unreadable(chain)]
         supposing: tuple[Term, ...] = ()
         for chain in [*(lemma for lemma in lemmas if lemma.conclusion not in self._numbers), last]:

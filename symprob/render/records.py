@@ -54,7 +54,8 @@ class Packer:
             return [self._field(member) for member in value]
         if isinstance(value, Fraction):
             return {"numerator": digits(value.numerator), "denominator": digits(value.denominator)}
-        return value
+        # JSON readers, Python's among them, refuse very long whole numbers.
+        return {"hex": hex(value)} if type(value) is int and value.bit_length() > 53 else value
 
 
 def unpacked(table: list[Any]) -> list[Record]:
@@ -77,7 +78,9 @@ def _field(value: Any, hint: Any, records: list[Record]) -> Any:
         if get_origin(kind) is tuple:
             if isinstance(value, list):
                 return tuple(_field(member, get_args(kind)[0], records) for member in value)
-        elif kind is Fraction and isinstance(value, dict):
+        elif kind is int and isinstance(value, dict):
+            return int(value["hex"], 16)
+        elif kind is Fraction and isinstance(value, dict) and "hex" not in value:
             return Fraction(int(Decimal(value["numerator"])), int(Decimal(value["denominator"])))
         elif issubclass(kind, Record) and type(value) is int and isinstance(records[value], kind):
             return records[value]

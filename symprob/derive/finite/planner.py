@@ -37,6 +37,8 @@ from symprob.terms.tree import children, random_names, substitute
 
 FEW_OUTCOMES = 1000
 """Elimination is surely cheap for a question with no more."""
+FEW_NODES = 10
+"""In a larger network, only the shortest derivations are written out."""
 MOST_TRIED = 150
 SHORT, MUCH_SHORTER = 3, 0.7
 """A later move is tried if the first leads to more steps than the one, and wins if it takes this share of them."""
@@ -112,6 +114,7 @@ class Planner:
         self._values: dict[Term, Term] = {}
         self._failed: set[Term] = set()
         self._tried = 0
+        self._large = any(len(network.nodes) > FEW_NODES for network in hypotheses.networks)
         self._searching = False
         """Whatever is looked for on the way to a probability comes out of that search's allowance."""
 
@@ -140,7 +143,7 @@ class Planner:
                 move = self.textbook(atom)
             finally:
                 (self._failed, self._tried), self._searching = outer, False
-        if move is None or self._length(move) > MOST_STEPS:
+        if move is None or self._length(move) > (SHORT if self._large else MOST_STEPS):
             move = self.elimination(atom) or move
         if move is None and isinstance(atom, Probability) and (chains := self.borrow(atom)):
             move = Move(cited(chains[-1]), tuple(chains))

@@ -14,7 +14,7 @@ from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import ancestors
 from symprob.derive.finite.planner import Planner, Try, atoms
 from symprob.derive.writing import given as stated
-from symprob.kernel import chances, trials
+from symprob.kernel import chances, totals, trials
 from symprob.kernel.independence import independent
 from symprob.kernel.laws.networks import IN_FORMULAS, IN_NUMBERS
 from symprob.kernel.laws.variables import Rule, applied
@@ -146,7 +146,7 @@ class Moves:
         if small:
             yield from self._union()
             yield self._split()
-        for rule in (trials.by_total, chances.by_draw, IN_NUMBERS):
+        for rule in (totals.by_total, chances.by_draw, IN_NUMBERS):
             yield Try(self.direct(rule), last_resort=True)
         if self.given != SURE:
             yield self.by("definition", self.event, self.given, SURE)
@@ -165,16 +165,17 @@ class Moves:
             yield draw
         yield self.direct(trials.by_difference)
         yield self.direct(chances.by_each_case)
+        yield self.direct(totals.by_hands)
         yield self.direct(trials.by_extreme) if len(names) > 1 else None
-        if len(names) > 1 and trials.tally(self.event):
+        if len(names) > 1 and totals.tally(self.event):
             if len(names) > MOST_PARTS:
                 yield None if self._counts_successes() else self._counting()
-            if (total := self.direct(trials.by_total)) and (total.law != "convolution" or len(names) > MOST_PARTS):
+            if (total := self.direct(totals.by_total)) and (total.law != "convolution" or len(names) > MOST_PARTS):
                 yield total
 
     def _counts_successes(self) -> bool:
         with suppress(NotRational):
-            if found := trials.tally(self.event):
+            if found := totals.tally(self.event):
                 return set(range_of(self.planner.structure.known, found[0][0])) <= {0, 1}
         return False
 
@@ -246,7 +247,10 @@ class Moves:
         node, inner = self.hypotheses.node, opened(event)
         if isinstance(inner, And | Or):
             idle = [p for p in inner.parts if not node(negate(p) if isinstance(inner, And) else p, case)]
-            parts = [self._given_case(part, case) for part in inner.parts if part not in idle]
+            parts = []
+            for part in (part for part in inner.parts if part not in idle):
+                parts.append(self._given_case(part, case))
+                case = both(case, parts[-1]) if isinstance(inner, And) and literal(parts[-1]) else case
             return event if parts == list(inner.parts) else both(*parts) if isinstance(inner, And) else either(*parts)
         fixed = dict(filter(None, map(literal, conjuncts(case))))
         names = random_names(inner)

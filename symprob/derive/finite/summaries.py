@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.derive.finite.planner import Planner, Try, atoms
@@ -10,7 +11,7 @@ from symprob.derive.finite.probabilities import Moves, above, direct, listable, 
 from symprob.kernel import chances, moments
 from symprob.kernel.laws.variables import applied
 from symprob.kernel.proof import Rewrite
-from symprob.kernel.trials import summands
+from symprob.kernel.totals import summands
 from symprob.terms.build import both, conjuncts, number
 from symprob.terms.nodes import Call, Do, Family, Iterated, Named, Odds, Probability, Span, Statistic, Term, Weights
 from symprob.terms.numbers import is_long
@@ -31,6 +32,7 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
         case Call():
             yield _best_choice(planner, atom)
             yield Try(direct(planner, moments.by_least_squares, atom), lenient=True)
+            yield _best_number(planner, atom)
         case Statistic(name, _, given) if all(map(is_event, conjuncts(given))) and name in STATISTICS:
             yield from STATISTICS[name](planner, atom)
 
@@ -54,6 +56,17 @@ def _best_choice(planner: Planner, call: Call) -> Try:
     scores = values if call.name == "argmax" else [-value for value in values]
     best = moments.best(list(moments.choices(planner.hypotheses, call)), scores)
     return Try(Rewrite("best-choice", (call, *worked), call, best), tuple(chain for each in chains for chain in each))
+
+
+def _best_number(planner: Planner, call: Call) -> Try:
+    objective = call.arguments[0]
+    if not atoms(objective) or not all(map(planner.solve, atoms(objective))):
+        return Try(None)
+    chains = tuple(planner.lemma(objective))
+    with suppress(NotRational):
+        place = moments.optimum(planner.hypotheses, call, chains[-1].end)
+        return Try(Rewrite("best-number", (call, chains[-1].conclusion), call, place), chains)
+    return Try(None)
 
 
 def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -102,6 +115,8 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
     """A die's mean is added up; that of a long range, or of a named family, is quoted."""
     name = _underlying(statistic.arguments[0])
     found = chances.row_under(planner.hypotheses, name, statistic.given)
+    if len(summands(name)) > 1:
+        return True
     match found[0].marginal(name, found[1]) if found else None:
         case Family("Uniform", (Span(),)):
             return statistic not in planner.asked or _outcomes(planner, *statistic.arguments) > 8
@@ -172,7 +187,7 @@ def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         later = [part for part in parts if own <= above(planner, part) and own.isdisjoint(random_names(part))]
         if later and own.isdisjoint(random_names(statistic.given)):
             background = both(*(part for part in parts if part not in later))
-            yield Try(planner.by(statistic, "posterior", statistic, both(*later), background))
+            yield Try(planner.by(statistic, "bayes-each", statistic, both(*later), background))
         yield Try(listed, last_resort=True)
     if listed and not planner.elimination(statistic):
         yield Try(listed, lenient=True)

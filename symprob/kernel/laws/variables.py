@@ -8,7 +8,7 @@ from typing import Any
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel import chances, moments, trials
+from symprob.kernel import chances, moments, totals, trials
 from symprob.kernel.chances import Formula
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
@@ -19,7 +19,7 @@ from symprob.kernel.variables import assignments, by_moments, expanded, happenin
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Term, Weights
+from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Symbol, Term, Weights
 from symprob.terms.wording import Phrase
 
 GIVEN = Phrase("given values", "по условию", "代入已知")
@@ -37,8 +37,8 @@ Rule = Callable[[Hypotheses, Any], Formula]
 RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     "row": (GIVEN, (chances.by_row,)),
     "row-rest": (Phrase("complement", "противоположное событие", "对立事件"), (chances.by_row,)),
-    "binomial": (BINOMIAL, (chances.by_row, trials.by_total)),
-    "hypergeometric": (HYPERGEOMETRIC, (chances.by_row, trials.by_total)),
+    "binomial": (BINOMIAL, (chances.by_row, totals.by_total)),
+    "hypergeometric": (HYPERGEOMETRIC, (chances.by_row, totals.by_total)),
     "multinomial": (Phrase("multinomial distribution", "полиномиальная схема", "多项分布"), (chances.by_row,)),
     "equally-likely": (
         Phrase("counting equally likely outcomes", "классическое определение вероятности", "古典概型"),
@@ -58,8 +58,12 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("the mean has the least squared error", "среднее минимизирует квадрат ошибки", "均值使平方误差最小"),
         (moments.by_least_squares,),
     ),
+    "hands": (
+        Phrase("counting equally likely selections", "подсчёт равновозможных выборок", "等可能取法的计数"),
+        (totals.by_hands,),
+    ),
     "symmetry": (Phrase("by symmetry", "по симметрии", "由对称性"), (moments.by_symmetry,)),
-    "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (trials.by_total,)),
+    "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (totals.by_total,)),
     "all-different": (
         Phrase("each differs from those before", "каждое значение отлично от предыдущих", "每个都与前面的不同"),
         (trials.by_difference,),
@@ -215,7 +219,7 @@ def distribution(context: Context, statistic: Statistic) -> Relation:
     return Relation(statistic, "=", listing(context.hypotheses, statistic))
 
 
-@law("posterior", find_law("bayes").title)
+@law("bayes-each", find_law("bayes").title)
 def posterior(context: Context, statistic: Statistic, evidence: Term, given: Term) -> Relation:
     """Bayes' theorem for each value at once."""
     need(set(conjuncts(both(evidence, given))) == set(conjuncts(statistic.given)), "that is not the condition")
@@ -225,6 +229,15 @@ def posterior(context: Context, statistic: Statistic, evidence: Term, given: Ter
     return Relation(
         statistic, "=", Weights(listed.values, tuple(bayes(context, e, evidence, given).right for e in events))
     )
+
+
+@law("best-number", Phrase("where the slope changes sign", "там, где производная меняет знак", "取导数变号之处"))
+def best_number(context: Context, call: Call, worked: Relation) -> Relation:
+    """The lemma gives the objective as a formula in the number to be chosen."""
+    objective, symbol = call.arguments
+    need(call.name in ("argmin", "argmax") and isinstance(symbol, Symbol), "that is no optimum over a number")
+    need(worked in context.lemmas and (worked.left, worked.operator) == (objective, "="), "that has not been derived")
+    return Relation(call, "=", moments.optimum(context.hypotheses, call, worked.right))
 
 
 @law("best-choice", Phrase("comparing the choices", "сравниваем варианты", "比较各个选择"))

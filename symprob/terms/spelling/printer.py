@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from symprob.terms import nodes as n
-from symprob.terms.build import ONE, ZERO, digits
+from symprob.terms.build import ONE, ZERO, digits, multiply
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
@@ -27,6 +27,7 @@ from symprob.terms.spelling.boxes import (
 )
 from symprob.terms.spelling.shapes import chained, compound, has_decimal, numeric, relational, run_key, whole_ratio
 from symprob.terms.spelling.statements import PLAIN, Listed, said
+from symprob.terms.statements import Potential, SummedOut
 
 LOGIC, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(7)
 """How tightly a term holds together. It is bracketed where something tighter is needed."""
@@ -261,6 +262,13 @@ class Printer:
         right = self.braced(term.right) if term.operator == "in" else self.box(term.right, LOGIC if loose else SUM)
         return row(self.box(term.left, SUM), self.sign(term.operator), right), RELATION
 
+    def potential(self, term: Potential) -> tuple[Box, int]:
+        """A table inside a proof is named by its variables."""
+        return call("f", self.commas(term.names)), ATOM
+
+    def summed(self, term: SummedOut) -> tuple[Box, int]:
+        return call("sum", self.commas((multiply(*term.factors), term.name))), ATOM
+
     def intervention(self, term: n.Do) -> tuple[Box, int]:
         return call("do", self.event(term.event)), ATOM
 
@@ -277,6 +285,8 @@ METHODS: dict[type, str] = {
     **{kind: kind.__name__.lower() for kind in (n.Number, n.Constant, n.Sum, n.Negative, n.Product, n.Ratio, n.Power)},
     **{kind: kind.__name__.lower() for kind in (n.Iterated, n.Statistic, n.Values, n.Weights, n.Family, n.Relation)},
     Listed: "listed",
+    Potential: "potential",
+    SummedOut: "summed",
     n.Call: "function",
     n.If: "branch",
     n.Not: "negation",
