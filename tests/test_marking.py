@@ -34,6 +34,9 @@ SYMBOLS = "P(D) = p; P(T | D) = s; P(T | not D) = f"
         ("P(A) = 0.5; P(B) = 0.6", "P(A and B) >= P(A) + P(B) - 1 = 0.1"),
         ("P(A) = 0.5; P(A and B) = 0.5", "P(B | A) = 1"),
         (SYMBOLS, "P(D | T) = s p / (s p + f (1 - p)) = 1 / (1 + f (1 - p) / (s p))"),
+        (SYMBOLS, "P(D | T) ∝ P(T | D) P(D) ∝ s p"),
+        (SCREENING, "P(D | T) = 1 / P(T) * P(T | D) P(D) ∝ P(T | D) P(D) ∝ 0.99 P(D)"),
+        (BOXES, "P(red | N = 2) ∝ 2 P(N = 2 | red) P(red)"),
         ("P(A) = p; P(not A) = 3 p", "P(A) = p = 1/4"),
         (DICE, "P(X + Y = 7) = sum(P(X = i) P(Y = 7 - i), i = 1..6) = 6/36"),
         (DICE, "Var(X) = E[X^2] - E[X]^2 = 91/6 - 49/4 ≈ 2.92"),
@@ -44,6 +47,7 @@ SYMBOLS = "P(D) = p; P(T | D) = s; P(T | not D) = f"
         (COIN, "distribution(theta | K = 7) ~ Beta(2 + 7, 3 + 3)"),
         (COIN, "density(theta | K = 7) ∝ theta^7 (1 - theta)^3 * theta (1 - theta)^2 = theta^8 (1 - theta)^5"),
         ("X ~ Exponential(2)", "P(X > 1) = integral(2 exp(-2 x), x = 1..oo) = exp(-2) ≈ 0.135"),
+        ("", "6 p^2 (1 - p) ∝ p^2 - p^3"),
         ("", "log(6) - log(2) - log(3) = 0"),
     ],
 )
@@ -77,6 +81,8 @@ def test_any_valid_route_passes(facts, calculation):
         ("P(A) = 0.5", "P(A) = 0.5 = 1 / (2 P(A) - 1)", "undefined"),
         ("P(A) = 0.5", "P(A) = 0.4 = 1 / (2 P(A) - 1)", "wrong 1 miscopied-given"),
         ("", "P(A | B) = P(A | B) + 0 / (1 - P(not B) - P(B))", "undefined"),
+        (SCREENING, "P(D | T) ∝ 99", "unknown"),
+        ("", "6 p^2 (1 - p) ∝ p^2", "wrong 1"),
         ("", "9^(9^9) = 1", "unknown"),
     ],
 )

@@ -59,6 +59,7 @@ MADE = {
     "assumed-disjoint": [
         (OVERLAP, "P(A or B) = P(A) + P(B)"),
         (OVERLAP, "P(A or B) = 0.75"),
+        (OVERLAP, "P(A) + P(B) - P(A and B) = 0.4 + 0.35"),
         (OVERLAP, "P(not A and not B) = 1 - 0.4 - 0.35"),
         ("", "P(A or B | C) = P(A | C) + P(B | C)"),
         ("", "P(A or B or C) = P(A) + P(B) + P(C)"),
@@ -78,17 +79,20 @@ MADE = {
         (SCREENING, "P(D | T) = P(T | D) / P(T)"),
         (SCREENING, "P(D | T) = 0.99 / (0.99 + 0.05)"),
         (SCREENING, "odds(D | T) = 0.99 / 0.05"),
+        (SCREENING, "P(T | D) P(D) / P(T) = P(T | D) / P(T)"),
         (THREE, "P(H3 | A) = 0.07 / (0.02 + 0.03 + 0.07)"),
     ],
     "missing-case": [
         (SCREENING, "P(T) = P(T | D) P(D)"),
         (SCREENING, "P(D | T) = P(T | D) P(D) / (P(T | not D) P(not D))"),
         (THREE, "P(A) = 0.02 * 0.5 + 0.03 * 0.3"),
+        (SCREENING, "P(T | D) P(D) + P(T | not D) P(not D) = 0.99 * 0.01"),
         ("", "P(A | C) = P(A | B, C) P(B | C)"),
     ],
     "unweighted-cases": [
         (SCREENING, "P(T) = P(T | D) + P(T | not D)"),
         (SCREENING, "P(T) = (0.99 + 0.05) / 2"),
+        (SCREENING, "P(T | D) P(D) + P(T | not D) P(not D) = 0.99 + 0.05"),
         (SCREENING, "P(D | T) = 0.99 * 0.01 / (0.99 + 0.05)"),
         (THREE, "P(A) = (0.02 + 0.03 + 0.07) / 3"),
     ],
@@ -156,6 +160,7 @@ def test_each_mistake_is_named_explained_and_corrected(name, facts, step):
         (SCREENING, "P(D | T) = 0.37"),
         (OVERLAP, "P(A or B) = P(A) P(B)"),
         ("", "P(A and B) = P(A)"),
+        (OVERLAP, "P(A and not B) = P(A) - P(B)"),
         # P(C) happens to equal P(B | A), but that is not what was written.
         ("P(A) = 0.5; P(B) = 0.25; P(A and B) = 0.2; P(C) = 0.4", "P(A | B) = P(C)"),
     ],

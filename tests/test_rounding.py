@@ -155,3 +155,17 @@ def test_the_tables_in_the_manual_are_true():
     assert roundings and kinds
     assert [(step, marked("", step).status) for step, _ in roundings] == roundings
     assert {marked(facts, step).status for facts, step in kinds} == {"correct"}
+
+
+@pytest.mark.parametrize(
+    ("calculation", "right"),
+    [
+        ("2/3 ≈ 66%", "67%"),
+        ("-2/3 ≈ -0.666", "-0.667"),
+        ("200/3 ≈ 66", "67"),
+        ("2^(-99) ≈ 1.57e-30", "1.58 * 10^(-30)"),
+    ],
+)
+def test_a_correction_is_rounded_as_the_slip_was(calculation, right):
+    corrected = marked("", calculation).fault.corrected
+    assert corrected == marked("", f"{calculation.split('≈')[0]} ≈ {right}").findings[0].relation

@@ -32,9 +32,9 @@ def in_place_of(wrong: Term, right: Term, known: Knowledge) -> Term:
     exact, size = put_in(right) or true_value(right, known, wrong), known.size(right)
     if exact is None or known.given(right):
         return exact or right
-    if size is None or not numeral(wrong) or not in_decimals([wrong]):
+    if size is None or not numeral(wrong) or not (in_decimals([wrong]) or abs(size) >= 10):
         return exact
     rounded = rounded_like(wrong, size)
     if known.number(rounded) == size:
-        return rounded
+        return rounded if isinstance(wrong, Number) and wrong.spelling.endswith("%") else exact
     return exact if isinstance(exact, Number) else rounded

@@ -12,22 +12,33 @@ from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.judge import holds_by_value
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
-from symprob.marking.mistakes import ARITHMETIC, MISCOPIED, ROUNDING, all_slips
-from symprob.marking.moves import Moves
+from symprob.marking.mistakes import (
+    ARITHMETIC,
+    BASE_RATE,
+    MISCOPIED,
+    MISSING_CASE,
+    ROUNDING,
+    TOO_COARSE,
+    UNWEIGHTED,
+    all_slips,
+)
+from symprob.marking.moves import Move, Moves
 from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, replaced_at, settled
-from symprob.marking.repairs import repairs, swap
+from symprob.marking.repairs import contracted, repairs, swap
 from symprob.marking.rounding import numeral, rounded_like
 from symprob.marking.verdicts import Diagnosis
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Record, Relation, Term
+from symprob.terms.nodes import And, Not, Probability, Record, Relation, Term
 
 # What each kind of evidence costs. A mistake whose very shape is on the page costs nothing.
+CONTRACTED = 1
 SAME_NUMBER = 2
 UNWRITTEN_LAW = 3
 SAME_VALUE = 6
 NOTHING_AGREES = 6
 UNNAMED = 10
 MOST_NAMES = 2
+WORKED_OUT = (BASE_RATE, MISSING_CASE, UNWEIGHTED)
 
 
 class Account(Record, frozen=True):
@@ -48,9 +59,11 @@ class Diagnoser:
     def account(self, old: Term, new: Term, deeper: bool = True) -> Account:
         """Why `new` is not `old`. With `deeper`, a law may have been used in the same step."""
         found = list(self._by_parts(old, new, deeper))
-        if found and found[0].cost <= SAME_NUMBER * len(found[0].marked):
+        # A part that was taken as one quantity is read better if the whole can be.
+        if found and found[0].cost != CONTRACTED and found[0].cost <= SAME_NUMBER * len(found[0].marked):
             return found[0]
         found.append(self._whole(UNNAMED + size(new), new, old))
+        found[:0] = self._as_one_quantity(old, new)
         found += self._by_catalogue(old, new, 0)
         found += self._by_number(old, new)
         if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
@@ -97,22 +110,27 @@ class Diagnoser:
 
     def _by_catalogue(self, old: Term, new: Term, cost: int) -> Iterator[Account]:
         """Each mistake that, made on a quantity in `old`, gives `new`."""
+        known, number = self.known, is_plain_number(new)
         for meant in quantities(old):
             seconds_left()
-            made = (
-                (m, s, self._reproduces(replaced(old, {meant: s.written}), new, cost > 0))
-                for m, s in all_slips(meant, self.moves)
-            )
-            found = [(mistake, slip, evidence) for mistake, slip, evidence in made if evidence is not None]
+            found = []
+            for mistake, slip in all_slips(meant, self.moves):
+                # One who only writes a number has not worked out a given afresh.
+                if number and (slip.by_formula_only or (mistake in WORKED_OUT and known.given(meant))):
+                    continue
+                if (evidence := self._reproduces(replaced(old, {meant: slip.written}), new, cost > 0)) is not None:
+                    found.append((mistake, slip, evidence))
             # Of two spellings of one slip, the writer's own is quoted.
-            found.sort(key=lambda each: self.known.canonical(each[1].written) != self.known.canonical(new))
+            found.sort(key=lambda each: known.canonical(each[1].written) != known.canonical(new))
             for mistake, slip, evidence in found:
-                at_hand = is_plain_number(new) or (meant != old and self.known.given(meant) is not None)
-                right = old if at_hand or (meant != old and cost) else replaced(old, {meant: slip.right})
+                right = slip.right if meant == old and not number else old
                 yield self._whole(cost + evidence, new, right, mistake.made(meant, slip.written, *slip.about))
 
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
-        """The cost of the evidence that `new` is the mistaken formula, or None if it is not."""
+        """The cost of the evidence that `new` is the mistaken formula, or None if it is not.
+
+        A law and a slip together can give so many values that an `indirect` match must be more than a short number.
+        """
         known = self.known
         if indirect and isinstance(new, QUANTITY):
             return None
@@ -124,12 +142,13 @@ class Diagnoser:
             if not (close and holds_by_value(Relation(mistaken, "=", new), known)):
                 return None
         if is_plain_number(new):
-            # Among the many values that a law and a slip together can give, a short number is easily hit by chance.
-            written, exact = numeral(new), known.number(mistaken) == known.number(new)
-            return None if indirect and written and written.significant < 3 - exact else SAME_NUMBER
+            value = known.number(new) or 0
+            telling = value.denominator > (10 if known.number(mistaken) == value else 100)
+            return SAME_NUMBER if telling or not indirect else None
         if self.labeller.shaped(mistaken, new) is not None:
             return 0
-        return SAME_VALUE if settled(new) or any(numeric(p) and known.number(p) != 1 for p in parts(new)) else None
+        with_numbers = settled(new) or any(numeric(part) and known.number(part) != 1 for part in parts(new))
+        return SAME_VALUE if with_numbers and not indirect else None
 
     def _by_number(self, old: Term, new: Term) -> Iterator[Account]:
         """Mistakes that are about numbers alone."""
@@ -148,7 +167,7 @@ class Diagnoser:
         if put_in and (self.labeller.source(old, inside) or (inside and not near)):
             found.append(MISCOPIED.made(old, new, given or value))
         if near and exact is not None and written is not None:
-            rounding = ROUNDING.made(old, new, rounded_like(new, exact))
+            rounding = (TOO_COARSE if written.admits(exact) else ROUNDING).made(old, new, rounded_like(new, exact))
             if written.admits(exact) or (written.significant >= 2 and abs(written.value - exact) < written.unit):
                 found = [*found, rounding] if given and numeral(given) else [rounding]
             elif not given:
@@ -162,9 +181,16 @@ class Diagnoser:
         repaired = in_place_of(new, right, self.known)
         return Account(cost, ((new, repaired),), mistakes, repaired)
 
+    def _as_one_quantity(self, old: Term, new: Term) -> Iterator[Account]:
+        """`old` is the right formula for a quantity, and `new` is a mistaken one for the same."""
+        if (meant := contracted(old, self.known)) is not None:
+            for account in self._by_catalogue(meant, new, 0):
+                yield self._whole(account.cost + CONTRACTED, new, old, *account.mistakes)
+
     def _with_a_law(self, old: Term, new: Term) -> Iterator[Account]:
         """A quantity was rightly expanded in the same step, and the slip is in the expansion."""
-        bases = [replaced(old, {q: move.formula}) for q in quantities(old) for move in self.moves.in_full(q)]
+        moves = ((q, move) for q in quantities(old) for move in self.moves.in_full(q))
+        bases = [replaced(old, {q: move.formula}) for q, move in moves if _natural(q, move)]
         for base in bases:
             for account in self._by_parts(base, new, deeper=False):
                 yield replace(account, cost=account.cost + UNWRITTEN_LAW)
@@ -172,6 +198,13 @@ class Diagnoser:
                     return
         for base in bases:
             yield from self._by_catalogue(base, new, UNWRITTEN_LAW)
+
+
+def _natural(quantity: Term, move: Move) -> bool:
+    """The complement of a joint event is taken only to turn "none of them" into "at least one"."""
+    if move.laws != ("complement",) or not isinstance(quantity, Probability) or not isinstance(quantity.event, And):
+        return True
+    return all(isinstance(part, Not) for part in quantity.event.parts)
 
 
 def _cheapest(accounts: list[Account]) -> Account:

@@ -9,9 +9,9 @@ from functools import cached_property
 
 from symprob.algebra.approximate import apart, compared, magnitude, roughly
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
-from symprob.answers.engine import Asked
-from symprob.answers.solver import Solver
-from symprob.answers.verdicts import Contradiction, Verdict
+from symprob.answers.engine import Asked, Engine
+from symprob.answers.solver import ENGINES, Solver
+from symprob.answers.verdicts import Contradiction, Unknown, Verdict
 from symprob.kernel.context import Context
 from symprob.kernel.variables import expanded
 from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
@@ -40,6 +40,10 @@ from symprob.terms.tree import instantiate, walk
 
 MOST_TERMS = 40
 ASKED = (Probability, Odds, Statistic, Symbol, Iterated)
+
+
+def knows_proportions(engine: Engine) -> bool:
+    return type(engine).__name__ == ENGINES["densities"]
 
 
 class Result(Record, frozen=True):
@@ -120,12 +124,16 @@ class Knowledge:
         written = numeral(new)
         return written is not None and written.significant >= 2 and written.admits(a) and b not in self.givens
 
-    def contradiction(self) -> Contradiction | None:
+    def obstacle(self) -> Contradiction | Unknown | None:
+        """None if the facts are known to be consistent."""
         if self._tally:
             return None
-        if self._consistency is None or self._consistency.status == "unknown":
+        if self._consistency is None or isinstance(self._consistency, Unknown):
             self._consistency = self.answer(Find(ONE, line=0))
-        return self._consistency if isinstance(self._consistency, Contradiction) else None
+        return self._consistency if isinstance(self._consistency, Contradiction | Unknown) else None
+
+    def contradiction(self) -> Contradiction | None:
+        return found if isinstance(found := self.obstacle(), Contradiction) else None
 
     def answer(self, question: Asked) -> Verdict:
         """The reader is not shown this derivation, so no later answer may cite it."""
@@ -206,6 +214,8 @@ class Knowledge:
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
         for engine in self.solver.engines(And((statement, *assumed))):
+            if isinstance(statement, Relation) and statement.operator == "∝" and not knows_proportions(engine):
+                continue
             with suppress(GaveUp):
                 if engine.entails(statement, assumed):
                     return True
@@ -255,8 +265,8 @@ class Knowledge:
         if isinstance(term, Symbol) and term not in self.hypotheses.symbols:
             return term
         if self._tally and isinstance(term, Probability) and elementary(term):
-            value = self._tally.value(term)
-            return None if value is None else number(value)
+            share = self._tally.value(term)
+            return None if share is None else number(share)
         if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
             return self.value(listed)
         stated = self._equated.get(self.canonical(term)) if self._equated and isinstance(term, QUANTITY) else None

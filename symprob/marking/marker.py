@@ -34,7 +34,7 @@ class Marker:
         """Runs under the caller's `time_limit`."""
         try:
             known = self._known = self._known or Knowledge(self.solver)
-            if obstacle := known.contradiction():
+            if obstacle := known.obstacle():
                 return replace(obstacle, question=check)
             findings = [judge(relation, known) for relation in check.relations]
             return conclude(check, [explained(finding, known) for finding in findings], known, self.strict)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from symprob.marking import slips
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import as_density, as_probability, kind_of
@@ -65,7 +67,7 @@ INDEPENDENCE = Mistake(
     Phrase(
         "{written} was used for {meant}. That assumes that {about}, which does not follow from the facts.",
         "Вместо {meant} взято {written}. Так можно, если {about}, но из условия это не следует.",
-        "把 {written} 当成了 {meant}。这要求{about}，而已知条件推不出这一点。",
+        "把 {written} 当成了 {meant}。这要求 {about}，而已知条件推不出这一点。",
     ),
     {"P": slips.factorised, "odds": slips.unconditioned, "E": slips.mean_factorised, "Var": slips.variances_added},
 )
@@ -75,7 +77,7 @@ DISJOINT = Mistake(
     Phrase(
         "{written} was used for {meant}. That assumes that {about}; otherwise the overlap is counted twice.",
         "Вместо {meant} взято {written}. Так можно, если {about}; иначе пересечение учтено дважды.",
-        "把 {written} 当成了 {meant}。这要求{about}，否则交集会被重复计算。",
+        "把 {written} 当成了 {meant}。这要求 {about}，否则交集会被重复计算。",
     ),
     {"P": slips.added},
 )
@@ -164,6 +166,14 @@ ROUNDING = Mistake(
         "{meant} rounds to {about}, not {written}. Round to the nearest, and keep more digits until the last step.",
         "{meant} округляется до {about}, а не до {written}. Округляйте до ближайшего и сохраняйте запасные знаки.",
         "{meant} 应舍入为 {about}，而不是 {written}。应当四舍五入，并在最后一步之前多保留几位。",
+    ),
+)
+TOO_COARSE = replace(
+    ROUNDING,
+    explanation=Phrase(
+        "{written} is too coarse to stand for {meant} here. Keep more digits, as in {about}.",
+        "{written} — слишком грубое приближение для {meant}. Сохраните больше знаков, например {about}.",
+        "在这里用 {written} 表示 {meant} 过于粗略，应多保留几位，例如 {about}。",
     ),
 )
 

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from symprob.marking.knowledge import Knowledge
+from itertools import combinations
+
+from symprob.marking.knowledge import Knowledge, knows_proportions
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import numeric, quantities
-from symprob.terms.build import ZERO, both, multiply, negate, probability, value_term
+from symprob.marking.quantities import numeric, quantities, settled
+from symprob.marking.slack import loosened
+from symprob.terms.build import both, multiply, negate, probability, value_term
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Probability, Relation, Symbol, Term
-from symprob.terms.tree import substitute
+from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase
 
 NOTHING_VARIES = Phrase(
@@ -22,22 +25,32 @@ def as_equations(relation: Relation, known: Knowledge) -> Term:
     """The relation itself, if it is not about a hypothesis whose rivals can be listed: an engine may know it."""
     left, right = relation.left, relation.right
     written = [quantity for quantity in quantities(left, right) if isinstance(quantity, Probability)]
-    if numeric(right) and (written or numeric(left)):
-        # Numbers are put in for the numerator of Bayes' theorem, or for the left side itself.
+    lone = isinstance(left, Probability)
+    choices = [_rivals(q.event, known) for q in written if (q is left if lone else q.given is None)]
+    choices = [changes for changes in choices if changes]
+    if choices or (numeric(right) and (written or numeric(left))):
+        # Values may have been put in for the numerator of Bayes' theorem, or for the left side itself.
         joint = probability(both(left.event, left.given)) if isinstance(left, Probability) else left
-        if known.agree(joint, right) or known.agree(left, right):
-            return (
-                Relation(right, "!=", ZERO) if known.decides(Relation(left, "!=", ZERO)) else Relation(left, "=", right)
-            )
-        raise GaveUp(NOTHING_VARIES(relation=relation))
-    priors = (quantity for quantity in written if quantity.given is None)
-    about = left if isinstance(left, Probability) else next(priors, None)
-    changes = [] if about is None else _rivals(about.event, known)
-    if not changes:
-        return relation
-    sides = [(substitute(left, change), substitute(right, change)) for change in changes]
-    pairs = ((a, b) for i, a in enumerate(sides) for b in sides[i + 1 :])
-    return And(tuple(Relation(multiply(a[0], b[1]), "=", multiply(b[0], a[1])) for a, b in pairs))
+        for equation in (Relation(joint, "=", right), Relation(left, "=", right)):
+            if known.decides(equation) or ((rounded := loosened(equation, known)) and known.decides(rounded)):
+                return And(())
+        if settled(right) and all(substitute(right, change) == right for changes in choices for change in changes):
+            raise GaveUp(NOTHING_VARIES(relation=relation))
+    if settled(left) and settled(right) and not _about_a_density(relation, known):
+        symbols = sorted(free_symbols(relation), key=lambda symbol: symbol.name)
+        choices = [[{}, {symbol: Symbol(f"{symbol.name}_0")}] for symbol in symbols]
+    claims = [_cross_multiplied(relation, changes) for changes in choices]
+    return next((claim for claim in claims if known.follows(claim)), claims[0]) if claims else relation
+
+
+def _about_a_density(relation: Relation, known: Knowledge) -> bool:
+    """Then its engine knows in which variable, and on what range, the sides are to be proportional."""
+    return any(map(knows_proportions, known.solver.engines(relation)))
+
+
+def _cross_multiplied(relation: Relation, changes: list[dict[Term, Term]]) -> Term:
+    sides = [(substitute(relation.left, change), substitute(relation.right, change)) for change in changes]
+    return And(tuple(Relation(multiply(a, d), "=", multiply(c, b)) for (a, b), (c, d) in combinations(sides, 2)))
 
 
 def _rivals(hypothesis: Term, known: Knowledge) -> list[dict[Term, Term]]:

@@ -14,7 +14,7 @@ from symprob.marking.verdicts import Diagnosis
 from symprob.terms.build import add, both, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Or, Probability, Product, Sum, Term
+from symprob.terms.nodes import And, Or, Probability, Product, Sum, Term
 from symprob.terms.tree import children
 
 MOST_QUANTITIES = 12
@@ -32,6 +32,17 @@ def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tu
                     repaired = replaced_at(new, [(part, mended)])
                     if known.agree(old, repaired):
                         yield (part, mended), mistake.made(meant, slip.written, *slip.about), repaired
+
+
+def contracted(formula: Term, known: Knowledge) -> Term | None:
+    """The one probability that a formula of several is, whatever the facts."""
+    written = [quantity for quantity in quantities(formula) if isinstance(quantity, Probability)]
+    if not 1 < len(written) <= MOST_QUANTITIES:
+        return None
+    union = P(Or(tuple(q.event for q in written if not isinstance(q.event, And))), written[0].given)
+    return next(
+        (q for q in dict.fromkeys([*_meanings(formula, formula), union]) if known.sample.agree(formula, q)), None
+    )
 
 
 def swap(old: Term, new: Term, known: Knowledge) -> tuple[Pair, Term] | None:

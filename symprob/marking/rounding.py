@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
-from symprob.terms.build import decimal, digits, literal
+from symprob.terms.build import decimal, digits, literal, multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Record, Term
+
+MOST_ZEROS = 8
 
 
 class Numeral(Record, frozen=True):
@@ -55,13 +57,21 @@ def numeral(term: Term) -> Numeral | None:
 
 def rounded_like(model: Term, exact: Fraction) -> Term:
     """The number rounded as the model is, in per cent if that is, to at least two significant digits."""
-    written = numeral(model)
+    if exact < 0:
+        return Negative(rounded_like(model, -exact))
     percent = isinstance(model, Number) and model.spelling.endswith("%")
-    scale = 100 if percent else 1
-    places = 0
-    while exact and (abs(exact) * scale * 10**places < 10 or (written and written.unit * scale * 10**places < 1)):
-        places += 1
+    scale, written = 100 if percent else 1, numeral(model)
+    leading = _exponent(exact * scale) if exact else 1
+    places = max(0, 1 - leading, -_exponent(written.unit * scale) if written else 0)
+    if leading < -MOST_ZEROS:
+        mantissa = decimal(exact * scale / Fraction(10) ** leading, places + leading)
+        return multiply(mantissa, Power(number(10), number(leading - 2 * percent)))
     rounded = decimal(exact * scale, places)
-    if percent and isinstance(rounded, Number):
-        return literal(f"{rounded.spelling or digits(int(rounded.value))}%")
-    return decimal(exact, places + 2) if percent else rounded
+    assert isinstance(rounded, Number)
+    return literal(f"{rounded.spelling or digits(int(rounded.value))}%") if percent else rounded
+
+
+def _exponent(positive: Fraction) -> int:
+    """That of the power of ten at or below it."""
+    context = Context(prec=1, rounding=ROUND_FLOOR, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return context.divide(Decimal(positive.numerator), Decimal(positive.denominator)).adjusted()

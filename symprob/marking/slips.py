@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.tidy import summands
 from symprob.marking.moves import Cases, Moves, definition_of, splits
-from symprob.terms.build import ONE, SURE, add, both, conjuncts, multiply, negate, number, subtract
+from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Negative, Odds, Or, Probability, Product, Ratio, Record, Statistic, Term
 from symprob.terms.statements import Disjoint, Independent
@@ -24,6 +24,8 @@ class Slip(Record, frozen=True):
     written: Term
     right: Term
     about: tuple[Term, ...] = ()
+    by_formula_only: bool = False
+    """Whether its value alone is better explained by another mistake."""
 
 
 def transposed(meant: Probability, _: Moves) -> Iterator[Slip]:
@@ -127,6 +129,10 @@ def missing_case(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]
     for cases in moves.partitions(meant):
         for size in dict.fromkeys((len(cases) - 1, *range(1, len(cases) if len(cases) <= MOST_TO_COMBINE else 2))):
             for kept in combinations(cases, size):
+                if isinstance(meant, Probability) and not moves.known.hypotheses.node(
+                    negate(meant.event), either(*kept)
+                ):
+                    continue  # These cases lie within the event, so their sum would be just their own probability.
                 missing = tuple(case for case in cases if case not in kept)
                 yield Slip(_weighted(meant, kept), _weighted(meant, cases), missing)
                 if isinstance(meant, Probability):
@@ -136,7 +142,7 @@ def missing_case(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]
         # The denominator of Bayes' theorem, without the hypothesis itself.
         for evidence, rest in splits(meant.given):
             own, other = (_weighted(P(evidence, rest), (case,)) for case in (meant.event, negate(meant.event)))
-            yield Slip(Ratio(own, other), Ratio(own, add(own, other)), (meant.event,))
+            yield Slip(Ratio(own, other), Ratio(own, add(own, other)), (meant.event,), by_formula_only=True)
 
 
 def unweighted(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]:
@@ -162,7 +168,8 @@ def _halves(event: Term) -> list[tuple[Term, Term]]:
 
 
 def _within(quantity: Probability | Statistic, case: Term) -> Term:
-    return replace(quantity, given=both(case, quantity.given))
+    narrows = isinstance(quantity.given, Or) and case in quantity.given.parts
+    return replace(quantity, given=case if narrows else both(case, quantity.given))
 
 
 def _weighted(quantity: Probability | Statistic, cases: Cases) -> Term:
