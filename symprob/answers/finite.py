@@ -20,7 +20,7 @@ from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import ZERO
+from symprob.terms.build import ZERO, conjuncts
 from symprob.terms.nodes import Probability, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
@@ -143,8 +143,8 @@ class Finite(Engine):
 
     def _prove(self, question: Prove, setter: Setter) -> Verdict | None:
         claim = question.statement
-        if isinstance(claim, Relation):
-            return self._compared(question, claim, setter) if atoms(claim) else None
+        if goals := [part for part in conjuncts(claim) if isinstance(part, Relation) and atoms(part)]:
+            return self._relations(question, goals, setter) if len(goals) == len(conjuncts(claim)) else None
         listed = isinstance(claim, Independent) and outcomes(self.hypotheses, Values(claim.whether))
         if not (isinstance(claim, Independent) and listed and all(outcomes(self.hypotheses, m) for m in claim.members)):
             return None
@@ -159,6 +159,14 @@ class Finite(Engine):
             return verdict
         said = remarks.paths(self.hypotheses, claim, holds=isinstance(verdict, Proved))
         return replace(verdict, notes=(*said, *verdict.notes))
+
+    def _relations(self, question: Prove, goals: list[Relation], setter: Setter) -> Verdict | None:
+        verdicts = [self._compared(question, goal, setter) for goal in goals]
+        proved = [verdict for verdict in verdicts if isinstance(verdict, Proved)]
+        if len(proved) < len(goals):
+            return next((verdict for verdict in verdicts if isinstance(verdict, Refuted)), None)
+        provided = tuple(dict.fromkeys(condition for verdict in proved for condition in verdict.provided))
+        return replace(proved[0], cases=tuple(each.proof for each in proved[1:] if each.proof), provided=provided)
 
     def _independence(self, question: Prove, claim: Independent, setter: Setter) -> Verdict | None:
         proofs, idle = [], []

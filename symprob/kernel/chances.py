@@ -21,9 +21,11 @@ from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
+    Constant,
     Do,
     Draws,
     Family,
+    If,
     Iterated,
     Power,
     Probability,
@@ -101,6 +103,9 @@ def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     if row.joint and distribution is None:
         return None
 
+    if isinstance(event, Relation) and event.left == names[0] and isinstance(event.right, Symbol):
+        return _at_any_value(hypotheses, event, distribution)
+
     def holds(value: Value) -> bool:
         return bool(value_at(event, {names[0]: value}))
 
@@ -112,6 +117,18 @@ def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     if all(value in listed for value in inside):
         return "row", add(*(listed[value] for value in inside))
     return ("row-rest", subtract(ONE, *(listed[v] for v in outside))) if all(v in listed for v in outside) else None
+
+
+def _at_any_value(hypotheses: Hypotheses, event: Relation, family: Term | None) -> Formula:
+    """P(X = k) for a whole number k."""
+    k = event.right
+    whole_number = Relation(k, "in", Constant("integers")) in hypotheses.claims
+    if not (whole_number and event.operator == "=" and isinstance(family, Family) and family.name != "Bernoulli"):
+        return None
+    if not isinstance(values := support(family), range):
+        return None
+    within = both(Relation(number(values[0]), "<=", k), Relation(k, "<=", number(values[-1])))
+    return "row" if family.name == "Uniform" else family.name.lower(), If(within, _general_term(family, k), ZERO)
 
 
 def _multinomial(hypotheses: Hypotheses, event: Term, family: Term | None) -> Formula:
@@ -148,7 +165,7 @@ def unused_index(hypotheses: Hypotheses, letter: str) -> Symbol:
     return next(index for name in names if (index := Symbol(name)) not in hypotheses.symbols)
 
 
-def _general_term(family: Family, k: Symbol) -> Term:
+def _general_term(family: Family, k: Term) -> Term:
     if family.name == "Uniform":
         return Ratio(ONE, number(len(masses(family))))
     if family.name == "Binomial":

@@ -9,7 +9,7 @@ from itertools import chain, combinations, product
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import separated
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.variables import assignments, unrolled, value_at
+from symprob.kernel.variables import assignments, range_of, unrolled, value_at
 from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
 from symprob.terms.nodes import (
     Do,
@@ -145,14 +145,16 @@ def _about(hypotheses: Hypotheses, term: Term, owners: dict[Term | int, int], ca
 
 
 def outcomes(hypotheses: Hypotheses, term: Term) -> list[Term] | None:
-    """The ways in which an event, a finite variable or a braced group can turn out; None if they cannot be listed."""
+    """The ways in which an event, a finite quantity or a braced group can turn out; None if they cannot be listed."""
     if isinstance(term, Values):
         each = [found for member in term.members if (found := outcomes(hypotheses, member)) is not None]
         return [both(*choice) for choice in product(*each)] if len(each) == len(term.members) else None
     if is_event(term):
         return None if isinstance(term, Run) else [term, negate(term)]
-    values = hypotheses.diagram.domains.get(term)
-    return None if values is None else [Relation(term, "=", value_term(value)) for value in values]
+    try:
+        return [Relation(term, "=", value_term(value)) for value in range_of(hypotheses.diagram.domains, term)]
+    except NotRational:
+        return None
 
 
 def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:

@@ -119,7 +119,8 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
         return True
     match found[0].marginal(name, found[1]) if found else None:
         case Family("Uniform", (Span(),)):
-            return statistic not in planner.asked or _outcomes(planner, *statistic.arguments) > 8
+            quoted = statistic not in planner.asked and name == statistic.arguments[0]
+            return quoted or _outcomes(planner, *statistic.arguments) > 8
         case Family():
             return True
     return False

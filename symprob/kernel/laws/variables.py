@@ -70,16 +70,16 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     ),
     "draw": (Phrase("drawing without replacement", "выбор без возвращения", "不放回抽样"), (chances.by_draw,)),
     "draw-by-symmetry": (
-        Phrase("drawing without replacement, in any order", "выбор без возвращения в любом порядке", "不放回抽样与次序无关"),
+        Phrase("draws in any order are alike", "порядок извлечений не важен", "抽签与次序无关"),
         (chances.by_draw,),
     ),
     "frequency": (SHARE, (chances.by_table,)),
     "share": (SHARE, (chances.by_share,)),
     "count": (Phrase("counting", "подсчитываем", "计数"), (chances.by_table,)),
     "cells": (Phrase("from the table", "по таблице", "查表"), (chances.by_table,)),
-    "family-mean": (Phrase("mean of the distribution", "среднее этого распределения", "该分布的均值"), (moments.by_family,)),
+    "family-mean": (Phrase("its known mean", "среднее распределения", "该分布的均值"), (moments.by_family,)),
     "family-variance": (
-        Phrase("variance of the distribution", "дисперсия этого распределения", "该分布的方差"),
+        Phrase("its known variance", "дисперсия распределения", "该分布的方差"),
         (moments.by_family,),
     ),
     "linearity": (
