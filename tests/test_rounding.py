@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from homework import SCREENING, marked, summary
 
+from symprob.cli import main
+
 THIRDS = "P(A) = 1/3; P(B) = 1/7; independent A, B"
 
 
@@ -169,3 +171,8 @@ def test_the_tables_in_the_manual_are_true():
 def test_a_correction_is_rounded_as_the_slip_was(calculation, right):
     corrected = marked("", calculation).fault.corrected
     assert corrected == marked("", f"{calculation.split('≈')[0]} ≈ {right}").findings[0].relation
+
+
+def test_strict_changes_the_exit_status(capsys):
+    assert [main([*flags, "-e", "check 1/6 = 0.17"]) for flags in ([], ["--strict"])] == [0, 1]
+    assert "does not pass" in capsys.readouterr().out

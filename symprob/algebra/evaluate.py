@@ -56,6 +56,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 COUNTS = {"at least": operator.ge, "at most": operator.le, "exactly": operator.eq}
 
 

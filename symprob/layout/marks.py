@@ -271,4 +271,6 @@ def _briefly(value: Term, style: Style) -> Term | Sentence:
 def _answer(verdict: Marked, value: Term, style: Style) -> Term:
     exact = Relation(verdict.findings[0].relation.left, "~" if isinstance(value, Family) else "=", value)
     rough = _with_decimal(value, style)
+    if exact.left == value:
+        return rough
     return exact if rough == value else And((exact, rough))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from symprob.algebra.evaluate import OPPOSITE
 from symprob.answers.solver import NO_METHOD
 from symprob.answers.verdicts import Refuted, Unknown
 from symprob.kernel.conditions import conditions
@@ -21,7 +22,6 @@ from symprob.terms.nodes import And, Relation, Symbol, Term, Variable
 from symprob.terms.problem import Find, Prove
 from symprob.terms.tree import walk
 
-OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 ABSURD = Relation(ZERO, ">", ONE)
 
 
