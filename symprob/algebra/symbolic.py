@@ -236,7 +236,7 @@ class Translation:
 
 def _isolated(root: Expr) -> Expr:
     (low, high), _ = root.poly.intervals()[root.index]
-    x = sympy.Symbol("x", real=True)
+    x = sympy.Symbol("ξ", real=True)
     return Root(sympy.Lambda(x, root.poly.as_expr(x)), low, high)
 
 

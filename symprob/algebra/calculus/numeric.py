@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -61,6 +62,19 @@ def approximate(term: Term, digits: int = 12) -> Fraction | None:
     return None if value is None else Fraction(*mpmath.libmp.to_rational(value._mpf_))
 
 
+def heights(term: Term, symbol: Term, places: Sequence[float]) -> list[float | None]:
+    """A function's values, for drawing. None where it has no finite one."""
+    value, x = to_sympy(term), to_sympy(symbol)
+    evaluation, found = _Evaluation(6), []
+    for place in places:
+        try:
+            height = evaluation.at(value, {x: mpmath.mpf(place)})
+        except (ArithmeticError, ValueError, TypeError):
+            height = None
+        found.append(float(height) if isinstance(height, mpmath.mpf) and mpmath.isfinite(height) else None)
+    return found
+
+
 def number(value: Expr, point: Mapping[Expr, Expr], digits: int = 12) -> Any:
     """A finite real mpmath number, or None."""
     with mpmath.workdps(digits + (6 if value.has(sympy.Integral) else 40)):
@@ -83,12 +97,14 @@ class _Evaluation:
         if value in self.constants:
             return self.constants[value]
         found = self._at(value, point)
-        if value.is_Atom or (point and value not in self.constants and self._fixed(value)):
+        if self._fixed(value):
             self.constants[value] = found
         return found
 
-    def _fixed(self, value: Expr) -> bool:
-        return all(part in self.constants for part in value.args)
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def _fixed(value: Expr) -> bool:
+        return not value.free_symbols
 
     def _at(self, value: Expr, point: Point) -> Any:
         kind = type(value)
