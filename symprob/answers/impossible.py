@@ -93,9 +93,9 @@ def _opposites(claim: Relation, others: Models) -> Iterator[Relation]:
     bounds = others.bounds(claim.left) if (value := constant(claim.right)) is not None else None
     for operator, bound in (("<=", bounds.upper), (">=", bounds.lower)) if bounds else ():
         limit = bound and constant(bound)
-        if bound and isinstance(limit, Fraction) and not COMPARISONS[operator](value, limit):
-            if not claim.operator.startswith((operator[0], "!")):
-                yield Relation(claim.left, operator, spelt(limit, in_decimals([claim])))
+        opposed = not claim.operator.startswith((operator[0], "!"))
+        if opposed and isinstance(limit, Fraction) and not COMPARISONS[operator](value, limit):
+            yield Relation(claim.left, operator, spelt(limit, in_decimals([claim])))
     yield from (Relation(claim.left, operator, claim.right) for operator in OPPOSITES[claim.operator])
 
 

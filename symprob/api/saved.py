@@ -126,7 +126,9 @@ def _compare(answer: dict[str, Any], verdict: Verdict) -> None:
     true = data.answer(verdict, (), "en")
     where = f"of the answer at line {verdict.question.line}"
     for key in CLAIMS:
-        need(answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
+        # Bounds are left out when they take too long, so one side may lack them.
+        optional = key in ("lower", "upper", "attained") and None in (answer.get("lower"), true.get("lower"))
+        need(optional or answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
     chains = [chain for each in _proofs(verdict).values() for proof in each for chain in proof.chains]
     for step in answer["steps"] if chains else ():
         shown = (step["lhs"], step.get("relation", "="), step["rhs"], set(step["laws"]))
