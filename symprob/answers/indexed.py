@@ -11,7 +11,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.evaluate import NotRational
 from symprob.algebra.iterated import factors
 from symprob.answers.certify import goals
 from symprob.answers.engine import Asked, Engine, subject
@@ -21,7 +21,7 @@ from symprob.answers.verdicts import Contradiction, Refuted, Undetermined, Unkno
 from symprob.decide.models import Models
 from symprob.derive.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
 from symprob.derive.indexed.finding import GENERAL_MOVERS, found
-from symprob.derive.indexed.instances import Choice, choices, large, written, written_facts
+from symprob.derive.indexed.instances import Choice, choices, large, plain_truth, written, written_facts
 from symprob.derive.indexed.repetition import cut_short, is_endless, repeats_itself
 from symprob.derive.prove.prover import Prover
 from symprob.kernel.conditions import conditions
@@ -161,25 +161,21 @@ class Indexed(Engine):
         statement = question.statement
         if not isinstance(statement, Relation) or is_endless(self.hypotheses, statement):
             return None
-        proofs = [
-            found(self._prover, side) if random_names(side) else None for side in (statement.left, statement.right)
-        ]
-        left, right = (
-            p.conclusion.right if p else s for p, s in zip(proofs, (statement.left, statement.right), strict=True)
-        )
-        closed = Relation(left, statement.operator, right)
-        if random_names(closed) or len(sizes := free_symbols(closed)) != 1:
+        sides = (statement.left, statement.right)
+        proofs = {side: proof for side in sides if random_names(side) and (proof := found(self._prover, side))}
+        left, right = (proofs[side].conclusion.right if side in proofs else side for side in sides)
+        if random_names(left, right) or len(sizes := free_symbols(left) | free_symbols(right)) != 1:
             return None
         (size,) = sizes
+        ranges = [each for proof in proofs.values() for each in self._prover.needs(proof, proof.conclusion, ()) or ()]
+        steady = repeats_itself(self.hypotheses) and not conditions(statement)
         for value in large(self.hypotheses, size):
             choice: Choice = {size: value}
-            there = substitute(closed, choice)
-            if constant(there.left) is None or constant(there.right) is None or truth(there):  # type: ignore[attr-defined]
-                continue
-            steady = repeats_itself(self.hypotheses) and not conditions(statement)
-            if steady or self._models(self.hypotheses, statement, choice):
+            there = Relation(substitute(left, choice), statement.operator, substitute(right, choice))
+            fails = plain_truth(there) is False and all(plain_truth(substitute(each, choice)) for each in ranges)
+            if fails and (steady or self._models(self.hypotheses, statement, choice)):
                 note = THERE(choice=Relation(size, "=", value), relation=there)
-                proof = proofs[0] or proofs[1]
+                proof = next(iter(proofs.values()), None)
                 return Refuted(question=question, counterexample=((size, value),), proof=proof, notes=(note,))
         return None
 

@@ -33,7 +33,9 @@ from symprob.terms.wording import Phrase
 Solve = Callable[[Sequence[Fact], Find], Verdict]
 
 EFFORT = 250
+"""How many states a search may look at."""
 HINT_SECONDS = 0.5
+"""How long Z3 may take over a question that only guides the search."""
 ALIKE = Phrase(
     "The other cases are proved in the same way.",
     "Остальные случаи доказываются так же.",
@@ -68,7 +70,7 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
 
     def last_resort(goal: Relation) -> Proof | None:
         assumed = [*defined, *conditions(goal)]
-        if found := _by_cells(goal, assumed, models):
+        if found := _by_cells(goal, assumed, prover):
             return found
         if models.entails(goal, assumed):
             return Proof((Writer(goal.left).becomes(goal.right, "solver", goal, relation=goal.operator).chain(),))
@@ -81,9 +83,8 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
 
 def with_steps(claim: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:
     """A proof of a claim that follows from the facts, in which no step rests on Z3 alone."""
-    return Prover(models.hypotheses, judge_of(models), EFFORT).proof(claim, assumed) or _by_cells(
-        claim, assumed, models
-    )
+    prover = Prover(models.hypotheses, judge_of(models), EFFORT)
+    return prover.proof(claim, assumed) or _by_cells(claim, assumed, prover)
 
 
 def judge_of(models: Models) -> Judge:
@@ -146,10 +147,9 @@ def _by_values(goal: Relation, line: int, models: Models, solve: Solve) -> Proof
     return compared(halves[0], halves[1], goal.operator)
 
 
-def _by_cells(goal: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:
+def _by_cells(goal: Relation, assumed: Sequence[Term], prover: Prover) -> Proof | None:
     """Complete for what is linear in the probabilities of outcomes, though plain to read."""
-    judge = judge_of(models)
-    deriver = Deriver(Knowledge(models.hypotheses), assumed, lambda condition: bool(judge(condition, assumed)))
+    deriver = Deriver(Knowledge(prover.hypotheses), assumed, lambda condition: bool(prover.judge(condition, assumed)))
     chains = Linear(deriver).prove(goal)
     proof = Proof(tuple(chains)) if chains else None
-    return proof if proof and Prover(models.hypotheses, judge, 0).accepts(proof, goal, assumed) else None
+    return proof if proof and prover.accepts(proof, goal, assumed) else None

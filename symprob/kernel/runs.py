@@ -105,8 +105,12 @@ def linear(term: Term) -> dict[Term, Fraction] | None:
         whole = isinstance(part, Number) and part.value.denominator == 1
         if not (whole or isinstance(part, Sum | Negative) or (isinstance(part, Symbol) and not part.index)):
             return None
-    base = evaluate(term, lambda _: Fraction(0))
-    slopes = {s: evaluate(term, lambda atom, s=s: Fraction(atom == s)) - base for s in free_symbols(term)}  # type: ignore[misc]
+
+    def with_only(symbol: Term | None) -> Fraction:
+        return Fraction(evaluate(term, lambda atom: Fraction(atom == symbol)))
+
+    base = with_only(None)
+    slopes: dict[Term, Fraction] = {symbol: with_only(symbol) - base for symbol in free_symbols(term)}
     return {ONE: base} | {symbol: slope for symbol, slope in slopes.items() if slope}
 
 
@@ -241,11 +245,12 @@ def _joined(context: Context, parts: tuple[Term, ...], index: Symbol) -> Members
     while indices:
         if after := next((i for i in indices if follows(span.high, i)), None):
             span = Span(span.low, after)
+            indices.remove(after)
         elif before := next((i for i in indices if follows(i, span.low)), None):
             span = Span(before, span.high)
+            indices.remove(before)
         else:
             return None
-        indices.remove(after or before)  # type: ignore[arg-type]
     return Members(True, member(runs[0], index), span)
 
 

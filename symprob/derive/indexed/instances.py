@@ -83,11 +83,16 @@ def _near(symbol: Symbol, plain: Sequence[Relation]) -> list[int]:
     return [int(bound) + step for bound in bounds for step in (0, 1) if SMALL[-1] < bound + step <= 1000]
 
 
-def _allows(claim: Term) -> bool:
+def plain_truth(claim: Term) -> bool | None:
+    """None unless it is a relation between numbers alone."""
     try:
         return truth(claim)
     except (NotRational, ZeroDivisionError, TypeError):
-        return True
+        return None
+
+
+def _allows(claim: Term) -> bool:
+    return plain_truth(claim) is not False
 
 
 def large(hypotheses: Hypotheses, size: Symbol) -> Iterator[Term]:

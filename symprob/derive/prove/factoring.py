@@ -69,9 +69,8 @@ def _multiplied_out(setting: Setting, product: Product) -> Iterator[Move]:
 
 
 def _is_joint(setting: Setting, claim: Independent, atom: Probability) -> bool:
-    return all(map(is_event, claim.members)) and setting.diagram.node(both(*claim.members)) == setting.diagram.node(
-        atom.event
-    )
+    node = setting.diagram.node
+    return all(map(is_event, claim.members)) and node(both(*claim.members)) == node(atom.event)
 
 
 def _settles(event: Term, name: Term) -> bool:

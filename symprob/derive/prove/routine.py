@@ -48,30 +48,45 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
     if not isinstance(old, Probability):
         return 1 if law in ("marginal", "least-or-greatest") else None
     if law in ("given", "premise", "each"):
-        forwards = law == "each" or (
-            isinstance(move.fact, Relation) and setting.key(move.fact.left) == setting.key(old)
-        )
-        return (5 if forwards else 5.5) if move.relation != "=" else 0.5 if forwards else None
+        return _by_fact(setting, move)
     if setting.key(old) in setting.kept and (old.given or law not in INDEPENDENCE):
         return None
     if law in INDEPENDENCE and move.relation == "=":
         return INDEPENDENCE[law]
     if law in TOWARDS_FACTS or (law == "almost-sure" and _parts(new) > _parts(old)):
-        conditional = [atom for atom in probabilities(new) if atom.given and atom.given != old.given]
-        own = [atom for atom in conditional if set(conjuncts(atom.event)) & set(conjuncts(old.event))] or conditional
-        if own and all(setting.key(atom) in setting.given for atom in own):
-            return TOWARDS - 0.5 - len(conditional) / 100
-        return TOWARDS if own and all(_is_known(setting, atom, moves) for atom in own) else None
-    if law == "union-bound":
-        return GIVING_AWAY
+        return _towards_facts(setting, old, new, moves)
+    return GIVING_AWAY if law == "union-bound" else _plainer(setting, move, old)
+
+
+def _by_fact(setting: Setting, move: Move) -> float | None:
+    """An equation is used as it is written, and at once. An inequality gives something away, so it comes last."""
+    from_left = isinstance(move.fact, Relation) and setting.key(move.fact.left) == setting.key(move.rewrite.target)
+    forwards = from_left or move.rewrite.law == "each"
+    if move.relation == "=":
+        return 0.5 if forwards else None
+    return 5 if forwards else 5.5
+
+
+def _towards_facts(setting: Setting, old: Probability, new: Term, moves: Callable[[Term], list[Move]]) -> float | None:
+    """Conditioning is routine when something is known of each conditional probability that it brings in."""
+    conditional = [atom for atom in probabilities(new) if atom.given and atom.given != old.given]
+    own = [atom for atom in conditional if set(conjuncts(atom.event)) & set(conjuncts(old.event))] or conditional
+    if own and all(setting.key(atom) in setting.given for atom in own):
+        return TOWARDS - 0.5 - len(conditional) / 100
+    return TOWARDS if own and all(_is_known(setting, atom, moves) for atom in own) else None
+
+
+def _plainer(setting: Setting, move: Move, old: Probability) -> float | None:
+    """Conditions go first, then unions, then negations. Each of these moves leaves fewer, so they come to an end."""
+    law, new = move.rewrite.law, move.rewrite.replacement
     if law == "almost-sure":
-        return 2.5 if _parts(new) < _parts(old) else None
+        return 2.5
     if law == "definition":
         simpler = all(_parts(atom) < _parts(old) for atom in probabilities(new))
         return 3 + move.cost / 10 if simpler and not _within_a_case(setting, old) else None
     if law in ("same-event", "same-members", "absorption"):
         return 3.5 if len(list(walk(new))) < len(list(walk(old))) else None
-    if law in ("addition", "inclusion-exclusion", "complement", "additivity") and move.relation == "=":
+    if law in ("addition", "inclusion-exclusion", "complement", "additivity"):
         order = 4.2 if law in ("complement", "additivity") else 4
         return order + move.cost / 10 if all(_tangle(atom) < _tangle(old) for atom in probabilities(new)) else None
     return None
