@@ -95,6 +95,8 @@ def test_an_error_is_found(text, step, mistake):
         r"$$P(W|S) = P(W|S,C_1)P(C_1) + P(W|S,C_2)P(C_2) + P(W|S,C_3)P(C_3)$$",
         r"$$P(a < X \le b) = P(X \le b) - P(X \le a)$$",
         r"$$p(y|D) = \int p(y|\theta)p(\theta|D)d\theta$$",
+        r"$$\hat y = \arg\max_y P(y|x) = \operatorname*{argmax}_y P(x|y)P(y)$$",
+        r"$$\begin{cases} P(A^c) = 1 - P(A) \\ P(\Omega) = 1 \end{cases}$$",
         r"$$P(B|~A) = 1 - P(~B|~A)$$",
         r"$$P(\text{flu}|\text{positive}) = \frac{P(\text{pos}|\text{flu})P(\text{flu})}{P(\text{positive})}$$",
         r"$P(S) = P(S^c) = 1/2$, $P(R|S) = 0.9$, $P(R|S^c) = 0.2$. $$P(S|R) = \frac{P(R|S)}{P(R|S) + P(R|S^c)}$$",
@@ -136,6 +138,7 @@ def test_sound_working_passes(text):
         "1. Here $P(A) = 0.2$.\n2. Of 10 cards, 3 are red: $P(A^c) = 1 - P(A) = 1 - 3/10 = 0.7$",
         "Let $P(A) = 0.2$.\n\n**Problem 2.** Then $P(A^c) = 0.5$.",
         r"$$P(A) = 2p = 1 - p$$",
+        "# Solution 1\n\n$P(A) = 0.2$\n\n# Solution 2\n\nSo $P(A^c) = 0.5$.",
         r"$P(A) = 0.5$, $P(B) = 0.4$, $P(AB) = 0.3$. For disjoint events, $P(A \cup B) = P(A) + P(B)$.",
         r"If $A$ is as likely as $B$, then $P(A|B) = P(B|A)$.",
         r"$P(sun) = 0.5$, $P(rain) = 0.5$, $P(rain|sun) = 0.2$, $P(sun|rain) = 0.4$",
@@ -201,6 +204,10 @@ def test_a_rounded_result_may_be_used_later():
     text = r"$P(B) = \frac{3}{7} \approx 0.43$, so $P(B^c) = 1 - P(B) = 1 - 0.43 = 0.57$"
     assert statuses(text) == ["correct", "rounded"]
     assert not verdicts(text, strict=True)[1].passes
+
+
+def test_a_step_that_changes_the_best_choice_does_not_pass():
+    assert statuses(r"$\arg\max_y P(y|x) = \arg\max_y P(x|y)P(x)$") == ["unknown"]
 
 
 def test_an_unreadable_chain_is_unknown_with_the_reason():

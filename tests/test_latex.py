@@ -30,6 +30,8 @@ SPELLINGS = {
     "0.95 * 2%": r"0{,}95 \cdot 2\% ; .95 \times 2\,\% ; (0.95)(2\%)",
     "3 * 10^(-6)": r"3 \times 10^{-6}",
     "2 theta": r"2\theta ; 2 θ",
+    "if 0 < x <= 1 then x else 0": r"\begin{cases} x, & \text{if } 0 < x \le 1 \\ 0 & \text{otherwise} \end{cases}",
+    "argmin(a^2, a)": r"\arg\min_a a^2 ; \operatorname*{arg\,min}_{a} a^{2}",
     "1000000": r"1{,}000{,}000 ; 1\,000\,000",
     "sum(P(B | A_i) P(A_i), i = 1..n)": r"\sum_{i=1}^n P(B|A_i)P(A_i) ; P(B|A_1)P(A_1) + \cdots + P(B|A_n)P(A_n)",
     "prod(P(A_i), i = 1..n)": r"\prod\limits_{i=1}^{n} P(A_i) ; P(A_1) P(A_2) \cdots P(A_n)",
@@ -43,7 +45,7 @@ SPELLINGS = {
 )
 def test_each_spelling_gives_the_term_of_the_plain_language(meant, latex):
     (question,) = read_problem(f"X in {{1..6}}\nfind {meant}").parts[0].questions
-    assert plain(read_chain(f"{latex} = 1").relations[0].left) == plain(question.expression)
+    assert plain(read_chain(f"1 = {latex}").relations[0].right) == plain(question.expression)
 
 
 @pytest.mark.parametrize(

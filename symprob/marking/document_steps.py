@@ -21,7 +21,7 @@ from symprob.marking.quantities import parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, multiply, negate, number
 from symprob.terms.clock import patiently
-from symprob.terms.nodes import Or, Probability, Relation, Symbol, Term
+from symprob.terms.nodes import Call, Event, Or, Probability, Relation, Symbol, Term
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase, Sentence
@@ -65,6 +65,8 @@ class Working:
         left, operator, right = relation.left, relation.operator, relation.right
         if operator == "∝":
             return self._proportional(relation, start)
+        if any(isinstance(part, Call) and part.name.startswith("arg") for part in parts(relation)):
+            return self._same_optimum(relation)
         if not unknowns(self.known, left, right):
             return judge(relation, self.known)
         if operator not in ("=", "≈"):
@@ -213,6 +215,21 @@ class Working:
             for q in self.known.stated
         )
 
+    def _same_optimum(self, relation: Relation) -> Finding:
+        """A factor that is the same for every choice does not change the best one."""
+        match relation.left, relation.right:
+            case Symbol(), _:
+                self.taken[relation.left] = relation.right
+                return Finding(relation, "holds")
+            case Call(name, (first, Symbol() as choice)), Call(other, (second, again)) if (name, choice) == (
+                other,
+                again,
+            ):
+                about = Probability(Event(choice.name))
+                if self._proportional(Relation(first, "∝", second), about).status == "holds":
+                    return Finding(relation, "holds")
+        return undecided(relation)
+
     def _proportional(self, relation: Relation, start: Term) -> Finding:
         """The ratio of the sides is the same when the event that the chain is about fails."""
         about = atoms(start.event) if isinstance(start, Probability) else []
@@ -229,7 +246,7 @@ class Working:
             )
             for name in about
         ]
-        if settled(right) or not needed or None in needed:
+        if settled(right) or not needed or None in needed or not set(about) <= set(atoms(left)):
             return undecided(relation)
         self.assumes += [statement for some in needed for statement in some or ()]
         return Finding(relation, "holds")

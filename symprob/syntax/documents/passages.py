@@ -20,7 +20,7 @@ from symprob.terms.problem import Fact
 ITEM = "\f"
 """In the words before a chain, the start of a list's item."""
 _KEEPS = re.compile(
-    r"(?i)[\W\d]*(\w+ )?(solutions?|soln?|answers?|ans|proof"
+    r"(?i)[\W\d]*(\w+ )?(?P<kind>solutions?|soln?|answers?|ans|proof"
     r"|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])"
 )
 _PROBLEM = re.compile(
@@ -57,6 +57,7 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
     wanted = COMMANDS if facts else {r"\Pr", r"\odds"}
     passages: list[Passage] = []
     section, heading, before = 0, "", ""
+    solved: set[str] = set()
     for place, (piece, tokens) in enumerate(pieces):
         if piece.kind == "formula":
             following = pieces[place + 1][0] if place + 1 < len(pieces) else piece
@@ -66,12 +67,16 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
                 passages.append(Passage(chain, piece.cell, section, heading, before, after))
                 before = ""
             before += "" if chains else f"${piece.text}$"
-        elif piece.kind == "heading" and not _KEEPS.match(piece.text):
-            section, heading, before = section + 1, piece.text, ""
+        elif piece.kind == "heading":
+            # A second heading of the same kind is the solution of another problem.
+            kind = kept["kind"].casefold() if (kept := _KEEPS.match(piece.text)) else ""
+            if not kind or kind in solved:
+                section, heading, before, solved = section + 1, piece.text, "", set()
+            solved.add(kind)
         elif piece.kind == "prose" and (
             starts := [m for m in _PROBLEM.finditer(piece.text) if m.start() or not before]
         ):
-            section, before = section + 1, piece.text[starts[-1].start() :]
+            section, before, solved = section + 1, piece.text[starts[-1].start() :], set()
         else:
             before += ITEM if piece.kind == "item" else piece.text
     return passages

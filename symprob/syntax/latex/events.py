@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symprob.syntax.latex.ellipsis import DOTS, with_runs
 from symprob.syntax.latex.names import Names
-from symprob.syntax.latex.quantities import Quantities
+from symprob.syntax.latex.quantities import COMPARISONS, Quantities
 from symprob.syntax.latex.shapes import Node, bare, leaf, mark, parts, scripts, transcript
 from symprob.terms.build import IMPOSSIBLE, SURE, both
 from symprob.terms.errors import InputError
@@ -33,7 +33,6 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import substitute
 
-_COMPARISONS = {r"\ne": "!=", r"\le": "<=", r"\ge": ">=", r"\in": "in", r"\notin": "in"}
 _COUNTS: dict[tuple[str, ...], str] = {
     words: kind
     for kind, russian, chinese in (
@@ -212,7 +211,7 @@ class Events:
         return And(tuple(links)) if len(links) > 1 else links[0]
 
     def _related(self, left: Node, operator: str, right: Node) -> Term:
-        sign = _COMPARISONS.get(operator, str(operator))
+        sign = COMPARISONS.get(operator, str(operator))
         subject = self._subject(left, right, sign)
         if sign != "in":
             return Relation(subject, sign, self._value(right, sign))

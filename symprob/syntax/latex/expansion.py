@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASURES, ROW, SIGNS, SPACES, STANDARD
+from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASURES, ROW, SIGNS, SPACES, STANDARD, THEN
 from symprob.syntax.latex.tex import Macro, Macros, Stream, Token, tokenize, written
 
 _FORMULA = re.compile(r"[\d\s.,%=]*\d[\d\s.,%=]*|\s*[=|]\s*|.*\b(P|Pr|Prob)\s*[(\[].*", re.DOTALL)
@@ -29,13 +29,15 @@ def expanded(tokens: Sequence[Token], macros: Macros) -> list[Token]:
             spaced = True
             if token in _WIDE and stream.peek() in _WIDE:
                 found.append(token.respelled(GAP))
+        elif token == "{" and stream.peek() in (r"\%", "%") and stream.peek(1) == "}":
+            stream.put(stream.until("}"), token)
         elif token == "{" and stream.peek() == "}" and not (found and found[-1] in ARGUMENTS):
             stream.take()
             if found[-1:] == ["{"] and stream.peek() in ("_", "^") and not (found[1:] and found[-2] in ARGUMENTS):
                 # Equation editors write a subscript as A{{}_{1}}.
                 found.pop()
                 stream.put(stream.until("}"), token)
-        elif (kept := _command(token, stream, macros)) is not None:
+        elif (kept := _command(token, found[-1] if found else "", stream, macros)) is not None:
             found.append(Token(kept, token.line, token.spaced or spaced))
             spaced = False
     return found
@@ -46,7 +48,7 @@ def _is_denial(tilde: Token, before: Token, after: Token) -> bool:
     return after.isalpha() and not after.spaced and (tilde.spaced or not before.spaced)
 
 
-def _command(token: Token, stream: Stream, macros: Macros) -> str | None:
+def _command(token: Token, before: str, stream: Stream, macros: Macros) -> str | None:
     """What stands for the token once the arguments that belong to it are dealt with."""
     match str(token):
         case r"\text" | r"\mathrm":
@@ -67,7 +69,9 @@ def _command(token: Token, stream: Stream, macros: Macros) -> str | None:
             above, body = stream.argument(), stream.argument()
             stream.put([token.respelled(r"\questeq")] if above in (["?"], ["!"]) else body, token)
         case r"\begin" | r"\end":
-            return _environment(token, stream)
+            return _environment(token, stream, valued=before not in ("", ROW, GAP, THEN))
+        case r"\arg" if stream.peek() in (r"\max", r"\min"):
+            return r"\arg" + stream.take()[1:]
         case r"\not":
             return {"=": r"\ne", r"\in": r"\notin"}[stream.take()] if stream.peek() in ("=", r"\in") else r"\neg"
         case r"\sqrt" if stream.skip("["):
@@ -110,13 +114,17 @@ def _braced(tokens: Sequence[Token], place: Token) -> list[Token]:
     return [Token("{", place.line), *tokens, Token("}", place.line)]
 
 
-def _environment(token: Token, stream: Stream) -> str | None:
+def _environment(token: Token, stream: Stream, valued: bool) -> str | None:
+    """Where no value is expected, `cases` only brackets several equations."""
     name = written(stream.argument()).rstrip("\\*")
     if token == r"\end":
         return None
-    if name.endswith(("matrix", "cases")):
+    if name.endswith("matrix") or (name.endswith("cases") and valued):
         body = stream.until(r"\end")
         stream.argument()
+        if name.endswith("cases"):
+            stream.put(_braced(_branches(body, token), token), token)
+            return r"\cases"
         if name == "pmatrix" and body.count(Token(ROW)) == 1 and "&" not in body:
             stream.put(_braced([t.respelled(r"\choose") if t == ROW else t for t in body], token), token)
             return None
@@ -126,6 +134,21 @@ def _environment(token: Token, stream: Stream) -> str | None:
     if name in _TABLES:
         stream.argument()
     return None
+
+
+def _branches(body: list[Token], place: Token) -> list[Token]:
+    """Each row's value and condition, in braces, without the words and the commas around them."""
+    rows, found = Stream(body), []
+    while rows:
+        cells = Stream(rows.until(ROW))
+        value = cells.until("&")
+        while cells.skip(r"\text"):
+            cells.argument()
+        for cell in (value, cells.until("")):
+            found += _braced(
+                (cell[:-1] if cell[-1:] in ([","], ["."]) else cell) or [place.respelled(r"\otherwise")], place
+            )
+    return found
 
 
 def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
@@ -142,6 +165,8 @@ def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
         return token.saying(words + more)
     upright = token == r"\mathrm" and any(t in ("_", "^", "=", "|") or (t[0] == "\\" and t[1:].isalpha()) for t in body)
     alone = words.strip()
+    if alone.replace(" ", "") in ("argmax", "argmin"):
+        return "\\" + alone.replace(" ", "")
     if upright or _FORMULA.fullmatch(words) or alone in MEASURES or (len(alone) == 1 and alone in _LETTERS):
         stream.put(body, token)
         return None

@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from symprob.syntax.latex.ellipsis import DOTS, with_iterations
 from symprob.syntax.latex.names import Names, spelled
 from symprob.syntax.latex.shapes import Node, bare, leaf, mark, parts, scripts, transcript
-from symprob.terms.build import ONE, literal
+from symprob.terms.build import ONE, both, literal
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import (
     Call,
     Constant,
+    If,
     Iterated,
     Label,
     Name,
@@ -23,6 +24,7 @@ from symprob.terms.nodes import (
     Probability,
     Product,
     Ratio,
+    Relation,
     Span,
     Statistic,
     Sum,
@@ -38,6 +40,7 @@ _CALLS = {"root": "sqrt", "floor": "floor", "binomial": "binomial"}
 _FUNCTIONS = {"Gamma": "gamma", "Beta": "beta", "arctan": "atan", "arcsin": "asin"}
 _ACCENTS = {r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}
 _COUNTING = ("C", "С", "A", "P")
+COMPARISONS = {r"\ne": "!=", r"\le": "<=", r"\ge": ">=", r"\in": "in", r"\notin": "in"}
 INFINITY = Constant("oo")
 
 
@@ -70,6 +73,8 @@ class Quantities:
             case "weights":
                 values = (self.names.meaning(leaf(pair.children[0]), Label) or self(pair.children[0]) for pair in inner)
                 return Weights(tuple(values), tuple(self(pair.children[1]) for pair in inner))
+            case "cases":
+                return self._cases(inner)
             case "dots":
                 return DOTS
             case "constant":
@@ -202,6 +207,21 @@ class Quantities:
             return Ratio(self(top), applied)
         raise InputError("it is not clear how far the divisor after / reaches")
 
+    def _cases(self, branches: list[Node]) -> Term:
+        value, *conditions = parts(branches[0])
+        if not conditions or len(branches) == 1:
+            if conditions or len(branches) > 1:
+                raise InputError("the last case, and only the last, must be `otherwise`")
+            return self(value)
+        links: list[Term] = []
+        for condition in parts(conditions[0]):
+            signs = [COMPARISONS.get(str(sign), str(sign)) for sign in condition.children[1::2]]
+            if condition.data != "comparison" or "in" in signs:
+                raise InputError(f"the case {transcript(condition)} is not understood")
+            sides = [self(side) for side in parts(condition)]
+            links += map(Relation, sides, signs, sides[1:])
+        return If(both(*links), self(value), self._cases(branches[1:]))
+
     def _call(self, node: Node) -> Term:
         *marks, argument = parts(node)
         name, argument = transcript(node.children[0]), bare(argument)
@@ -221,6 +241,8 @@ class Quantities:
         below, above, operator = limits.get("_"), limits.get("^"), transcript(node.children[0])
         if operator == "int":
             return self._integral(node)
+        if operator.startswith("arg") and below:
+            return Call(operator, (self(rest), self(parts(below)[0] if below.data == "comparison" else below)))
         if operator not in ("sum", "prod"):
             raise InputError("an event stands where a number belongs")
         body = self(rest)

@@ -106,6 +106,8 @@ MEASURES = dict.fromkeys(("P", "p", "Pr", "pr", "Prob", "prob", "Р"), r"\Pr") |
     "Cov": r"\Cov",
     "cov": r"\Cov",
     "Odds": r"\odds",
+    "MAP": r"\map",
+    "MLE": r"\mle",
     **{name: f"\\{name}" for name in ("odds", "density", "median", "quantile", "distribution", "count", "do")},
 }
 FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "ln", "min", "max", "erf", "mod", "mean", "arctan", "arcsin")}

@@ -59,6 +59,8 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
                 made = _spelled(name, before, _at(tokens, place), names, inside)
         elif token == "{" and before in ("_", "^") and (end := closing(tokens, place - 1)) < len(tokens):
             made, place = ["{", *_script(tokens[place:end], before, names, depth), "}"], end + 1
+        elif token == "|" and not (inside or bars) and is_operand(before) and _alone_in_brackets(tokens, place):
+            made = [","]  # As in N(x | 0, 1), which is not looked into.
         elif token == "|":
             opens = not is_operand(before) and "|" in tokens[place:]
             made = [r"\lvert" if opens or not (bars or inside) else r"\rvert" if bars else r"\mid"]
@@ -72,6 +74,11 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
 
 def _at(tokens: list[Token], place: int) -> Token:
     return tokens[place] if place < len(tokens) else Token("")
+
+
+def _alone_in_brackets(tokens: list[Token], after: int) -> bool:
+    end = after + closing([Token("("), *tokens[after:]], 0) - 1
+    return end < len(tokens) and "|" not in tokens[after:end]
 
 
 def _ways(tokens: list[Token], opener: int) -> tuple[list[Token], int] | None:
