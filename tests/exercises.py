@@ -168,6 +168,7 @@ GENERAL = [
     "prove P(A_1..A_n) >= 1 - sum(P(not A_i), i = 1..n)",
     "prove P(A_1..A_n) >= sum(P(A_i), i = 1..n) - (n - 1)",
     "prove P(A_1..A_n) <= P(A_1)",
+    "prove P(B or (A_1..A_n)) <= P(B) + P(A_1..A_n)",
     "P(A_i) = 0 for i = 1..n; prove P(at least 1 of (A_1..A_n)) <= 0",
     "P(A_i) = 1 for i = 1..n; prove P(A_1..A_n) = 1",
     "disjoint A_1..A_n; prove P(at least 1 of (A_1..A_n) | B) = sum(P(A_i | B), i = 1..n)",

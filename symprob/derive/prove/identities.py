@@ -196,7 +196,9 @@ def _alternatives(event: Term) -> list[Term]:
         match _unnamed(part):
             case Or(members) | Count("at least", _, members) as union if 1 < len(members) <= MOST_CASES:
                 if Run not in map(type, members) and (isinstance(union, Or) or union.count == ONE):
-                    return [both(*parts[:i], member, *parts[i + 1 :]) for member in members]
+                    found = (both(*parts[:i], member, *parts[i + 1 :]) for member in members)
+                    # In a union, a bare run would mean any of its members, and not all of them.
+                    return [And((each,)) if isinstance(each, Run) else each for each in found]
     return []
 
 
