@@ -97,7 +97,7 @@ class Solver:
 
     def engines(self, term: Term) -> Iterator[Engine]:
         """Those that suit the facts and this term, best first."""
-        wanted = self._kinds | _kinds([term])
+        wanted = self.kinds(term)
         if "finite" in wanted and any(map(_has_generic_values, walk(term))):
             wanted.add("indexed")
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
@@ -105,6 +105,9 @@ class Solver:
                 engine = getattr(import_module(f"symprob.answers.{name.lower()}"), name)
                 self._engines[name] = engine(self.hypotheses, self.earlier)
             yield self._engines[name]
+
+    def kinds(self, term: Term) -> set[str]:
+        return self._kinds | _kinds([term])
 
     @cached_property
     def _kinds(self) -> set[str]:

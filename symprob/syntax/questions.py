@@ -98,6 +98,8 @@ def _side(typer: Typer, node: Node) -> Term:
 
 
 def figures(typer: Typer, show: Node) -> tuple[str, ...]:
+    if not show.children:
+        return ("",)
     return tuple(_one_of(typer, node, FIGURES, "show") for node in items(show.children[0]))
 
 

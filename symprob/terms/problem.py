@@ -28,7 +28,7 @@ class Fact(Record, frozen=True):
 
 
 class Question(Record, frozen=True, kw_only=True):
-    """`shows` are the figures asked for: `tree`, `area`, `table`, `network` or `plot`."""
+    """`shows` are the figures asked for: `tree`, `area`, `table`, `network`, `plot`, or empty for the fittest."""
 
     line: int
     shows: tuple[str, ...] = ()

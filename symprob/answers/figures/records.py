@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from symprob.terms.nodes import Record, Term
+from symprob.terms.build import add
+from symprob.terms.nodes import Ratio, Record, Relation, Term, Variable
 from symprob.terms.problem import Fact
 from symprob.terms.wording import Sentence
 
@@ -64,6 +65,22 @@ class Graph(Record, frozen=True):
     left_out: int = 0
 
 
+class Plot(Record, frozen=True):
+    """Heights at the `places`, with None at a pole, and none at all for a curve that there is not.
+
+    For hypotheses in place of a variable, the places count the branches of `cases`.
+    """
+
+    variable: Term | None
+    given: Term | None
+    places: tuple[float, ...]
+    prior: tuple[float | None, ...]
+    likelihood: tuple[float | None, ...]
+    posterior: tuple[float | None, ...]
+    discrete: bool
+    cases: Tree | None = None
+
+
 class Undrawn(Record, frozen=True):
     kind: str
     reason: Sentence
@@ -80,6 +97,20 @@ def every(branches: Sequence[Branch]) -> Iterator[Branch]:
         yield from every(branch.branches)
 
 
+def common_variable(branches: Sequence[Branch]) -> Term | None:
+    """The one whose values these branches are."""
+    sides = {e.left if isinstance(e := b.event, Relation) and e.operator == "=" else None for b in branches}
+    return side if len(sides) == 1 and isinstance(side := sides.pop(), Variable) else None
+
+
 def is_grid(cases: Sequence[Branch]) -> bool:
     """Whether the second stage has the same events, with the same chances, in every case."""
     return len({tuple((cell.event, cell.chance.value) for cell in case.branches) for case in cases}) == 1
+
+
+def worked_out(tree: Tree, marked: Mapping[Branch, Term]) -> Term:
+    """The result from an amount for each marked leaf."""
+    total = add(*marked.values())
+    if not (tree.event and tree.evidence):
+        return total
+    return Ratio(add(*(amount for leaf, amount in marked.items() if leaf.role == ASKED)), total)

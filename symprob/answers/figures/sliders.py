@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
-from symprob.answers.figures.records import ASKED, OBSERVED, Known, Tree, every, leaves
+from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, worked_out
 from symprob.answers.figures.trees import value_of
 from symprob.answers.solver import Solver
 from symprob.decide.models import Models
 from symprob.decide.symbols import restrictions
-from symprob.terms.build import ONE, ZERO, add, number, subtract
+from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
 from symprob.terms.build import probability as P
-from symprob.terms.nodes import Family, Probability, Ratio, Record, Relation, Symbol, Term, Weights
+from symprob.terms.nodes import Family, Label, Probability, Record, Relation, Symbol, Term, Values, Weights
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Distributed
 from symprob.terms.tree import free_symbols, random_names, substitute
@@ -34,7 +34,7 @@ class Sliders(Record, frozen=True):
 
 
 def sliders(trees: Sequence[Tree]) -> Sliders | None:
-    """For the trees of one question. A given of 0 or 1 stays fixed if moving it would need branches that are not there."""
+    """For the trees of one question. A given of 0 or 1 stays fixed if moving it would need further branches."""
     shown = [known for tree in trees for branch in every(tree.branches) for known in (branch.chance, branch.joint)]
     shown += [tree.result for tree in trees if tree.result]
     if any(free_symbols(known.value) for known in shown):
@@ -79,42 +79,53 @@ class _Loosened:
 
     def solved(self, trees: Sequence[Tree], shown: Sequence[Known]) -> Sliders | None:
         formulas: dict[Term, Term] = {}
-        for quantity in dict.fromkeys(known.quantity for known in shown):
-            formula = value_of(self.solver, quantity)
-            if formula is None or not free_symbols(formula) <= self.givens.keys():
+        for tree in trees:
+            if not self._along(tree.branches, ONE, formulas):
                 return None
-            formulas[quantity] = formula
+            marked = {leaf: formulas[leaf.joint.quantity] for leaf in leaves(tree.branches) if leaf.role}
+            if tree.result:
+                formulas.setdefault(tree.result.quantity, worked_out(tree, marked))
         used = {symbol for formula in formulas.values() for symbol in free_symbols(formula)}
+        if not used or not self._faithful(trees, shown, formulas):
+            return None
+        formulas |= {given.quantity: symbol for symbol, given in self.givens.items() if symbol in used}
         names = set(random_names(*formulas))
         others = [given.quantity for given in self.givens.values() if names >= set(random_names(given.quantity))]
-        for quantity in (trees[0].asked, *others, *(self.givens[symbol].quantity for symbol in used)):
-            formula = formulas.get(quantity) or value_of(self.solver, quantity)
-            if formula is not None and free_symbols(formula) <= used and not isinstance(formula, Weights):
+        for quantity in (trees[0].asked, *others):
+            formula = formulas.get(quantity) or self._formula(quantity)
+            if formula and free_symbols(formula) <= used and not isinstance(formula, Weights | Values | Label):
                 formulas[quantity] = formula
-        free = {symbol: given for symbol, given in self.givens.items() if symbol in used}
-        if not free or not self._faithful(trees, shown, formulas):
-            return None
         limits = [*restrictions(Models(self.solver.hypotheses), sorted(used, key=str))]
-        limits += [Relation(ZERO, "<=", formulas[known.quantity]) for known in shown]
-        fixed: dict[Term, Term] = {s: given.value for s, given in self.givens.items() if s not in used}
+        limits += [Relation(ZERO, "<=", formulas[b.chance.quantity]) for tree in trees for b in every(tree.branches)]
+        free = {symbol: given for symbol, given in self.givens.items() if symbol in used}
+        fixed = {symbol: given.value for symbol, given in self.givens.items() if symbol not in used}
         givens = tuple(given for given in self.givens.values() if given.quantity in formulas)
         return Sliders(givens, free, formulas, tuple(dict.fromkeys(substitute(limit, fixed) for limit in limits)))
 
+    def _formula(self, quantity: Term) -> Term | None:
+        formula = value_of(self.solver, quantity)
+        return formula if formula and free_symbols(formula) <= self.givens.keys() else None
+
+    def _along(self, branches: Sequence[Branch], before: Term, formulas: dict[Term, Term]) -> bool:
+        """A path's formula is the product along it. Solving for it would only spend time on a neater form."""
+        for branch in branches:
+            chance = formulas.get(branch.chance.quantity) or self._formula(branch.chance.quantity)
+            if chance is None:
+                return False
+            formulas[branch.chance.quantity] = chance
+            joint = formulas.setdefault(branch.joint.quantity, multiply(before, chance))
+            if not self._along(branch.branches, joint, formulas):
+                return False
+        return True
+
     def _faithful(self, trees: Sequence[Tree], shown: Sequence[Known], formulas: dict[Term, Term]) -> bool:
-        """The formulas give the figure's own numbers and, a little way off, its leaves still account for everything."""
-        start: dict[Term, Term] = {symbol: given.value for symbol, given in self.givens.items()}
-        nearby: dict[Term, Term] = {
-            symbol: add(value, number(Fraction(1, 997 + 31 * place) * (Fraction(1, 3) - (constant(value) or 0))))
+        """The formulas give the figure's own numbers and, a little way off, its leaves still add up to 1."""
+        start = {symbol: given.value for symbol, given in self.givens.items()}
+        nearby = {
+            symbol: add(value, number((Fraction(1, 3) - (constant(value) or 0)) / (997 + 31 * place)))
             for place, (symbol, value) in enumerate(start.items())
         }
+        totals = (add(*(formulas[leaf.joint.quantity] for leaf in leaves(tree.branches))) for tree in trees)
         pairs = [(substitute(formulas[known.quantity], start), known.value) for known in shown]
-        pairs += [(substitute(a, nearby), substitute(b, nearby)) for tree in trees for a, b in _sums(tree, formulas)]
+        pairs += [(substitute(total, nearby), ONE) for total in totals]
         return all(is_true(Relation(a, "=", b)) for a, b in pairs)
-
-
-def _sums(tree: Tree, formulas: dict[Term, Term]) -> Iterator[tuple[Term, Term]]:
-    ends = [(leaf.role, formulas[leaf.joint.quantity]) for leaf in leaves(tree.branches)]
-    yield add(*(formula for _, formula in ends)), ONE
-    if tree.result:
-        marked, asked = (add(*(f for role, f in ends if role in roles)) for roles in ((ASKED, OBSERVED), (ASKED,)))
-        yield Ratio(asked, marked) if tree.event and tree.evidence else marked, formulas[tree.result.quantity]

@@ -104,9 +104,10 @@ class Grower:
             causes += [] if self.event else influence.units(target)
             full, tests = self._stages(units), list(map(_either_way, parts))
             explained = [*self._stages(list(dict.fromkeys(causes))), *tests]
+            between = self._stages([unit for unit in units if set(asked) & set(influence.above(unit))])
             yield full, MOST_CASES, True
             for most in (FEW_LEAVES, MOST_LEAVES):
-                yield from ((stages, most, False) for stages in (full, explained, self._stages(asked), tests))
+                yield from ((stages, most, False) for stages in (full, explained, between, self._stages(asked), tests))
         for stages in self._pairs(kind, units):
             yield stages, MOST_LEAVES if kind == "tree" else MOST_CELLS, True
 
@@ -174,7 +175,7 @@ class Grower:
             roles = {branch.role for branch in below} if below else {role or ""}
             role = ASKED if ASKED in roles else OBSERVED if OBSERVED in roles else ""
             joint = self.known(P(onward, self.background))
-            branches.append(Branch(event, chance, joint, "" if share == 0 else role, below))
+            branches.append(Branch(event, chance, joint, role if event in possible else "", below))
         return tuple(branches)
 
     def _role(self, path: Term) -> str | None:
@@ -218,7 +219,7 @@ class Grower:
         wanted = P(self.event, background, evidence) if self.event else P(evidence, background) if evidence else None
         result = self.known(wanted) if wanted else None
         tree = Tree(kind, branches, self.event, evidence, result, self.query.whole, self.solver.facts)
-        if kind != "table":
+        if kind in ("tree", "area"):
             return tree
         columns = tuple(dict.fromkeys(cell.event for cell in leaves(branches)))
         tree = replace(tree, margins=tuple(self.known(P(column, background)) for column in columns))
@@ -228,9 +229,13 @@ class Grower:
 
 
 def _either_way(event: Term) -> Stage:
+    return event, opposite(event)
+
+
+def opposite(event: Term) -> Term:
     if isinstance(event, Relation) and event.operator in OPPOSITES:
-        return event, Relation(event.left, OPPOSITES[event.operator], event.right)
-    return event, negate(event)
+        return Relation(event.left, OPPOSITES[event.operator], event.right)
+    return negate(event)
 
 
 def _alike(chances: list[Known]) -> list[Known]:

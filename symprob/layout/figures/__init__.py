@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symprob.answers.figures.records import Graph, Tree, Undrawn
+from symprob.answers.figures.records import Graph, Plot, Tree, Undrawn
 from symprob.answers.verdicts import Table, Verdict
 from symprob.layout.blocks import Block, Grid, Paragraph, Style
-from symprob.layout.figures import area, network, table, tree
+from symprob.layout.figures import area, network, plot, table, tree
 from symprob.layout.figures.shapes import Drawing, Easel
 from symprob.layout.figures.wording import caption, listed, undrawn
 from symprob.terms.wording import Text
 
-Subject = Tree | Graph | table.Cells
+Subject = Tree | Graph | Plot | table.Cells
 
 
 class Figure(Block, frozen=True):
@@ -26,6 +26,8 @@ class Figure(Block, frozen=True):
                 return (tree if self.kind == "tree" else area).draw(self.subject, easel)
             case Graph():
                 return network.draw(self.subject, easel)
+            case Plot():
+                return plot.draw(self.subject, easel)
         return table.draw(self.subject, easel)
 
     def listed(self, lang: str) -> Grid:
@@ -43,8 +45,8 @@ def blocks(verdict: Verdict, style: Style) -> Iterator[Block]:
                 yield from _tables(subject, verdict, style)
             case Tree(kind):
                 yield Figure(kind, subject, caption(subject, lang))
-            case Graph():
-                yield Figure("network", subject, caption(subject, lang))
+            case Graph() | Plot():
+                yield Figure("network" if isinstance(subject, Graph) else "plot", subject, caption(subject, lang))
 
 
 def _tables(cases: Tree, verdict: Verdict, style: Style) -> Iterator[Figure]:

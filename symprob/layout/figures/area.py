@@ -8,30 +8,30 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 
 from symprob.algebra.approximate import magnitude
-from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, every, leaves
-from symprob.answers.figures.trees import MOST_CASES
+from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, common_variable, every, leaves
+from symprob.answers.figures.trees import MOST_CASES, opposite
 from symprob.layout.figures.shapes import SMALL, Drawing, Easel, Length, Path, Rectangle, Shape, Writing
-from symprob.terms.build import both, negate
-from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.build import both
+from symprob.terms.nodes import Label, Probability, Relation, Term
 from symprob.terms.wording import Phrase, Sentence, Text
 
-SIDE, THINNEST = 13, 0.004
+SIDE, THINNEST = 14, 0.008
 """The square's side, and the least share of it that can still be seen."""
 LINE, LEADER = 1.15, 0.9
 SCHEMATIC = Phrase("Not to scale.", "Масштаб условный.", "示意图，未按比例绘制。")
 WIDENED = Phrase(
-    "A strip thinner than 0.4% is drawn at that width.",
-    "Полосы уже 0,4% расширены до этой величины.",
-    "不足 0.4% 的条带按 0.4% 绘制。",
+    "A strip thinner than 0.8% is drawn at that width.",
+    "Полосы уже 0,8% расширены до этой величины.",
+    "不足 0.8% 的条带按 0.8% 绘制。",
 )
 MOST_NAMED = 6
 
 
-def caveat(tree: Tree, moving: bool) -> Sentence | None:
+def caveat(tree: Tree) -> Sentence | None:
     sizes = [magnitude(branch.chance.value) for branch in every(tree.branches)]
     if None in sizes:
         return SCHEMATIC()
-    return WIDENED() if moving or any(size and size < THINNEST for size in sizes) else None
+    return WIDENED() if any(size and size < THINNEST for size in sizes) else None
 
 
 def draw(tree: Tree, easel: Easel) -> Drawing:
@@ -63,6 +63,8 @@ class _Geometry:
     def drawing(self) -> Drawing:
         shapes = [*self._cells(), *self._row(self.above, self.top - 0.2, -1), *self._beside()]
         shapes += self._row(self.below, self.bottom + 0.2, 1) if self.below else ()
+        remarks = list(self._remarks())
+        right = max([self.width, *(each.x + SMALL * self.easel.measure(each.text) for each in remarks)])
         entries = list(self._entries())
         under = self.bottom + (LEADER + LINE * len(self.below[0]) + 0.4 if self.below else 0.9)
         key = self.easel.key(entries, self.width + 0.8, self.top, 0)
@@ -70,7 +72,16 @@ class _Geometry:
             room = max(self.width, min(self.easel.room, 34))
             spare = max(0, self.width - self.easel.key(entries, 0, 0, room).width) / 2
             key = self.easel.key(entries, spare + 0.05, under, room)
-        return Drawing(max(self.width, key.width), max(under, key.height), (*shapes, *key.shapes))
+        return Drawing(max(right, key.width), max(under, key.height), (*shapes, *remarks, *key.shapes))
+
+    def _remarks(self) -> Iterator[Writing]:
+        """What a row of labels is about, where they are too crowded to say so themselves."""
+        variable, x = common_variable(self.cases), self.width + 0.8
+        if variable and not isinstance(self.above[0][0][0], Relation | Probability):
+            yield Writing(x, self.top - 0.2 - LEADER - 1.5 * LINE, (variable,), "start", size=SMALL)
+        if self.below and len(self.below[0]) == 1 and not isinstance(self.below[0][0][0], Relation):
+            height = Probability(self.cases[0].branches[0].event, variable or Label("…"))
+            yield Writing(x, self.bottom + 0.2 + LEADER + LINE / 2, (height,), "start", size=SMALL)
 
     def _entries(self) -> Iterator[tuple[str, Text]]:
         """The area of each marked cell or, of many, what each colour means."""
@@ -83,7 +94,7 @@ class _Geometry:
         if ASKED in roles and tree.event:
             yield f"{ASKED}-fill", (both(tree.event, tree.evidence),)
         if OBSERVED in roles:
-            yield f"{OBSERVED}-fill", (both(tree.event and negate(tree.event), tree.evidence),)
+            yield f"{OBSERVED}-fill", (both(tree.event and opposite(tree.event), tree.evidence),)
 
     # Sizes
 
@@ -120,7 +131,7 @@ class _Geometry:
             if sum(map(self._width, labels)) <= room:
                 return labels
         values = [(e.right,) if name and isinstance(e := name[0], Relation) else name for name in names]
-        names = values if len(names) > 4 and all(_is_value(each.quantity) for each in knowns) else names
+        names = values if len(names) > 4 and common_variable(self.cases) else names
         return [[*[name] * bool(name), label[1]] for name, label in zip(names, stacked, strict=True)]
 
     def _width(self, label: Sequence[Text]) -> float:
@@ -164,10 +175,6 @@ class _Geometry:
             cuts += (Path(((left, y), (right, y)), weight=0.02) for y in levels[1:-1])
         cuts += (Path(((x, self.top), (x, self.bottom)), weight=0.02) for x in self.edges[1:-1])
         yield Rectangle(self.left, self.top, SIDE, SIDE, colour="rule", weight=0.04)
-        yield from (replace(cell, colour="ink", weight=0.13) for cell, _ in marked)
+        yield from (replace(cell, colour="ink", weight=0.16) for cell, _ in marked)
         yield from (replace(cell, fill=f"{role}-fill") for cell, role in marked)
         yield from cuts
-
-
-def _is_value(quantity: Term) -> bool:
-    return isinstance(quantity, Probability) and isinstance(quantity.event, Relation) and quantity.event.operator == "="

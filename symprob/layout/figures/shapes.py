@@ -87,8 +87,8 @@ class Easel:
     def __init__(self, measure: Callable[[Text], float], room: float, height: float, lang: str) -> None:
         self.measure, self.room, self.height, self.lang = measure, room, height, lang
 
-    def scale(self, drawing: Drawing) -> float:
-        return min(1, self.room / drawing.width, self.height / drawing.height)
+    def scale(self, drawing: Drawing, largest: float = 1) -> float:
+        return min(largest, self.room / drawing.width, self.height / drawing.height)
 
     def shown(self, known: Known) -> Term:
         return known.value

@@ -38,7 +38,7 @@ def population(tree: Tree) -> int | None:
     if None in shares:
         return None
     least = lcm(*(share.denominator for share in shares if share is not None))
-    hundreds = least * (100 if least < 10 else 10 if least < 100 else 1)
+    hundreds = least * (100 if least < 12 else 1)
     sizes = data_size(tree), *(10**power for power in range(2, 8)), min(hundreds, MOST_PEOPLE)
     return next((size for size in sizes if size and size % least == 0), None)
 

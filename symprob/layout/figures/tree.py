@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from symprob.answers.figures.records import Branch, Tree, leaves
+from symprob.answers.figures.records import Branch, Tree, common_variable, leaves
 from symprob.layout.figures.shapes import SMALL, Drawing, Easel, Path, Rectangle, Shape, Writing
-from symprob.terms.nodes import Relation, Term, Variable
+from symprob.terms.nodes import Relation
 from symprob.terms.wording import Text
 
 FORK, PAD = 2.4, 0.35
@@ -26,18 +26,12 @@ def _levels(branches: Sequence[Branch]) -> Iterator[Sequence[Branch]]:
         branches = [below for branch in branches for below in branch.branches]
 
 
-def _variable(level: Sequence[Branch]) -> Term | None:
-    """The one whose values these branches are, to stand above them."""
-    sides = {e.left if isinstance(e := b.event, Relation) and e.operator == "=" else None for b in level}
-    return side if len(sides) == 1 and isinstance(side := sides.pop(), Variable) else None
-
-
 class _Geometry:
     def __init__(self, tree: Tree, easel: Easel, named: bool) -> None:
         self.tree, self.easel, self.named = tree, easel, named
         self.shapes: list[Shape] = []
         levels = list(_levels(tree.branches))
-        self.headings = list(map(_variable, levels))
+        self.headings = list(map(common_variable, levels))
         self.top = 1.7 * any(self.headings) + 0.3
         self.leaves = list(leaves(tree.branches))
         self.row = max(1.45, min(3, (min(easel.height, 24) - self.top) / len(self.leaves)))
@@ -47,7 +41,8 @@ class _Geometry:
         x = 0.3
         for depth, level in enumerate(levels):
             run = max(SMALL * easel.measure((easel.shown(branch.chance),)) for branch in level)
-            names = x + FORK + max(run + 0.6, 2.2)
+            title = SMALL * easel.measure((heading,)) if (heading := self.headings[depth]) else 0
+            names = x + FORK + max(run + 0.6, 2.2, title - FORK)
             end = names + 2 * PAD + max(easel.measure(self._name(branch, depth)) for branch in level)
             self.columns.append((x, names, end))
             x = end
@@ -56,9 +51,7 @@ class _Geometry:
     def drawing(self) -> Drawing:
         for heading, (start, _, end) in zip(self.headings, self.columns, strict=True):
             if heading:
-                half = SMALL * self.easel.measure((heading,)) / 2
-                x = min((self.columns[self.headings.index(heading)][1] + end) / 2, end + 1 - half)
-                self.shapes.append(Writing(max(x, start + half), 0.7, (heading,), size=SMALL))
+                self.shapes.append(Writing((start + 0.6 + end) / 2, 0.7, (heading,), size=SMALL))
                 self.shapes.append(Path(((start + 0.6, 1.45), (end, 1.45)), weight=0.03))
         y = self._fork(self.tree.branches, 0)
         self.shapes.append(Rectangle(0.1, y - 0.2, 0.4, 0.4, "ink", radius=0.2))
@@ -78,11 +71,12 @@ class _Geometry:
         heights = [self._fork(each.branches, depth + 1) if each.branches else self._leaf(each) for each in branches]
         middle = (heights[0] + heights[-1]) / 2
         for branch, y in sorted(zip(branches, heights, strict=True), key=lambda pair: bool(pair[0].role)):
+            name = self._name(branch, depth)
             points = (start, middle), (start + FORK, y), (names, y)
             self.shapes += (
                 Path(points, branch.role or "rule", 0.13 if branch.role else 0.05),
                 Writing((start + FORK + names) / 2, y - 0.62, (self.easel.shown(branch.chance),), size=SMALL),
-                Writing((names + end) / 2, y, self._name(branch, depth)),
+                Writing((names + end) / 2, y, name) if branch.branches else Writing(names + PAD, y, name, "start"),
             )
             if not branch.branches and depth + 1 < len(self.columns):
                 self.shapes.append(Path(((end, y), (self.joints - 0.4, y)), weight=0.03, dashed=True))

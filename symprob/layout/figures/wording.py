@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from operator import attrgetter
 
-from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Graph, Known, Tree, leaves
+from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Graph, Known, Plot, Tree, leaves, worked_out
 from symprob.layout.blocks import Grid
-from symprob.layout.figures import area, table
+from symprob.layout.figures import area, plot, table
 from symprob.layout.figures.network import ROLES
-from symprob.terms.build import add, multiply, number
-from symprob.terms.nodes import And, Ratio, Relation, Term
+from symprob.terms.build import both, multiply, number
+from symprob.terms.nodes import Ratio, Relation, Term
 from symprob.terms.wording import Phrase, Sentence, Text
 
 TITLES = {
@@ -24,6 +27,9 @@ MARKED = {
     "tree": Phrase(
         "The marked paths make up {event}", "Выделены пути, дающие событие {event}", "标出的路径构成事件 {event}"
     ),
+    "table": Phrase(
+        "The marked cells make up {event}", "Выделены клетки события {event}", "标出的单元格构成事件 {event}"
+    ),
     "area": Phrase("The marked area is {event}", "Выделена область события {event}", "标出的区域是事件 {event}"),
 }
 AMONG = Phrase(
@@ -32,7 +38,18 @@ AMONG = Phrase(
     "在 {people} 例中，{event} 发生的有 {seen} 例",
 )
 THEREFORE = Phrase("{said}: {sum}.", "{said}: {sum}.", "{said}：{sum}。")
-ALONE = Phrase("{said}.", "{said}.", "{said}。")
+SCALED = (
+    Phrase(
+        "The likelihood is scaled to area 1.",
+        "Правдоподобие нормировано на единичную площадь.",
+        "似然已按面积为 1 缩放。",
+    ),
+    Phrase(
+        "The likelihood is scaled to sum to 1.",
+        "Правдоподобие нормировано на единичную сумму.",
+        "似然已按总和为 1 缩放。",
+    ),
+)
 AS_STATED = Phrase(
     "The arrows follow the conditions in the facts, and claim no independence.",
     "Стрелки следуют заданным условным вероятностям и не означают независимости.",
@@ -64,10 +81,17 @@ def undrawn(kind: str, reason: Sentence) -> Sentence:
 
 
 def caption(
-    subject: Tree | Graph, lang: str, shown: Callable[[Known], Term] | None = None, people: int | None = None
+    subject: Tree | Graph | Plot, lang: str, shown: Callable[[Known], Term] | None = None, people: int | None = None
 ) -> Text:
-    """`shown` prints a number. With `people`, the sums count cases out of so many."""
-    sentences = _about_graph(subject) if isinstance(subject, Graph) else _about_tree(subject, lang, shown, people)
+    """`shown` prints a number that may change. With `people`, the sums count cases out of so many."""
+    match subject:
+        case Graph():
+            sentences = _about_graph(subject)
+        case Plot():
+            sentences = [SCALED[subject.discrete]() if subject.likelihood else None]
+        case Tree():
+            sentences = [_about_tree(subject, lang, shown or attrgetter("value"), people)]
+            sentences += [area.caveat(subject)] if subject.kind == "area" and not shown else []
     gap = "" if lang == "zh" else " "
     return tuple(piece for sentence in sentences if sentence for piece in (gap, *sentence.text(lang)))[1:]
 
@@ -81,42 +105,28 @@ def _about_graph(graph: Graph) -> list[Sentence | None]:
     ]
 
 
-def _about_tree(
-    tree: Tree, lang: str, shown: Callable[[Known], Term] | None, people: int | None
-) -> list[Sentence | None]:
-    def printed(known: Known) -> Term:
-        return shown(known) if shown else known.value
-
-    def part(known: Known) -> Term:
-        return number(table.counted(known, people)) if people else printed(known)
-
-    caveat = area.caveat(tree, moving=shown is not None) if tree.kind == "area" else None
+def _about_tree(tree: Tree, lang: str, shown: Callable[[Known], Term], people: int | None) -> Sentence | None:
     if tree.result is None:
-        return [caveat]
+        return None
     marked = [leaf for leaf in leaves(tree.branches) if leaf.role]
-    total = add(*(part(leaf.joint) for leaf in marked))
-    worked = Ratio(total, number(people)) if people else total
-    if tree.event and tree.evidence:
-        worked = Ratio(add(*(part(leaf.joint) for leaf in marked if leaf.role == ASKED)), total)
-    quantity, value = tree.result.quantity, printed(tree.result)
-    brief = len(marked) not in range(1, MOST_SUMMED + 1) or worked == value or (len(marked) == 1 and not people)
-    equation = (
-        Relation(quantity, "=", value)
-        if brief
-        else And((Relation(quantity, "=", worked), Relation(worked, "=", value)))
-    )
+    quantity, value = tree.result.quantity, shown(tree.result)
     event = tree.evidence or tree.event or quantity
     if people:
-        seen = sum(table.counted(leaf.joint, people) for leaf in marked)
+        counts = {leaf: table.counted(leaf.joint, people) for leaf in marked}
+        seen, asked = sum(counts.values()), sum(count for leaf, count in counts.items() if leaf.role == ASKED)
+        worked: Term = Ratio(*map(number, (asked, seen) if tree.event and tree.evidence else (seen, people)))
         said = AMONG(people=table.grouped(people, lang), seen=table.grouped(seen, lang), event=event)
-    elif tree.kind == "table":
-        return [ALONE(said=equation)]
     else:
+        summed = 1 < len(marked) <= MOST_SUMMED
+        worked = worked_out(tree, {leaf: shown(leaf.joint) for leaf in marked}) if summed else value
         said = MARKED[tree.kind](event=event)
-    return [THEREFORE(said=said, sum=equation), caveat]
+    sides = dict.fromkeys((quantity, worked, value))
+    return THEREFORE(said=said, sum=both(*(Relation(a, "=", b) for a, b in pairwise(sides))))
 
 
-def listed(subject: Tree | Graph | table.Cells, lang: str) -> Grid:
+def listed(subject: Tree | Graph | Plot | table.Cells, lang: str) -> Grid:
+    if isinstance(subject, Plot):
+        return listed(table.bayes(subject.cases, lang), lang) if subject.cases else _sampled(subject, lang)
     if isinstance(subject, table.Cells):
         return Grid(tuple(tuple(cell.text for cell in row) for row in subject.rows))
     if isinstance(subject, Graph):
@@ -134,4 +144,15 @@ def listed(subject: Tree | Graph | table.Cells, lang: str) -> Grid:
         if not branch.branches:
             event = getattr(branch.joint.quantity, "event", branch.event)
             rows.append(((event,), (multiply(*chances),), (branch.joint.value,), (MARKS[branch.role],)))
+    return Grid(tuple(rows))
+
+
+def _sampled(subject: Plot, lang: str) -> Grid:
+    def rounded(value: float) -> Text:
+        return (plot.numeral(Fraction(f"{value:.4g}")),)
+
+    curves, _ = plot.series(subject)
+    rows = [((subject.variable or "",), *(curve.name().text(lang) for curve in curves))]
+    for at in range(0, len(subject.places), 1 + len(subject.places) // plot.MOST_BARS):
+        rows.append((rounded(subject.places[at]), *(("≈ ", *rounded(curve.heights[at])) for curve in curves)))
     return Grid(tuple(rows))

@@ -25,11 +25,11 @@ def measure(page: Typeset) -> Callable[[Text], float]:
     return lambda text: page.folder.width(page.phrase(text))
 
 
-def fitted(page: Typeset, figure: Figure, height: float) -> tuple[Drawing, float] | None:
+def fitted(page: Typeset, figure: Figure, height: float, largest: float = 1) -> tuple[Drawing, float] | None:
     """The drawing and the scale at which it fits the page, if it can be read at that scale."""
     easel = Easel(measure(page), page.room - 0.5, height, page.style.lang)
     drawing = figure.drawing(easel)
-    return (drawing, scale) if (scale := easel.scale(drawing)) >= SMALLEST else None
+    return (drawing, scale) if (scale := easel.scale(drawing, largest)) >= SMALLEST else None
 
 
 def instead(figure: Figure, lang: str) -> list[Block]:

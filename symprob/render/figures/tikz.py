@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from math import ceil
+
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Drawing, Path, Rectangle, Shape, Writing
-from symprob.render.beamer import SKIP, TEXT_LINE, Slides
+from symprob.render.beamer import TEXT_LINE, Slides
 from symprob.render.figures import decimal, displayed, fitted, instead
 from symprob.render.latex import Article
 
-PAGE, DISPLAY = 44, r"\displaystyle {}"
+PAGE, LARGEST, DISPLAY = 44, 1.2, r"\displaystyle {}"
 ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 
 
@@ -21,14 +23,14 @@ def in_article(page: Article, figure: Figure) -> str:
 
 def on_slide(page: Slides, figure: Figure) -> str:
     """With its caption, on the frame in hand if it has room there."""
-    lines = len(page.folder.lines(page.phrase(figure.caption), page.room - 4, prose=True))
-    words = (SKIP + 1.3 + TEXT_LINE * lines) * bool(figure.caption) + 1.2
-    if not (fit := fitted(page, figure, max(page.height - words, 1))):
+    boxes = (page.phrase((p,)) if isinstance(p, str) else page.printer.box(p) for p in figure.caption)
+    lines = ceil(sum(map(page.folder.width, boxes)) / (page.room - 2))
+    words = 0.8 + (2 + TEXT_LINE * (lines + (lines > 1))) * bool(lines)
+    if not (fit := fitted(page, figure, max(page.height - words, 1), LARGEST)):
         return "".join(map(page.block, instead(figure, page.style.lang)))
     caption = f"\\par\\medskip\n{displayed(page, figure.caption, DISPLAY)}" if figure.caption else ""
-    page.place(
-        f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par}}", fit[0].height * fit[1] + words - 0.01
-    )
+    height = min(fit[0].height * fit[1] + words, page.height)
+    page.place(f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par}}", height)
     return ""
 
 

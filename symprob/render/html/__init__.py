@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 from html import escape
 from importlib.resources import files
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Section, Style
+from symprob.layout.figures import Figure
+from symprob.render.html.figures import panel
 from symprob.render.mathml import MATHML
 from symprob.render.page import QUESTION, Heading
 from symprob.render.typeset import Typeset
@@ -16,9 +17,6 @@ from symprob.terms.nodes import Term
 from symprob.terms.spelling import plain_text
 from symprob.terms.spelling.boxes import NOTHING, Box, spell
 from symprob.terms.wording import Phrase, harmless
-
-if TYPE_CHECKING:
-    from symprob.layout.figures import Figure
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 BUTTONS = {
@@ -52,8 +50,9 @@ class Html(Typeset):
 
     def section(self, section: Section) -> Iterator[Block]:
         self.asked = self.begun = False
-        for name, run in groupby(super().section(section), key=lambda block: type(block).__name__):
-            yield from (Drawn(tuple(run)),) if name == "Figure" else run  # type: ignore[arg-type]
+        for drawn, run in groupby(super().section(section), key=lambda block: isinstance(block, Figure)):
+            blocks = list(run)
+            yield from [Drawn(tuple(each for each in blocks if isinstance(each, Figure)))] if drawn else blocks
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         body = "\n".join(map(self.block, blocks)).replace("</ul>\n<ul>", "\n")
@@ -128,6 +127,4 @@ class Html(Typeset):
         return f'<div{self._classes("wide")}><table class="grid">\n' + "\n".join(rows) + "\n</table></div>"
 
     def drawn(self, block: Drawn) -> str:
-        from symprob.render.html.figures import panel
-
         return panel(self, block.figures)

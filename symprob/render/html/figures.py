@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import reduced
-from symprob.answers.figures.records import Known, Tree
+from symprob.answers.figures.records import Known, Tree, every
 from symprob.layout.blocks import Paragraph
 from symprob.layout.decimals import approximation
-from symprob.layout.figures import Figure
+from symprob.layout.figures import Figure, area
 from symprob.layout.figures.shapes import Easel, Length
 from symprob.layout.figures.wording import caption
 from symprob.render.figures import svg
@@ -100,7 +100,11 @@ class Moving(Easel, Themed):
         page.live = {}
         numbers = [self.size(known) for known in self.numbers.values()]
         limits = list(map(script.condition, self.sliders.limits))
-        function = script.function(lengths=self.moving, numbers=numbers, limits=limits)
+        areas = [tree for tree in trees if tree.kind == "area"]
+        strips = [self.size(branch.chance) / area.THINNEST for tree in areas for branch in every(tree.branches)]
+        function = script.function(lengths=self.moving, numbers=numbers, limits=limits, strips=strips)
+        widened = f'<p class="aside widened"{" hidden" * (not any(map(area.caveat, areas)))}>'
+        pictures.append(f"{widened}{getattr(area.WIDENED, self.lang)}</p>" * bool(areas))
         options = json.dumps({"digits": min(page.style.digits, 12), "comma": page.printer.notation.decimal_comma})
         page.scripts.append(f"connect(document.getElementById('{name}'), {options}, {function});")
         reset = f'<button type="reset">{getattr(RESET, self.lang)}</button>'

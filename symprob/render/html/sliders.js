@@ -42,6 +42,7 @@ function connect(panel, { digits, comma }, formulas) {
       }
     }
     for (const follower of form.querySelectorAll("[data-follows]")) follower.value = state.numbers[follower.dataset.follows];
+    for (const note of panel.querySelectorAll(".widened")) note.hidden = !state.strips.some((strip) => strip > 0 && strip < 1);
     for (const block of stale) block.classList.toggle("stale", moved);
   };
 
