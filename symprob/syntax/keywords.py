@@ -26,6 +26,8 @@ def mark_opening(statement: list[Token], place: int = 0) -> None:
     """A statement's first word is a keyword, unless what follows shows it to be a name: `Data implies Leak`."""
     token = statement[place]
     keyword = OPENINGS.get(token.lower()) if token.type == "NAME" else None
+    if keyword == "_SHOW" and len(statement) == 1:
+        token.type = keyword
     if not keyword or len(statement) == place + 1:
         return
     after = statement[place + 1]

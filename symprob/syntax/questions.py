@@ -98,9 +98,9 @@ def _side(typer: Typer, node: Node) -> Term:
 
 
 def figures(typer: Typer, show: Node) -> tuple[str, ...]:
-    if not show.children:
+    if not show.children[1:]:
         return ("",)
-    return tuple(_one_of(typer, node, FIGURES, "show") for node in items(show.children[0]))
+    return tuple(_one_of(typer, node, FIGURES, "show") for node in items(show.children[1]))
 
 
 def _one_of(typer: Typer, node: Node, words: tuple[str, ...], keyword: str) -> str:

@@ -28,7 +28,7 @@ class Series(Record, frozen=True):
 
 
 def series(plot: Plot) -> tuple[list[Series], float]:
-    """The curves, and the height at which they are cut off. The likelihood is scaled to enclose as much as a density."""
+    """The curves, and the height at which they are cut off. The likelihood is scaled as if it were a density."""
     places = plot.places
     margin = 0.02 * (places[-1] - places[0])
     likelihood = [y or 0 for y in plot.likelihood]
