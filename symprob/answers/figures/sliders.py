@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -16,12 +16,28 @@ from symprob.decide.models import Models
 from symprob.decide.symbols import restrictions
 from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
 from symprob.terms.build import probability as P
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Family, Label, Probability, Record, Relation, Symbol, Term, Values, Weights
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Distributed
 from symprob.terms.tree import free_symbols, random_names, substitute
+from symprob.terms.wording import Phrase
 
 MOST_GIVENS = 20
+CHOICES: tuple[Callable[[Probability, Fraction], bool], ...] = (
+    lambda quantity, value: True,
+    lambda quantity, value: 0 < value < 1,
+    lambda quantity, value: 0 < value < 1 and quantity.given is None,
+    lambda quantity, value: 0 < value < 1 and quantity.given is not None,
+)
+"""Which givens move. Some may have to stay, because they rule out a case that the figure does not have."""
+
+TOO_MANY = Phrase("there are more than {most} givens", "заданных величин больше {most}", "已知量超过 {most} 个")
+NO_FORMULA = Phrase(
+    "with other values of the givens, the figure would not have this shape",
+    "при других данных рисунок имел бы иное строение",
+    "已知值改变后，图形的结构将不同",
+)
 
 
 class Sliders(Record, frozen=True):
@@ -34,24 +50,26 @@ class Sliders(Record, frozen=True):
 
 
 def sliders(trees: Sequence[Tree]) -> Sliders | None:
-    """For the trees of one question. A given of 0 or 1 stays fixed if moving it would need further branches."""
+    """For the trees of one question; None if no given is a number. Raises GaveUp if none of them can move."""
     shown = [known for tree in trees for branch in every(tree.branches) for known in (branch.chance, branch.joint)]
     shown += [tree.result for tree in trees if tree.result]
     if any(free_symbols(known.value) for known in shown):
         return None
-    tried = 0
-    for extremes in (True, False):
-        loosened = _Loosened(trees[0].facts, extremes)
-        count = len(loosened.givens)
-        if 0 < count <= MOST_GIVENS and count != tried and (found := loosened.solved(trees, shown)):
-            return found
-        tried = count
+    tried: list[dict[Term, Known]] = [{}]
+    for moves in CHOICES:
+        loosened = _Loosened(trees[0].facts, moves)
+        if loosened.givens not in tried:
+            tried.append(loosened.givens)
+            if len(loosened.givens) <= MOST_GIVENS and (found := loosened.solved(trees, shown)):
+                return found
+    if any(0 < (constant(given.value) or 0) < 1 for givens in tried for given in givens.values()):
+        raise GaveUp(TOO_MANY(most=MOST_GIVENS) if len(tried[1]) > MOST_GIVENS else NO_FORMULA())
     return None
 
 
 class _Loosened:
-    def __init__(self, facts: Sequence[Fact], extremes: bool) -> None:
-        self.extremes = extremes
+    def __init__(self, facts: Sequence[Fact], moves: Callable[[Probability, Fraction], bool]) -> None:
+        self.moves = moves
         self.givens: dict[Term, Known] = {}
         self.solver = Solver(replace(fact, statement=self._loosened(claim)) for fact in facts for claim in fact.claims)
 
@@ -69,9 +87,9 @@ class _Loosened:
                     return replace(claim, distribution=Weights(values, (*chances, subtract(ONE, *chances))))
         return claim
 
-    def _symbol(self, quantity: Term, value: Term) -> Term:
+    def _symbol(self, quantity: Probability, value: Term) -> Term:
         exact = constant(value)
-        if exact is None or (exact in (0, 1) and not self.extremes):
+        if exact is None or not self.moves(quantity, exact):
             return value
         symbol = Symbol(f"given {len(self.givens):02}")
         self.givens[symbol] = Known(quantity, value)

@@ -15,7 +15,7 @@ from symprob.answers.solver import Solver
 from symprob.kernel.variables import has_value, range_of
 from symprob.terms.build import SURE, both, conjuncts, negate, number
 from symprob.terms.build import probability as P
-from symprob.terms.clock import seconds_left
+from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Number, Probability, Ratio, Relation, Statistic, Term
 from symprob.terms.numbers import in_decimals, spelt
@@ -72,15 +72,20 @@ class Grower:
         """Raises GaveUp with the reason why there is none."""
         if self.query.target is None:
             raise GaveUp(NO_EVENT())
-        reason = None
+        reasons: list[Sentence] = []
         for conditions in self._conditions():
             self.background, self.evidence = conditions
             for stages, most, whole in self._plans(kind):
                 try:
-                    return self._finished(kind, self._grown(stages, SURE, most, whole))
-                except Unfit as fault:
-                    reason = fault.reason if reason in (None, TOO_MANY()) and fault.reason else reason
-        raise GaveUp(reason or (TOO_MANY if kind == "tree" or self.query.given else ONE_STAGE)())
+                    # A coarser tree may be quick where this one is slow.
+                    with time_limit(seconds_left() / 3):
+                        self._outline(stages, most, whole)
+                        return self._finished(kind, self._grown(stages, SURE, most, whole))
+                except (Unfit, GaveUp) as fault:
+                    seconds_left()
+                    reasons += filter(None, [fault.reason])
+        reasons += [(TOO_MANY if kind == "tree" or self.query.given else ONE_STAGE)()]
+        raise GaveUp(next((reason for reason in reasons[::-1] if reason.phrase in (NULL, NOT_FIXED)), reasons[0]))
 
     # Which stages
 
@@ -151,14 +156,31 @@ class Grower:
 
     # The numbers
 
-    def _grown(self, stages: Sequence[Stage], path: Term, most: int, whole: bool) -> tuple[Branch, ...]:
-        if not stages or len(stages) > MOST_STAGES:
+    def _fork(self, stages: Sequence[Stage], path: Term) -> tuple[Stage, Sequence[Stage]]:
+        """The next stage that the path leaves open, and those after it."""
+        node = self.hypotheses.node
+        while stages[1:] and any(node(path, event) == node(path) for event in stages[0]):
+            stages = stages[1:]
+        if not 0 < len(stages) <= MOST_STAGES:
             raise Unfit
+        return stages[0], stages[1:]
+
+    def _outline(self, stages: Sequence[Stage], most: int, whole: bool) -> None:
+        """Refuses by logic alone, before any number is sought. Many of a variable's values may yet drop out."""
+        most *= 4 if any(isinstance(stage[0], Relation) for stage in stages) else 1
+        paths: list[tuple[Term, Sequence[Stage]]] = [(SURE, stages)]
+        while paths:
+            path, later = paths.pop()
+            if path == SURE or self._role(path) is None or (later and whole):
+                stage, later = self._fork(later, path)
+                paths += ((both(path, event), later) for event in stage if self.hypotheses.node(path, event) != NEVER)
+            elif (most := most - 1) < 0:
+                raise Unfit(TOO_MANY())
+
+    def _grown(self, stages: Sequence[Stage], path: Term, most: int, whole: bool) -> tuple[Branch, ...]:
         seconds_left()
-        node, (stage, *later) = self.hypotheses.node, stages
-        possible = [event for event in stage if node(both(path, event)) != NEVER]
-        if later and any(node(both(path, event)) == node(path) for event in possible):
-            return self._grown(later, path, most, whole)
+        stage, later = self._fork(stages, path)
+        possible = [event for event in stage if self.hypotheses.node(path, event) != NEVER]
         events = stage if len(stage) == 2 and not later else possible
         chances = _alike([self.known(P(event, path, self.background)) for event in events])
         if None not in (shares := [constant(chance.value) for chance in chances]) and sum(filter(None, shares)) != 1:
@@ -211,7 +233,7 @@ class Grower:
     def _finished(self, kind: str, branches: tuple[Branch, ...]) -> Tree:
         evidence, background = None if self.evidence == SURE else self.evidence, self.background
         if evidence and not any(leaf.role and constant(leaf.joint.value) != 0 for leaf in leaves(branches)):
-            raise GaveUp(NULL(it=evidence))
+            raise Unfit(NULL(it=evidence))
         if kind != "tree" and not all(branch.branches for branch in branches):
             raise Unfit
         if kind == "area" and any(len(case.branches) != 2 for case in branches) and not is_grid(branches):

@@ -13,6 +13,7 @@ from symprob.layout.figures import Figure, plot
 from symprob.layout.figures.wording import MARKS
 from symprob.render.figures import captioned
 from symprob.render.markdown import Markdown
+from symprob.render.page import Renderer
 from symprob.render.text import Terminal
 from symprob.terms.nodes import Relation, Term
 from symprob.terms.wording import columns
@@ -24,7 +25,7 @@ def in_text(page: Terminal, figure: Figure) -> str:
     lines = _sketch(page, figure)
     fits = lines and max(map(columns, lines)) <= page.width
     body = "\n".join(lines) if fits else page.grid(figure.listed(page.style.lang))
-    return "\n\n".join([body, *map(page.block, captioned(figure))])
+    return _captioned(page, figure, body)
 
 
 def in_markdown(page: Markdown, figure: Figure) -> str:
@@ -36,7 +37,13 @@ def in_markdown(page: Markdown, figure: Figure) -> str:
         body = f"{fence}text\n{sketch}\n{fence}"
     else:
         body = page.grid(figure.listed(page.style.lang))
-    return "\n\n".join([body, *map(page.block, captioned(figure))])
+    return _captioned(page, figure, body)
+
+
+def _captioned(page: Renderer, figure: Figure, body: str) -> str:
+    """Bars become the Bayes table, in which nothing is scaled."""
+    tabled = isinstance(figure.subject, Plot) and figure.subject.cases
+    return "\n\n".join([body, *map(page.block, [] if tabled else captioned(figure))])
 
 
 def _sketch(page: Terminal, figure: Figure) -> list[str]:

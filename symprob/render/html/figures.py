@@ -16,7 +16,8 @@ from symprob.layout.figures import Figure, area
 from symprob.layout.figures.shapes import Easel, Length
 from symprob.layout.figures.wording import caption
 from symprob.render.figures import svg
-from symprob.terms.clock import patiently
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Named, Relation, Term
 from symprob.terms.numbers import places
 from symprob.terms.spelling import plain
@@ -31,25 +32,30 @@ if TYPE_CHECKING:
 PATIENCE = 10
 """Seconds in which to solve a problem again in symbols."""
 RESET = Phrase("Back to the givens", "Вернуть исходные данные", "恢复已知值")
-STILL = Phrase(
-    "There are no sliders: the figure was not found as a formula in given probabilities.",
-    "Ползунков нет: рисунок не удалось выразить формулами через заданные вероятности.",
-    "没有滑块：未能将图形表示为已知概率的公式。",
-)
+STILL = Phrase("There are no sliders: {reason}.", "Ползунков нет: {reason}.", "没有滑块：{reason}。")
 
 
 def panel(page: Html, figures: Sequence[Figure]) -> str:
-    trees = [figure.subject for figure in figures if isinstance(figure.subject, Tree)]
-    found = None
-    if trees:
-        from symprob.answers.figures.sliders import sliders
+    movable = [figure for figure in figures if isinstance(figure.subject, Tree)]
+    remark = ""
+    try:
+        if movable and (found := _sliders(movable)):
+            still = (_still(page, figure) for figure in figures if not isinstance(figure.subject, Tree))
+            return "\n".join([Moving(page, found).panel(movable), *still])
+    except GaveUp as limit:
+        remark = page.paragraph(Paragraph(STILL(reason=limit.reason).text(page.style.lang), "aside"))
+    return "\n".join(_still(page, figure) for figure in figures) + remark
 
-        with patiently(PATIENCE):
-            found = sliders(trees)
-    still = [_still(page, figure) for figure in figures if not (found and isinstance(figure.subject, Tree))]
-    if not found:
-        return "\n".join([*still, *[page.paragraph(Paragraph(STILL().text(page.style.lang), "aside"))] * bool(trees)])
-    return "\n".join([Moving(page, found).panel([f for f in figures if isinstance(f.subject, Tree)]), *still])
+
+def _sliders(figures: Sequence[Figure]) -> Sliders | None:
+    from symprob.answers.figures.sliders import sliders
+
+    with time_limit(PATIENCE):
+        return sliders(_trees(figures))
+
+
+def _trees(figures: Sequence[Figure]) -> list[Tree]:
+    return [figure.subject for figure in figures if isinstance(figure.subject, Tree)]
 
 
 def _still(page: Html, figure: Figure) -> str:
@@ -90,7 +96,7 @@ class Moving(Easel, Themed):
 
     def panel(self, figures: Sequence[Figure]) -> str:
         page, script, name = self.page, self.script, f"panel{len(self.page.scripts)}"
-        trees = [figure.subject for figure in figures if isinstance(figure.subject, Tree)]
+        trees = _trees(figures)
         drawings = [figure.drawing(self) for figure in figures]
         captions = [caption(tree, self.lang, self.shown) for tree in trees]
         controls = [*map(self._control, self.sliders.givens), self._answer(trees[0])]
