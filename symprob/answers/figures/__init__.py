@@ -52,7 +52,8 @@ class Illustrator:
                 return Undrawn(kind, CLASH())
             if kind == "plot":
                 return self._plot(asked)
-            return Grower(self.solver, self.influence, asked).tree(kind)
+            general = verdict.status == "proved" or bool(getattr(verdict.question, "in_terms_of", ()))
+            return Grower(self.solver, self.influence, asked, general and kind != "table").tree(kind)
         except GaveUp as limit:
             return Undrawn(kind, limit.reason)
 

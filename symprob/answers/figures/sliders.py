@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
 from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, worked_out
@@ -53,7 +54,7 @@ def sliders(trees: Sequence[Tree]) -> Sliders | None:
     """For the trees of one question; None if no given is a number. Raises GaveUp if none of them can move."""
     shown = [known for tree in trees for branch in every(tree.branches) for known in (branch.chance, branch.joint)]
     shown += [tree.result for tree in trees if tree.result]
-    if any(free_symbols(known.value) for known in shown):
+    if any(magnitude(known.value) is None for known in shown):
         return None
     tried: list[dict[Term, Known]] = [{}]
     for moves in CHOICES:
@@ -115,7 +116,7 @@ class _Loosened:
                 formulas[quantity] = formula
         limits = [*restrictions(Models(self.solver.hypotheses), sorted(used, key=str))]
         limits += [Relation(ZERO, "<=", formulas[b.chance.quantity]) for tree in trees for b in every(tree.branches)]
-        free = {symbol: given for symbol, given in self.givens.items() if symbol in used}
+        free: dict[Term, Known] = {symbol: given for symbol, given in self.givens.items() if symbol in used}
         fixed = {symbol: given.value for symbol, given in self.givens.items() if symbol not in used}
         givens = tuple(given for given in self.givens.values() if given.quantity in formulas)
         return Sliders(givens, free, formulas, tuple(dict.fromkeys(substitute(limit, fixed) for limit in limits)))

@@ -13,13 +13,13 @@ from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
 from symprob.answers.solver import Solver
 from symprob.kernel.variables import has_value, range_of
-from symprob.terms.build import SURE, both, conjuncts, negate, number
+from symprob.terms.build import SURE, both, conjuncts, multiply, negate, number
 from symprob.terms.build import probability as P
 from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Number, Probability, Ratio, Relation, Statistic, Term
 from symprob.terms.numbers import in_decimals, spelt
-from symprob.terms.spelling.printer import whole_ratio
+from symprob.terms.spelling.shapes import whole_ratio
 from symprob.terms.statements import ConditionalTable, Joint, Partition
 from symprob.terms.tree import is_event, walk
 from symprob.terms.wording import Phrase, Sentence
@@ -54,9 +54,10 @@ def value_of(solver: Solver, quantity: Term) -> Term | None:
 
 
 class Grower:
-    """Makes the trees of one question."""
+    """Makes the trees of one question. In a `general` one, about a formula, a branch may be labelled P(B | A) alone."""
 
-    def __init__(self, solver: Solver, influence: Influence, query: Query) -> None:
+    def __init__(self, solver: Solver, influence: Influence, query: Query, general: bool = False) -> None:
+        self.general = general
         self.solver, self.influence, self.query = solver, influence, query
         self.hypotheses = hypotheses = solver.hypotheses
         claims = [claim for claim in hypotheses.claims if not isinstance(claim, Joint)]
@@ -84,8 +85,11 @@ class Grower:
                 except (Unfit, GaveUp) as fault:
                     seconds_left()
                     reasons += filter(None, [fault.reason])
-        reasons += [(TOO_MANY if kind == "tree" or self.query.given else ONE_STAGE)()]
-        raise GaveUp(next((reason for reason in reasons[::-1] if reason.phrase in (NULL, NOT_FIXED)), reasons[0]))
+        several = self.influence.above(self.query.target, self.query.given)[1:]
+        reasons.append(
+            TOO_MANY() if kind == "tree" or (several and self.event) else ONE_STAGE() if self.event else NO_EVENT()
+        )
+        raise GaveUp(next((reason for reason in reasons if reason.phrase in (NULL, NOT_FIXED)), reasons[0]))
 
     # Which stages
 
@@ -94,7 +98,8 @@ class Grower:
         parts, targets = conjuncts(self.query.given), set(self.influence.units(self.query.target))
         done = [part for part in parts if isinstance(part, Do)]
         earlier = [part for part in parts if part in done or not targets & set(self.influence.above(part))]
-        for background in dict.fromkeys(map(tuple, (done, earlier, *([*done, part] for part in parts if parts[1:])))):
+        choices: list[list[Term]] = [done, earlier, *([*done, part] for part in parts if parts[1:])]
+        for background in dict.fromkeys(tuple(choice) for choice in choices):
             yield both(*background), both(*(part for part in parts if part not in background))
 
     def _plans(self, kind: str) -> Iterator[tuple[Sequence[Stage], int, bool]]:
@@ -177,7 +182,9 @@ class Grower:
             elif (most := most - 1) < 0:
                 raise Unfit(TOO_MANY())
 
-    def _grown(self, stages: Sequence[Stage], path: Term, most: int, whole: bool) -> tuple[Branch, ...]:
+    def _grown(
+        self, stages: Sequence[Stage], path: Term, most: int, whole: bool, before: tuple[Term, ...] = ()
+    ) -> tuple[Branch, ...]:
         seconds_left()
         stage, later = self._fork(stages, path)
         possible = [event for event in stage if self.hypotheses.node(path, event) != NEVER]
@@ -193,10 +200,13 @@ class Grower:
             role, room = self._role(onward), most - len([*leaves(branches)])
             if room < 1:
                 raise Unfit(TOO_MANY())
-            below = self._grown(later, onward, room, whole) if role is None or (later and whole) else ()
+            along = (*before, chance.value)
+            below = self._grown(later, onward, room, whole, along) if role is None or (later and whole) else ()
             roles = {branch.role for branch in below} if below else {role or ""}
             role = ASKED if ASKED in roles else OBSERVED if OBSERVED in roles else ""
             joint = self.known(P(onward, self.background))
+            if joint.value == joint.quantity:
+                joint = Known(joint.quantity, multiply(*along))
             branches.append(Branch(event, chance, joint, role if event in possible else "", below))
         return tuple(branches)
 
@@ -226,9 +236,9 @@ class Grower:
                 plain = written is not None and (isinstance(written, Number) or whole_ratio(written))
                 value = written if plain else spelt(exact, self.decimals, MOST_PLACES)
             self._known[quantity] = None if value is None else Known(quantity, value)
-        if (found := self._known[quantity]) is None:
+        if (found := self._known[quantity]) is None and not self.general:
             raise Unfit(NOT_FIXED(it=quantity))
-        return found
+        return found or Known(quantity, quantity)
 
     def _finished(self, kind: str, branches: tuple[Branch, ...]) -> Tree:
         evidence, background = None if self.evidence == SURE else self.evidence, self.background

@@ -22,8 +22,10 @@ class Figure(Block, frozen=True):
 
     def drawing(self, easel: Easel) -> Drawing:
         match self.subject:
+            case Tree("tree"):
+                return tree.draw(self.subject, easel)
             case Tree():
-                return (tree if self.kind == "tree" else area).draw(self.subject, easel)
+                return area.draw(self.subject, easel)
             case Graph():
                 return network.draw(self.subject, easel)
             case Plot():

@@ -54,7 +54,7 @@ class _Geometry:
         margins = margins or [max(map(self._width, self.names), default=0.2), 0.2]
         self.left = max(overhang, margins[0])
         self.width = self.left + SIDE + max(overhang, margins[1])
-        self.top = LINE * len(self.above[0]) + LEADER + 0.3
+        self.top = LINE * max(map(len, self.above)) + LEADER + 0.3
         self.bottom = self.top + SIDE
         self._made_up: dict[tuple[Term, ...], float] = {}
         self.edges = [self.left + length for length in self._divided(self.cases, 1.8)]
@@ -66,7 +66,7 @@ class _Geometry:
         remarks = list(self._remarks())
         right = max([self.width, *(each.x + SMALL * self.easel.measure(each.text) for each in remarks)])
         entries = list(self._entries())
-        under = self.bottom + (LEADER + LINE * len(self.below[0]) + 0.4 if self.below else 0.9)
+        under = self.bottom + (LEADER + LINE * max(map(len, self.below)) + 0.4 if self.below else 0.9)
         key = self.easel.key(entries, self.width + 0.8, self.top, 0)
         if self.pair or key.width > self.easel.room / 0.8:
             room = max(self.width, min(self.easel.room, 34))
@@ -79,7 +79,7 @@ class _Geometry:
         variable, x = common_variable(self.cases), self.width + 0.8
         if variable and not isinstance(self.above[0][0][0], Relation | Probability):
             yield Writing(x, self.top - 0.2 - LEADER - 1.5 * LINE, (variable,), "start", size=SMALL)
-        if self.below and len(self.below[0]) == 1 and not isinstance(self.below[0][0][0], Relation):
+        if self.below and len(self.below[0]) == 1 and not isinstance(self.below[0][0][0], Relation | Probability):
             height = Probability(self.cases[0].branches[0].event, variable or Label("…"))
             yield Writing(x, self.bottom + 0.2 + LEADER + LINE / 2, (height,), "start", size=SMALL)
 
@@ -88,7 +88,7 @@ class _Geometry:
         marked, tree = [leaf for leaf in leaves(self.cases) if leaf.role], self.tree
         if len(marked) <= MOST_NAMED:
             for leaf in marked:
-                yield f"{leaf.role}-fill", (Relation(leaf.joint.quantity, "=", self.easel.shown(leaf.joint)),)
+                yield f"{leaf.role}-fill", (self.easel.equation(leaf.joint),)
             return
         roles = {leaf.role for leaf in marked}
         if ASKED in roles and tree.event:
@@ -121,18 +121,18 @@ class _Geometry:
     # Labels, each a list of lines
 
     def _stacked(self, known: Known) -> list[Text]:
-        return [(known.quantity,), (self.easel.shown(known),)]
+        return list(dict.fromkeys([(known.quantity,), (self.easel.shown(known),)]))
 
     def _labels(self, knowns: Sequence[Known], names: Sequence[Text]) -> list[list[Text]]:
         """The fullest that fit."""
-        whole: list[list[Text]] = [[(Relation(each.quantity, "=", self.easel.shown(each)),)] for each in knowns]
+        whole: list[list[Text]] = [[(self.easel.equation(each),)] for each in knowns]
         stacked = list(map(self._stacked, knowns))
         for labels, room in ((whole, SIDE + 6 * self.pair), (stacked, SIDE + 9)):
             if sum(map(self._width, labels)) <= room:
                 return labels
         values = [(e.right,) if name and isinstance(e := name[0], Relation) else name for name in names]
         names = values if len(names) > 4 and common_variable(self.cases) else names
-        return [[*[name] * bool(name), label[1]] for name, label in zip(names, stacked, strict=True)]
+        return [[*[name] * bool(name), label[-1]] for name, label in zip(names, stacked, strict=True)]
 
     def _width(self, label: Sequence[Text]) -> float:
         return SMALL * max(map(self.easel.measure, label)) + 0.8

@@ -7,7 +7,7 @@ from typing import Any
 
 from symprob.algebra.approximate import magnitude
 from symprob.answers.figures.records import ASKED, OBSERVED, Known
-from symprob.terms.nodes import Record, Term
+from symprob.terms.nodes import Record, Relation, Term
 from symprob.terms.wording import Text
 
 Length = Any
@@ -92,6 +92,9 @@ class Easel:
 
     def shown(self, known: Known) -> Term:
         return known.value
+
+    def equation(self, known: Known) -> Term:
+        return known.quantity if known.value == known.quantity else Relation(known.quantity, "=", self.shown(known))
 
     def size(self, known: Known) -> Length | None:
         """None for a formula in the problem's symbols."""

@@ -62,8 +62,7 @@ class _Geometry:
         return (branch.event.right if self.headings[depth] and isinstance(branch.event, Relation) else branch.event,)
 
     def _joint(self, leaf: Branch) -> Text:
-        value = self.easel.shown(leaf.joint)
-        return (Relation(leaf.joint.quantity, "=", value) if self.named else value,)
+        return (self.easel.equation(leaf.joint) if self.named else self.easel.shown(leaf.joint),)
 
     def _fork(self, branches: Sequence[Branch], depth: int) -> float:
         """Draws the branches and all beyond them, and returns the height from which they start."""

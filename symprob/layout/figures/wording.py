@@ -121,6 +121,8 @@ def _about_tree(tree: Tree, lang: str, shown: Callable[[Known], Term], people: i
         worked = worked_out(tree, {leaf: shown(leaf.joint) for leaf in marked}) if summed else value
         said = MARKED[tree.kind](event=event)
     sides = dict.fromkeys((quantity, worked, value))
+    if len(sides) == 1:
+        return None
     return THEREFORE(said=said, sum=both(*(Relation(a, "=", b) for a, b in pairwise(sides))))
 
 

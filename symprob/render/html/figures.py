@@ -120,8 +120,8 @@ class Moving(Easel, Themed):
     def _control(self, given: Known) -> tuple[str, Text, str]:
         value = _exact(given)
         step = max(places(value, 8) or 0, 2 + (0 < min(value, 1 - value) < 0.05))
-        text = (Relation(given.quantity, "=", self.shown(given)),)
-        follows = f' disabled data-follows="{list(self.numbers).index(text[0].right)}"'
+        text = (self.equation(given),)
+        follows = f' disabled data-follows="{list(self.numbers).index(self.shown(given))}"'
         more = follows * (given not in self.sliders.free.values())
         slider = f'<input type="range" min="0" max="1" step="{10**-step:.{step}f}" value="{float(value)!r}"{more}>'
         return "<label>", text, f"{slider}</label>"
