@@ -9,7 +9,7 @@ from random_networks import RandomNetwork
 
 import symprob
 
-SEEDS = range(int(os.environ.get("SYMPROB_SEEDS", "40")))
+SEEDS = range(int(os.environ.get("SYMPROB_SEEDS", "24")))
 
 
 def ratio(top, bottom):

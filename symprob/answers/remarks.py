@@ -10,7 +10,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.graphs import ancestors, open_path
 from symprob.answers.verdicts import Table
 from symprob.derive.finite.planner import Planner
-from symprob.derive.finite.probabilities import above
+from symprob.derive.finite.survey import above
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import fixed_by
 from symprob.kernel.proof import Proof
@@ -68,6 +68,7 @@ APART = Phrase(
     "В сети нет открытого пути между {members}.",
     "在网络中，{members} 之间没有通路。",
 )
+AND = Phrase("{first} and {last}", "{first} и {last}", "{first} 和 {last}")
 OPEN = Phrase(
     "In the network, the path {path} is open.", "В сети открыт путь {path}.", "在网络中，路径 {path} 未被阻断。"
 )
@@ -147,7 +148,8 @@ def paths(hypotheses: Hypotheses, claim: Independent, holds: bool) -> Iterator[S
         return
     (path, fixed), network = found, hypotheses.networks[0]
     if holds and not path:
-        yield BLOCKED(given=tuple(fixed), members=claim.members) if fixed else APART(members=claim.members)
+        members = AND(first=claim.members[:-1], last=claim.members[-1])
+        yield BLOCKED(given=tuple(fixed), members=members) if fixed else APART(members=members)
     elif path and not holds:
         text: Slot = path[0]
         for before, node in pairwise(path):

@@ -48,7 +48,7 @@ MOST_FACTORS = 48
 def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[Row, Outcome] | None:
     """The row that gives the name's distribution under just this condition, with the values of its bare terms."""
     structure = hypotheses.factorisation.structure
-    if name not in structure.sources:
+    if name not in structure.sources or any(isinstance(part, Do) for part in conjuncts(given)):
         return None
     fixed: Outcome = {}
     for part in conjuncts(given):

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import Diagram
+from symprob.kernel.domains import domains
 from symprob.kernel.families import is_continuous
-from symprob.kernel.variables import domains, givens, independence_of
+from symprob.kernel.variables import givens, independence_of
 from symprob.terms.nodes import (
     Name,
     Named,

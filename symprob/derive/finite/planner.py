@@ -14,6 +14,7 @@ from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.networks import factors_for, read_off
+from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.terms.build import SURE, ZERO, conjuncts, number
 from symprob.terms.clock import seconds_left
@@ -203,7 +204,7 @@ class Planner:
         if atom not in self._eliminated:
             self._eliminated[atom] = None
             distribution = isinstance(atom, Statistic) and (atom.name, len(atom.arguments)) == ("distribution", 1)
-            if isinstance(atom, Probability) or (isinstance(atom, Statistic) and distribution):
+            if is_number(atom) and (isinstance(atom, Probability) or (isinstance(atom, Statistic) and distribution)):
                 try:
                     self._eliminated[atom] = self._eliminate(atom)
                 except GaveUp:

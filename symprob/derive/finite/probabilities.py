@@ -4,94 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, product
-from math import prod
+from itertools import chain
 
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
-from symprob.algebra.graphs import ancestors
 from symprob.derive.finite.planner import Planner, Try, atoms
+from symprob.derive.finite.survey import MOST_CASES, MOST_PARTS, above, direct, few_tables, listable, opened, row_cases
 from symprob.derive.writing import given as stated
 from symprob.kernel import chances, totals, trials
 from symprob.kernel.independence import independent
 from symprob.kernel.laws.networks import IN_FORMULAS, IN_NUMBERS
-from symprob.kernel.laws.variables import Rule, applied
+from symprob.kernel.laws.variables import Rule
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.rows import literal
-from symprob.kernel.variables import happening, has_value, put_in, range_of, value_at, values_of
+from symprob.kernel.variables import has_value, put_in, range_of, value_at, values_of
 from symprob.terms.build import SURE, both, conjuncts, either, negate, value_term
 from symprob.terms.build import probability as P
-from symprob.terms.nodes import And, Count, Do, Named, Not, Or, Probability, Relation, Term, Values
+from symprob.terms.nodes import And, Do, Not, Or, Probability, Relation, Term, Values
 from symprob.terms.statements import Network
 from symprob.terms.tree import random_names, substitute
 
-MOST_CASES = 8
-MOST_PARTS = 10
-MOST_TABLES = 9
-MOST_LISTED = 3_000
-
-
-def opened(event: Term) -> Term:
-    while isinstance(event, Named):
-        event = event.definition
-    return event
-
-
-def direct(planner: Planner, rule: Rule, quantity: Term) -> Rewrite | None:
-    """A law that gives the right side by itself."""
-    found = applied(rule, planner.hypotheses, quantity)
-    return Rewrite(found[0], (quantity,), quantity, found[1]) if found else None
-
-
-def listable(planner: Planner, event: Term | None) -> bool:
-    """Whether the algebra of events takes it in at little cost."""
-    match event and opened(event):
-        case And(parts) | Or(parts) | Count(_, _, parts):
-            return len(parts) <= 4 * MOST_PARTS and all(listable(planner, part) for part in parts)
-        case Not(inner):
-            return listable(planner, inner)
-    return planner.structure.outcomes(random_names(event)) <= MOST_LISTED
-
-
-def above(planner: Planner, term: Term | None) -> set[Term]:
-    """What the term's names descend from; an earlier draw counts too."""
-    structure, found = planner.structure, set()
-    for name in ancestors(structure.parents, random_names(term)):
-        if source := structure.sources.get(name):
-            found |= {*source.parents, *source.names[: source.names.index(name)]}
-    return found
-
-
-def row_cases(planner: Planner, term: Term, given: Term) -> list[Term]:
-    """The conditions of the rows of the term's lowest name, less what is given; none if they are not few."""
-    sources, node = planner.structure.sources, planner.hypotheses.node
-    higher, settled = above(planner, term), set(conjuncts(given))
-    for name in sorted(random_names(term), key=higher.__contains__):
-        cases: list[Term] = []
-        with suppress(NotRational):
-            for row in sources[name].rows if name in sources else ():
-                ranges = [range_of(planner.structure.known, bare) for bare in row.bare]
-                if prod(map(len, ranges)) > MOST_CASES**2 or not listable(planner, row.given):
-                    return []
-                cases += [
-                    both(happening(dict(zip(row.bare, each, strict=True))), row.given) for each in product(*ranges)
-                ]
-        cases = [both(*(p for p in conjuncts(case) if p not in settled)) for case in cases if node(case, given)]
-        if len(cases := list(dict.fromkeys(cases))) > 1:
-            return cases if len(cases) <= MOST_CASES else []
-    return []
-
-
-def few_tables(planner: Planner, term: Term) -> bool:
-    """Variables that share their lines, as `iid` ones do, count as one."""
-    sources = planner.structure.sources
-    names = ancestors(planner.structure.parents, random_names(term))
-    return len({tuple(sources[name].rows) for name in names if name in sources}) <= MOST_TABLES
-
 
 class Moves:
+    """Each method gives None where its law does not apply."""
+
     def __init__(self, planner: Planner, quantity: Probability) -> None:
         self.planner, self.hypotheses, self.quantity = planner, planner.hypotheses, quantity
         self.event, self.given = quantity.event, both(quantity.given)
@@ -319,8 +257,9 @@ class Moves:
             return
         cases = row_cases(self.planner, self.event, self.given)
         if not cases and (first := self._second_draw()):
-            earlier = put_name(self.event, first)
-            cases = [earlier, negate(earlier)]
+            earlier = substitute(self.inner, dict.fromkeys(random_names(self.event), first))
+            equation = isinstance(earlier, Relation) and earlier.operator == "="
+            cases = [earlier, replace(earlier, operator="!=") if equation else negate(earlier)]
         cases = [case for case in cases if not small or self.hypotheses.node(both(self.event, case), self.given)]
         weighted = [case for case in cases if self.planner.possible(both(case, self.given))]
         others = [case for case in cases if case not in weighted]
@@ -356,8 +295,3 @@ class Moves:
         if len(parts) > 1:
             return self.by("cases", self.event, self.given, *parts)
         return self.by("same-event", self.quantity, P(both(*parts), self.given))
-
-
-def put_name(event: Term, name: Term) -> Term:
-    """The same event about another variable."""
-    return substitute(opened(event), dict.fromkeys(random_names(event), name))

@@ -7,9 +7,10 @@ from contextlib import suppress
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.derive.finite.planner import Planner, Try, atoms
-from symprob.derive.finite.probabilities import Moves, above, direct, listable, row_cases
+from symprob.derive.finite.probabilities import Moves
+from symprob.derive.finite.survey import above, direct, listable, row_cases
 from symprob.kernel import chances, moments
-from symprob.kernel.laws.variables import applied
+from symprob.kernel.laws.variables import applied, is_number
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.totals import summands
 from symprob.terms.build import both, conjuncts, number
@@ -23,7 +24,7 @@ MOST_VALUES = 12
 
 def moves(planner: Planner, atom: Term) -> Iterator[Try]:
     match atom:
-        case Probability(event, given) if all(map(is_event, (*conjuncts(event), *conjuncts(given)))):
+        case Probability() if is_number(atom):
             yield from Moves(planner, atom)
         case Odds(event, given):
             yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)
@@ -33,7 +34,7 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
             yield _best_choice(planner, atom)
             yield Try(direct(planner, moments.by_least_squares, atom), lenient=True)
             yield _best_number(planner, atom)
-        case Statistic(name, _, given) if all(map(is_event, conjuncts(given))) and name in STATISTICS:
+        case Statistic(name) if is_number(atom) and name in STATISTICS:
             yield from STATISTICS[name](planner, atom)
 
 

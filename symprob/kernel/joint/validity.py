@@ -93,7 +93,7 @@ def _of_formulas(model: Model, factor: Factor) -> Iterator[Flaw]:
                 substitute(a, loose)
                 for a in alone(model, factor, case)[1].assumptions
                 if not free_symbols(a).isdisjoint(loose)
-            ]  # noqa: B023
+            ]
             inside = both(region, *(a for a in known if getattr(a, "right", None) != INTEGERS))
             flat = [Factor((name,), (), (Piece(ONE, SURE),), model.kind(name)) for name in loose.values()]
             given = tuple(part for part in found.given if loose.keys().isdisjoint(free_symbols(part)))

@@ -13,7 +13,7 @@ from symprob.kernel.factors import Factors, interventions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import independence, irrelevance
-from symprob.kernel.laws.variables import declare
+from symprob.kernel.laws.variables import declare, is_number
 from symprob.kernel.variables import assignments, happening, has_value
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, number, value_term
 from symprob.terms.build import probability as P
@@ -37,6 +37,7 @@ declare("branches", Phrase("adding up the branches", "сумма по ветвя
 )
 def intervention(context: Context, quantity: Probability, formula: Term) -> Relation:
     """Where a row's condition is never observed, its numbers stand in the formula at once."""
+    need(isinstance(quantity, Probability) and is_number(quantity), "that is not a probability")
     found = (rule(context.hypotheses, quantity) for rule in (IN_FORMULAS, IN_NUMBERS))
     need(("intervention", formula) in found, "that is not the product of the remaining rows")
     return Relation(quantity, "=", formula)
@@ -45,6 +46,7 @@ def intervention(context: Context, quantity: Probability, formula: Term) -> Rela
 @law("adjustment", Phrase("adjusting for the parents", "поправка на родителей", "对父节点进行调整"))
 def adjustment(context: Context, quantity: Probability) -> Relation:
     """With the edges into a name cut, its parents keep their own distribution, and all below them their rows."""
+    need(isinstance(quantity, Probability) and is_number(quantity), "that is not a probability")
     hypotheses, cut = context.hypotheses, interventions(quantity.given)
     need(len(cut) == 1 and not _observes(quantity), "that is not one intervention")
     (name,) = cut
@@ -114,6 +116,7 @@ def read_off(quantity: Probability | Statistic, left: Sequence[Potential]) -> Te
 @law("elimination", Phrase("variable elimination", "исключение переменных", "变量消元"))
 def elimination(context: Context, quantity: Probability | Statistic, *lemmas: Relation) -> Relation:
     """Each lemma sums a variable out of just the tables that have it, until only the quantity is left."""
+    need(is_number(quantity), "that is not a probability or a distribution given an event")
     factors = factors_for(context.hypotheses, quantity)
     pool = Pool(factors.tables)
     for lemma in lemmas:

@@ -20,6 +20,7 @@ from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subt
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Symbol, Term, Weights
+from symprob.terms.tree import is_event
 from symprob.terms.wording import Phrase
 
 GIVEN = Phrase("given values", "по условию", "代入已知")
@@ -102,6 +103,14 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
 """Each law's title, and the functions that work out its right side from its left."""
 
 
+def is_number(quantity: Term) -> bool:
+    """P(Y = 1 | X) and E[Y | X] are not: they vary with X."""
+    if isinstance(quantity, Probability | Statistic):
+        event = quantity.event if isinstance(quantity, Probability) else None
+        return all(map(is_event, (*conjuncts(event), *conjuncts(quantity.given))))
+    return isinstance(quantity, Call)
+
+
 def applied(rule: Rule, hypotheses: Hypotheses, quantity: Term) -> Formula:
     try:
         return rule(hypotheses, quantity)
@@ -119,6 +128,7 @@ def worked_out(name: str, found: Formula, quantity: Term, *written: Term) -> Rel
 
 def declare(name: str, title: Phrase, rules: tuple[Rule, ...]) -> None:
     def instance(context: Context, quantity: Term) -> Relation:
+        need(is_number(quantity), "that is not a probability or a statistic given an event")
         each = (applied(rule, context.hypotheses, quantity) for rule in rules)
         return worked_out(name, next((f for f in each if f and f[0] == name), None), quantity)
 
@@ -174,6 +184,7 @@ def variance(_: Context, statistic: Statistic) -> Relation:
 @law("conditioning", find_law("total-probability").title)
 def conditioning(context: Context, quantity: Probability, *cases: Term) -> Relation:
     """Total probability over cases that cover the condition, so that the event's outcomes need no listing."""
+    need(isinstance(quantity, Probability) and is_number(quantity), "that is not a probability")
     given = both(quantity.given)
     addition(context, SURE, given, *cases)
     return Relation(quantity, "=", add(*(multiply(P(quantity.event, case, given), P(case, given)) for case in cases)))
@@ -183,7 +194,8 @@ def conditioning(context: Context, quantity: Probability, *cases: Term) -> Relat
 @law("variance-by-cases", Phrase("total variance", "формула полной дисперсии", "全方差公式"))
 def by_cases(context: Context, statistic: Statistic, *cases: Term) -> Relation:
     """For Var: the mean of the variances within the cases, plus the variance of their means."""
-    need(statistic.name in ("E", "Var") and moments.is_plain(statistic), "that is not a mean or a variance")
+    plain = is_number(statistic) and moments.is_plain(statistic)
+    need(plain and statistic.name in ("E", "Var"), "that is not a mean or a variance")
     given = both(statistic.given)
     addition(context, SURE, given, *cases)
 
@@ -215,7 +227,7 @@ def listing(hypotheses: Hypotheses, statistic: Statistic) -> Weights:
 
 @law("distribution", Phrase("a probability for each value", "вероятность каждого значения", "各取值的概率"))
 def distribution(context: Context, statistic: Statistic) -> Relation:
-    need(statistic.name == "distribution", "that is not a distribution")
+    need(is_number(statistic) and statistic.name == "distribution", "that is not a distribution")
     return Relation(statistic, "=", listing(context.hypotheses, statistic))
 
 

@@ -1,0 +1,233 @@
+"""Exercises on dice, urns, tables and networks. Values come from listing outcomes, or from a book's formula."""
+
+from fractions import Fraction
+from itertools import permutations, product
+from math import comb
+
+import pytest
+import sympy
+from msgspec.structs import replace
+from reading import part
+from tools import command
+
+import symprob
+from symprob.answers.certify import certify
+from symprob.answers.solver import Solver
+from symprob.api.saved import replay
+from symprob.kernel.context import Rejected
+from symprob.kernel.proof import Proof
+from symprob.terms.clock import watcher
+
+DICE = "A, B, C, D ~ iid Uniform{1..6}"
+URN = "A, B, C, D ~ draws from {1: 3, 2: 2, 3: 1, 6: 1}"
+LOADED = "A, B, C, D ~ iid {1: 1/2, 2: 1/4, 6: 1/4}"
+SPACES = {
+    DICE: list(product(range(1, 7), repeat=4)),
+    URN: list(permutations([1, 1, 1, 2, 2, 3, 6], 4)),
+    LOADED: list(product([1, 1, 2, 6], repeat=4)),
+    "A, B, C, D ~ draws from {1: 1, 2: 1, 3: 1, 4: 1, 6: 1}": list(permutations([1, 2, 3, 4, 6], 4)),
+}
+EVENTS = {
+    "B = 1": lambda a, b, c, d: b == 1,
+    "A + B + C + D >= 12": lambda a, b, c, d: a + b + c + d >= 12,
+    "A < B": lambda a, b, c, d: a < b,
+    "A = B or C = D": lambda a, b, c, d: a == b or c == d,
+    "max(A, B, C) = 2": lambda a, b, c, d: max(a, b, c) == 2,
+    "min(A, D) > 1": lambda a, b, c, d: min(a, d) > 1,
+    "all different (A, B, C)": lambda a, b, c, d: len({a, b, c}) == 3,
+    "at least 2 of (A = 1, B = 1, C = 1, D = 1)": lambda *dice: dice.count(1) >= 2,
+    "exactly 1 of (A = 1, B = 1, C = 1) and exactly 1 of (A = 2, B = 2, C = 2)": (
+        lambda *dice: dice[:3].count(1) == dice[:3].count(2) == 1
+    ),
+    "A in {1, 2} and B in {2, 6}": lambda a, b, c, d: a in (1, 2) and b in (2, 6),
+    "mod(A B, 2) = 0": lambda a, b, c, d: a * b % 2 == 0,
+}
+CHAIN = (
+    "P(X_0) = 1/4\nP(X_i | X_(i-1)) = 0.9 for i = 1..{n}\nP(X_i | not X_(i-1)) = 0.2 for i = 1..{n}\nnetwork from facts"
+)
+
+
+def last(text, **options):
+    return symprob.run(text, **options)[-1]
+
+
+def laws(answer):
+    return [law for step in answer.steps for law in step.laws]
+
+
+@pytest.mark.parametrize("facts", SPACES)
+def test_events_and_their_conditions_agree_with_listing(facts):
+    texts, expected = [], []
+    events = list(EVENTS.items())
+    for (event, holds), (given, seen) in zip(events, events[3:] + events[:3], strict=True):
+        inside = [outcome for outcome in SPACES[facts] if seen(*outcome)]
+        texts += f"P({event}) = ?", f"P({event} | {given}) = ?"
+        for space in (SPACES[facts], inside):
+            expected.append(Fraction(sum(holds(*outcome) for outcome in space), len(space)) if space else "undefined")
+    answers = symprob.run("\n".join([facts, *texts]))
+    assert [answer.value if answer.status == "value" else answer.status for answer in answers] == expected
+
+
+@pytest.mark.parametrize("facts", SPACES)
+def test_moments_agree_with_listing(facts):
+    def mean(function, space=SPACES[facts]):
+        return Fraction(sum(function(*outcome) for outcome in space), len(space))
+
+    asked = {
+        "E[A + 2 B - 1]": mean(lambda a, b, c, d: a + 2 * b - 1),
+        "Var(A - B)": mean(lambda a, b, c, d: (a - b) ** 2) - mean(lambda a, b, c, d: a - b) ** 2,
+        "Var(A + B + C + D)": mean(lambda *dice: sum(dice) ** 2) - mean(lambda *dice: sum(dice)) ** 2,
+        "Cov(A, A + 3 B)": mean(lambda a, b, c, d: a * (a + 3 * b)) - 4 * mean(lambda a, b, c, d: a) ** 2,
+        "E[A | A + B + C = 9]": mean(lambda a, b, c, d: a, [o for o in SPACES[facts] if sum(o[:3]) == 9]),
+        "E[max(A, B)]": mean(lambda a, b, c, d: max(a, b)),
+        "median(A + B)": sorted(a + b for a, b, _, _ in SPACES[facts])[(len(SPACES[facts]) - 1) // 2],
+    }
+    answers = symprob.run("\n".join([facts, *(f"find {question}" for question in asked)]))
+    assert [answer.value for answer in answers] == list(asked.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "law"),
+    [
+        ("X ~ Binomial(30, 1/3); P(X >= 12) = ?", Fraction(sum(comb(30, k) * 2 ** (30 - k) for k in range(12, 31)), 3**30), "binomial"),
+        ("X ~ Hypergeometric(52, 4, 5); P(X = 2) = ?", Fraction(comb(4, 2) * comb(48, 3), comb(52, 5)), "hypergeometric"),
+        ("X, Y, Z ~ Multinomial(4, 1/2, 1/4, 1/4); P(X = 2, Y = 1, Z = 1) = ?", Fraction(12, 64), "multinomial"),
+        ("N ~ Uniform{0..20}; X | N ~ Bernoulli(N/20); P(N = 20 | X = 1) = ?", Fraction(20, 210), "each-case"),
+        ("N ~ Uniform{1..3}; K | N ~ Binomial(N, 1/2); find Var(K)", Fraction(1, 2) + Fraction(1, 6), "variance-by-cases"),
+        ("X ~ {1: c, 2: 2c, 3: 3c}; find E[X]", Fraction(14, 6), "row-total"),
+        ("X ~ Binomial(8, p); E[X] = 2; P(X = 0) = ?", Fraction(3, 4) ** 8, "binomial"),
+        ("X in {1, 2, 3}; P(X = 1) = 0.2; E[X] = 2.1; find map(X)", 2, "most-probable"),
+        ("D ~ {0: 0.2, 1: 0.3, 2: 0.5}; find argmax(E[3 min(D, q) - 2 q], q in {0, 1, 2})", 1, "best-choice"),
+        ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[abs(D - t)], t)", 1, "best-number"),
+        ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[(D - t)^2], t)", Fraction(12, 5), "least-squares"),
+        ("B_1..B_4 ~ iid Uniform{1..365}; P(B_1 = B_2 or B_3 = B_4) = ?", 1 - Fraction(364, 365) ** 2, "equally-likely"),
+        (CHAIN.format(n=40) + "\nP(X_40) = ?", Fraction(2, 3) - Fraction(5, 12) * Fraction(7, 10) ** 40, "elimination"),
+    ],
+)  # fmt: skip
+def test_an_exercise_has_its_value_and_its_law(text, value, law):
+    answer = last(text)
+    assert (answer.value, law in laws(answer)) == (value, True)
+
+
+def test_a_small_exercise_takes_a_few_lines():
+    answer = last(
+        "Bag ~ {a: 1/3, b: 2/3}; Ball | a ~ {red: 1/2, blue: 1/2}; Ball | b ~ {red: 1/4, blue: 3/4}; P(a | red) = ?"
+    )
+    assert (answer.value, laws(answer)[:2]) == (Fraction(1, 2), ["bayes", "total-probability"])
+    assert 3 <= len(answer.steps) <= 6
+
+
+def test_a_case_that_may_be_impossible_is_not_conditioned_on():
+    answer = last("Z ~ Bernoulli(p); X | Z = 1 ~ Bernoulli(0.9); X | Z = 0 ~ Bernoulli(0.2); P(X = 1) = ?")
+    (p,) = answer.value.free_symbols
+    assert sympy.expand(answer.value - (2 + 7 * p) / 10) == 0
+    assert "P(Z" not in str(answer).partition("provided")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("X, Y ~ Uniform{1..2}; P(X = Y) = ?", "undetermined"),
+        ("X, Y ~ Uniform{1..2}; find E[X Y]", "undetermined"),
+        ("X_1..X_9 ~ Uniform{1..6}; P(sum(X_i, i = 1..9) = 30) = ?", "undetermined"),
+        ("X ~ Bernoulli(1/2); Y | X ~ Bernoulli(1/2); Z | X ~ Bernoulli(1/2); P(Y = Z) = ?", "undetermined"),
+        ("D ~ Uniform{1..3}; B | D < 3 ~ Bernoulli(1/2); B | D = 3 ~ Bernoulli(1); P(D = 1 | B = 1) = ?", "undetermined"),
+        ("X | A ~ Bernoulli(1/2); P(A) = 1/2; P(X = 1) = ?", "undetermined"),
+        ("X ~ {1: 0.5, 2: 0.4}; P(X = 1) = ?", "contradiction"),
+        ("Y ~ Bernoulli(1/2); X_1..X_30 ~ iid {1: 0.5, 2: 0.4}; P(Y = 1) = ?", "contradiction"),
+        ("X ~ Bernoulli(0.3); Y | X ~ Bernoulli(0.5 + 0.1 X); independent X, Y; P(X = 1) = ?", "contradiction"),
+        ("X ~ Bernoulli(0.3); P(X = 1) = 0.4; P(X = 0) = ?", "contradiction"),
+        ("network A -> B; P(A) = 0; P(B | A) = 0.5; P(B | not A) = 0.5; P(B) = ?", "contradiction"),
+        ("X ~ Uniform{1..6}; find E[X | X > 6]", "undefined"),
+        (f"{DICE}; prove 0 < P(A > B) < 1/2", "proved"),
+        (f"{DICE}; prove P(A > B) = 1/2", "refuted"),
+        (f"{DICE}; prove independent A + B = 7, A", "proved"),
+        (f"{DICE}; prove independent A + B, A - B", "refuted"),
+        ("N ~ Uniform{1..3}; K | N ~ Binomial(N, 1/2); prove Var(K) = E[Var(K | N)] + Var(E[K | N])", "proved"),
+    ],
+)  # fmt: skip
+def test_each_verdict_works_on_variables(text, status):
+    assert last(text).status == status
+
+
+def test_a_missing_independence_is_named():
+    assert "X and Y are independent" in str(last("X, Y ~ Uniform{1..200}; P(X = Y) = ?"))
+
+
+def test_a_posterior_comes_with_its_bayes_table():
+    text = str(last("C ~ {f: 0.8, b: 0.2}; H | f ~ Bernoulli(0.5); H | b ~ Bernoulli(1); find distribution(C | H = 1)"))
+    assert ["b", "0.2", "1", "0.2", "1/3"] in [line.split() for line in text.splitlines()]
+
+
+def test_a_failed_independence_names_the_open_path():
+    graph = "network A -> C, B -> C, C -> D, D -> E, B -> F"
+    assert "d-separation" in laws(last(f"{graph}; prove independent A, F"))
+    answer = last(f"{graph}; prove independent A, F given E")
+    assert (answer.status, "A → C ← B → F" in str(answer)) == ("refuted", True)
+
+
+def test_data_says_which_rows_it_used(tmp_path):
+    (tmp_path / "t.csv").write_text("Sex,Smokes,Age\nm,yes,30\nf,,40\nf,no,\nm,no,20\nf,yes,50\n")
+    smokes, age, sex = symprob.run('data "t.csv" skip empty\nP(yes | f) = ?\nfind E[Age]\nP(f) = ?', folder=tmp_path)
+    assert [smokes.value, age.value, sex.value] == [Fraction(1, 2), 35, Fraction(3, 5)]
+    assert ("4 of the 5 rows" in str(smokes), "All 5 rows" in str(sex)) == (True, True)
+
+
+def test_an_intervention_on_data_adjusts_for_the_parents(tmp_path):
+    rows = (
+        "small,a,ok,9\nsmall,a,bad,1\nsmall,b,ok,24\nsmall,b,bad,6\nbig,a,ok,20\nbig,a,bad,20\nbig,b,ok,8\nbig,b,bad,12"
+    )
+    (tmp_path / "t.csv").write_text("Size,Cure,End,N\n" + rows)
+    text = 'data "t.csv" weight N\nnetwork Size -> Cure, Size -> End, Cure -> End\nP(ok | do(Cure = a)) = ?'
+    assert last(text, folder=tmp_path).value == Fraction(9, 10) * Fraction(40, 100) + Fraction(1, 2) * Fraction(60, 100)
+
+
+def test_an_intervention_overrides_a_sure_row():
+    facts = "X ~ Bernoulli(1/2); Y | X = 0 ~ {0: 1}; Y | X = 1 ~ {1: 1}; network from facts"
+    assert last(f"{facts}; find E[Y | X = 1, do(Y = 0)]").value == 0
+
+
+def test_a_thousand_features_take_one_line():
+    rows = "P(F_i | C) = 0.6 for i = 1..1000\nP(F_i | not C) = 0.5 for i = 1..1000"
+    answer = last(f"P(C) = 1/2\n{rows}\nindependent F_1..F_1000 given whether C\nP(C | F_1..F_1000) = ?")
+    assert (answer.value, len(answer.steps)) == (Fraction(6**1000, 6**1000 + 5**1000), 1)
+
+
+def test_a_network_too_wide_is_refused_with_its_size():
+    pairs = [(i, j) for i in range(26) for j in range(i)]
+    rows = [f"S{i}x{j} | R{i}, R{j} ~ Bernoulli(0.1 + 0.3 R{i} R{j})" for i, j in pairs]
+    roots = [f"R{i} ~ Bernoulli(1/2)" for i in range(26)]
+    answer = last(
+        "\n".join([*roots, *rows, "network from facts", f"P({', '.join(f'S{i}x{j} = 1' for i, j in pairs)}) = ?"])
+    )
+    assert (answer.status, f"a table of {2**26} entries" in str(answer)) == ("unknown", True)
+
+
+def test_elimination_reports_its_progress():
+    reports = []
+    token = watcher.set(lambda *report: reports.append(report))
+    last(CHAIN.format(n=30) + "\nP(X_30) = ?")
+    watcher.reset(token)
+    assert ("summing out variables", 29, 30) in reports
+
+
+def test_a_long_elimination_is_saved_whole_and_replays():
+    saved = command("-e", CHAIN.format(n=30) + "\nP(X_0 | X_30) = ?", "-f", "json").stdout
+    assert saved.count('"SummedOut"') == 29
+    assert replay(saved, False, 30)[0].verdicts[0][0].status == "value"
+
+
+@pytest.mark.parametrize("fault", ["a lemma left out", "other numbers", "no network"])
+def test_the_kernel_refuses_an_elimination_that_does_not_fit_the_facts(fault):
+    text = CHAIN.format(n=12) + "\nP(X_12) = ?"
+    problem = part(text)
+    verdict = Solver(problem.facts).answer(problem.questions[0])
+    assert verdict.status == "value"
+    if fault == "a lemma left out":
+        verdict = replace(verdict, proof=Proof(verdict.proof.chains[1:]))
+    else:
+        problem = part(
+            text.replace("1/4", "1/3") if fault == "other numbers" else text.replace("network from facts", "")
+        )
+    with pytest.raises(Rejected):
+        certify(verdict, next(Solver(problem.facts).engines(problem.questions[0].expression)))
