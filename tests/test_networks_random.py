@@ -1,13 +1,17 @@
 """Random networks and questions, against plain enumeration."""
 
 import os
-from itertools import product
 from random import Random
 
 import pytest
 from random_networks import RandomNetwork
+from reading import part
 
 import symprob
+from symprob.algebra.evaluate import constant
+from symprob.derive.finite.planner import Planner
+from symprob.derive.finite.summaries import moves
+from symprob.kernel.hypotheses import Hypotheses
 
 SEEDS = range(int(os.environ.get("SYMPROB_SEEDS", "24")))
 
@@ -67,32 +71,28 @@ def test_independence_is_proved_just_when_it_holds(seed):
     network = RandomNetwork(draw, draw.randint(3, 5), zeros=seed % 4)
     names = draw.sample(list(network.values), 3)
 
-    def mass(*pairs):
-        return network.mass(lambda outcome: all(outcome[name] == value for name, value in pairs))
-
-    cases = product(*([(name, value) for value in network.values[name]] for name in names))
-    holds = all(mass(a, b, c) * mass(c) == mass(a, c) * mass(b, c) for a, b, c in cases)
+    holds = network.independent(names[:1], names[1:2], names[2:])
     text = "{}\n{}\nprove independent {}, {} given whether {}".format(network.facts(), network.edges(), *names)
     assert symprob.run(text)[0].status == ("proved" if holds else "refuted"), text
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_rows_alone_give_no_independence(seed):
-    """The rows stated are the true ones given a part of the parents, so multiplying them out would be wrong."""
-    draw = Random(seed)
-    network = RandomNetwork(draw, 3, zeros=False)
-    lines = [f"{name} in {{{', '.join(map(str, network.values[name]))}}}" for name in network.variables]
-    for place, (name, values) in enumerate(network.values.items()):
-        above = draw.sample(list(network.values)[:place], draw.randint(0, place))
-        for case in product(*(network.values[parent] for parent in above)):
-            pairs = list(zip(above, case, strict=True))
-            given = " | " + ", ".join(network.literal(*pair) for pair in pairs) if pairs else ""
-            for value in values[1:]:
-                inside, outside = (
-                    network.mass(lambda outcome, fixed=fixed: all(outcome[n] == v for n, v in fixed))
-                    for fixed in ([*pairs, (name, value)], pairs)
-                )
-                lines.append(f"P({network.literal(name, value)}{given}) = {inside / outside}")
+    network = RandomNetwork(Random(seed), 3, zeros=False)
     event, holds = network.event()
-    text = "\n".join([*lines, f"P({event}) = ?"])
+    text = f"{network.partial_facts()}\nP({event}) = ?"
     assert found(symprob.run(text)[0]) in (network.mass(holds), "undetermined"), text
+
+
+def test_rows_are_multiplied_only_as_far_as_the_stated_independences_allow():
+    answered = 0
+    for seed in range(4 * len(SEEDS)):
+        network = RandomNetwork(Random(seed), 4, zeros=False, most_parents=1)
+        (a, first), (b, second) = network.event(), network.event()
+        text = f"{network.partial_facts()}\n{network.true_independences()}\nP({a} and {b}) = ?"
+        problem = part(text)
+        planner = Planner(Hypotheses(problem.facts), moves, lambda _: False)
+        if move := planner.elimination(problem.questions[0].expression):
+            answered += 1
+            assert constant(move.rewrite.replacement) == network.mass(first, second), text
+    assert answered > len(SEEDS)

@@ -42,6 +42,7 @@ EVENTS = {
     "A in {1, 2} and B in {2, 6}": lambda a, b, c, d: a in (1, 2) and b in (2, 6),
     "mod(A B, 2) = 0": lambda a, b, c, d: a * b % 2 == 0,
 }
+TAIL = Fraction(sum(comb(30, k) * 2 ** (30 - k) for k in range(12, 31)), 3**30)
 CHAIN = (
     "P(X_0) = 1/4\nP(X_i | X_(i-1)) = 0.9 for i = 1..{n}\nP(X_i | not X_(i-1)) = 0.2 for i = 1..{n}\nnetwork from facts"
 )
@@ -89,18 +90,18 @@ def test_moments_agree_with_listing(facts):
 @pytest.mark.parametrize(
     ("text", "value", "law"),
     [
-        ("X ~ Binomial(30, 1/3); P(X >= 12) = ?", Fraction(sum(comb(30, k) * 2 ** (30 - k) for k in range(12, 31)), 3**30), "binomial"),
-        ("X ~ Hypergeometric(52, 4, 5); P(X = 2) = ?", Fraction(comb(4, 2) * comb(48, 3), comb(52, 5)), "hypergeometric"),
+        ("X ~ Binomial(30, 1/3); P(X >= 12) = ?", TAIL, "binomial"),
+        ("X ~ Hypergeometric(52, 4, 5); P(X = 2) = ?", Fraction(6 * comb(48, 3), comb(52, 5)), "hypergeometric"),
         ("X, Y, Z ~ Multinomial(4, 1/2, 1/4, 1/4); P(X = 2, Y = 1, Z = 1) = ?", Fraction(12, 64), "multinomial"),
         ("N ~ Uniform{0..20}; X | N ~ Bernoulli(N/20); P(N = 20 | X = 1) = ?", Fraction(20, 210), "each-case"),
-        ("N ~ Uniform{1..3}; K | N ~ Binomial(N, 1/2); find Var(K)", Fraction(1, 2) + Fraction(1, 6), "variance-by-cases"),
+        ("N ~ Uniform{1..3}; K | N ~ Binomial(N, 1/2); find Var(K)", Fraction(3 + 1, 6), "variance-by-cases"),
         ("X ~ {1: c, 2: 2c, 3: 3c}; find E[X]", Fraction(14, 6), "row-total"),
         ("X ~ Binomial(8, p); E[X] = 2; P(X = 0) = ?", Fraction(3, 4) ** 8, "binomial"),
         ("X in {1, 2, 3}; P(X = 1) = 0.2; E[X] = 2.1; find map(X)", 2, "most-probable"),
         ("D ~ {0: 0.2, 1: 0.3, 2: 0.5}; find argmax(E[3 min(D, q) - 2 q], q in {0, 1, 2})", 1, "best-choice"),
         ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[abs(D - t)], t)", 1, "best-number"),
         ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[(D - t)^2], t)", Fraction(12, 5), "least-squares"),
-        ("B_1..B_4 ~ iid Uniform{1..365}; P(B_1 = B_2 or B_3 = B_4) = ?", 1 - Fraction(364, 365) ** 2, "equally-likely"),
+        ("A, B, C, D ~ iid Uniform{1..365}; P(A = B or C = D) = ?", 1 - Fraction(364, 365) ** 2, "equally-likely"),
         (CHAIN.format(n=40) + "\nP(X_40) = ?", Fraction(2, 3) - Fraction(5, 12) * Fraction(7, 10) ** 40, "elimination"),
     ],
 )  # fmt: skip
@@ -131,13 +132,14 @@ def test_a_case_that_may_be_impossible_is_not_conditioned_on():
         ("X, Y ~ Uniform{1..2}; find E[X Y]", "undetermined"),
         ("X_1..X_9 ~ Uniform{1..6}; P(sum(X_i, i = 1..9) = 30) = ?", "undetermined"),
         ("X ~ Bernoulli(1/2); Y | X ~ Bernoulli(1/2); Z | X ~ Bernoulli(1/2); P(Y = Z) = ?", "undetermined"),
-        ("D ~ Uniform{1..3}; B | D < 3 ~ Bernoulli(1/2); B | D = 3 ~ Bernoulli(1); P(D = 1 | B = 1) = ?", "undetermined"),
+        ("D ~ Uniform{1..3}; B | D < 3 ~ Bernoulli(1/2); B | D = 3 ~ {1: 1}; P(D = 1 | B = 1) = ?", "undetermined"),
         ("X | A ~ Bernoulli(1/2); P(A) = 1/2; P(X = 1) = ?", "undetermined"),
         ("X ~ {1: 0.5, 2: 0.4}; P(X = 1) = ?", "contradiction"),
         ("Y ~ Bernoulli(1/2); X_1..X_30 ~ iid {1: 0.5, 2: 0.4}; P(Y = 1) = ?", "contradiction"),
         ("X ~ Bernoulli(0.3); Y | X ~ Bernoulli(0.5 + 0.1 X); independent X, Y; P(X = 1) = ?", "contradiction"),
         ("X ~ Bernoulli(0.3); P(X = 1) = 0.4; P(X = 0) = ?", "contradiction"),
         ("network A -> B; P(A) = 0; P(B | A) = 0.5; P(B | not A) = 0.5; P(B) = ?", "contradiction"),
+        ("X ~ Bernoulli(1/2); Y | X ~ Bernoulli(X/2); P(Y = 1 | do(X = 1)) = ?", "unknown"),
         ("X ~ Uniform{1..6}; find E[X | X > 6]", "undefined"),
         (f"{DICE}; prove 0 < P(A > B) < 1/2", "proved"),
         (f"{DICE}; prove P(A > B) = 1/2", "refuted"),

@@ -21,14 +21,20 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ZERO, conjuncts
-from symprob.terms.nodes import Probability, Relation, Statistic, Symbol, Term, Values
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import Do, Probability, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, substitute, walk
-from symprob.terms.wording import Sentence
+from symprob.terms.wording import Phrase, Sentence
 
 FEW_NODES = 4
 """For a graph with no more, the general engine's counterexample is small enough to read."""
+NO_CAUSES = Phrase(
+    "{done} needs a network that has what it sets, and a row for every case of the nodes that the answer depends on",
+    "для {done} нужна сеть с этой вершиной и все строки таблиц тех вершин, от которых зависит ответ",
+    "{done} 需要一个包含被干预变量的网络，以及答案所依赖的各节点在每种情形下的概率",
+)
 
 
 class Finite(Engine):
@@ -58,13 +64,13 @@ class Finite(Engine):
                 verdict = self._undefined(question, condition, setter)
                 break
             if met is None and not isinstance(term, Independent):
-                return self._lacks_independence(question)
+                return self._unanswered(question)
         else:
             if isinstance(question, Prove):
                 verdict = self._prove(question, setter)
             else:
                 verdict = self._find(question, setter) if isinstance(question, Find) else self._solve(question, setter)
-        verdict = verdict or self._lacks_independence(question)
+        verdict = verdict or self._unanswered(question)
         return verdict and replace(verdict, notes=(*verdict.notes, *remarks.sources(self.hypotheses, term)))
 
     def value(self, expression: Term) -> Term | None:
@@ -81,7 +87,10 @@ class Finite(Engine):
                 return True
         return (facts.small or not self.setter) and facts.general.entails(statement, assumed)
 
-    def _lacks_independence(self, question: Asked) -> Verdict | None:
+    def _unanswered(self, question: Asked) -> Verdict | None:
+        """What can be said that the general engine could not say."""
+        if done := [term for term in walk(subject(question)) if isinstance(term, Do)]:
+            raise GaveUp(NO_CAUSES(done=done[0]))
         if self.facts.small or self.facts.demands != [] or not isinstance(question, Find):
             return None
         from symprob.answers.witnesses import without_independence

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
@@ -14,6 +15,8 @@ from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Iterated, Relation, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, walk
+
+MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError, IndexError, NotRational)
 
 
 def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> list[Term]:
@@ -27,7 +30,7 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
     for number, chain in enumerate(proof.chains, 1):
         try:
             _replay(context.supposing(chain.supposing), chain, assumed)
-        except (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError, IndexError) as fault:
+        except MALFORMED as fault:
             raise Rejected(f"a step of chain {number} is malformed") from fault
     need(not proof.chains[-1].supposing, "only one case is proved")
     need(concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")

@@ -1,4 +1,4 @@
-"""What the facts say of finite variables: their outcomes, and what lines, tables and statistics mean in probabilities."""
+"""Outcomes of finite variables, and what lines, tables and statistics mean in plain probabilities."""
 
 from __future__ import annotations
 
