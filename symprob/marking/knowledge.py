@@ -12,7 +12,7 @@ from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluat
 from symprob.answers.engine import Asked, Engine
 from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
-from symprob.kernel.context import Context
+from symprob.kernel.context import Context, Rejected
 from symprob.kernel.variables import expanded
 from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
 from symprob.marking.rounding import numeral
@@ -216,7 +216,7 @@ class Knowledge:
         for engine in self.solver.engines(And((statement, *assumed))):
             if isinstance(statement, Relation) and statement.operator == "∝" and not knows_proportions(engine):
                 continue
-            with suppress(GaveUp):
+            with suppress(GaveUp, Rejected):
                 if engine.entails(statement, assumed):
                     return True
             seconds_left()
@@ -272,7 +272,7 @@ class Knowledge:
         stated = self._equated.get(self.canonical(term)) if self._equated and isinstance(term, QUANTITY) else None
         if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
             return stated
-        with suppress(GaveUp):
+        with suppress(GaveUp, Rejected):
             value = self.solver.value(term)
             return None if value is None or quantities(value) else value
         seconds_left()
