@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 import sympy
+from sympy.logic.boolalg import BooleanAtom
 from sympy.printing.jscode import jscode
 
 from symprob.algebra.symbolic import Expr, Translation
@@ -44,13 +45,23 @@ class Script:
         return float(value.xreplace(self.start) if isinstance(value, sympy.Basic) else value)
 
     def condition(self, statement: Term) -> Expr:
-        return self.translation.condition(statement)
+        """A sum of floats that is all but 0 counts as 0."""
+        return self.translation.condition(statement).replace(lambda part: part.is_Relational, _tolerant)
 
     def function(self, **results: list[Expr]) -> str:
         """It returns an object with an array under each of these keys."""
         lines = [f"const {name} = {jscode(value)};" for value, name in self.constants.items()]
-        arrays = (f"{key}: [{', '.join(map(jscode, values))}]" for key, values in results.items())
+        arrays = (f"{key}: [{', '.join(map(_code, values))}]" for key, values in results.items())
         return (
             "\n  ".join([f"({', '.join(map(str, self.parameters))}) => {{", *lines, f"return {{{', '.join(arrays)}}};"])
             + "\n}"
         )
+
+
+def _tolerant(relation: Expr) -> Expr:
+    difference = relation.lhs - relation.rhs
+    return relation.func(sympy.floor(difference * 1e12 + 0.5), 0, evaluate=False) if difference.is_Add else relation
+
+
+def _code(value: Expr) -> str:
+    return str(value).lower() if isinstance(value, BooleanAtom) else str(jscode(value))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import parents_of
-from symprob.terms.nodes import Event, Odds, Probability, Record, Statistic, Term
+from symprob.terms.nodes import Draws, Event, Odds, Probability, Record, Statistic, Term
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
 from symprob.terms.statements import Density, Distributed, Implies, Network, Partition
 from symprob.terms.tree import random_names, walk
@@ -79,6 +79,8 @@ def _arrows(claim: Term) -> Iterator[tuple[tuple[Term | None, ...], Term]]:
     match claim:
         case Network(nodes, parents):
             yield from zip(parents, nodes, strict=True)
+        case Distributed(variables, Draws()):
+            yield from (((*variables[:i], claim.given), each) for i, each in enumerate(variables))
         case Distributed():
             yield from (((*parents_of(claim), claim.given), variable) for variable in claim.variables)
         case Density():

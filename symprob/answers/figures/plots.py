@@ -24,10 +24,19 @@ def plot(hypotheses: Hypotheses, expression: Term) -> Plot | None:
     else:
         places = _places(found)
     formulas = found.prior, found.likelihood, found.posterior
-    prior, likelihood, posterior = (tuple(found.at(curve, places)) if curve else () for curve in formulas)
+    prior, likelihood, posterior = (_heights(found, curve, places) if curve else () for curve in formulas)
     if not any((*likelihood, *posterior)):
         return None
     return Plot(found.variable, found.given, tuple(places), prior, likelihood, posterior, found.discrete)
+
+
+def _heights(found: Curves, curve: Term, places: Sequence[float]) -> tuple[float | None, ...]:
+    """At each end, the limit from within: a support may be open there, or the curve may have a pole."""
+    heights = found.at(curve, places)
+    for end, way in () if found.discrete else ((0, 1), (-1, -1)):
+        near, nearer = found.at(curve, [places[end] + way * (found.high - found.low) * gap for gap in (1e-8, 1e-11)])
+        heights[end] = None if near and nearer and nearer > 1.1 * near else nearer
+    return tuple(heights)
 
 
 def _places(found: Curves) -> list[float]:

@@ -117,7 +117,7 @@ class _Loosened:
         limits = [*restrictions(Models(self.solver.hypotheses), sorted(used, key=str))]
         limits += [Relation(ZERO, "<=", formulas[b.chance.quantity]) for tree in trees for b in every(tree.branches)]
         free: dict[Term, Known] = {symbol: given for symbol, given in self.givens.items() if symbol in used}
-        fixed = {symbol: given.value for symbol, given in self.givens.items() if symbol not in used}
+        fixed = {symbol: formulas.get(given.quantity, given.value) for symbol, given in self.givens.items()}
         givens = tuple(given for given in self.givens.values() if given.quantity in formulas)
         return Sliders(givens, free, formulas, tuple(dict.fromkeys(substitute(limit, fixed) for limit in limits)))
 

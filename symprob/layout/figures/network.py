@@ -48,10 +48,16 @@ def _drawn(graph: Graph, layers: Layers, easel: Easel, sideways: bool) -> Drawin
         spare = way * (bands[layers.depth[node]] - deep[node]) / 2
         return [(end[0] + spare, end[1])] if abs(spare) > 1 and layers.rows[layers.depth[node]][1:] else []
 
+    def passage(node: int) -> list[Point]:
+        """A long edge runs straight through a layer where a node is near."""
+        depth = layers.depth[node]
+        room = (abs(offsets[other] - offsets[node]) - along[other] / 2 for other in layers.rows[depth] if other < count)
+        return [point(node, way * bands[depth] / 2) for way in ((-1, 1) if min(room, default=9) < 2.5 else (0,))]
+
     shapes: list[Shape] = []
     for first, *between, last in layers.routes:
         start, end = port(first, [*between, last][0], 1), port(last, [first, *between][-1], -1)
-        bends = [point(node, way * bands[layers.depth[node]] / 2) for node in between for way in (-1, 1)]
+        bends = [bend for node in between for bend in passage(node)]
         shapes += _arrow([start, *clear(start, first, 1), *bends, *clear(end, last, -1), end], graph.nodes[last].cuts)
     for place, (node, width) in enumerate(zip(graph.nodes, widths, strict=True)):
         x, y = point(place)

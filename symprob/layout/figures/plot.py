@@ -93,7 +93,8 @@ def draw(plot: Plot, easel: Easel) -> Drawing:
                 start = at + bar * (rank - len(curves) / 2)
                 yield Rectangle(start, height, bar, bottom - height, curve.fill, curve.colour, 0.04)
             if not has_bars(plot):
-                yield _line(points, curve)
+                within = [i for i, height in enumerate(curve.heights) if height < top] or [0]
+                yield _line(points[max(within[0] - 1, 0) : within[-1] + 2], curve)
             if plot.discrete and MOST_BARS < len(points) <= 60:
                 yield from (Rectangle(a - 0.14, b - 0.14, 0.28, 0.28, curve.colour, radius=0.14) for a, b in points)
         yield Path(((left, TOP), (left, bottom), (left + width + 0.4, bottom)), "ink")

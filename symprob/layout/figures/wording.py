@@ -90,8 +90,8 @@ def caption(
         case Plot():
             sentences = [SCALED[subject.discrete]() if subject.likelihood else None]
         case Tree():
-            sentences = [_about_tree(subject, lang, shown or attrgetter("value"), people)]
-            sentences += [area.caveat(subject)] if subject.kind == "area" and not shown else []
+            caveat = area.caveat(subject) if subject.kind == "area" and not shown else None
+            sentences = [caveat, _about_tree(subject, lang, shown or attrgetter("value"), people)]
     gap = "" if lang == "zh" else " "
     return tuple(piece for sentence in sentences if sentence for piece in (gap, *sentence.text(lang)))[1:]
 

@@ -9,7 +9,8 @@ from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import Drawing, Easel
 from symprob.layout.figures.wording import TITLES
 from symprob.render.typeset import Typeset
-from symprob.terms.nodes import And, Relation
+from symprob.terms.nodes import And, Probability, Relation, Term
+from symprob.terms.spelling.boxes import Box
 from symprob.terms.wording import Phrase, Text
 
 SMALLEST = 0.42
@@ -40,14 +41,31 @@ def captioned(figure: Figure) -> list[Block]:
     return [Paragraph(figure.caption)] if figure.caption else []
 
 
+def caption_lines(page: Typeset, text: Text) -> list[Text]:
+    """A caption too long for one line is parted before its sum."""
+    place = next((place for place, piece in enumerate(text) if _is_sum(piece)), 0)
+    return [text[:place], text[place:]] if place and caption_width(page, text) > page.room else [text] * bool(text)
+
+
+def caption_width(page: Typeset, text: Text) -> float:
+    return sum(page.folder.width(_stacked(page, piece) or page.phrase((piece,))) for piece in text)
+
+
 def displayed(page: Typeset, text: Text, template: str) -> str:
-    """A caption, whose sum has stacked fractions if it then fits a line. The template asks for their full size."""
-    pieces = []
-    for piece in text:
-        box = page.printer.box(piece) if isinstance(piece, And | Relation) else None
-        fits = box and page.folder.width(box) < page.room - 3
-        pieces.append(page.mathematics([template.format(page.spelt(box))]) if box and fits else page.prose((piece,)))
-    return "".join(pieces)
+    """A line of a caption. The template asks for fractions of full size."""
+    boxes = ((piece, _stacked(page, piece)) for piece in text)
+    return "".join(page.mathematics([template.format(page.spelt(b))]) if b else page.prose((p,)) for p, b in boxes)
+
+
+def _is_sum(piece: str | Term) -> bool:
+    first = piece.parts[0] if isinstance(piece, And) and piece.parts else piece
+    return isinstance(first, Relation) and isinstance(first.left, Probability)
+
+
+def _stacked(page: Typeset, piece: str | Term) -> Box | None:
+    """The sum with stacked fractions, if it then fits a line."""
+    box = page.printer.box(piece) if isinstance(piece, Term) and _is_sum(piece) else None
+    return box if box and page.folder.width(box) < page.room - 2 else None
 
 
 def decimal(length: float) -> str:

@@ -15,7 +15,7 @@ from symprob.terms.spelling.boxes import Box, Target, concatenate, spell
 
 EM = 16
 """Units to the em. Browsers round type that is nominally tiny, however it is scaled."""
-FONTS = "'Latin Modern Roman', 'CMU Serif', 'STIX Two Text', Cambria, 'Times New Roman', serif"
+FONTS = "'Latin Modern Roman', 'CMU Serif', 'Latin Modern Math', 'STIX Two Text', Cambria, 'Times New Roman', serif"
 THIN = "\u2009"
 
 

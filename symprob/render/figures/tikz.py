@@ -6,8 +6,8 @@ from math import ceil
 
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Drawing, Path, Rectangle, Shape, Writing
-from symprob.render.beamer import TEXT_LINE, Slides
-from symprob.render.figures import decimal, displayed, fitted, instead
+from symprob.render.beamer import SKIP, TEXT_LINE, Slides
+from symprob.render.figures import caption_lines, caption_width, decimal, displayed, fitted, instead
 from symprob.render.latex import Article
 
 PAGE, LARGEST, DISPLAY = 44, 1.2, r"\displaystyle {}"
@@ -17,18 +17,19 @@ ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 def in_article(page: Article, figure: Figure) -> str:
     if not (fit := fitted(page, figure, PAGE)):
         return "\n\n".join(map(page.block, instead(figure, page.style.lang)))
-    caption = f"\\\\*[1.5ex]\n{displayed(page, figure.caption, DISPLAY)}" if figure.caption else ""
+    caption = "".join(f"\\\\*[1.5ex]\n{displayed(page, line, DISPLAY)}" for line in caption_lines(page, figure.caption))
     return f"\\begin{{center}}\n{picture(page, *fit)}{caption}\n\\end{{center}}"
 
 
 def on_slide(page: Slides, figure: Figure) -> str:
     """With its caption, on the frame in hand if it has room there."""
-    boxes = (page.phrase((p,)) if isinstance(p, str) else page.printer.box(p) for p in figure.caption)
-    lines = ceil(sum(map(page.folder.width, boxes)) / (page.room - 2))
-    words = 0.8 + (2 + TEXT_LINE * (lines + (lines > 1))) * bool(lines)
+    lines = caption_lines(page, figure.caption)
+    words = (
+        0.8 + 1.3 * bool(lines) + sum(SKIP + TEXT_LINE * ceil(caption_width(page, line) / page.room) for line in lines)
+    )
     if not (fit := fitted(page, figure, max(page.height - words, 1), LARGEST)):
         return "".join(map(page.block, instead(figure, page.style.lang)))
-    caption = f"\\par\\medskip\n{displayed(page, figure.caption, DISPLAY)}" if figure.caption else ""
+    caption = "".join(f"\\par\\medskip\n{displayed(page, line, DISPLAY)}" for line in lines)
     height = min(fit[0].height * fit[1] + words, page.height)
     page.place(f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par}}", height)
     return ""
