@@ -110,6 +110,11 @@ def test_an_exercise_has_its_value_and_its_law(text, value, law):
     assert (answer.value, law in laws(answer)) == (value, True)
 
 
+@pytest.mark.parametrize(("choice", "best"), [("g", "a"), ("g in {b, c}", "b")])
+def test_a_guess_may_be_a_word(choice, best):
+    assert str(last(f"Y ~ {{a: 0.5, b: 0.3, c: 0.2}}; find argmin(E[if Y = g then 0 else 1], {choice})").value) == best
+
+
 def test_a_small_exercise_takes_a_few_lines():
     answer = last(
         "Bag ~ {a: 1/3, b: 2/3}; Ball | a ~ {red: 1/2, blue: 1/2}; Ball | b ~ {red: 1/4, blue: 3/4}; P(a | red) = ?"

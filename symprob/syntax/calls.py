@@ -15,6 +15,7 @@ from symprob.terms.nodes import (
     Do,
     Iterated,
     Label,
+    Name,
     Odds,
     Probability,
     Ratio,
@@ -202,10 +203,16 @@ class Calls(Events):
         body, unknown = nodes
         if kind(unknown) == "comparison" and function != "diff":
             symbol, over = self.clause(unknown)
-            return Call(function.value, (self.number(body), Relation(symbol, "in", self.domain(over))))
+            return Call(function.value, (self._objective(body, symbol), Relation(symbol, "in", self.domain(over))))
         found = self.quantity(unknown)
         if not isinstance(found, Symbol) and not (function == "diff" and isinstance(found, Variable)):
             raise refusal(
                 unknown, f"the second argument of `{function}` is a symbol, and `{self.text(unknown)}` is not"
             )
-        return Call(function.value, (self.number(body), found))
+        chosen = isinstance(found, Symbol) and function != "diff" and not found.index
+        return Call(function.value, (self._objective(body, found) if chosen else self.number(body), found))
+
+    def _objective(self, body: Node, choice: Name) -> Term:
+        """What is chosen may stand for a variable's value, even one that is a word."""
+        with self.scope.bound({**self.scope.bindings, choice.name: choice}):
+            return self.number(body)
