@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from symprob.terms.build import negate
@@ -213,6 +213,7 @@ def _factorial(n: Fraction) -> int | None:
     return math.factorial(int(n))
 
 
+@lru_cache(maxsize=256)
 def _binomial(n: Fraction, k: Fraction) -> int | None:
     if not (_whole(n) and _whole(k)) or n < 0:
         return None

@@ -14,6 +14,7 @@ from symprob.algebra.calculus.working import Diverges, pending
 from symprob.algebra.symbolic import NoSpelling
 from symprob.answers.dependence import missing_independence
 from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.solver import Solver
 from symprob.answers.standing import Conflict, Standing
 from symprob.answers.unspecified import about_any_densities, is_unspecified
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Undefined, Undetermined, Value, Verdict
@@ -23,7 +24,7 @@ from symprob.kernel.definedness import defined
 from symprob.kernel.independence import factorisation
 from symprob.kernel.joint import formulas
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, event_of, where
 from symprob.kernel.joint.setting import mentioned, opened
@@ -44,6 +45,7 @@ from symprob.terms.nodes import (
     Symbol,
     Term,
     Values,
+    Variable,
 )
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import ForEach, Independent
@@ -52,6 +54,9 @@ from symprob.terms.wording import Phrase, Sentence
 
 ELSEWHERE = Phrase(
     "This is for {support}; elsewhere it is 0.", "Это при {support}; иначе 0.", "此式适用于 {support}；其余处为 0。"
+)
+OVER = Phrase(
+    "The optimum is taken over {support}.", "Оптимум берётся по области {support}.", "最优值在 {support} 上求取。"
 )
 NUMERICAL = Phrase(
     "No closed form was found. The answer is exact as it stands; any decimal for it is numerical (mpmath).",
@@ -189,6 +194,9 @@ class Densities(Engine):
             inside = [part for part in conjuncts(here.support) if not free_symbols(part).isdisjoint(here.arguments)]
             notes += [ELSEWHERE(support=both(*inside))] * bool(inside and not family)
             support = (here.span.low, here.span.high) if len(here.arguments) == 1 else None
+        if isinstance(asked, Statistic) and asked.name in ("map", "mle") and here.arguments:
+            inside = [part for part in conjuncts(here.support) if here.arguments[0] in free_symbols(part)]
+            notes += [OVER(support=both(*inside))] * bool(inside)
         if pending(value) or any(map(_is_root, walk(value))):
             if not free_symbols(value) and not any(map(_is_root, walk(value))) and approximate(value, 6) is None:
                 raise GaveUp(NO_CONVERGENCE(value=value))
@@ -230,7 +238,7 @@ class Densities(Engine):
             claim = factorisation(part) if isinstance(part, Independent) else part
             if not isinstance(claim, Relation) or claim.operator == "in" or not self._mine(part):
                 return None
-            compared = compare(book, claim, self.lately[0])
+            compared = compare(book, claim, self.lately[0] or self._parameters(claim))
             if compared.example:
                 worked = [side for side in compared.sides if side.steps and has_quantity(side.start)]
                 return Refuted(
@@ -274,7 +282,11 @@ class Densities(Engine):
         """Only with a witness: that the joint is not determined does not show that the answer is not."""
         asked, own = subject(question), standing.model
         if self._finite(asked) and all(own.kind(name) == LISTED for name in (*gap.tangled, *gap.lacking)):
-            return None
+            finite = [fact for fact in self.hypotheses.facts if self._finite(fact.statement)]
+            if len(finite) == len(self.hypotheses.facts):
+                return None
+            if isinstance(verdict := Solver(finite).answer(question), Value | Proved):
+                return verdict
         if isinstance(question, Find) and isinstance(asked, Probability | Statistic) and standing.complete:
             lacking = gap.lacking or tuple(name for name in own.ancestors(gap.tangled) if not own.factor(name))
             if gap.lacking and self._depends_on(asked, lacking):
@@ -363,9 +375,13 @@ class Densities(Engine):
         )
 
     def _parameters(self, statement: Term) -> tuple[Symbol, ...]:
-        """What a ∝ between two formulas is in: the variables that are written in it."""
+        """What a ∝ between two formulas is in: the continuous variables in it, without the data that lie below them."""
         assert isinstance(self.standing, Standing)
-        return tuple(map(self.standing.model.symbol, random_names(statement)))
+        own = self.standing.model
+        names = [name for name in own.factors if isinstance(name, Variable) and own.kind(name) == CONTINUOUS]
+        names = [name for name in names if name in walk(statement) or own.symbol(name) in walk(statement)]
+        above = own.ancestors(parent for name in names for parent in own.factors[name].parents)
+        return tuple(own.symbol(name) for name in names if name in above or not above.intersection(names))
 
 
 def _is_root(term: Term) -> bool:

@@ -22,9 +22,9 @@ from symprob.kernel.joint.validity import Flaw, flaws
 from symprob.kernel.proof import Proof
 from symprob.kernel.variables import random_names
 from symprob.terms.build import SURE, both, conjuncts, either, negate
-from symprob.terms.nodes import Event, Not, Relation, Run, Symbol, Term
+from symprob.terms.nodes import Event, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
-from symprob.terms.tree import substitute
+from symprob.terms.tree import substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 NOT_ONE = Phrase(
@@ -91,7 +91,8 @@ class Standing:
 
     def _can_work_out(self, book: Derivation, claim: Term) -> bool:
         with suppress(NotDetermined, Improper):
-            return isinstance(claim, Relation) and all(book.value(quantity).steps for quantity in quantities(claim))
+            plain = isinstance(claim, Relation) and Odds not in map(type, walk(claim))
+            return plain and all(book.value(quantity).steps for quantity in quantities(claim))
         return False
 
     def _check_unread(self, unread: list[Term]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import sympy
@@ -10,11 +11,13 @@ import sympy
 from symprob.algebra.calculus.forms import factored, is_zero, merged
 from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.numeric import number
+from symprob.algebra.calculus.numeric import DIGITS, number
 from symprob.algebra.calculus.regions import slices, solved_cases
-from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.calculus.scope import Scope, pieces
 from symprob.algebra.symbolic import Expr, Root
-from symprob.terms.nodes import Record, Symbol, Term
+from symprob.terms.build import SURE
+from symprob.terms.nodes import Iterated, Record, Relation, Symbol, Term
+from symprob.terms.tree import walk
 
 
 class Solution(Record, frozen=True):
@@ -109,8 +112,33 @@ def monotone_roots(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) ->
     slope = merged(value.diff(x), inside)
     if not (inside.sign(slope) or inside.sign(merged(factored(slope), inside))):
         raise Unsolved(value)
-    root = Root(sympy.Lambda(x, value), low, high)
-    if (near := number(root, {}, 10)) is None:
+    if (root := _root(value, x, low, high, known)) is None:
         raise Unsolved(value)
+    return [root]
+
+
+def _root(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) -> Expr | None:
+    """Where a monotone function changes sign, if it is seen to: as a simple fraction, if it is one."""
+    root = Root(sympy.Lambda(x, value), low, high)
+    if (near := number(root, {}, DIGITS)) is None:
+        return None
     guess = sympy.Rational(str(near)).limit_denominator(1000)
-    return [guess if abs(guess - near) < 1e-9 and is_zero(value.xreplace({x: guess}), known) else root]
+    exact = abs(guess - near) < 1e-9 and not value.has(sympy.Integral) and is_zero(value.xreplace({x: guess}), known)
+    return guess if exact else root
+
+
+@lru_cache(maxsize=256)
+def crossings(scope: Scope, function: Term, level: Term, variable: Symbol) -> list[Solution]:
+    """Where a function that never falls has the level. A piece that is analytic and not constant has it once at most."""
+    with suppress(Unsolved):
+        if not any(isinstance(part, Iterated) for part in walk(function)):
+            return solutions(scope, Relation(function, "=", level), (variable,))
+    x, found = scope.expression(variable), []
+    for condition, piece in pieces(function, [variable]):
+        gap = scope.expression(piece) - scope.expression(level)
+        if gap == 0 or gap.free_symbols - {x}:
+            raise Unsolved(function)
+        for part in (part for way in scope.cases(condition) if gap.has(x) for part in slices(way, [x], Known(), ())):
+            root = _root(gap, x, part.limits[0][1], part.limits[0][2], scope.known)
+            found += [Solution(((variable, scope.term(root)),), SURE)] if root is not None else []
+    return found

@@ -39,11 +39,11 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
 
 
 def _hopeless(body: Expr, variable: Expr) -> bool:
-    """A Gaussian times a further exponential or error function, on which SymPy only ever runs out of time."""
+    """A Gaussian times a further exponential or error function, on which SymPy runs out of time; or a long polynomial."""
     calls = [call for call in body.atoms(sympy.exp, sympy.erf) if call.has(variable)]
     gaussian = any(isinstance(call, sympy.exp) and call.args[0].diff(variable, 2) != 0 for call in calls)
     inner = any(isinstance(call, sympy.erf) or body.as_numer_denom()[1].has(sympy.Add) for call in calls)
-    return gaussian and len(calls) > 1 and inner
+    return (gaussian and len(calls) > 1 and inner) or bool(body.is_polynomial(variable))
 
 
 def _worked_out(whole: Expr) -> Expr:

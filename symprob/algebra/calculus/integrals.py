@@ -13,6 +13,8 @@ from symprob.algebra.calculus.known import Known, Needs
 from symprob.algebra.calculus.shapes import ONE, ZERO, Shape, shape
 from symprob.algebra.symbolic import Expr
 
+LONGEST = 30
+"""Past this degree, an integral up to a symbol says more than the polynomial that it equals."""
 PLAIN_DEGREE = 8
 """Up to this degree a polynomial is multiplied out, as it would be by hand."""
 
@@ -207,6 +209,12 @@ def _beta(task: Task) -> Expr:
 
 def _polynomial(task: Task) -> Expr:
     if task.shape.exponent != 0 or task.low.is_infinite or task.high.is_infinite:
+        raise Inapplicable
+    if (
+        _degree(task.split()[1], task.shape.variable) > LONGEST
+        and len(task.shape.powers) > 1
+        and task.high.free_symbols - task.needs.bound
+    ):
         raise Inapplicable
     return _of_polynomial(task.split()[1], task.shape.variable, task.low, task.high)
 

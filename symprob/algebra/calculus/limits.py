@@ -49,13 +49,14 @@ def orders(variables: Sequence[Symbol]) -> Iterator[tuple[Symbol, ...]]:
 def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Iterator[tuple[Term, Term, Term]]:
     """Each way for the quantity to have the value: its condition, the variable's value there, and |d variable / d value|.
 
-    The quantity has no kink. Where it is stationary, which is almost nowhere, it is left out.
+    The quantity has no kink. Where it has the value whatever the variable is, the last is 0.
     """
     x, level = scope.expression(variable), scope.expression(quantity)
     derivative = level.diff(x)
     for way in solved_cases([constraint(level - scope.expression(value), "=")], x, scope.known):
-        lower, upper, equal, others = bounds(way, x)
+        equal = bounds(way, x).equal
         if not equal:
+            yield scope.spelt(way), variable, ZERO
             continue
         rest = [each for each in way if each.sign != "=" or x not in each.value.free_symbols]
         at = {variable: scope.neat(equal[0])}

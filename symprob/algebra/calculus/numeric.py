@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import mpmath
@@ -14,7 +15,9 @@ from symprob.algebra.symbolic import Expr, Root, to_sympy
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Term
 
+DIGITS = 10
 MOST_DIGITS = 60
+MOST_BY_QUADRATURE = 20
 Point = Mapping[Expr, Any]
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.Add: lambda *terms: mpmath.fsum(terms),
@@ -58,7 +61,10 @@ class Imprecise(ArithmeticError):
 
 def approximate(term: Term, digits: int = 12) -> Fraction | None:
     """The value of a term without symbols, to about so many significant digits; None if that cannot be had."""
-    value = number(to_sympy(term), {}, digits)
+    whole = to_sympy(term)
+    if whole.has(sympy.Integral) and digits > MOST_BY_QUADRATURE:
+        return None
+    value = number(whole, {}, min(digits, DIGITS) if whole.has(sympy.Integral) and digits <= DIGITS + 4 else digits)
     return None if value is None else Fraction(*mpmath.libmp.to_rational(value._mpf_))
 
 
@@ -117,6 +123,10 @@ class _Evaluation:
         if kind in (sympy.Integral, sympy.Sum):
             *inner, (variable, low, high) = value.limits
             body = kind(value.function, *inner) if inner else value.function
+            if kind is sympy.Integral and (shape := _beta_shape(body, variable)):
+                scale, a, b, start, end = (self.at(part, point) for part in (*shape, low, high))
+                if a > 0 and b > 0 and 0 <= start <= end <= 1:
+                    return scale * mpmath.betainc(a, b, start, end)
             method = self._integral if kind is sympy.Integral else self._sum
             return method(lambda x: self.at(body, {**point, variable: x}), self.at(low, point), self.at(high, point))
         if kind is Root:
@@ -157,18 +167,22 @@ class _Evaluation:
         return total
 
     def _root(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
-        """Of a function that changes sign once: bracketed, and then bisected."""
-        grid = _grid(low, high, 8)
-        signs = [function(x) > 0 for x in grid]
-        place = next((i for i, sign in enumerate(signs) if sign != signs[0]), None)
-        if place is None:
+        """Of a function that changes sign once: bracketed, and then narrowed."""
+        grid, function = _grid(low, high, 64), cache(function)
+        first = function(grid[0]) > 0
+        if (function(grid[-1]) > 0) == first:
             raise Imprecise(low, high)
-        low, high = grid[place - 1], grid[place]
-        while high - low > self.tolerance * max(abs(low), abs(high), self.tolerance) / 100:
-            seconds_left()
-            middle = (low + high) / 2
-            low, high = (middle, high) if (function(middle) > 0) == signs[0] else (low, middle)
-        return (low + high) / 2
+        place = bisect(grid, False, key=lambda x: (function(x) > 0) != first)
+        return mpmath.findroot(function, grid[place - 1 : place + 1], solver="ridder", tol=self.tolerance, verify=False)
+
+
+@lru_cache(maxsize=64)
+def _beta_shape(body: Expr, x: Expr) -> tuple[Expr, Expr, Expr] | None:
+    """c, a and b, if the body is c x^(a - 1) (1 - x)^(b - 1): a posterior too narrow and too common for quadrature."""
+    scale, kernel = body.as_independent(x, as_Add=False)
+    powers = dict(kernel.as_powers_dict())
+    a, b = (sympy.S(powers.pop(base, 0)) + 1 for base in (x, 1 - x))
+    return None if powers or (a + b).has(x) else (scale, a, b)
 
 
 def _safely(function: Callable[[Any], Any], x: Any) -> Any:

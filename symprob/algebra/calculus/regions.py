@@ -107,6 +107,8 @@ def _limits(chosen: Case, variable: Expr, known: Known, continuous: set[Expr]) -
         return
     lows = [-_whole_below(Bound(-b.value, b.strict)) if whole else b.value for b in lower]
     highs = [_whole_below(b) if whole else b.value for b in upper]
+    if any(not step.free_symbols.isdisjoint(continuous) for edge in lows + highs for step in edge.atoms(sympy.floor)):
+        raise Unsolved(variable)
     around = known.also(loosened(others, [s for s in continuous if all(c.sign != "=" for c in others)]))
     for low, greatest in _extreme(lows, 1, around):
         for high, least in _extreme(highs, -1, around):

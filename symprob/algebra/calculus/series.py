@@ -43,8 +43,11 @@ def series(body: Expr, index: Expr) -> Series | None:
     for factor in sympy.Mul.make_args(body):
         if factor.has(index) and factor.is_polynomial(index):
             polynomial *= factor
+        elif factor.is_Pow and factor.exp == -1 and slope(factor.base, index) == 1:
+            core = as_gammas(core) * sympy.gamma(factor.base) / sympy.gamma(factor.base + 1)
         else:
             core *= factor
+    core = as_gammas(core) if core.has(sympy.gamma) else core
     for factor in sympy.Mul.make_args(as_gammas(core.as_independent(index, as_Add=False)[1])):
         base, power = factor.as_base_exp()
         if not base.has(index):

@@ -13,13 +13,14 @@ from symprob.algebra.calculus.general import by_sympy
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.integrals import Result, integral
 from symprob.algebra.calculus.known import Needs
-from symprob.algebra.calculus.limits import cells, few_points, piecewise, recut
+from symprob.algebra.calculus.limits import FEW, cells, few_points, piecewise, recut
 from symprob.algebra.calculus.reals import over_data
 from symprob.algebra.calculus.scope import Scope, pieces, whole
 from symprob.algebra.calculus.series import discrete_family, total
 from symprob.algebra.calculus.shapes import continuous_family, dirichlet_family, opened
+from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr
-from symprob.terms.build import ONE, conjuncts, multiply, negate
+from symprob.terms.build import ONE, add, conjuncts, multiply, negate, number
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -95,7 +96,19 @@ def integrated(scope: Scope, term: Term, general: bool, arguments: tuple[Symbol,
             return map_children(term, lambda child: visit(scope, child, bound))
         inner = under(scope, term)
         if pending(term.body):
-            return Iterated(term.operator, visit(inner, term.body, (*bound, term.index)), term.index, term.domain)
+            body = visit(inner, term.body, (*bound, term.index))
+            low, high = constant(term.domain.low), constant(term.domain.high)
+            if (
+                body == term.body
+                and term.operator == "sum"
+                and None not in (low, high)
+                and (high or 0) - (low or 0) < FEW
+            ):
+                methods.append("summation")
+                return add(
+                    *(substitute(body, {term.index: number(k)}) for k in range(int(low or 0), int(high or 0) + 1))
+                )
+            return Iterated(term.operator, body, term.index, term.domain)
         with suppress(Unsolved):
             if term.operator != "prod" and not _ready(scope, inner, term) and (cut := recut(scope, term)) != term:
                 methods.append("splitting")

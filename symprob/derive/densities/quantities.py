@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.tidy import tidy
 from symprob.derive.densities import optimum, quantiles
 from symprob.derive.densities.working import Notebook, Working
 from symprob.kernel.joint import formulas
@@ -28,7 +29,15 @@ from symprob.kernel.joint.queries import (
 )
 from symprob.kernel.joint.setting import Setting, mentioned, opened, pinned, setting
 from symprob.kernel.laws.densities import family_of, stated_family
-from symprob.kernel.laws.summaries import by_supports, conditional_moments, independent_parts, linear_parts
+from symprob.kernel.laws.estimates import rivals
+from symprob.kernel.laws.summaries import (
+    by_supports,
+    conditional_moments,
+    independent_parts,
+    is_finite,
+    linear_parts,
+    mean,
+)
 from symprob.kernel.proof import Chain
 from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, number
@@ -72,9 +81,9 @@ class Derivation(Notebook):
         assert isinstance(term, Statistic)
         if name in ("density", "distribution"):
             return self._density(term) if name == "density" else self._distribution(term)
-        if name == "map" and self._is_listed(term):
-            table = self.value(Statistic("distribution", term.arguments, term.given))
-            return Working(self, term).apply("greatest-weight", table).done()
+        if name in ("map", "mle") and self._is_listed(term):
+            lemmas = [self.value(quantity) for quantity in rivals(self.frame(term)).values()]
+            return Working(self, term).apply("greatest-weight", *lemmas).done()
         if name in ("map", "mle"):
             return optimum.estimate(self, term)
         if name in ("median", "quantile"):
@@ -95,8 +104,8 @@ class Derivation(Notebook):
         bound = [
             q for part in walk(work.line) if isinstance(part, Iterated) for q in quantities(part) if is_function(q)
         ]
-        for function in dict.fromkeys(bound):
-            work.apply("with-support", self.value(function))
+        if bound:
+            work.apply("with-support", work.line, *map(self.value, dict.fromkeys(bound)))
         work.cite([*map(self.value, quantities(work.line)), *(c for c in solved if not has_quantity(work.line))])
         if not isinstance(work.start, Probability | Statistic):
             work.apply("simplifying", work.line, work.here.plain(work.line))
@@ -141,10 +150,17 @@ class Derivation(Notebook):
         """Whether the mean or the variance is that of a named family, in which case that step is taken."""
         subject = work.start
         assert isinstance(subject, Statistic)
-        if pair := conditional_moments(work.here):
+        bounds: list[Chain] = []
+        if (
+            subject.name == "E"
+            and not conditional_moments(work.here)
+            and (pair := conditional_moments(work.here, True))
+        ):
+            bounds = [self.value(mean(tidy(pair[1]), subject.given))] if random_names(pair[1]) else []
+        if pair := conditional_moments(work.here, any(is_finite(chain.end) for chain in bounds)):
             tower = random_names(*pair[: 1 + (subject.name == "Var")])
             law = "family-moment" if not tower else "iterated-expectation" if subject.name == "E" else "total-variance"
-            work.apply(law, *([] if tower else self.aggregates(found, subject)))
+            work.apply(law, *(bounds if tower or bounds else self.aggregates(found, subject)))
             return True
         if isinstance(subject.arguments[0], Variable) and self._updating(work.here, found):
             named = self._posterior(subject.arguments[0], subject.given)

@@ -46,6 +46,7 @@ from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, free_symbols, substitute, walk
 from symprob.terms.wording import Phrase
 
+FEW_VALUES = 21
 NO_LIMITS = Phrase(
     "the limits of integration could not be worked out",
     "не удалось найти пределы интегрирования",
@@ -132,18 +133,25 @@ class _Builder:
             return self.model.listed(variable)
         factor = next(factor for factor in self.found.factors if variable in factor.variables)
         coin = factor.pieces and all(piece.family and piece.family.name == "Bernoulli" for piece in factor.pieces)
-        return [ONE, ZERO] if coin else []
+        bounding = any(
+            variable in random_names(piece.region)
+            for f in self.found.factors
+            if f.kind == CONTINUOUS
+            for piece in f.pieces
+        )
+        few = bounding and len(self.model.domains.get(variable, ())) in range(1, FEW_VALUES)
+        return [ONE, ZERO] if coin else self.model.listed(variable) if few else []
 
     def _meaning(self, variable: Term) -> Term:
         return next((f.stands_for for f in self.found.factors if f.variables == (variable,) and f.stands_for), variable)
 
     def expansion(self, variant: int, on_support: bool) -> Expansion:
         parts = list(self._parts())
-        chosen = [self._cut(part, variant) for part in parts]
+        chosen = [self._cut(part, variant, self.loose) for part in parts]
         every = [cell for _, found in chosen for cell in found]
         if self.found.integrand != ONE and not converges(self.found, every):
             parts = [signed for part in parts for signed in self._by_sign(part)]
-            chosen = [self._cut(part, variant) for part in parts]
+            chosen = [self._cut(part, variant, self.loose) for part in parts]
             every = [cell for _, found in chosen for cell in found]
         subjects = [s for s in (*self.found.loose, *self.found.arguments) if isinstance(s, Symbol)]
         where = support(self.scope, every, self.loose, subjects) if every else IMPOSSIBLE
@@ -158,13 +166,13 @@ class _Builder:
             forms.append(piecewise(scope, nested, self.loose))
         return Expansion(forms[0], forms[1], where, tuple(dict.fromkeys(self.data)), max([1, *(n for n, _ in chosen)]))
 
-    def _cut(self, part: Part, variant: int) -> tuple[int, list[Cell]]:
+    def _cut(self, part: Part, variant: int, loose: Sequence[Term]) -> tuple[int, list[Cell]]:
         """The cells, and how many orders of integration there are."""
         ways = list(orders(part.variables))
         found: list[list[Cell]] = []
         for order in ways:
             with suppress(Unsolved):
-                found.append(cells(self.scope, part.region, order, self.loose))
+                found.append(cells(self.scope, part.region, order, loose))
             if found and not variant and len(found[-1]) <= 1:
                 break
         if not found:
@@ -309,10 +317,13 @@ class _Builder:
             )
             return
         if not has_density(self.scope, quantity, free, part.region):
-            raise GaveUp(NO_DENSITY(quantity=substitute(quantity, {s: v for v, s in self.symbols.items()})))
+            raise self._no_density(quantity)
         for condition, piece in pieces(quantity):
             if self.scope.possible(region := both(part.region, condition)):
                 yield from self._inverted(replace(part, region=region), piece, value, observed[1:])
+
+    def _no_density(self, quantity: Term) -> GaveUp:
+        return GaveUp(NO_DENSITY(quantity=substitute(quantity, {s: v for v, s in self.symbols.items()})))
 
     def _inverted(self, part: Part, quantity: Term, value: Term, others: Sequence[Term]) -> Iterator[Part]:
         for symbol in (s for s in reversed(part.variables) if s in self.continuous and s in free_symbols(quantity)):
@@ -321,6 +332,10 @@ class _Builder:
             except Unsolved:
                 continue
             for condition, root, scale in ways:
+                if scale == ZERO:
+                    if self._cut(replace(part, region=both(part.region, condition)), 0, ())[1]:
+                        raise self._no_density(quantity)
+                    continue
                 put = {symbol: root}
                 integrand, names, formulas = children(part.terms)
                 variable = self._meaning(next(v for v, s in self.symbols.items() if s == symbol))
@@ -368,6 +383,7 @@ def _nested(part: Part, cell: Cell, side: int, scope: Scope) -> Term:
             body = Iterated("integral", body, limit.variable, Span(limit.low, limit.high))
         elif limit.low == limit.high:
             body = substitute(body, {limit.variable: limit.low})
+            body = folded(body) if side == 2 else body
         else:
             body = Iterated("sum", body, limit.variable, Span(limit.low, limit.high))
     return body

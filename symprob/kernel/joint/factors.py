@@ -20,6 +20,7 @@ from symprob.terms.nodes import (
     Not,
     Odds,
     Probability,
+    Ratio,
     Record,
     Relation,
     Run,
@@ -127,8 +128,8 @@ def tabulated(hypotheses: Hypotheses, relations: dict[Relation, Term]) -> Iterat
     partitions = {event: p for p in hypotheses.exclusions if isinstance(p, Partition) for event in p.events}
     for relation, claim in relations.items():
         for left, right in ((relation.left, relation.right), (relation.right, relation.left)):
-            if relation.operator == "=" and isinstance(left, Probability) and not has_quantity(right):
-                event = left.event
+            if relation.operator == "=" and isinstance(left, Probability | Odds) and not has_quantity(right):
+                event, right = left.event, Ratio(right, add(ONE, right)) if isinstance(left, Odds) else right
                 if (partition := partitions.get(event)) and all(isinstance(e, Event) for e in partition.events):
                     event = _only(event, partition)
                 if (outcome := _outcome(hypotheses, event)) is not None:

@@ -30,7 +30,7 @@ from symprob.kernel.joint.setting import (
     whole_symbols,
 )
 from symprob.kernel.variables import random_names
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, probability
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, lower, probability
 from symprob.terms.nodes import (
     Call,
     Constant,
@@ -204,9 +204,14 @@ class Frame:
         if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
             self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
             self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
+            self.outer = self.outer.assuming(
+                *(c for part in _left_free(subject) for c in conjuncts(where(model, part)))
+            )
             meanings = {pair for each in self.inner for pair in each.meanings}
             if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
                 raise unsupported(subject)
+            return
+        if isinstance(subject, Statistic) and subject.name == "mle" and is_listed(model, subject):
             return
         if isinstance(subject, Statistic) and subject.name == "mle":
             self._likelihood(subject)
@@ -235,7 +240,7 @@ class Frame:
         limits = [
             substitute(limit, {name: model.symbol(name)}) for name in (*random, *others) for limit in model.limits(name)
         ]
-        counts = [whole(model.symbol(name)) for name in random if model.kind(name) != CONTINUOUS]
+        counts = [part for name in random if model.kind(name) != CONTINUOUS for part in conjuncts(where(model, name))]
         self.outer = self.outer.without([model.symbol(name) for name in (*random, *others)]).assuming(*limits, *counts)
 
     @property
@@ -289,12 +294,22 @@ class Frame:
 def is_listed(model: Model, quantity: Statistic) -> bool:
     """Whether it is about the values of variables that have a table, and not a formula."""
     names = mentioned(opened(Values(quantity.arguments)))
-    return quantity.name != "density" and all(model.kind(name) == LISTED for name in names)
+    return bool(names) and quantity.name != "density" and all(model.kind(name) == LISTED for name in names)
 
 
 def is_function(quantity: Term) -> bool:
     """Whether it is a density with an argument that is not given."""
     return isinstance(quantity, Statistic) and quantity.name == "density" and any(map(is_bare, quantity.arguments))
+
+
+def _left_free(term: Term) -> list[Term]:
+    """The bare variables of densities under an integral that are not integrated over."""
+    integrals = [part for part in walk(term) if isinstance(part, Iterated)]
+    bound = {integral.index for integral in integrals}
+    functions = [
+        q for integral in integrals for q in quantities(integral) if isinstance(q, Statistic) and is_function(q)
+    ]
+    return [part for q in functions for part in q.arguments if is_bare(part) and lower(part) not in bound]
 
 
 def _unbound(term: Term) -> list[Term]:

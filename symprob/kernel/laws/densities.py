@@ -17,6 +17,7 @@ from symprob.kernel.joint.queries import (
     Frame,
     frame,
     frame_of,
+    is_function,
     proper,
     raw,
     sole_factor,
@@ -319,8 +320,12 @@ def in_proportion(context: Context, claim: Relation, variables: Values) -> Relat
 
 
 @law("with-support", Phrase("0 outside the support", "вне носителя 0", "支撑集之外为 0"))
-def with_support(context: Context, lemma: Relation) -> Relation:
-    known(context, lemma)
-    need(lemma.operator == "=", "that is only proportional")
-    support = frame_of(frame(context).model, lemma.left, context.assumed).support
-    return Relation(lemma.left, "=", lemma.right if support == SURE else If(support, lemma.right, ZERO))
+def with_support(context: Context, term: Term, *lemmas: Relation) -> Relation:
+    """A density's formula holds for every value of its arguments once it has its support, so also under an integral."""
+    known(context, *lemmas)
+    need(all(lemma.operator == "=" and is_function(lemma.left) for lemma in lemmas), "that is no formula for a density")
+    own, total = frame(context).model, {}
+    for lemma in lemmas:
+        support = frame_of(own, lemma.left, context.assumed).support
+        total[lemma.left] = lemma.right if support == SURE else If(support, lemma.right, ZERO)
+    return Relation(term, "=", substitute(term, total))

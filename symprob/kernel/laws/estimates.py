@@ -8,10 +8,11 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
-from symprob.kernel.joint.queries import Frame, frame
+from symprob.kernel.joint.model import unsupported
+from symprob.kernel.joint.queries import Frame, density, frame
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
-from symprob.terms.build import ONE, ZERO, add, multiply
+from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, probability
 from symprob.terms.nodes import (
     Call,
     Iterated,
@@ -20,11 +21,10 @@ from symprob.terms.nodes import (
     Product,
     Ratio,
     Relation,
-    Statistic,
     Symbol,
     Term,
     Values,
-    Weights,
+    Variable,
 )
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase
@@ -166,16 +166,28 @@ for _name, _title in REASONS.items():
     law(f"optimum-{_name}", _title)(optimum)
 
 
+def rivals(here: Frame) -> dict[Term, Term]:
+    """Each value of a listed variable, with its posterior probability or its likelihood."""
+    subject = statistic(here, "map", "mle")
+    name = subject.arguments[0]
+    if len(subject.arguments) > 1 or not isinstance(name, Variable):
+        raise unsupported(subject)
+    events = {value: Relation(name, "=", value) for value in here.model.listed(name)}
+    if subject.name == "map":
+        return {value: probability(event, subject.given) for value, event in events.items()}
+    return {value: density(conjuncts(subject.given), event) for value, event in events.items()}
+
+
 @law("greatest-weight", Phrase("the greatest probability", "наибольшая вероятность", "概率最大者"))
-def most_probable(context: Context, table: Relation) -> Relation:
+def greatest_weight(context: Context, *lemmas: Relation) -> Relation:
     here = frame(context)
-    subject = statistic(here, "map")
-    known(context, table)
-    need(table.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
-    assert isinstance(table.right, Weights)
-    weights = dict(zip(table.right.values, table.right.weights, strict=True))
+    subject = statistic(here, "map", "mle")
+    known(context, *lemmas)
+    found = {lemma.left: lemma.right for lemma in lemmas if lemma.operator == "="}
+    need(found.keys() >= set(rivals(here).values()), "a value is left out")
+    weights = {value: found[quantity] for value, quantity in rivals(here).items()}
     top = [v for v, w in weights.items() if all(here.scope.holds(Relation(w, ">=", o)) for o in weights.values())]
     beaten = [v for v, w in weights.items() if top and here.scope.holds(Relation(w, "<", weights[top[0]]))]
     if len(top) + len(beaten) < len(weights):
-        raise Unsolved(table)
+        raise Unsolved(subject)
     return Relation(subject, "=", top[0] if len(top) == 1 else Values(tuple(top)))

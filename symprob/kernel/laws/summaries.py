@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
-from symprob.algebra.calculus.equations import solutions
+from symprob.algebra.calculus.equations import crossings
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import expanded_in
+from symprob.algebra.calculus.working import expanded_in, pending
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
@@ -25,6 +25,7 @@ from symprob.kernel.laws.densities import known, statistic
 from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, probability, subtract
 from symprob.terms.nodes import (
+    Constant,
     Family,
     Probability,
     Product,
@@ -36,7 +37,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import free_symbols, substitute
+from symprob.terms.tree import free_symbols, substitute, walk
 from symprob.terms.wording import Phrase
 
 SIGNED = ("Normal", "Laplace", "Uniform")
@@ -139,7 +140,11 @@ def independent_factors(context: Context) -> Relation:
     return Relation(subject, "=", multiply(*(each(part, subject.given) for part in parts)))
 
 
-def conditional_moments(here: Frame) -> tuple[Term, Term] | None:
+def is_finite(value: Term) -> bool:
+    return not pending(value) and Constant("oo") not in walk(value)
+
+
+def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, Term] | None:
     """The mean and the variance of the subject's variable given its parents, if its family has them."""
     subject = statistic(here, "E", "Var")
     found = setting(here.model, Statistic("E", subject.arguments, subject.given))
@@ -157,7 +162,7 @@ def conditional_moments(here: Frame) -> tuple[Term, Term] | None:
         return None
     # A mean that is taken in two stages could hide an integral that does not converge.
     if (factor.moments or (family and family.name in SIGNED)) and not all(map(is_light, found.factors)):
-        if not set(factor.parents) <= found.fixed.keys():
+        if subject.name == "E" and not has_variance and not set(factor.parents) <= found.fixed.keys():
             return None
     return substitute(pair[0], found.fixed), substitute(pair[1], found.fixed)
 
@@ -174,6 +179,9 @@ def family_moment(context: Context, *lemmas: Relation) -> Relation:
         lemma.right for lemma in lemmas if lemma.left == Statistic("distribution", subject.arguments, subject.given)
     ]
     pair = formulas.moments(named[0]) if named and isinstance(named[0], Family) else conditional_moments(here)
+    if not pair and (unchecked := conditional_moments(here, has_variance=True)):
+        spreads = [lemma.right for lemma in lemmas if lemma.left == mean(tidy(unchecked[1]), subject.given)]
+        pair = unchecked if any(map(is_finite, spreads)) else None
     need(pair, "the moments of that variable are not known")
     assert pair
     centre, variance = (tidy(each) if random_names(each) else each for each in pair)
@@ -205,11 +213,7 @@ def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
     inside = Relation(ZERO, "<", level), Relation(level, "<", ONE)
     context.require(*inside)
     scope = here.scope.assuming(*inside)
-    found = [
-        each
-        for each in solutions(scope, Relation(lemma.right, "=", level), (symbol,))
-        if scope.possible(each.condition)
-    ]
+    found = [each for each in crossings(scope, lemma.right, level, symbol) if scope.possible(each.condition)]
     need(len(found) == 1 and found[0].values, "the level is not reached at just one point")
     context.require(*(c for c in conjuncts(found[0].condition) if c != SURE and not scope.holds(c)))
     return Relation(subject, "=", found[0].values[0][1])
