@@ -15,8 +15,8 @@ from symprob.terms.tree import is_event
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]
-    def __init__(self, translation: Translation) -> None:
-        super().__init__()
+    def __init__(self, translation: Translation, order: str | None = None) -> None:
+        super().__init__({"order": order})
         self.translation = translation
 
     def _print_Rational(self, value: Expr) -> str:
@@ -44,7 +44,13 @@ def value_of(term: Term, translation: Translation | None = None) -> Expr:
 
 def printed(term: Term) -> str:
     translation = Translation()
-    return str(_Printer(translation).doprint(value_of(term, translation)))
+    value = value_of(term, translation)
+    # SymPy sorts numbers by their size, and would integrate numerically to learn it.
+    return str(
+        _Printer(translation, "none" if value.has(sympy.Integral, sympy.Sum) and value.is_number else None).doprint(
+            value
+        )
+    )
 
 
 def typed(value: Expr) -> str | None:

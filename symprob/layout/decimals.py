@@ -5,7 +5,6 @@ from __future__ import annotations
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
-from symprob.algebra.approximate import DIGITS, magnitude
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import literal, multiply, number
 from symprob.terms.nodes import Label, Negative, Power, Probability, Statistic, Term, Values
@@ -31,9 +30,7 @@ def approximation(term: Term, digits: int) -> Term | None:
 
 
 def _irrational(term: Term, digits: int) -> Fraction | None:
-    if free_symbols(term):  # there is a value only if `root` binds them
-        return magnitude(term) if digits <= DIGITS else None
-    if any(isinstance(part, Probability | Statistic | Label | Values) for part in walk(term)):
+    if free_symbols(term) or any(isinstance(part, Probability | Statistic | Label | Values) for part in walk(term)):
         return None
     from symprob.algebra.symbolic import numerical
 

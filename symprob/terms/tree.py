@@ -13,6 +13,7 @@ from msgspec.structs import astuple, replace
 from symprob.terms.nodes import (
     AllDifferent,
     And,
+    Call,
     Constant,
     Count,
     Do,
@@ -81,14 +82,16 @@ def kinds(term: Term) -> frozenset[type[Term]]:
 
 
 def free_symbols(term: Term) -> set[Symbol]:
-    """The symbols that no sum, integral or `for` binds."""
+    """The symbols that no sum, integral, `root` or `for` binds."""
     if Symbol not in kinds(term):
         return set()
-    if kinds(term).isdisjoint((Iterated, ForEach)):
+    if kinds(term).isdisjoint((Iterated, ForEach, Call)):
         return {part for part in _subterms(term) if isinstance(part, Symbol)}
     found = {term} if isinstance(term, Symbol) else set()
     for child in _children(term):
         found |= free_symbols(child)
+    if isinstance(term, Call) and term.name == "root":
+        return found.difference(term.arguments[1:2])
     return found - {term.index} if isinstance(term, Iterated | ForEach) else found
 
 

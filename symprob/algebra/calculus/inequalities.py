@@ -39,8 +39,10 @@ TRUE, FALSE = Constraint(sympy.S.One, ">"), Constraint(sympy.S.Zero, ">")
 @lru_cache(maxsize=8192)
 def constraint(value: Expr, sign: str) -> Constraint:
     """In lowest terms; between whole numbers, never strict; TRUE or FALSE where that is plain."""
-    if value.has(sympy.oo, -sympy.oo):
-        return TRUE if sign != "=" and value.as_coeff_Add()[0] is sympy.oo else FALSE
+    if infinite := [term for term in sympy.Add.make_args(value) if term.as_coeff_Mul()[0].is_infinite]:
+        if infinite[1:] or not infinite[0].is_number:
+            raise Unsolved(value)
+        return TRUE if sign != "=" and infinite[0] is sympy.oo else FALSE
     if value.is_number:
         side = _side(value)
         if side is None:

@@ -280,6 +280,19 @@ def _gaussian(task: Task) -> Expr:
     return sympy.exp(mean**2 / (2 * variance)) * sum(c * moments[j] for j, c in coefficients.items())
 
 
+def _probit(task: Task) -> Expr:
+    """A Gaussian times the error function of a linear form, over the whole line."""
+    found, terms = task.shape, task.shape.monomials()
+    if len(found.powers) != 1 or not (task.low.is_infinite and task.high.is_infinite and terms and 2 in terms):
+        raise Inapplicable
+    [(call, power)] = found.powers.items()
+    if not isinstance(call, sympy.erf) or power != 1 or (steep := slope(call.args[0], found.variable)) is None:
+        raise Inapplicable
+    area, variance = _gaussian(task._replace(shape=found._replace(powers={}))), -1 / (2 * terms[2])
+    centre = call.args[0].xreplace({found.variable: terms.get(1, ZERO) * variance})
+    return area * sympy.erf(centre / sympy.sqrt(1 + 2 * steep**2 * variance))
+
+
 def _heavy_tail(task: Task) -> Expr:
     """t^a (t^p + c)^-b from 0 to infinity; over the whole line, with p = 2, the kernel of Student's t."""
     variable = task.shape.variable
@@ -342,6 +355,7 @@ RULES: list[tuple[str, Callable[[Task], Expr]]] = [
     ("integration", _polynomial),
     ("integration", _exponential),
     ("gaussian-integral", _gaussian),
+    ("gaussian-integral", _probit),
     ("gamma-integral", _gamma),
     ("beta-integral", _heavy_tail),
     ("integration", _chain_rule),

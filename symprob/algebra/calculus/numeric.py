@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import mpmath
@@ -167,13 +167,18 @@ class _Evaluation:
         return total
 
     def _root(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
-        """Of a function that changes sign once: bracketed, and then narrowed."""
-        grid, function = _grid(low, high, 64), cache(function)
+        """Of a function that changes sign once: bracketed, and then bisected."""
+        grid = _grid(low, high, 64)
         first = function(grid[0]) > 0
         if (function(grid[-1]) > 0) == first:
             raise Imprecise(low, high)
         place = bisect(grid, False, key=lambda x: (function(x) > 0) != first)
-        return mpmath.findroot(function, grid[place - 1 : place + 1], solver="ridder", tol=self.tolerance, verify=False)
+        low, high = grid[place - 1], grid[place]
+        while high - low > self.tolerance * max(abs(low), abs(high), self.tolerance) / 100:
+            seconds_left()
+            middle = (low + high) / 2
+            low, high = (middle, high) if (function(middle) > 0) == first else (low, middle)
+        return (low + high) / 2
 
 
 @lru_cache(maxsize=64)

@@ -305,8 +305,16 @@ def briefly(statements: Sequence[Term]) -> tuple[Term, ...]:
     chains: list[Term] = []
     for each in kept:
         last = chains[-1] if chains else None
+        if (
+            isinstance(last, Relation)
+            and isinstance(each, Relation)
+            and last.left == each.left
+            and ">" in last.operator
+        ):
+            last = Relation(last.right, last.operator.replace(">", "<"), last.left)
         if isinstance(last, Relation) and isinstance(each, Relation) and last.right == each.left:
             if last.operator[0] == each.operator[0] == "<":
-                each = And((chains.pop(), each))
+                chains.pop()
+                each = And((last, each))
         chains.append(each)
     return tuple(chains)

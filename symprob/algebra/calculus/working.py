@@ -19,13 +19,14 @@ from symprob.algebra.calculus.scope import Scope, pieces, whole
 from symprob.algebra.calculus.series import discrete_family, total
 from symprob.algebra.calculus.shapes import continuous_family, dirichlet_family, opened
 from symprob.algebra.evaluate import constant
-from symprob.algebra.symbolic import Expr
+from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import ONE, add, conjuncts, multiply, negate, number
 from symprob.terms.nodes import (
     Call,
     Family,
     If,
     Iterated,
+    Number,
     Odds,
     Probability,
     Product,
@@ -178,10 +179,12 @@ def simplified(scope: Scope, term: Term) -> Term:
         return term
     if pending(term):
         if isinstance(term, Iterated) and isinstance(term.domain, Span):
-            return Iterated(term.operator, simplified(under(scope, term), term.body), term.index, term.domain)
+            body = simplified(under(scope, term), term.body)
+            unwieldy = any(isinstance(part, Number) and part.value > 10**12 for part in walk(body))
+            return term if unwieldy else Iterated(term.operator, body, term.index, term.domain)
         return map_children(term, lambda child: simplified(scope, child))
     value = scope.expression(term)
-    if value.has(sympy.oo, -sympy.oo):
+    if value.replace(Root, lambda *_: sympy.Dummy()).has(sympy.oo, -sympy.oo):
         value = _infinite(value, scope)
     if value.has(sympy.nan, sympy.zoo, sympy.I):
         raise Diverges(term)

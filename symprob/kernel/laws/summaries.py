@@ -23,7 +23,7 @@ from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
 from symprob.kernel.variables import random_names
-from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, probability, subtract
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, multiply, number, probability, subtract
 from symprob.terms.nodes import (
     Constant,
     Family,
@@ -214,8 +214,8 @@ def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
     context.require(*inside)
     scope = here.scope.assuming(*inside)
     found = [each for each in crossings(scope, lemma.right, level, symbol) if scope.possible(each.condition)]
-    need(len(found) == 1 and found[0].values, "the level is not reached at just one point")
-    context.require(*(c for c in conjuncts(found[0].condition) if c != SURE and not scope.holds(c)))
+    need(len({each.values for each in found}) == 1 and found[0].values, "the level is not reached at just one point")
+    context.require(*(c for c in conjuncts(either(*(each.condition for each in found))) if not scope.holds(c)))
     return Relation(subject, "=", found[0].values[0][1])
 
 

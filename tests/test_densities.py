@@ -1,0 +1,197 @@
+"""Textbook exercises on densities. Each expected value is worked by hand or is a standard result."""
+
+import pytest
+import sympy
+from sympy import Rational as R
+from sympy import exp, log, oo, pi, sqrt
+
+import symprob
+
+a, b, k, m, n, p, s, t, x, y = sympy.symbols("a b k m n p s t x y")
+SQUARE = "density X, Y = X + Y for 0 < X < 1, 0 < Y < 1"
+UNIFORMS = "X, Y, Z ~ iid Uniform(0, 1)"
+NORMALS = "X, Y ~ iid Normal(0, 1)"
+COIN = "theta ~ Beta(a, b); K | theta ~ Binomial(n, theta); assume 0 < k < n"
+NESTED = "X ~ Uniform(0, 1); Y | X ~ Uniform(0, X)"
+CHAIN = "A ~ Normal(0, 1); B | A ~ Normal(A, 1); C | B ~ Normal(B, 1)"
+MIXTURE = "C ~ {low: 1/4, high: 3/4}; N | C = low ~ Poisson(1); N | C = high ~ Poisson(2)"
+
+
+def last(text):
+    return symprob.run(text, timeout=60)[-1]
+
+
+def plain(value):
+    return value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols})
+
+
+VALUES = [
+    (SQUARE, "E[X Y]", R(1, 3)),
+    (SQUARE, "P(X < 1/2 | Y = 1/2)", R(3, 8)),
+    (SQUARE, "median(X)", (sqrt(5) - 1) / 2),
+    (SQUARE, "argmin(E[(X - a)^2], a)", R(7, 12)),
+    ("density X, Y = c for abs(X) + abs(Y) < 1", "Var(X)", R(1, 6)),
+    ("density X, Y = exp(-Y)/Y for 0 < X < Y", "E[X]", R(1, 2)),
+    ("density X, Y = 1/pi for X^2 + Y^2 < 1", "P(X > 0, Y > 0)", R(1, 4)),
+    ("density X = a + b X^2 for 0 < X < 1; E[X] = 3/5", "b", R(6, 5)),
+    ("density X = X/8 for 0 < X < c", "c", 4),
+    ("density X ∝ (1 + X)^(-4) for X > 0", "P(X < 1)", R(7, 8)),
+    ("density X = 3 X^2/2 for -1 < X < 1", "map(X)", sympy.FiniteSet(-1, 1)),
+    ("T ~ Exponential(r); median(T) = 4", "P(T > 8)", R(1, 4)),
+    ("X ~ Exponential(mean = 10)", "E[max(X - 5, 0)]", 10 * exp(-R(1, 2))),
+    ("X ~ Exponential(2)", "E[1/X]", oo),
+    ("X ~ Uniform(0, 2)", "argmax(E[3 min(X, q) - q], q)", R(4, 3)),
+    ("X ~ Normal(m, sd = s)", "E[exp(t X)]", exp(m * t + s**2 * t**2 / 2)),
+    ("X ~ Exponential(a); Y ~ Exponential(b); independent X, Y", "P(X < Y)", a / (a + b)),
+    ("X ~ Normal(1, 1); Y ~ Exponential(2)", "E[X + 3 Y]", R(5, 2)),
+    ("X ~ Uniform(0, 1); Y ~ Uniform(2, 3)", "P(X < Y)", 1),
+    (UNIFORMS, "P(X + Y + Z < 1)", R(1, 6)),
+    (UNIFORMS, "P(Y^2 > 4 X Z)", R(5, 36) + log(2) / 6),
+    (UNIFORMS, "E[max(X, Y, Z)]", R(3, 4)),
+    (NORMALS, "E[max(X, Y)]", 1 / sqrt(pi)),
+    (NESTED, "E[X | Y = 1/2]", 1 / (2 * log(2))),
+    (NESTED, "Var(E[Y | X]) + E[Var(Y | X)]", R(7, 144)),
+    (CHAIN, "Var(C)", 3),
+    (CHAIN + "; network A -> B, B -> C", "E[A | C = 3]", 1),
+    (MIXTURE, "P(C = low | N = 0)", 1 / (1 + 3 * exp(-1))),
+    (MIXTURE, "Var(N)", R(31, 16)),
+    ("odds(A) = 3; X | A ~ Exponential(1); X | not A ~ Exponential(2)", "P(A | X = 1)", 3 / (3 + 2 * exp(-1))),
+    ("q ~ {0.2: 1/2, 0.6: 1/2}; X | q ~ Geometric(q)", "mle(q | X = 2)", R(3, 5)),
+    ("D ~ Uniform{1..6}; X | D ~ Uniform(0, D)", "P(D = 6 | X = 4.5)", R(5, 11)),
+    ("X, Y ~ iid Geometric(1/3)", "P(X < Y)", R(2, 5)),
+    ("X ~ Poisson(3)", "map(X)", sympy.FiniteSet(2, 3)),
+    ("X ~ Poisson(3)", "median(X)", 3),
+    ("N ~ Poisson(1); Y ~ Uniform(0, 1); independent N, Y", "P(N Y = 0)", exp(-1)),
+    ("X ~ Binomial(n, p)", "P(X >= 1)", 1 - (1 - p) ** n),
+    (COIN, "E[theta | K = k]", (a + k) / (a + b + n)),
+    (COIN, "mle(theta | K = k)", k / n),
+    ("X_1..X_n | r ~ iid Exponential(r)", "mle(r | mean(X_1..X_n) = m)", 1 / m),
+    ("X_1..X_3 | m, v ~ iid Normal(m, var = v)", "mle(v | X_1..X_3 = (1, 2, 6))", R(14, 3)),
+    ("X_1..X_3 | t ~ iid Uniform(0, t)", "mle(t | X_1..X_3 = (2, 5, 3))", 5),
+    ("X_1..X_3 | m ~ iid Laplace(m, 1)", "mle(m | X_1..X_3 = (1, 7, 2))", 2),
+    ("w ~ Laplace(0, 1/2); Y | w ~ Normal(w, 1)", "map(w | Y = -5)", -3),
+    ("w ~ Laplace(0, 1/2); Y | w ~ Normal(w, 1)", "map(w | Y = 1)", 0),
+    ("density r ∝ 1/r for r > 0; X, Y | r ~ iid Exponential(r)", "P(Y > 1 | X = 1)", R(1, 2)),
+]
+
+
+@pytest.mark.parametrize(("facts", "asked", "expected"), VALUES)
+def test_value(facts, asked, expected):
+    value = plain(last(f"{facts}; find {asked}").value)
+    assert value == expected or sympy.simplify(value - expected) == 0
+
+
+FAMILIES = [
+    (COIN, "theta | K = k", "Beta", [a + k, b + n - k]),
+    ("r ~ Gamma(a, rate = b); X_1..X_n | r ~ iid Poisson(r)", "r | sum(X_i, i = 1..n) = s", "Gamma", [a + s, b + n]),
+    ("v ~ InverseGamma(3, 2); X, Y | v ~ iid Normal(0, var = v)", "v | X = 1, Y = 2", "InverseGamma", [4, R(9, 2)]),
+    ("t ~ Pareto(2, 1); X, Y | t ~ iid Uniform(0, t)", "t | X = 2, Y = 5", "Pareto", [4, 5]),
+    (
+        "p, q, r ~ Dirichlet(1, 2, 3); A, B, C | p, q, r ~ Multinomial(4, p, q, r)",
+        "p, q, r | A = 3, B = 0, C = 1",
+        "Dirichlet",
+        [4, 2, 4],
+    ),
+    ("X ~ Poisson(a); Y ~ Poisson(b); independent X, Y", "X | X + Y = n", "Binomial", [n, a / (a + b)]),
+    ("X, Y ~ iid Exponential(2)", "X/(X + Y)", "Uniform", [0, 1]),
+    (NORMALS, "X^2", "Gamma", [R(1, 2), R(1, 2)]),
+    (NORMALS, "X | X + Y = 2", "Normal", [1, R(1, 2)]),
+]
+
+
+@pytest.mark.parametrize(("facts", "asked", "family", "parameters"), FAMILIES)
+def test_family(facts, asked, family, parameters):
+    found = last(f"{facts}; find distribution({asked})").json()
+    assert found["family"] == family
+    names = {str(symbol): symbol for symbol in (a, b, k, n, s)}
+    assert [
+        sympy.simplify(sympy.sympify(text, names) - p) for text, p in zip(found["parameters"], parameters, strict=True)
+    ] == [0] * len(parameters)
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("density X = 2 X for 0 < X < 2; P(X < 1) = ?", "contradiction"),
+        ("density X = c*(1 - X) for 0 < X < 3; P(X < 1) = ?", "contradiction"),
+        ("density X = 1 for 0 < X < 1/2; density X = 4 X for 0 < X < 1/2; P(X < 1) = ?", "contradiction"),
+        ("t ~ Normal(0, 1); K | t ~ Binomial(3, t); P(K = 1) = ?", "contradiction"),
+        (f"{SQUARE}; independent X, Y; P(X < Y) = ?", "contradiction"),
+        ("X ~ Exponential(1); E[X] = 2; P(X < 1) = ?", "contradiction"),
+        (f"{SQUARE}; find E[Y | X = 2]", "undefined"),
+        ("density X = 2 X for 0 <= X <= 1; P(X < 1 | X = 0) = ?", "undefined"),
+        ("density X = 1/(pi*(1 + X^2)); find E[X]", "undefined"),
+        (f"{NORMALS}; find E[X/Y]", "undefined"),
+        ("density r ∝ 1/r for r > 0; P(r > 1) = ?", "undefined"),
+        ("X ~ Normal(0, 1); Y ~ Normal(0, 1); P(X > Y) = ?", "undetermined"),
+        ("X ~ Normal(0, 1); Y ~ Exponential(1); find Var(X + Y)", "undetermined"),
+        (f"{CHAIN}; find E[A | C = 3]", "undetermined"),
+        ("X | r ~ Exponential(r); P(X > 1) = ?", "undetermined"),
+        ("X ~ Exponential(1); find density(min(X, 5))", "unknown"),
+        ("N ~ Poisson(1); Y ~ Uniform(0, 1); independent N, Y; P(N = 0 | N Y = 0) = ?", "unknown"),
+        (f"{NORMALS}; P(X > 0 | X = Y) = ?", "unknown"),
+        (f"{NORMALS}; prove independent X + Y, X - Y", "proved"),
+        (f"{SQUARE}; prove independent X, Y", "refuted"),
+        ("X ~ Exponential(r); assume s > 0; assume t > 0; prove P(X > s + t | X > s) = P(X > t)", "proved"),
+        ("prove density(w | D) ∝ density(D | w) density(w)", "proved"),
+        ("prove density(w | D) ∝ density(D | w)", "refuted"),
+        ("prove density(Y | D) = integral(density(Y | w) density(w | D), w = -oo..oo)", "refuted"),
+        (
+            "independent Y, D given w; prove density(Y | D) = integral(density(Y | w) density(w | D), w = -oo..oo)",
+            "proved",
+        ),
+        (
+            f"{SQUARE}; check density(X) = integral(density(X, Y), y = 0..1) = integral(x + y, y = 0..1) = x + 1/2",
+            "correct",
+        ),
+        (f"{SQUARE}; check P(X < 1/2) = integral(x + 1/2, x = 0..1) = 1", "wrong"),
+        (
+            f"{COIN}; check density(theta | K = k) ∝ P(K = k | theta) density(theta) ∝ theta^(a + k - 1) (1 - theta)^(b + n - k - 1)",
+            "correct",
+        ),
+        ("t ~ Beta(2, 3); K | t ~ Binomial(5, t); check density(t | K = 2) ∝ t^2 (1 - t)^3", "wrong"),
+    ],
+)
+def test_status(text, status):
+    assert last(text).status == status
+
+
+def test_a_density_has_its_support():
+    found = last("density X, Y = 2 for 0 < X < Y < 1; find density(Y | X = 1/4)").json()
+    assert (found["value"], found["support"]) == ("4/3", ["1/4", "1"])
+
+
+def test_a_condition_for_convergence_is_listed():
+    assert "a > 1" in last("X ~ Pareto(a, 1); find E[X]").json()["provided"]
+
+
+def test_updating_in_stages_is_updating_at_once():
+    data = "A | t ~ Binomial(5, t); B | t ~ Binomial(7, t); independent A, B given t"
+    first = ", ".join(last(f"t ~ Beta(2, 3); {data}; find distribution(t | A = 2)").json()["parameters"])
+    staged = last(f"t ~ Beta({first}); {data}; find distribution(t | B = 6)").json()
+    at_once = last(f"t ~ Beta(2, 3); {data}; find distribution(t | A = 2, B = 6)").json()
+    assert staged["parameters"] == at_once["parameters"] == ["10", "7"]
+
+
+def test_a_posterior_reads_as_a_lecture():
+    laws = [step["laws"][0] for step in last(f"{COIN}; find distribution(theta | K = k)").json()["steps"]]
+    assert laws == ["bayes-proportional", "proportional-formulas", "constants", "collecting", "kernel"]
+
+
+def test_ridge_shows_the_penalised_loss():
+    facts = "w ~ Normal(0, sd = t); Y_i | w ~ Normal(w x_i, sd = s) for i = 1..n; independent Y_1..Y_n given w"
+    steps = last(f"{facts}; find map(w | Y_1..Y_n = y_1..y_n)").json()["steps"]
+    assert "argmin(sum((y_i - w x_i)^2, i = 1..n) + (s^2 / t^2) w^2, w)" in [step["rhs"] for step in steps]
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal"),
+    [
+        ("X ~ Gamma(3, scale = 2); find median(X)", "5.348"),  # the median of chi-squared on 6 degrees of freedom
+        ("X ~ Beta(438, 544); find quantile(X, 0.975)", "0.477"),  # placenta previa, in Bayesian Data Analysis
+        (f"{NORMALS}; P(X > 0, X + Y > 0) = ?", "0.375"),
+    ],
+)
+def test_no_closed_form_gives_a_marked_decimal(text, decimal):
+    shown = last(text).text()
+    assert f"≈ {decimal}" in shown and "mpmath" in shown
