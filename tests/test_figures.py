@@ -19,6 +19,7 @@ from symprob.cli import main
 from symprob.layout.blocks import Style
 from symprob.layout.figures import blocks
 from symprob.layout.figures.layers import Layers
+from symprob.layout.figures.plot import series
 from symprob.layout.figures.shapes import Easel, Rectangle
 from symprob.terms.spelling import plain, plain_text
 
@@ -110,6 +111,12 @@ def test_the_bayes_table():
     assert "10,000" in symprob.run(MEDICAL.replace("P(D | T) = ?", "find P(D | T) by table")).text()
 
 
+def test_a_continuous_reading_has_densities_for_likelihoods():
+    problem = "P(A) = 1/4; W | A ~ Uniform(0, 2); W | not A ~ Uniform(0, 4); P(A | W = 1) = ?"
+    assert cells(problem)[1:3] == [["A", "1/4", "1/2", "1/8", "2/5"], ["not A", "3/4", "1/4", "3/16", "3/5"]]
+    assert subject(problem, "plot").posterior == (0.4, 0.6)
+
+
 def test_a_proof_has_a_tree_without_numbers():
     tree = subject("prove P(H | E) = P(E | H) P(H) / P(E)", "tree")
     assert plain(next(leaves(tree.branches)).joint.value) == "P(H) P(E | H)"
@@ -123,6 +130,8 @@ def test_a_proof_has_a_tree_without_numbers():
         ("P(A) = 0.2; P(not A) = ?", "area", "value", "two events"),
         ("P(A) = 0.2; P(not A) = ?", "network", "value", "no network"),
         ("P(A) = 0.5; P(B) = 0; P(A | B) = ?", "tree", "undefined", "probability 0"),
+        (COIN, "tree", "value", "show plot"),
+        ("P(A_i) = p for i = 1..n; independent A_1..A_n; P(A_1..A_n) = ?", "tree", "value", "definite number"),
         (SYMBOLS, "plot", "value", "numbers for all the symbols"),
     ],
 )
@@ -174,6 +183,11 @@ def test_the_plot_has_the_three_curves():
     for x, prior, likelihood, posterior in inner:
         expected = 6 * x * (1 - x), comb(10, 8) * x**8 * (1 - x) ** 2, 13 * comb(12, 3) * x**9 * (1 - x) ** 3
         assert (prior, likelihood, posterior) == pytest.approx(expected)
+
+
+def test_a_pole_does_not_flatten_the_plot():
+    _, top = series(subject(COIN.replace("Beta(2, 2)", "Beta(1/2, 1/2)"), "plot"))
+    assert 3 < top < 5
 
 
 @pytest.fixture(scope="module")

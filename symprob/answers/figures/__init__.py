@@ -9,8 +9,9 @@ from functools import cached_property
 from symprob.algebra.approximate import magnitude
 from symprob.answers.figures.graphs import graph
 from symprob.answers.figures.influence import Influence, Query, query
-from symprob.answers.figures.records import Plot, Undrawn
-from symprob.answers.figures.trees import Grower
+from symprob.answers.figures.readings import by_density
+from symprob.answers.figures.records import Plot, Tree, Undrawn
+from symprob.answers.figures.trees import ENDLESS, Grower
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Verdict
 from symprob.terms.clock import seconds_left, time_limit
@@ -53,9 +54,18 @@ class Illustrator:
             if kind == "plot":
                 return self._plot(asked)
             general = verdict.status == "proved" or bool(getattr(verdict.question, "in_terms_of", ()))
-            return Grower(self.solver, self.influence, asked, general and kind != "table").tree(kind)
+            return self._cases(kind, asked, general and kind != "table")
         except GaveUp as limit:
             return Undrawn(kind, limit.reason)
+
+    def _cases(self, kind: str, asked: Query, general: bool = False) -> Tree:
+        grower = Grower(self.solver, self.influence, asked, general)
+        try:
+            return grower.tree(kind)
+        except GaveUp as limit:
+            if kind in ("table", "plot") and limit.reason.phrase == ENDLESS and (table := by_density(grower, kind)):
+                return table
+            raise
 
     def _has_densities(self, asked: Query) -> bool:
         return "densities" in self.solver.kinds(asked.whole)
@@ -73,7 +83,7 @@ class Illustrator:
                 return found
         cases = None
         with suppress(GaveUp):
-            cases = Grower(self.solver, self.influence, asked).tree("plot")
+            cases = self._cases("plot", asked)
         seconds_left()
         if cases and cases.posteriors:
             columns = (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.variables import parents_of
+from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Draws, Event, Odds, Probability, Record, Statistic, Term
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
 from symprob.terms.statements import Density, Distributed, Implies, Network, Partition
@@ -48,12 +49,14 @@ class Influence:
         }
         self.parents: dict[Term, list[Term]] = {}
         for claim in hypotheses.networks or hypotheses.claims:
+            seconds_left()
             for unit in self.units(claim):
                 self.parents.setdefault(unit, [])
             for before, after in _arrows(claim):
                 for child in self.units(after):
                     self._join(self.units(*before), child, bool(hypotheses.networks))
         self.order = list(ancestors(self.parents, self.parents))
+        self._places = {unit: place for place, unit in enumerate(self.order)}
 
     def _join(self, parents: list[Term], child: Term, acyclic: bool) -> None:
         """Of two facts that point opposite ways, the first has its arrow."""
@@ -68,7 +71,7 @@ class Influence:
         return sorted(units, key=self.place)
 
     def place(self, unit: Term) -> int:
-        return self.order.index(unit) if unit in self.parents else len(self.order)
+        return self._places.get(unit, len(self.order))
 
     def above(self, *terms: Term | None) -> list[Term]:
         """The terms' units and all that comes before them, in order."""

@@ -46,6 +46,8 @@ class Tree(Record, frozen=True):
     """For a table, the probability of each event of the second stage."""
     posteriors: tuple[Known, ...] = ()
     """For a table whose second stage is the evidence, each case's probability given it."""
+    densities: bool = False
+    """Whether the evidence is a continuous reading, so that the second stage has densities and not probabilities."""
 
 
 class Node(Record, frozen=True):

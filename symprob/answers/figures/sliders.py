@@ -59,12 +59,14 @@ def sliders(trees: Sequence[Tree]) -> Sliders | None:
     tried: list[dict[Term, Known]] = [{}]
     for moves in CHOICES:
         loosened = _Loosened(trees[0].facts, moves)
+        if len(loosened.givens) > MOST_GIVENS:
+            raise GaveUp(TOO_MANY(most=MOST_GIVENS))
         if loosened.givens not in tried:
             tried.append(loosened.givens)
-            if len(loosened.givens) <= MOST_GIVENS and (found := loosened.solved(trees, shown)):
+            if found := loosened.solved(trees, shown):
                 return found
     if any(0 < (constant(given.value) or 0) < 1 for givens in tried for given in givens.values()):
-        raise GaveUp(TOO_MANY(most=MOST_GIVENS) if len(tried[1]) > MOST_GIVENS else NO_FORMULA())
+        raise GaveUp(NO_FORMULA())
     return None
 
 

@@ -12,16 +12,17 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
 from symprob.answers.solver import Solver
+from symprob.kernel.context import Rejected
 from symprob.kernel.variables import has_value, range_of
 from symprob.terms.build import SURE, both, conjuncts, multiply, negate, number
 from symprob.terms.build import probability as P
 from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Number, Probability, Ratio, Relation, Statistic, Term
+from symprob.terms.nodes import Do, Name, Number, Probability, Ratio, Relation, Statistic, Term, Variable
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.spelling.shapes import whole_ratio
 from symprob.terms.statements import ConditionalTable, Joint, Partition
-from symprob.terms.tree import is_event, walk
+from symprob.terms.tree import is_event, random_names, walk
 from symprob.terms.wording import Phrase, Sentence
 
 Stage = tuple[Term, ...]
@@ -35,6 +36,12 @@ NO_EVENT = Phrase("the question is not about an event", "вопрос не о с
 NOT_FIXED = Phrase("the facts do not determine {it}", "условия не определяют {it}", "已知条件不能确定 {it}")
 NULL = Phrase("{it} has probability 0", "вероятность события {it} равна 0", "{it} 的概率为 0")
 TOO_MANY = Phrase("there are too many cases", "слишком много случаев", "情形太多")
+ANY_NUMBER = Phrase("it takes a definite number of events", "нужно конкретное число событий", "需要确定的事件个数")
+ENDLESS = Phrase(
+    "the values of {it} cannot be listed; “show plot” draws a density",
+    "значения {it} нельзя перечислить; плотность рисует «show plot»",
+    "{it} 的取值无法逐一列出；“show plot” 可绘制密度",
+)
 ONE_STAGE = Phrase(
     "it takes two events, and there is only one", "нужны два события, а есть только одно", "需要两个事件，但只有一个"
 )
@@ -49,7 +56,10 @@ class Unfit(Exception):
 
 def value_of(solver: Solver, quantity: Term) -> Term | None:
     """A number, or a formula in the problem's symbols."""
-    value = solver.value(quantity)
+    try:
+        value = solver.value(quantity)
+    except Rejected:
+        return None
     return None if value is None or any(isinstance(t, Probability | Statistic) for t in walk(value)) else value
 
 
@@ -73,6 +83,9 @@ class Grower:
         """Raises GaveUp with the reason why there is none."""
         if self.query.target is None:
             raise GaveUp(NO_EVENT())
+        about = self.query.target, self.query.given or SURE, *self.hypotheses.exclusions
+        if any(isinstance(part, Name) and part.index for term in about for part in walk(term)):
+            raise GaveUp(ANY_NUMBER())
         reasons: list[Sentence] = []
         for conditions in self._conditions():
             self.background, self.evidence = conditions
@@ -86,6 +99,10 @@ class Grower:
                     seconds_left()
                     reasons += filter(None, [fault.reason])
         several = self.influence.above(self.query.target, self.query.given)[1:]
+        names = random_names(self.query.target, self.query.given)
+        endless = [name for name in names if isinstance(name, Variable) and name not in self.hypotheses.diagram.domains]
+        if endless:
+            raise GaveUp(ENDLESS(it=endless[0]))
         reasons.append(
             TOO_MANY() if kind == "tree" or (several and self.event) else ONE_STAGE() if self.event else NO_EVENT()
         )
@@ -112,12 +129,12 @@ class Grower:
             parts = sorted([*conjuncts(self.event), *conjuncts(self.evidence)], key=self._place)
             causes = [u for u in units if u not in asked or any(u in influence.parents.get(v, ()) for v in units)]
             causes += [] if self.event else influence.units(target)
-            full, tests = self._stages(units), list(map(_either_way, parts))
-            explained = [*self._stages(list(dict.fromkeys(causes))), *tests]
-            between = self._stages([unit for unit in units if set(asked) & set(influence.above(unit))])
+            full, tests = self.stages(units), list(map(_either_way, parts))
+            explained = [*self.stages(list(dict.fromkeys(causes))), *tests]
+            between = self.stages([unit for unit in units if set(asked) & set(influence.above(unit))])
             yield full, MOST_CASES, True
             for most in (FEW_LEAVES, MOST_LEAVES):
-                yield from ((stages, most, False) for stages in (full, explained, between, self._stages(asked), tests))
+                yield from ((stages, most, False) for stages in (full, explained, between, self.stages(asked), tests))
         for stages in self._pairs(kind, units):
             yield stages, MOST_LEAVES if kind == "tree" else MOST_CELLS, True
 
@@ -129,16 +146,16 @@ class Grower:
         mixed = any(self._units(event)[1:] for event in (target, evidence))
         data = kind == "table" and any(isinstance(claim, Joint) for claim in self.hypotheses.claims)
         if len(own) == 2 == len(units) and (mixed or data):
-            yield self._stages(own)
+            yield self.stages(own)
         if evidence == SURE and self.event:
             others = [unit for unit in (*units, *self.influence.order) if [unit] != self._units(target)]
-            yield from ((cases, _either_way(target)) for cases in self._stages(others[:MOST_STAGES]))
+            yield from ((cases, _either_way(target)) for cases in self.stages(others[:MOST_STAGES]))
         elif evidence != SURE:
             before = set(self.influence.above(target)) - set(self._units(target))
             ways = [(target, evidence), (evidence, target)][: 1 + bool(self.event)]
             for first, second in ways[::-1] if before >= set(self._units(evidence)) else ways:
                 own = self._units(first)
-                finer = self._stages(own if len(own) == 1 and is_event(first) else [first] * (not is_event(first)))
+                finer = self.stages(own if len(own) == 1 and is_event(first) else [first] * (not is_event(first)))
                 yield from ((cases, _either_way(second)) for cases in (*finer, *[_either_way(first)] * is_event(first)))
 
     def _units(self, term: Term) -> list[Term]:
@@ -147,7 +164,7 @@ class Grower:
     def _place(self, event: Term) -> int:
         return max(map(self.influence.place, self._units(event)), default=0)
 
-    def _stages(self, units: Sequence[Term]) -> list[Stage]:
+    def stages(self, units: Sequence[Term]) -> list[Stage]:
         """Those of the units that have few values."""
         stages = (unit.events if isinstance(unit, Partition) else self._values(unit) for unit in units)
         return [stage for stage in stages if 0 < len(stage) <= MOST_CASES]
@@ -212,18 +229,18 @@ class Grower:
 
     def _role(self, path: Term) -> str | None:
         """None while the path leaves it open."""
-        observed = self._within(path, self.evidence)
+        observed = self.within(path, self.evidence)
         if not observed:
             return None if observed is None else ""
         if not self.event:
             assert self.query.target
-            if not any(self._within(path, case) for case in self._values(self.query.target)):
+            if not any(self.within(path, case) for case in self._values(self.query.target)):
                 return None
             return OBSERVED if self.evidence != SURE else ""
-        asked = self._within(path, self.event)
+        asked = self.within(path, self.event)
         return None if asked is None else ASKED if asked else OBSERVED if self.evidence != SURE else ""
 
-    def _within(self, path: Term, event: Term) -> bool | None:
+    def within(self, path: Term, event: Term) -> bool | None:
         inside = self.hypotheses.node(path, event)
         return False if inside == NEVER else True if inside == self.hypotheses.node(path) else None
 

@@ -55,6 +55,8 @@ def _tables(cases: Tree, verdict: Verdict, style: Style) -> Iterator[Figure]:
     """Natural frequencies for two hypotheses, the Bayes table for more, and both in full detail."""
     people, lang, full = table.population(cases), style.lang, style.detail == "full"
     can_be_bayes = bool(cases.posteriors) and not any(isinstance(note, Table) for note in verdict.notes)
+    if cases.densities and not can_be_bayes:
+        return
     counts = people and (len(cases.branches) <= 2 or full or table.data_size(cases) == people)
     if counts or not can_be_bayes:
         yield Figure("table", table.frequencies(cases, people, lang), caption(cases, lang, people=people))

@@ -35,7 +35,7 @@ class Cells(Record, frozen=True):
 def population(tree: Tree) -> int | None:
     """A round number of cases of which every cell holds a whole number: the data's own, if there are data."""
     shares = [constant(leaf.joint.value) for leaf in leaves(tree.branches)]
-    if None in shares:
+    if None in shares or tree.densities:
         return None
     least = lcm(*(share.denominator for share in shares if share is not None))
     hundreds = least * (100 if least < 12 else 1)

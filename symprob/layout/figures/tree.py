@@ -56,7 +56,7 @@ class _Geometry:
         y = self._fork(self.tree.branches, 0)
         self.shapes.append(Rectangle(0.1, y - 0.2, 0.4, 0.4, "ink", radius=0.2))
         width = self.joints + 2 * PAD + max(self.easel.measure(self._joint(leaf)) for leaf in self.leaves)
-        return Drawing(width + 0.1, self.top + self.row * (len(self.leaves) - 1) + 1.8, tuple(self.shapes))
+        return Drawing(width + 0.1, self.top + self.row * (len(self.leaves) - 1) + 2.3, tuple(self.shapes))
 
     def _name(self, branch: Branch, depth: int) -> Text:
         return (branch.event.right if self.headings[depth] and isinstance(branch.event, Relation) else branch.event,)
