@@ -11,7 +11,7 @@ from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
 from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, worked_out
-from symprob.answers.figures.trees import value_of
+from symprob.answers.figures.values import value_of
 from symprob.answers.solver import Solver
 from symprob.decide.models import Models
 from symprob.decide.symbols import restrictions

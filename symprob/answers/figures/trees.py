@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -11,14 +10,14 @@ from symprob.algebra.diagram import NEVER, OTHER
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
+from symprob.answers.figures.values import alike, value_of
 from symprob.answers.solver import Solver
-from symprob.kernel.context import Rejected
 from symprob.kernel.variables import has_value, range_of
-from symprob.terms.build import SURE, both, conjuncts, multiply, negate, number
+from symprob.terms.build import SURE, both, conjuncts, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Name, Number, Probability, Ratio, Relation, Statistic, Term, Variable
+from symprob.terms.nodes import Do, Name, Number, Relation, Term, Variable
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.spelling.shapes import whole_ratio
 from symprob.terms.statements import ConditionalTable, Joint, Partition
@@ -52,15 +51,6 @@ class Unfit(Exception):
 
     def __init__(self, reason: Sentence | None = None) -> None:
         self.reason = reason
-
-
-def value_of(solver: Solver, quantity: Term) -> Term | None:
-    """A number, or a formula in the problem's symbols."""
-    try:
-        value = solver.value(quantity)
-    except Rejected:
-        return None
-    return None if value is None or any(isinstance(t, Probability | Statistic) for t in walk(value)) else value
 
 
 class Grower:
@@ -113,7 +103,7 @@ class Grower:
     def _conditions(self) -> Iterator[tuple[Term, Term]]:
         """The background and the evidence. All that can be is evidence, unless the facts then say too little."""
         parts, targets = conjuncts(self.query.given), set(self.influence.units(self.query.target))
-        done = [part for part in parts if isinstance(part, Do)]
+        done: list[Term] = [part for part in parts if isinstance(part, Do)]
         earlier = [part for part in parts if part in done or not targets & set(self.influence.above(part))]
         choices: list[list[Term]] = [done, earlier, *([*done, part] for part in parts if parts[1:])]
         for background in dict.fromkeys(tuple(choice) for choice in choices):
@@ -206,7 +196,7 @@ class Grower:
         stage, later = self._fork(stages, path)
         possible = [event for event in stage if self.hypotheses.node(path, event) != NEVER]
         events = stage if len(stage) == 2 and not later else possible
-        chances = _alike([self.known(P(event, path, self.background)) for event in events])
+        chances = alike([self.known(P(event, path, self.background)) for event in events])
         if None not in (shares := [constant(chance.value) for chance in chances]) and sum(filter(None, shares)) != 1:
             raise Unfit
         branches: list[Branch] = []
@@ -285,25 +275,3 @@ def opposite(event: Term) -> Term:
     if isinstance(event, Relation) and event.operator in OPPOSITES:
         return Relation(event.left, OPPOSITES[event.operator], event.right)
     return negate(event)
-
-
-def _alike(chances: list[Known]) -> list[Known]:
-    """Branches from one point are spelt alike: all in per cent, or over one denominator, if a given among them is."""
-    exact = [value for chance in chances if (value := constant(chance.value)) is not None]
-    spellings = [chance.value for chance in chances]
-    if len(exact) < len(chances):
-        return chances
-    for model in spellings:
-        if isinstance(model, Number) and model.spelling.endswith("%"):
-            numbers = [spelt(100 * value, True) for value in exact]
-            if all(isinstance(each, Number) for each in numbers):
-                spellings = [_per_cent(each) for each in numbers if isinstance(each, Number)]
-        elif isinstance(model, Ratio) and model != number(constant(model) or 0):
-            below = constant(model.denominator) or Fraction(1)
-            if all((value * below).denominator == 1 for value in exact):
-                spellings = [Ratio(number(value * below), model.denominator) for value in exact]
-    return [Known(chance.quantity, spelling) for chance, spelling in zip(chances, spellings, strict=True)]
-
-
-def _per_cent(hundredths: Number) -> Term:
-    return Number(hundredths.value / 100, f"{hundredths.spelling or hundredths.value}%")

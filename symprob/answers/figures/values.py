@@ -1,0 +1,45 @@
+"""The numbers on a figure, and how they are spelt."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from symprob.algebra.evaluate import constant
+from symprob.answers.figures.records import Known
+from symprob.answers.solver import Solver
+from symprob.kernel.context import Rejected
+from symprob.terms.build import number
+from symprob.terms.nodes import Number, Probability, Ratio, Statistic, Term
+from symprob.terms.numbers import spelt
+from symprob.terms.tree import walk
+
+
+def value_of(solver: Solver, quantity: Term) -> Term | None:
+    """A number, or a formula in the problem's symbols."""
+    try:
+        value = solver.value(quantity)
+    except Rejected:
+        return None
+    return None if value is None or any(isinstance(t, Probability | Statistic) for t in walk(value)) else value
+
+
+def alike(chances: list[Known]) -> list[Known]:
+    """Branches from one point are spelt alike: all in per cent, or over one denominator, if a given among them is."""
+    exact = [value for chance in chances if (value := constant(chance.value)) is not None]
+    spellings = [chance.value for chance in chances]
+    if len(exact) < len(chances):
+        return chances
+    for model in spellings:
+        if isinstance(model, Number) and model.spelling.endswith("%"):
+            numbers = [spelt(100 * value, True) for value in exact]
+            if all(isinstance(each, Number) for each in numbers):
+                spellings = [_per_cent(each) for each in numbers if isinstance(each, Number)]
+        elif isinstance(model, Ratio) and model != number(constant(model) or 0):
+            below = constant(model.denominator) or Fraction(1)
+            if all((value * below).denominator == 1 for value in exact):
+                spellings = [Ratio(number(value * below), model.denominator) for value in exact]
+    return [Known(chance.quantity, spelling) for chance, spelling in zip(chances, spellings, strict=True)]
+
+
+def _per_cent(hundredths: Number) -> Term:
+    return Number(hundredths.value / 100, f"{hundredths.spelling or hundredths.value}%")
