@@ -146,7 +146,8 @@ def test_family(facts, asked, family, parameters):
         ),
         (f"{SQUARE}; check P(X < 1/2) = integral(x + 1/2, x = 0..1) = 1", "wrong"),
         (
-            f"{COIN}; check density(theta | K = k) ∝ P(K = k | theta) density(theta) ∝ theta^(a + k - 1) (1 - theta)^(b + n - k - 1)",
+            f"{COIN}; check density(theta | K = k) ∝ P(K = k | theta) density(theta)"
+            " ∝ theta^(a + k - 1) (1 - theta)^(b + n - k - 1)",
             "correct",
         ),
         ("t ~ Beta(2, 3); K | t ~ Binomial(5, t); check density(t | K = 2) ∝ t^2 (1 - t)^3", "wrong"),

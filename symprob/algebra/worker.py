@@ -61,7 +61,8 @@ class Worker:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": path},
         )
-        self._replies = replies = SimpleQueue()
+        replies: SimpleQueue[Any] = SimpleQueue()
+        self._replies = replies
         Thread(target=_listen, args=(self.process.stdout, replies, lambda: replies.put(EOFError)), daemon=True).start()
         # Loading SymPy is not charged to the first call.
         self._replies.get(timeout=min(60, seconds_left()))

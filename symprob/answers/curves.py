@@ -7,9 +7,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symprob.algebra.approximate import magnitude
+from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.numeric import heights
-from symprob.algebra.calculus.scope import whole
 from symprob.algebra.calculus.working import worked_out
 from symprob.answers.densities import Densities
 from symprob.answers.standing import Standing
@@ -17,7 +17,8 @@ from symprob.derive.densities.quantities import Derivation
 from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.queries import Improper, density, is_listed, proper, quantities, raw
+from symprob.kernel.joint.frames import is_listed
+from symprob.kernel.joint.queries import Improper, density, proper, quantities, raw
 from symprob.kernel.joint.setting import mentioned, opened
 from symprob.terms.build import SURE, ZERO, both
 from symprob.terms.nodes import If, Record, Statistic, Symbol, Term, Variable

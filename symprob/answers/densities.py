@@ -8,8 +8,9 @@ from functools import cached_property
 
 from symprob.algebra.calculus.equations import solutions
 from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.kinks import INTEGERS
 from symprob.algebra.calculus.numeric import approximate
-from symprob.algebra.calculus.scope import INTEGERS, briefly, symbols_in
+from symprob.algebra.calculus.scope import briefly, symbols_in
 from symprob.algebra.calculus.working import Diverges, pending
 from symprob.algebra.symbolic import NoSpelling
 from symprob.answers.dependence import missing_independence
@@ -29,7 +30,6 @@ from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, event_of, where
 from symprob.kernel.joint.setting import mentioned, opened
 from symprob.kernel.proof import Chain, Proof
-from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
@@ -49,7 +49,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import ForEach, Independent
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import free_symbols, random_names, walk
 from symprob.terms.wording import Phrase, Sentence
 
 ELSEWHERE = Phrase(
@@ -349,15 +349,13 @@ class Densities(Engine):
         if (event := event_of(statement)) is not None:
             if (support := where(own, own.solved(event))) == IMPOSSIBLE or not scope.holds(support):
                 return False
-            if (
-                not free_symbols(both(event, *own.original))
-                or isinstance(statement, Relation)
-                and pending(book.value(statement.left).end)
+            if not free_symbols(both(event, *own.original)) or (
+                isinstance(statement, Relation) and pending(book.value(statement.left).end)
             ):
                 return all(own.factor(name) for name in mentioned(opened(event)))
-        if not has_quantity(statement) and not random_names(statement) and not pending(statement):
-            if scope.holds(own.solved(statement)):
-                return True
+        closed = not (has_quantity(statement) or random_names(statement) or pending(statement))
+        if closed and scope.holds(own.solved(statement)):
+            return True
         if isinstance(statement, Independent) and self._mine(statement):
             statement = factorisation(statement)
         if not isinstance(statement, Relation) or statement.operator == "in":

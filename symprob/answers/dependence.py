@@ -12,12 +12,12 @@ from itertools import combinations, islice, product
 from random import Random
 
 from symprob.algebra.approximate import magnitude
-from symprob.algebra.calculus.scope import symbols_in, whole
+from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.setting import is_bare, mentioned, opened, pinned
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, multiply, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import If, Power, Probability, Run, Statistic, Symbol, Term, Values
@@ -98,7 +98,7 @@ def _sensitive(
         if None not in values:
             top, bottom = (sum(s * v[k] for s, v in zip((1, -1, -1, 1), values, strict=True) if v) for k in (0, 1))
             ratios |= {top / bottom} if bottom else set()
-            if len(ratios) > 1 or (abs(top) > 1e-40 and not bottom):
+            if len(ratios) > 1 or (float(top) ** 2 > 1e-80 and not bottom):
                 return True
     return False
 
@@ -136,7 +136,6 @@ def _pools(
                 # Off any boundary, where a continuous variable has no probability to move.
                 jitter = Fraction(draw.randrange(1, 10**6), 10**9) if model.kind(name) == CONTINUOUS else 0
                 pools[name].append(number(value + jitter))
-    for name, value in observed.items():
-        if name in symbols and not random_names(value):
-            pools[name] += [substitute(value, base)] * len(pools[name])
+    for name in observed.keys() & symbols.keys():
+        pools[name] += [substitute(observed[name], base)] * len(pools[name])
     return pools, base

@@ -20,11 +20,10 @@ from symprob.kernel.joint.queries import Improper, quantities
 from symprob.kernel.joint.setting import mentioned
 from symprob.kernel.joint.validity import Flaw, flaws
 from symprob.kernel.proof import Proof
-from symprob.kernel.variables import random_names
 from symprob.terms.build import SURE, both, conjuncts, either, negate
 from symprob.terms.nodes import Event, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
-from symprob.terms.tree import substitute, walk
+from symprob.terms.tree import random_names, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 NOT_ONE = Phrase(
@@ -181,7 +180,7 @@ class Standing:
         )
 
     def _check_independences(self, book: Derivation) -> None:
-        """One that the factors' own graph shows needs no check. Another is checked against the joint, if there is one."""
+        """One that the factors' own graph does not show is checked against the joint, if there is one."""
         own = self.model
         graph: dict[Term, tuple[Term, ...]] = {}
         for name, factor in own.factors.items():

@@ -14,13 +14,12 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.model import Model
 from symprob.kernel.laws.unspecified import is_density
 from symprob.kernel.proof import Proof
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Ratio, Relation, Term, Variable
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Density
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names, walk
 from symprob.terms.wording import Phrase
 
 TAKING = Phrase("The example has {fact}.", "В примере {fact}.", "此例取 {fact}。")

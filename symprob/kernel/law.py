@@ -19,6 +19,7 @@ CHAPTERS = (
     "variables",
     "networks",
     "densities",
+    "parameters",
     "summaries",
     "estimates",
     "unspecified",

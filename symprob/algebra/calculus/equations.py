@@ -10,10 +10,11 @@ import sympy
 
 from symprob.algebra.calculus.forms import factored, is_zero, merged
 from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.numeric import DIGITS, number
 from symprob.algebra.calculus.regions import slices, solved_cases
-from symprob.algebra.calculus.scope import Scope, pieces
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import SURE
 from symprob.terms.nodes import Iterated, Record, Relation, Symbol, Term
@@ -129,7 +130,7 @@ def _root(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) -> Expr | N
 
 @lru_cache(maxsize=256)
 def crossings(scope: Scope, function: Term, level: Term, variable: Symbol) -> list[Solution]:
-    """Where a function that never falls has the level. A piece that is analytic and not constant has it once at most."""
+    """Where a function that never falls has the level. An analytic piece, unless constant, has it once at most."""
     with suppress(Unsolved):
         if not any(isinstance(part, Iterated) for part in walk(function)):
             return solutions(scope, Relation(function, "=", level), (variable,))

@@ -26,7 +26,7 @@ def algebraically(change: Callable[[Expr], Expr], value: Expr) -> Expr:
         if part.is_Add or part.is_Mul:
             return part.func(*map(hide, part.args))
         base, power = part.as_base_exp()
-        if power.is_Integer and 1 != power and abs(power) <= MOST_DEGREE and base is not sympy.E:
+        if power.is_Integer and power != 1 and abs(power) <= MOST_DEGREE and base is not sympy.E:
             return hide(base) ** power
         if power.is_Rational and power < 0 and base is not sympy.E:
             return 1 / hide(base**-power)
@@ -58,8 +58,8 @@ def merged(value: Expr, known: Known) -> Expr:
     for factor in sympy.Mul.make_args(value):
         base, power = (factor, sympy.S.One) if factor.is_Rational else factor.as_base_exp()
         inner = merged(base, known) ** power
-        for base, power in factors(inner, known) if not power.is_Integer or inner.is_Mul else _plain(inner):
-            powers[base] = powers.get(base, ZERO) + power
+        for part, times in factors(inner, known) if not power.is_Integer or inner.is_Mul else _plain(inner):
+            powers[part] = powers.get(part, ZERO) + times
     for base in [base for base in powers if base.is_Add and -base in powers and powers[base].is_Integer]:
         if -base in powers:
             powers[-base] += powers[base]

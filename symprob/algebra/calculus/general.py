@@ -39,7 +39,7 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
 
 
 def _hopeless(body: Expr, variable: Expr) -> bool:
-    """A Gaussian times a further exponential or error function, on which SymPy runs out of time; or a long polynomial."""
+    """A Gaussian with a further exponential or error function, or a long polynomial: SymPy would only waste time."""
     calls = [call for call in body.atoms(sympy.exp, sympy.erf) if call.has(variable)]
     gaussian = any(isinstance(call, sympy.exp) and call.args[0].diff(variable, 2) != 0 for call in calls)
     inner = any(isinstance(call, sympy.erf) or body.as_numer_denom()[1].has(sympy.Add) for call in calls)

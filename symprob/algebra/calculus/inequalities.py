@@ -1,8 +1,8 @@
-"""Inequalities between real and whole numbers: solving them for a variable, and whether they can hold together."""
+"""Inequalities between real and whole numbers: solving them for a variable, by cases."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -64,7 +64,7 @@ def constraint(value: Expr, sign: str) -> Constraint:
 
 def _side(number: Expr) -> int | None:
     if number.is_Rational:
-        return (number.p > 0) - (number.p < 0)
+        return int(sympy.sign(number))
     near = number.evalf(30)
     if near.is_Float and near.is_comparable and abs(near) > 1e-60:
         return 1 if near > 0 else -1
@@ -301,66 +301,3 @@ def bounds(constraints: Iterable[Constraint], variable: Expr) -> Bounds:
 
 def put(constraints: Iterable[Constraint], variable: Expr, value: Expr) -> Case:
     return case(constraint(c.value.xreplace({variable: value}), c.sign) for c in constraints)
-
-
-def feasible(constraints: Iterable[Constraint]) -> bool:
-    """False only if the constraints cannot hold together: Fourier-Motzkin elimination, with cases where not linear."""
-    wanted = set(constraints) - {TRUE}
-    return FALSE not in wanted and all(map(_feasible, _groups(wanted)))
-
-
-def _groups(constraints: Iterable[Constraint]) -> Iterator[frozenset[Constraint]]:
-    groups: list[tuple[set[Expr], set[Constraint]]] = []
-    for each in constraints:
-        symbols, members = set(_symbols(each.value)), {each}
-        for group in [group for group in groups if group[0] & symbols]:
-            groups.remove(group)
-            symbols, members = symbols | group[0], members | group[1]
-        groups.append((symbols, members))
-    return (frozenset(members) for symbols, members in groups if symbols)
-
-
-@lru_cache(maxsize=8192)
-def _symbols(value: Expr) -> frozenset[Expr]:
-    return frozenset(value.free_symbols)
-
-
-@lru_cache(maxsize=8192)
-def _difficulty(value: Expr, variable: Expr) -> int:
-    if variable not in _symbols(value):
-        return 0
-    coefficient = slope(value, variable)
-    return 1000 if coefficient is None else 1 if coefficient.is_Rational else 30
-
-
-@lru_cache(maxsize=16384)
-def _feasible(constraints: frozenset[Constraint]) -> bool:
-    seconds_left()
-    symbols = {symbol for each in constraints for symbol in _symbols(each.value)}
-    variable = min(symbols, key=lambda s: (sum(_difficulty(c.value, s) for c in constraints), s.name))
-    signed = Constraint(variable, ">" if variable.is_positive else ">=")
-    choices: list[list[Case]] = [[(signed,)]] if variable.is_nonnegative else []
-    for each in constraints:
-        try:
-            choices.append(solved(each, variable))
-        except Unsolved:
-            continue
-    return _some(sorted(choices, key=len), (), variable)
-
-
-def _some(choices: Sequence[Sequence[Case]], chosen: Case, variable: Expr) -> bool:
-    while choices and len(choices[0]) == 1:
-        chosen, choices = chosen + choices[0][0], choices[1:]
-    if choices and not choices[0]:
-        return False
-    if not feasible(_eliminated(chosen, variable)):
-        return False
-    return not choices or any(_some(choices[1:], chosen + choice, variable) for choice in choices[0])
-
-
-def _eliminated(constraints: Case, variable: Expr) -> Case:
-    lower, upper, equal, others = bounds(constraints, variable)
-    if equal:
-        return put(constraints, variable, equal[0])
-    gaps = (constraint(b.value - a.value, ">" if a.strict or b.strict else ">=") for a in lower for b in upper)
-    return (*others, *gaps)

@@ -121,11 +121,10 @@ def summands(body: Expr, variable: Expr) -> list[Expr]:
         return list(body.args)
     for factor in sympy.Mul.make_args(body):
         base, power = factor.as_base_exp()
-        if base.is_Add and base.has(variable) and power.is_Integer and 0 < power <= 60:
-            if not base.is_polynomial(variable):
-                rest = sympy.Mul(*(other for other in sympy.Mul.make_args(body) if other is not factor))
-                opened = sympy.expand_multinomial(factor, deep=False)
-                return [rest * term for term in sympy.Add.make_args(opened)]
+        if base.is_Add and power.is_Integer and 0 < power <= 2 * LONGEST and not base.is_polynomial(variable):
+            rest = sympy.Mul(*(other for other in sympy.Mul.make_args(body) if other is not factor))
+            opened = sympy.expand_multinomial(factor, deep=False)
+            return [rest * term for term in sympy.Add.make_args(opened)]
     return [body]
 
 
@@ -175,9 +174,9 @@ def _power(task: Task) -> Expr:
         if total is sympy.nan:
             raise Inapplicable
         return total
-    if near != 0 and not task.known.positive(near) and (times or not task.positive(terms[0][0])):
-        if not task.positive(near):
-            raise Inapplicable
+    may_touch_zero = near != 0 and not task.known.positive(near)
+    if may_touch_zero and (times or not task.positive(terms[0][0])) and not task.positive(near):
+        raise Inapplicable
 
     def antiderivative(rise: Expr, at: Expr) -> Expr:
         if at in (0, oo):

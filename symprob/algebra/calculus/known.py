@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import sympy
 
-from symprob.algebra.calculus.inequalities import TRUE, Case, Constraint, case, constraint, feasible
+from symprob.algebra.calculus.feasibility import feasible
+from symprob.algebra.calculus.inequalities import TRUE, Case, Constraint, case, constraint
 from symprob.algebra.symbolic import Expr
 
 
@@ -56,7 +57,7 @@ class Known(NamedTuple):
 
     def dressed(self, symbols: Iterable[Expr]) -> dict[Expr, Expr]:
         """Stand-ins that carry each symbol's sign, for SymPy's own rules."""
-        found = {}
+        found: dict[Expr, Expr] = {}
         for symbol in sorted(symbols, key=str):
             signs = {"positive": self.positive(symbol), "negative": self.positive(-symbol)}
             signs |= {"nonnegative": self.nonnegative(symbol), "integer": bool(symbol.is_integer), "real": True}
@@ -97,9 +98,12 @@ def _signed(known: Known, value: Expr, sign: str) -> bool:
     if isinstance(value, sympy.binomial):
         n, k = value.args
         return known.nonnegative(k) and known.nonnegative(n - k)
-    if value.is_Add and all(map(known.nonnegative, value.args)):
-        if sign == ">=" or any(map(known.positive, value.args)):
-            return True
+    if (
+        value.is_Add
+        and all(map(known.nonnegative, value.args))
+        and (sign == ">=" or any(map(known.positive, value.args)))
+    ):
+        return True
     if known.implies(constraint(value, sign)):
         return True
     return sign == ">" and value in known.nonzero and known.nonnegative(value)

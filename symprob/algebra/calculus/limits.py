@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import permutations
 
 from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, constraint
+from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.calculus.regions import hull, overlaid, slices, solved_cases
-from symprob.algebra.calculus.scope import Scope, is_solved, pieces, whole
+from symprob.algebra.calculus.scope import Scope, is_solved
 from symprob.terms.build import ZERO, add, both
 from symprob.terms.nodes import Call, Constant, If, Iterated, Negative, Record, Relation, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, walk
@@ -47,7 +48,7 @@ def orders(variables: Sequence[Symbol]) -> Iterator[tuple[Symbol, ...]]:
 
 
 def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Iterator[tuple[Term, Term, Term]]:
-    """Each way for the quantity to have the value: its condition, the variable's value there, and |d variable / d value|.
+    """Each way for the quantity to have the value: its condition, the variable there, and |d variable / d value|.
 
     The quantity has no kink. Where it has the value whatever the variable is, the last is 0.
     """
@@ -59,7 +60,7 @@ def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Ite
             yield scope.spelt(way), variable, ZERO
             continue
         rest = [each for each in way if each.sign != "=" or x not in each.value.free_symbols]
-        at = {variable: scope.neat(equal[0])}
+        at: dict[Term, Term] = {variable: scope.neat(equal[0])}
         condition = substitute(scope.spelt(rest), at)
         steepness = derivative.xreplace({x: equal[0]})
         inner = scope.assuming(condition)
@@ -144,11 +145,12 @@ def few_points(scope: Scope, condition: Term) -> list[dict[Term, Term]]:
     symbols = free_symbols(condition)
     if len(symbols) != 1:
         return []
-    symbol, points = symbols.pop(), []
+    symbol = symbols.pop()
+    points: list[dict[Term, Term]] = []
     x = scope.expression(symbol)
     own = tuple(each for each in scope.known.constraints if each.value.free_symbols == {x})
     try:
-        for way in (solved for way in scope.cases(condition) for solved in solved_cases(way + own, x, scope.known)):
+        for way in (solved for each in scope.cases(condition) for solved in solved_cases(each + own, x, scope.known)):
             lower, upper, equal, _ = bounds(way, x)
             if not equal and not (lower and upper):
                 return []

@@ -11,9 +11,10 @@ import sympy
 from symprob.algebra.calculus.equations import monotone_roots
 from symprob.algebra.calculus.forms import factored, forms, is_zero, merged
 from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.regions import Slice, overlaid, slices, solved_cases
-from symprob.algebra.calculus.scope import Scope, pieces
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import conjuncts
 from symprob.terms.clock import seconds_left
@@ -152,7 +153,7 @@ def _by_cases(scope: Scope, peaks: list[tuple[Candidate, Case]], known: Known) -
 def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Expr, allowed: Case) -> Optimum:
     """With several peaks. The function must fall towards each infinite end, and be flat nowhere."""
     places = [c.place for c in candidates if Known().allows(c.conditions)]
-    heights = {}
+    heights: dict[Expr, Expr] = {}
     for arc in arcs:
         inside = [p for p in places if Known().allows([constraint(p - arc.low, ">="), constraint(arc.high - p, ">=")])]
         heights |= {place: arc.value.xreplace({x: place}) for place in inside}

@@ -100,7 +100,8 @@ class Reals(Translation):
         coefficient, rest = value.as_coeff_Mul()
         if not coefficient.is_Rational:
             return super()._quotient(value)
-        above, below = [], []
+        above: list[tuple[bool, Term]] = []
+        below: list[tuple[bool, Term]] = []
         for factor in rest.as_ordered_factors():
             base, power = factor.as_base_exp() if factor.is_Pow else (factor, sympy.S.One)
             if base.is_Add and power.is_Integer and self._turned(base):

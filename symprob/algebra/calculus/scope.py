@@ -5,86 +5,37 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations
 
 import sympy
 
 from symprob.algebra.calculus.forms import forms, is_zero
 from symprob.algebra.calculus.inequalities import Case, Constraint, Unsolved, bounds, case, constraint, solved
+from symprob.algebra.calculus.kinks import INTEGERS, kink, pieces, plainer
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.reals import Reals
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
-from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, NoSpelling
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, negate, number
+from symprob.terms.build import ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
-    AllDifferent,
     And,
     Call,
     Constant,
-    Count,
-    If,
-    Iterated,
-    Label,
     Named,
     Negative,
     Not,
     Or,
     Relation,
-    Run,
-    Span,
     Symbol,
     Term,
     Values,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, substitute, walk
+from symprob.terms.tree import children, free_symbols, walk
 
-INTEGERS = Constant("integers")
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-COUNTED = {"at least": ">=", "at most": "<=", "exactly": "="}
-
-
-def whole(symbol: Term) -> Relation:
-    return Relation(symbol, "in", INTEGERS)
-
-
-def pieces(term: Term, symbols: Collection[Term] | None = None) -> Iterator[tuple[Term, Term]]:
-    """Disjoint conditions, each with what the term is there: no `if`, `abs`, `min` or `max` of the symbols is left."""
-    part = _kink(term, symbols)
-    if part is None:
-        yield both(), term
-        return
-    for condition, value in _branches(part):
-        for inner, result in pieces(substitute(term, {part: value}), symbols):
-            yield both(condition, inner), result
-
-
-def _kink(term: Term, symbols: Collection[Term] | None) -> Term | None:
-    bends = isinstance(term, If) or (isinstance(term, Call) and term.name in ("abs", "min", "max"))
-    if (
-        bends
-        and Run not in map(type, children(term))
-        and (symbols is None or not free_symbols(term).isdisjoint(symbols))
-    ):
-        return term
-    if isinstance(term, Iterated):
-        return None
-    return next((found for child in children(term) if (found := _kink(child, symbols))), None)
-
-
-def _branches(term: Term) -> Iterator[tuple[Term, Term]]:
-    match term:
-        case If(condition, then, otherwise):
-            yield from ((condition, then), (negate(condition), otherwise))
-        case Call("abs", (inner,)):
-            yield from ((Relation(inner, ">=", ZERO), inner), (Relation(inner, "<", ZERO), Negative(inner)))
-        case Call(name, values):
-            sign = ">" if name == "max" else "<"
-            for i, value in enumerate(values):
-                yield both(*(Relation(value, sign + "=" * (j > i), v) for j, v in enumerate(values) if j != i)), value
 
 
 class Scope:
@@ -107,8 +58,8 @@ class Scope:
                         self._assume(part)
                 case Relation(left, "!=", right):
                     value = self.expression(left) - self.expression(right)
-                    parts = {part.as_base_exp()[0] for part in sympy.Mul.make_args(value)}
-                    self.known = self.known._replace(nonzero=self.known.nonzero | parts | {value})
+                    bases = {part.as_base_exp()[0] for part in sympy.Mul.make_args(value)}
+                    self.known = self.known._replace(nonzero=self.known.nonzero | bases | {value})
                 case Relation(left, ">", right) if constant(right) == 0 and self.expression(left).is_Pow:
                     self._assume(Relation(left, "!=", right))
                     self.known = self.known.also([constraint(self.expression(left), ">")] * (not self.holds(statement)))
@@ -141,7 +92,7 @@ class Scope:
                     going = [found for way in going for found in self.cases(part, every, way)]
                 if holds == every:
                     yield from going
-            case Relation(_, operator, _) if operator in OPPOSITE and not (plainer := _plainer(event)):
+            case Relation(_, operator, _) if operator in OPPOSITE and not (simpler := plainer(event)):
                 yield from self._compared(event.left, operator if holds else OPPOSITE[operator], event.right, within)
             case Relation(left, "in", Constant("integers")):
                 verdict = self.expression(left).is_integer
@@ -149,9 +100,9 @@ class Scope:
                     raise Unsolved(event)
                 yield from [within] * (verdict == holds)
             case _:
-                if not (plainer := _plainer(event)):
+                if not (simpler := plainer(event)):
                     raise Unsolved(event)
-                yield from self.cases(plainer, holds, within)
+                yield from self.cases(simpler, holds, within)
 
     def _compared(self, left: Term, operator: str, right: Term, within: Case) -> Iterator[Case]:
         for side, other in ((left, right), (right, left)):
@@ -167,7 +118,7 @@ class Scope:
 
     def holds(self, statement: Term) -> bool:
         try:
-            if isinstance(statement, Relation) and statement.operator in OPPOSITE and not _kink(statement, None):
+            if isinstance(statement, Relation) and statement.operator in OPPOSITE and not kink(statement, None):
                 gap = self.expression(statement.left) - self.expression(statement.right)
                 if _evident(gap, statement.operator, self.known):
                     return True
@@ -254,39 +205,6 @@ def is_solved(each: Constraint, symbol: Expr) -> bool:
         return False
 
 
-def _plainer(event: Term) -> Term | None:
-    """The same event in simpler terms, if there are any."""
-    match event:
-        case Relation(left, "in", Values(members)):
-            return either(*(Relation(left, "=", member) for member in members))
-        case Relation(left, "in", Span(low, high)):
-            return And((whole(left), Relation(low, "<=", left), Relation(left, "<=", high)))
-        case Count(kind, count, events):
-            return Relation(add(*(If(each, ONE, ZERO) for each in events)), COUNTED[kind], count)
-        case AllDifferent(variables):
-            return And(tuple(Relation(a, "!=", b) for a, b in combinations(variables, 2)))
-        case Relation(left, operator, right) if isinstance(left, Label) or isinstance(right, Label):
-            try:
-                return And(()) if truth(event) else Or(())
-            except (NotRational, TypeError):
-                raise Unsolved(event) from None
-        case Relation(Call("min" | "max" as name, values), operator, right) if operator[0] in "<>" and len(values) > 1:
-            each = tuple(Relation(value, operator, right) for value in values)
-            return And(each) if (name == "max") == ("<" in operator) else Or(each)
-        case Relation(Call("floor", (inner,)), operator, right) if (value := constant(right)) is not None:
-            return _of_floor(inner, operator, value)
-        case Relation() if part := _kink(event, None):
-            return Or(tuple(And((when, substitute(event, {part: value}))) for when, value in _branches(part)))
-    return None
-
-
-def _of_floor(inner: Term, operator: str, value: Fraction) -> Term:
-    least, beyond = number(-(-value // 1)), number(value // 1 + 1)
-    reached, within = Relation(inner, ">=", least), Relation(inner, "<", beyond)
-    equal = And((reached, within))
-    return {">=": reached, "<": Not(reached), "<=": within, ">": Not(within), "=": equal, "!=": Not(equal)}[operator]
-
-
 def symbols_in(*terms: Term) -> list[Symbol]:
     """The free symbols, in the order in which they are written."""
     free = set().union(*map(free_symbols, terms))
@@ -305,16 +223,10 @@ def briefly(statements: Sequence[Term]) -> tuple[Term, ...]:
     chains: list[Term] = []
     for each in kept:
         last = chains[-1] if chains else None
-        if (
-            isinstance(last, Relation)
-            and isinstance(each, Relation)
-            and last.left == each.left
-            and ">" in last.operator
-        ):
-            last = Relation(last.right, last.operator.replace(">", "<"), last.left)
-        if isinstance(last, Relation) and isinstance(each, Relation) and last.right == each.left:
-            if last.operator[0] == each.operator[0] == "<":
-                chains.pop()
-                each = And((last, each))
+        if isinstance(last, Relation) and isinstance(each, Relation) and each.operator[0] == "<":
+            rising = Relation(last.right, last.operator.replace(">", "<"), last.left) if ">" in last.operator else last
+            if rising.operator[0] == "<" and rising.right == each.left:
+                chains[-1] = And((rising, each))
+                continue
         chains.append(each)
     return tuple(chains)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import sympy
@@ -121,7 +122,7 @@ def _whole_series(found: Series, start: Expr, order: Expr | None) -> Expr:
     for m in range(len(differences)):
         moment = rate**m if order is None else sympy.Mul(*(order + j for j in range(m))) * (rate / (1 - rate)) ** m
         weight += differences[0] / sympy.factorial(m) * moment
-        differences = [sympy.expand(b - a) for a, b in zip(differences, differences[1:], strict=False)]
+        differences = [sympy.expand(b - a) for a, b in pairwise(differences)]
     whole = sympy.exp(rate) if order is None else sympy.together(1 - rate) ** -order
     return core.xreplace({index: start}) * whole * sympy.together(weight)
 

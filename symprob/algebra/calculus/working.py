@@ -12,10 +12,11 @@ from symprob.algebra.calculus import forms
 from symprob.algebra.calculus.general import by_sympy
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.integrals import Result, integral
+from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.calculus.known import Needs
 from symprob.algebra.calculus.limits import FEW, cells, few_points, piecewise, recut
 from symprob.algebra.calculus.reals import over_data
-from symprob.algebra.calculus.scope import Scope, pieces, whole
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.series import discrete_family, total
 from symprob.algebra.calculus.shapes import continuous_family, dirichlet_family, opened
 from symprob.algebra.evaluate import constant

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.scope import whole
+from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.calculus.working import pending
 from symprob.algebra.tidy import summands, tidy
 from symprob.derive.densities.working import Working
@@ -49,7 +49,7 @@ def estimate(book: Derivation, term: Statistic) -> Chain:
 def _as_loss(work: Working) -> None:
     """Where every term is a penalty, such as a square over a variance, the first one's divisor is cleared."""
     assert isinstance(work.line, Call)
-    function, variable = work.line.arguments
+    function = work.line.arguments[0]
     parts = [
         _penalty(part.term, work.here.arguments) if isinstance(part, Negative) else None for part in summands(function)
     ]

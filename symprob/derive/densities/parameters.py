@@ -8,12 +8,11 @@ from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import alone, quantities, symbols_of, total_of
-from symprob.kernel.laws.densities import admissible, parameters
+from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE
 from symprob.terms.nodes import Record, Term
-from symprob.terms.tree import free_symbols
+from symprob.terms.tree import free_symbols, random_names
 
 
 class Settled(Record, frozen=True):

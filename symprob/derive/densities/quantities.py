@@ -12,22 +12,11 @@ from symprob.kernel.joint import formulas
 from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.frames import Frame, is_function, is_listed
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import (
-    Frame,
-    Improper,
-    density,
-    easiest,
-    is_function,
-    is_listed,
-    proper,
-    quantities,
-    raw,
-    split,
-    updated,
-    weight,
-)
+from symprob.kernel.joint.queries import Improper, density, easiest, proper, quantities, raw, weight
 from symprob.kernel.joint.setting import Setting, mentioned, opened, pinned, setting
+from symprob.kernel.joint.updating import split, updated
 from symprob.kernel.laws.densities import family_of, stated_family
 from symprob.kernel.laws.estimates import rivals
 from symprob.kernel.laws.summaries import (
@@ -39,7 +28,6 @@ from symprob.kernel.laws.summaries import (
     mean,
 )
 from symprob.kernel.proof import Chain
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, SURE, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
@@ -55,7 +43,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, walk
+from symprob.terms.tree import children, free_symbols, random_names, walk
 
 
 class Derivation(Notebook):
@@ -176,13 +164,14 @@ class Derivation(Notebook):
             found: Setting | None = setting(model, Statistic("E", (Values(subject.arguments),), subject.given))
         except NotDetermined:
             found = None
-        if found and subject.name == "Var":
-            if self._by_family(work, setting(model, Statistic("E", subject.arguments, subject.given))):
-                return self.completed(work)
+        own = Statistic("E", subject.arguments, subject.given)
+        if found and subject.name == "Var" and self._by_family(work, setting(model, own)):
+            return self.completed(work)
         forms = [linear(opened(term)) for term in subject.arguments]
         compound = any(list(form.values()) != [ONE] or ONE in form for form in forms)
         if (compound and not (found and found.evidence)) or subject.name == "Cov":
-            if (trial := Working(self, subject).apply("bilinearity")).steps and subject not in quantities(trial.line):
+            trial = Working(self, subject).apply("bilinearity")
+            if trial.steps and subject not in quantities(trial.line):
                 return self.completed(trial)
         return self.completed(work.apply("variance-formula" if subject.name == "Var" else "covariance-formula"))
 

@@ -11,7 +11,7 @@ from symprob.algebra.evaluate import COMPARISONS
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
 from symprob.derive.writing import cited
-from symprob.kernel.joint.queries import Frame
+from symprob.kernel.joint.frames import Frame
 from symprob.kernel.proof import Chain, Step
 from symprob.terms.build import SURE, ZERO, conjuncts, negate
 from symprob.terms.nodes import Ratio, Record, Relation, Symbol, Term, Values

@@ -11,7 +11,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.context import Context
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.joint.queries import Frame, frame
+from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.densities import METHODS
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step

@@ -14,7 +14,6 @@ from symprob.algebra.tidy import tidy
 from symprob.kernel.joint.factors import CONTINUOUS, Factor, Piece, of_family
 from symprob.kernel.joint.formulas import moments, square, summed
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
@@ -33,7 +32,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, walk
 
 Linear = dict[Term, Term]
 """The coefficient of each random part. That of ONE is the constant term."""
@@ -185,7 +184,7 @@ def _forms(term: Term) -> Iterator[Linear]:
     """The largest linear forms in the term."""
     if isinstance(term, Relation) and term.operator != "in" and random_names(term.left) and random_names(term.right):
         term = subtract(term.left, term.right)
-    form = linear(term) if isinstance(term, Sum | Product | Ratio | Negative) else {term: ONE}
+    form: Linear = linear(term) if isinstance(term, Sum | Product | Ratio | Negative) else {term: ONE}
     if list(form) != [term]:
         yield form
     for part in form:

@@ -7,10 +7,10 @@ from collections.abc import Collection, Sequence
 from symprob.algebra.graphs import separated
 from symprob.kernel.joint.factors import Factor
 from symprob.kernel.joint.model import Model, position, unsupported
-from symprob.kernel.variables import random_names
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Event, Name, Not, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Independent
+from symprob.terms.tree import random_names
 
 
 class NotDetermined(Exception):
@@ -21,7 +21,7 @@ class NotDetermined(Exception):
         self.tangled, self.lacking = tuple(tangled), tuple(lacking)
 
 
-def factorised(model: Model, variables: Sequence[Term], fixed: Collection[Term]) -> list[Factor]:
+def factorised(model: Model, variables: Sequence[Term], fixed: Collection[Term], given: Sequence[Term]) -> list[Factor]:
     """Factors, children first, whose product is the joint of the variables and their ancestors given some fixed ones.
 
     Each is taken off in turn, once it is known to be independent of what is left, given its parents.
@@ -34,7 +34,7 @@ def factorised(model: Model, variables: Sequence[Term], fixed: Collection[Term])
         above = model.ancestors(parent for factor in factors for parent in factor.parents)
         leaves = [factor for factor in factors if above.isdisjoint(factor.variables)]
         leaves.sort(key=lambda factor: all(variable in fixed for variable in factor.variables))
-        leaf = next((factor for factor in leaves if _stands_alone(model, factor, left)), None)
+        leaf = next((factor for factor in leaves if _stands_alone(model, factor, left, given)), None)
         if leaf is None:
             lacking = [variable for variable in left if variable not in fixed and not model.factor(variable)]
             raise NotDetermined(list(left), () if leaves else lacking)
@@ -53,18 +53,17 @@ def _keep_apart(model: Model, variables: Sequence[Term]) -> None:
                 raise unsupported(variable)
 
 
-def _stands_alone(model: Model, factor: Factor, left: Collection[Term]) -> bool:
-    """Whether, in each of its cases, the factor is also the distribution given everything else that is left."""
-    for case in factor.cases or [None]:
+def _stands_alone(model: Model, factor: Factor, left: Collection[Term], given: Sequence[Term]) -> bool:
+    """Whether, in each case that can occur, the factor is also the distribution given all else that is left."""
+    certain = [case for case in factor.cases if case and set(conjuncts(case)) <= set(given)]
+    for case in certain or factor.cases or [None]:
         pinned = pinned_by(case)
         loose = [name for name in random_names(case) if name not in pinned]
         parents = {parent for parent in factor.parents if parent not in loose}
         rest = {*left, *factor.parents} - parents - set(factor.variables)
         # A line such as `Y | X > 0 ~ ...` holds given the event, and says nothing given the value of X.
-        if loose and (len(left) > 1 or len(loose) < len(factor.parents)):
-            if not _told_apart(model, factor, rest, parents, case):
-                return False
-        elif not loose and not _told_apart(model, factor, rest, parents, case):
+        alone = len(left) == 1 and loose and len(loose) == len(factor.parents)
+        if not (alone or _told_apart(model, factor, rest, parents, case)):
             return False
     return True
 

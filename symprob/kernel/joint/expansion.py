@@ -10,8 +10,9 @@ from math import prod
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.calculus.limits import Cell, cells, has_density, inverses, orders, piecewise, support
-from symprob.algebra.calculus.scope import Scope, pieces, whole
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.aggregates import member_of
@@ -21,7 +22,6 @@ from symprob.kernel.joint.formulas import folded, ranges
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.joint.setting import Setting, is_continuous, pinned, remembered
 from symprob.kernel.joint.tails import converges
-from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, conjuncts, lower, multiply, negate, probability
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -43,7 +43,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, substitute, walk
+from symprob.terms.tree import children, free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 FEW_VALUES = 21
@@ -65,7 +65,7 @@ AMBIGUOUS = Phrase(
 
 
 class Expansion(Record, frozen=True):
-    """The two forms are equal where `support` holds, and the value is 0 elsewhere. `data` is asked of plates' values."""
+    """Both forms hold on the `support`, and the value is 0 elsewhere. `data` is asked of a run's values."""
 
     named: Term
     formula: Term
@@ -336,7 +336,7 @@ class _Builder:
                     if self._cut(replace(part, region=both(part.region, condition)), 0, ())[1]:
                         raise self._no_density(quantity)
                     continue
-                put = {symbol: root}
+                put: dict[Term, Term] = {symbol: root}
                 integrand, names, formulas = children(part.terms)
                 variable = self._meaning(next(v for v, s in self.symbols.items() if s == symbol))
                 names = substitute(_spelt_out(names, variable, symbol), put)
@@ -354,7 +354,7 @@ class _Builder:
 
 def _shortened(parts: list[Term]) -> list[Term]:
     """Of the events of a partition, only the one that happens."""
-    happening = [part for part in parts if isinstance(part, Event)]
+    happening: list[Term] = [part for part in parts if isinstance(part, Event)]
     return (
         happening
         if len(parts) > 2

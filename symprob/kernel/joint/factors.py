@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
 from symprob.algebra.diagram import OTHER
@@ -11,7 +11,7 @@ from symprob.algebra.tidy import tidy
 from symprob.kernel.families import is_continuous, masses
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.formulas import formula
-from symprob.kernel.variables import assignments, happening, has_value, parents_of, random_names
+from symprob.kernel.variables import assignments, happening, has_value, parents_of
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, negate, subtract
 from symprob.terms.nodes import (
     Draws,
@@ -33,7 +33,7 @@ from symprob.terms.nodes import (
     Weights,
 )
 from symprob.terms.statements import Density, Distributed, ForEach, Partition
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names, substitute, walk
 
 CONTINUOUS, WHOLE, LISTED = "continuous", "whole", "listed"
 INDEX = Symbol("i")
@@ -85,6 +85,12 @@ def of_family(variables: tuple[Term, ...], family: Family, given: Term | None = 
     return Factor(
         variables, tuple(random_names(family, given)), (piece,), CONTINUOUS if is_continuous(family) else WHOLE
     )
+
+
+def renamed(piece: Piece, names: Mapping[Term, Term]) -> Piece:
+    formula, region = substitute(piece.formula, names), substitute(piece.region, names)
+    family = piece.family and Family(piece.family.name, tuple(substitute(p, names) for p in piece.family.parameters))
+    return Piece(formula, region, piece.given and substitute(piece.given, names), family)
 
 
 def has_quantity(term: Term) -> bool:

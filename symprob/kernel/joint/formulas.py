@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from symprob.algebra.calculus.scope import whole
+from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.terms.build import ONE, SURE, ZERO, add, both, multiply, number, subtract
@@ -49,6 +49,7 @@ def formula(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:
         return multiply(Power(p, successes), Power(subtract(ONE, p), failures))
 
     positive = Relation(x, ">", ZERO)
+    ways: Term
     match family.name, family.parameters:
         case "Bernoulli", (p,):
             return odds(p, x, subtract(ONE, x)), below(ZERO, ONE)

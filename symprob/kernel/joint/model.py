@@ -8,20 +8,20 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from symprob.algebra.calculus.kinks import INTEGERS
 from symprob.algebra.calculus.reals import over_data
-from symprob.algebra.calculus.scope import INTEGERS, Scope, scope
+from symprob.algebra.calculus.scope import Scope, scope
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor, Piece, has_quantity, stated, tabulated
 from symprob.kernel.joint.formulas import ranges
-from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, SURE, both, lower, number, value_term
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Event, Label, Name, Not, Or, Relation, Run, Span, Symbol, Term, Variable
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, ForEach, Independent, Joint, Let, Network
-from symprob.terms.tree import free_symbols, instantiate, substitute, walk
+from symprob.terms.tree import free_symbols, instantiate, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 UNSUPPORTED = Phrase(
@@ -52,10 +52,10 @@ class Model:
         claims = list(self.original)
         for factor in [factor for claim in claims for factor in stated(claim)]:
             self._add(factor)
-        relations = {claim: claim for claim in hypotheses.relations}
+        relations: dict[Relation, Term] = {claim: claim for claim in hypotheses.relations}
         if any(_tabular(claim) for claim in claims):
             relations |= {given: claim for given, claim in hypotheses.givens.items() if _tabular(claim)}
-        for factor in tabulated(hypotheses, dict(relations)):
+        for factor in tabulated(hypotheses, relations):
             self._add(factor)
         read = {claim for factor in self.factors.values() for claim in factor.claims}
         rest = [c for c in claims if c not in read and not isinstance(c, Independent | Network | Let)]
@@ -126,7 +126,7 @@ class Model:
         return {s for factor in self.factors.values() for claim in factor.claims for s in free_symbols(claim)}
 
     def limits(self, variable: Term) -> list[Term]:
-        """What is known of a variable's value before any prior is: its declared range, and those that families imply."""
+        """What is known of a variable without a prior: its declared range, and those that families imply."""
         return [c for c in (*self.restrictions, *self._family_ranges()) if random_names(c) == [variable]]
 
     def factor(self, variable: Term) -> Factor | None:

@@ -8,14 +8,13 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.scope import INTEGERS, whole
+from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.joint.aggregates import aggregated, linear, run_of
 from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, WHOLE, Factor, has_quantity
 from symprob.kernel.joint.model import Model, unsupported
-from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, conjuncts, number
 from symprob.terms.nodes import (
     Call,
@@ -38,7 +37,16 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, instantiate, is_event, map_children, substitute, walk
+from symprob.terms.tree import (
+    children,
+    free_symbols,
+    instantiate,
+    is_event,
+    map_children,
+    random_names,
+    substitute,
+    walk,
+)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 MOST_WRITTEN_OUT = 2000
@@ -68,9 +76,9 @@ def opened(term: Term) -> Term:
         case Call("mean", values) if random_names(term):
             return Ratio(add(*map(opened, values)), number(len(values)))
         case Iterated("sum" | "prod" as kind, body, index, Span(low, high)) if random_names(body):
-            first, last = constant(low), constant(high)
-            if first is not None and last is not None and 0 < last - first < MOST_WRITTEN_OUT:
-                parts = tuple(opened(instantiate(body, index, i)) for i in range(int(first), int(last) + 1))
+            start, end = constant(low), constant(high)
+            if start is not None and end is not None and 0 < end - start < MOST_WRITTEN_OUT:
+                parts = tuple(opened(instantiate(body, index, i)) for i in range(int(start), int(end) + 1))
                 return add(*parts) if kind == "sum" else Product(parts)
         case Do():
             raise unsupported(term)
@@ -172,7 +180,7 @@ def setting(model: Model, quantity: Term) -> Setting:
         raise unsupported(quantity)
     fixed = {pair[0] for pair in map(pinned, given) if pair}
     names = mentioned(query)
-    factors = factorised(model, names, fixed)
+    factors = factorised(model, names, fixed, given)
     query, factors = aggregated(model.scope, query, factors)
     factors = [_with_name(factor, quantity) for factor in factors]
     head, given = (children(each) for each in query.members)
@@ -230,20 +238,21 @@ def _bearing(factors: list[Factor], targets: list[Term], given: Sequence[Term], 
 
 def whole_symbols(model: Model, term: Term) -> list[Term]:
     """That each symbol is a whole number which a whole-number variable is compared with, as n is in X > n."""
-    found: list[Term] = []
-    for part in walk(term):
-        if isinstance(part, Relation) and part.right != INTEGERS and part.operator != "in" and not has_quantity(part):
-            if free_symbols(part) and random_names(part) and not any(isinstance(t, Run) for t in walk(part)):
-                gap = opened(add(part.left, Negative(part.right)))
-                symbols = {symbol: Variable(f" {symbol.name}") for symbol in free_symbols(gap) if not symbol.index}
-                form = linear(substitute(gap, dict(symbols)))
-                steps = [constant(coefficient) for coefficient in form.values()]
-                variables = [p for p in form if p != ONE and p not in symbols.values()]
-                if all(step is not None and step.denominator == 1 for step in steps) and all(
-                    isinstance(p, Variable) and model.kind(p) == WHOLE for p in variables
-                ):
-                    found += [whole(symbol) for symbol in symbols if symbol not in model.parameters]
-    return sorted(dict.fromkeys(found), key=repr)
+    comparisons = (part for part in walk(term) if isinstance(part, Relation) and part.operator != "in")
+    symbols = {symbol for part in comparisons if _is_about_counts(model, part) for symbol in free_symbols(part)}
+    return [whole(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
+
+
+def _is_about_counts(model: Model, comparison: Relation) -> bool:
+    """Whether it is linear in whole-number variables and in symbols, with whole coefficients."""
+    if has_quantity(comparison) or not random_names(comparison) or Run in map(type, walk(comparison)):
+        return False
+    symbols: dict[Term, Term] = {symbol: Variable(f" {symbol.name}") for symbol in free_symbols(comparison)}
+    form = linear(substitute(opened(add(comparison.left, Negative(comparison.right))), symbols)) if symbols else {}
+    steps = map(constant, form.values())
+    variables = [part for part in form if part != ONE and part not in symbols.values()]
+    counts = all(isinstance(part, Variable) and model.kind(part) == WHOLE for part in variables)
+    return counts and all(step is not None and step.denominator == 1 for step in steps)
 
 
 def is_continuous(model: Model, found: Setting, quantity: Term) -> bool:

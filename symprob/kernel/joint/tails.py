@@ -8,9 +8,8 @@ from symprob.algebra.calculus.limits import Cell
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.factors import LISTED, Factor
 from symprob.kernel.joint.setting import Setting
-from symprob.kernel.variables import random_names
 from symprob.terms.nodes import Call, Constant, If, Negative, Power, Product, Ratio, Span, Sum, Term, Variable
-from symprob.terms.tree import children, walk
+from symprob.terms.tree import children, random_names, walk
 
 BOUNDED = ("Bernoulli", "Beta", "Dirichlet")
 GROWING = ("Normal", "Laplace", "Poisson", "Binomial", "Multinomial", "Hypergeometric", "Uniform")

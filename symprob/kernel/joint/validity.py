@@ -8,7 +8,8 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.scope import INTEGERS
+from symprob.algebra.calculus.kinks import INTEGERS
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import expansion
@@ -17,11 +18,10 @@ from symprob.kernel.joint.formulas import ranges
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.joint.queries import alone
 from symprob.kernel.joint.setting import Setting, mentioned, remembered, setting
-from symprob.kernel.variables import random_names
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, either, negate, probability
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import If, Iterated, Record, Relation, Term
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 NEGATIVE = Phrase(
@@ -80,36 +80,37 @@ def _nonzero(total: Term) -> Term:
     return IMPOSSIBLE if total == ZERO else SURE
 
 
+def _with_volume(model: Model, found: Setting, scope: Scope, region: Term) -> Term:
+    """The condition on symbols for a region of one factor's variables and parents to have positive measure."""
+    loose = {value: name for name, value in found.fixed.items() if value in found.loose}
+    known = [substitute(each, loose) for each in scope.assumptions if not free_symbols(each).isdisjoint(loose)]
+    inside = both(region, *(each for each in known if not (isinstance(each, Relation) and each.right == INTEGERS)))
+    flat = [Factor((name,), (), (Piece(ONE, SURE),), model.kind(name)) for name in loose.values()]
+    given = tuple(part for part in found.given if loose.keys().isdisjoint(free_symbols(part)))
+    factors = (replace(found.factors[0], pieces=(Piece(ONE, inside),)), *flat)
+    return _when(model, replace(found, factors=factors, given=given, loose=()), SURE)
+
+
 def _of_formulas(model: Model, factor: Factor) -> Iterator[Flaw]:
     for case in factor.cases if not all(piece.family for piece in factor.pieces) else ():
         found, scope = alone(model, factor, case)
         own = found.factors[0]
         names = {name: model.symbol(name) for name in own.variables} | found.fixed
 
-        def volume(region: Term, own: Factor = own, found: Setting = found) -> Term:
-            """With the parents' values integrated over as well."""
-            loose = {value: name for name, value in found.fixed.items() if value in found.loose}
-            known = [
-                substitute(a, loose)
-                for a in alone(model, factor, case)[1].assumptions
-                if not free_symbols(a).isdisjoint(loose)
-            ]
-            inside = both(region, *(a for a in known if getattr(a, "right", None) != INTEGERS))
-            flat = [Factor((name,), (), (Piece(ONE, SURE),), model.kind(name)) for name in loose.values()]
-            given = tuple(part for part in found.given if loose.keys().isdisjoint(free_symbols(part)))
-            factors = (replace(own, pieces=(Piece(ONE, inside),)), *flat)
-            return _when(model, replace(found, factors=factors, given=given, loose=()), SURE)
-
         for piece in own.pieces:
             inside = scope.assuming(substitute(piece.region, names)) if own.kind == CONTINUOUS else scope
             if not inside.holds(substitute(Relation(piece.formula, ">=", ZERO), names)):
                 what = NEGATIVE(formula=piece.formula)
                 try:
-                    yield Flaw(factor.claims, volume(both(piece.region, Relation(piece.formula, "<", ZERO))), what)
+                    yield Flaw(
+                        factor.claims,
+                        _with_volume(model, found, scope, both(piece.region, Relation(piece.formula, "<", ZERO))),
+                        what,
+                    )
                 except GaveUp:
                     yield Flaw(factor.claims, both(piece.region, Relation(piece.formula, "<", ZERO)), what, False)
         for a, b in combinations(own.pieces, 2) if own.kind != LISTED else ():
-            if (when := volume(both(a.region, b.region))) != IMPOSSIBLE:
+            if (when := _with_volume(model, found, scope, both(a.region, b.region))) != IMPOSSIBLE:
                 if scope.equal(substitute(a.formula, names), substitute(b.formula, names)):
                     raise unsupported(factor.claims[-1])
                 yield Flaw(factor.claims, when, TWICE())

@@ -8,8 +8,9 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Frame, density, frame
+from symprob.kernel.joint.queries import density
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, probability

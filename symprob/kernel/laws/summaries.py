@@ -16,13 +16,14 @@ from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.formulas import TWO, square
+from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import Model
-from symprob.kernel.joint.queries import Frame, frame, sole_factor, where
+from symprob.kernel.joint.queries import where
 from symprob.kernel.joint.setting import components, mentioned, opened, setting
 from symprob.kernel.joint.tails import is_light, is_tame
+from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
-from symprob.kernel.variables import random_names
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, multiply, number, probability, subtract
 from symprob.terms.nodes import (
     Constant,
@@ -37,7 +38,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 SIGNED = ("Normal", "Laplace", "Uniform")
@@ -161,9 +162,10 @@ def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, 
     ):
         return None
     # A mean that is taken in two stages could hide an integral that does not converge.
-    if (factor.moments or (family and family.name in SIGNED)) and not all(map(is_light, found.factors)):
-        if subject.name == "E" and not has_variance and not set(factor.parents) <= found.fixed.keys():
-            return None
+    signed = factor.moments or (family and family.name in SIGNED)
+    sure = has_variance or set(factor.parents) <= found.fixed.keys() or all(map(is_light, found.factors))
+    if subject.name == "E" and signed and not sure:
+        return None
     return substitute(pair[0], found.fixed), substitute(pair[1], found.fixed)
 
 

@@ -81,9 +81,9 @@ def _marginal(hypotheses: Hypotheses, integral: Iterated, body: Term) -> Term | 
     others = [part for part in parts if part not in moving]
     for rest in (list(c) for size in range(len(others), -1, -1) for c in combinations(others[:MOST_SPLIT], size)):
         scale = Ratio(body, factorised(hypotheses, rest + moving))
-        if not any(integral.index in free_symbols(atom) for atom in depends_on(scale)):
-            if integral.index not in free_symbols(scale := closed_form(scale)):
-                return multiply(scale, factorised(hypotheses, rest))
+        constant = not any(integral.index in free_symbols(atom) for atom in depends_on(scale))
+        if constant and integral.index not in free_symbols(cancelled := closed_form(scale)):
+            return multiply(cancelled, factorised(hypotheses, rest))
     return None
 
 

@@ -1,0 +1,209 @@
+"""The chain in hand: its subject, and what is known of the symbols wherever that subject is defined."""
+
+from __future__ import annotations
+
+from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.limits import span
+from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.evaluate import constant
+from symprob.kernel.context import Context
+from symprob.kernel.joint.aggregates import linear
+from symprob.kernel.joint.expansion import Expansion, expansion
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
+from symprob.kernel.joint.model import Model, model, unsupported
+from symprob.kernel.joint.queries import density, event_of, quantities, symbols_of, where
+from symprob.kernel.joint.setting import (
+    Setting,
+    is_bare,
+    is_continuous,
+    mentioned,
+    opened,
+    pinned,
+    remembered,
+    setting,
+    whole_symbols,
+)
+from symprob.terms.build import SURE, both, conjuncts, lower
+from symprob.terms.nodes import (
+    Call,
+    Iterated,
+    Probability,
+    Ratio,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Variable,
+)
+from symprob.terms.tree import children, map_children, random_names, substitute, walk
+
+ABOUT_A_DENSITY = ("density", "distribution", "map")
+
+
+@remembered
+def assumed_scope(model: Model, assumed: tuple[Term, ...]) -> Scope:
+    scope = model.scope
+    for condition in map(model.solved, assumed):
+        if (event := event_of(condition)) is not None:
+            scope = scope.assuming(*whole_symbols(model, event), *conjuncts(where(model, event)))
+        elif not has_quantity(condition) and not random_names(condition):
+            scope = scope.assuming(condition)
+    return scope
+
+
+class Frame:
+    """The chain in hand: its subject, its model, and what is known of the symbols wherever the subject is defined."""
+
+    def __init__(self, model: Model, subject: Term, assumed: tuple[Term, ...]) -> None:
+        self.model, self.subject = model, subject
+        self.integers = [each for quantity in quantities(subject) for each in whole_symbols(model, quantity)]
+        self.outer = assumed_scope(model, assumed).assuming(*self.integers)
+        """The scope before the arguments of a density are confined to its support."""
+        self.arguments: tuple[Symbol, ...] = ()
+        self.quantity: Term = subject
+        self.inner: list[Frame] = []
+        if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
+            self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
+            self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
+            self.outer = self.outer.assuming(
+                *(c for part in _left_free(subject) for c in conjuncts(where(model, part)))
+            )
+            meanings = {pair for each in self.inner for pair in each.meanings}
+            if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
+                raise unsupported(subject)
+            return
+        if isinstance(subject, Statistic) and subject.name == "mle" and is_listed(model, subject):
+            return
+        if isinstance(subject, Statistic) and subject.name == "mle":
+            self._likelihood(subject)
+            return
+        self.outer = self.outer.assuming(*conjuncts(where(model, subject.given or SURE)))
+        if isinstance(subject, Statistic) and subject.name in ABOUT_A_DENSITY and not is_listed(model, subject):
+            self.quantity = Statistic("density", subject.arguments, subject.given)
+            found = setting(model, self.quantity)
+            self.arguments = symbols_of(found.arguments)
+            pairs = [pair for pair in map(pinned, found.points) if pair and pair[1] in self.arguments]
+            counts = [whole(value) for part, value in pairs if _is_whole(model, found, part)]
+            self.outer = self.outer.without(self.arguments).assuming(*counts)
+
+    def _likelihood(self, subject: Statistic) -> None:
+        """The density of the data, as a function of the parameters. Those with no prior count as parameters too."""
+        parts, model = conjuncts(subject.given), self.model
+        random = [name for name in subject.arguments if not isinstance(name, Symbol)]
+        settled = [
+            p for p in parts if (pair := pinned(p)) and isinstance(pair[0], Variable) and not model.factor(pair[0])
+        ]
+        data = [part for part in parts if part not in settled]
+        above = model.ancestors(mentioned(*map(opened, data))) - {*random, *mentioned(*settled)}
+        others = sorted((name for name in above if not model.factor(name)), key=repr)
+        self.quantity = density(data, *random, *others, *settled)
+        self.arguments = (*(n if isinstance(n, Symbol) else model.symbol(n) for n in (*subject.arguments, *others)),)
+        limits = [
+            substitute(limit, {name: model.symbol(name)}) for name in (*random, *others) for limit in model.limits(name)
+        ]
+        counts = [part for name in random if model.kind(name) != CONTINUOUS for part in conjuncts(where(model, name))]
+        self.outer = self.outer.without([model.symbol(name) for name in (*random, *others)]).assuming(*limits, *counts)
+
+    @property
+    def setting(self) -> Setting:
+        return setting(self.model, self.quantity)
+
+    def expansion(self, found: Setting, variant: int = 0) -> Expansion:
+        confined = bool(self.arguments or found.arguments)
+        return expansion(self.model, found, self.outer, variant, confined)
+
+    @property
+    def meanings(self) -> list[tuple[Term, Term]]:
+        """Each bare quantity of a density with its symbol. Densities that are put together must agree on these."""
+        assert isinstance(self.subject, Statistic)
+        bare = filter(is_bare, (*self.subject.arguments, *conjuncts(self.subject.given)))
+        return list(zip(bare, (*self.setting.arguments, *self.setting.loose), strict=True))
+
+    @property
+    def varying(self) -> tuple[Symbol, ...]:
+        """The symbols that stand for every value of some quantity, and so cannot be restricted."""
+        given = conjuncts(self.subject.given) if isinstance(self.subject, Probability | Statistic) else ()
+        own = self.subject.arguments[1:] if isinstance(self.subject, Call) and "arg" in self.subject.name else ()
+        inner = [symbol for each in self.inner for symbol in each.varying]
+        return (*self.arguments, *symbols_of(own), *inner, *(self.model.symbol(p) for p in given if is_bare(p)))
+
+    def plain(self, term: Term) -> Term:
+        """With the solved parameters put in, and each variable that stands outside a probability as its value."""
+        if isinstance(term, Probability | Statistic):
+            return term
+        if isinstance(term, Variable):
+            return self.model.symbol(term)
+        return self.model.values.get(term) or map_children(term, self.plain)
+
+    @property
+    def support(self) -> Term:
+        if not self.arguments:
+            return both(*(each.support for each in self.inner))
+        found = self.expansion(self.setting)
+        return both(*found.data, found.support)
+
+    @property
+    def scope(self) -> Scope:
+        return self.outer.assuming(*conjuncts(self.support))
+
+    @property
+    def span(self) -> Span:
+        """Of the one argument."""
+        return span(self.outer, self.expansion(self.setting).support, self.arguments[0])
+
+
+def is_listed(model: Model, quantity: Statistic) -> bool:
+    """Whether it is about the values of variables that have a table, and not a formula."""
+    names = mentioned(opened(Values(quantity.arguments)))
+    return bool(names) and quantity.name != "density" and all(model.kind(name) == LISTED for name in names)
+
+
+def is_function(quantity: Term) -> bool:
+    """Whether it is a density with an argument that is not given."""
+    return isinstance(quantity, Statistic) and quantity.name == "density" and any(map(is_bare, quantity.arguments))
+
+
+def _left_free(term: Term) -> list[Term]:
+    """The bare variables of densities under an integral that are not integrated over."""
+    integrals = [part for part in walk(term) if isinstance(part, Iterated)]
+    bound = {integral.index for integral in integrals}
+    functions = [
+        q for integral in integrals for q in quantities(integral) if isinstance(q, Statistic) and is_function(q)
+    ]
+    return [part for q in functions for part in q.arguments if is_bare(part) and lower(part) not in bound]
+
+
+def _unbound(term: Term) -> list[Term]:
+    """The outermost quantities that stand under no sum or integral."""
+    if isinstance(term, Probability | Statistic | Iterated):
+        return [term]
+    return [found for child in children(term) for found in _unbound(child)]
+
+
+def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
+    if is_continuous(model, found, quantity):
+        return False
+    listed = [
+        value for name in mentioned(quantity) if found.kind(model, name) == LISTED for value in model.listed(name)
+    ]
+    if any(step is None or step.denominator != 1 for step in map(constant, listed)):
+        raise unsupported(quantity)
+    steps = [constant(coefficient) for coefficient in linear(quantity).values()]
+    exact = not any(
+        isinstance(part, Ratio | Call) and getattr(part, "name", "") not in ("min", "max", "abs")
+        for part in walk(quantity)
+    )
+    if not (exact and all(step is not None and step.denominator == 1 for step in steps)):
+        raise unsupported(quantity)
+    return True
+
+
+frame_of = remembered(Frame)
+
+
+def frame(context: Context) -> Frame:
+    found = frame_of(model(context.hypotheses, context.lemmas), context.subject, context.assumed)
+    context.varying.update(found.varying)
+    context.require(*found.integers)
+    return found
