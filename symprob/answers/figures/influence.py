@@ -48,10 +48,13 @@ class Influence:
             for event in claim.events
         }
         self.parents: dict[Term, list[Term]] = {}
-        for claim in hypotheses.networks or hypotheses.claims:
-            seconds_left()
+        claims: list[Term] = [*(hypotheses.networks or hypotheses.claims)]
+        for claim in claims:
             for unit in self.units(claim):
                 self.parents.setdefault(unit, [])
+        # An implication has no direction of its own, so it gives way to the bars.
+        for claim in sorted(claims, key=lambda claim: isinstance(claim, Implies)):
+            seconds_left()
             for before, after in _arrows(claim):
                 for child in self.units(after):
                     self._join(self.units(*before), child, bool(hypotheses.networks))

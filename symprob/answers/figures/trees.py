@@ -15,7 +15,7 @@ from symprob.answers.solver import Solver
 from symprob.kernel.variables import has_value, range_of
 from symprob.terms.build import SURE, both, conjuncts, multiply, negate
 from symprob.terms.build import probability as P
-from symprob.terms.clock import seconds_left, time_limit
+from symprob.terms.clock import OUT_OF_TIME, out_of_time, seconds_left, time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Name, Number, Relation, Term, Variable
 from symprob.terms.numbers import in_decimals, spelt
@@ -87,7 +87,8 @@ class Grower:
                         return self._finished(kind, self._grown(stages, SURE, most, whole))
                 except (Unfit, GaveUp) as fault:
                     seconds_left()
-                    reasons += filter(None, [fault.reason])
+                    if fault.reason:
+                        reasons.append(out_of_time().reason if fault.reason.phrase == OUT_OF_TIME else fault.reason)
         several = self.influence.above(self.query.target, self.query.given)[1:]
         names = random_names(self.query.target, self.query.given)
         endless = [name for name in names if isinstance(name, Variable) and name not in self.hypotheses.diagram.domains]

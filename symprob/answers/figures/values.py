@@ -24,11 +24,13 @@ def value_of(solver: Solver, quantity: Term) -> Term | None:
 
 
 def alike(chances: list[Known]) -> list[Known]:
-    """Branches from one point are spelt alike: all in per cent, or over one denominator, if a given among them is."""
+    """Branches from one point are spelt alike: all as fractions, in per cent or over one denominator, if one is."""
     exact = [value for chance in chances if (value := constant(chance.value)) is not None]
     spellings = [chance.value for chance in chances]
     if len(exact) < len(chances):
         return chances
+    if Ratio in map(type, spellings):
+        spellings = [each if isinstance(each, Ratio) else number(x) for each, x in zip(spellings, exact, strict=True)]
     for model in spellings:
         if isinstance(model, Number) and model.spelling.endswith("%"):
             numbers = [spelt(100 * value, True) for value in exact]
