@@ -95,6 +95,10 @@ def test_a_notebook_counts_lines_within_cells():
         check_document("[1]", ".ipynb")
 
 
+def test_a_long_run_of_empty_lines_is_counted():
+    assert found("\n" * 50_000 + "$P(A) = 1$", ".tex") == [("A", 50_001, 0)]
+
+
 def test_a_macro_without_end_spoils_only_its_own_formula():
     report = check_document(rf"\def\a{{\a\a}} $P(B) = \a$ ${SLIP}$", ".tex")
     assert [verdict.status for verdict in report.verdicts] == ["unknown", "wrong"]

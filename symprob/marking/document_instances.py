@@ -15,6 +15,7 @@ from symprob.terms.build import add, both, either, multiply, negate
 from symprob.terms.nodes import (
     And,
     Constant,
+    Count,
     Event,
     Iterated,
     Name,
@@ -114,6 +115,8 @@ class Instances:
                 return event
             case Not():
                 return Not(self._event(event.event))
+            case Count("at least", count, members) if constant(count) == 1:
+                return self._event(Or(members))
             case And(members) | Or(members):
                 # A run that is empty or has one member leaves brackets behind.
                 inner = [self._event(member) for member in members]

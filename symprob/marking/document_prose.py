@@ -57,7 +57,7 @@ _AFRESH = _any(
 )
 _RENAMED = re.compile(
     r"\$[A-Z][^$]{0,6}\$\s*(?:be\b|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{"
-    r"|\n\s*\n\W*\d+(?:\.\d+)*[.)、]"
+    r"|\n\n\W{0,20}\d+(?:\.\d+)*[.)、]"
 )
 _KINDS = _any(r"independent exclusive disjoint независим\w+ несовмест\w+", "独立 互斥 不相容")
 _CLASS = _any("for two events для", "事件")

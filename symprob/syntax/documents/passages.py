@@ -17,6 +17,7 @@ from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
 from symprob.terms.problem import Fact
 
+MOST_PROSE = 5000
 ITEM = "\f"
 """In the words before a chain, the start of a list's item."""
 _KEEPS = re.compile(
@@ -24,7 +25,7 @@ _KEEPS = re.compile(
     r"|решение|ответ|доказательство|解答?|答案?|证明|證明)(\b|[:：])"
 )
 _PROBLEM = re.compile(
-    r"(?im)^\W*(?:(?:problem|exercise|example|question|task|задача|пример|упражнение|задание)\b\s*(?:№?\s*\d|[.:(]|$)"
+    r"(?im)^\W{0,20}(?:(?:problem|exercise|example|question|task|задача|пример|упражнение|задание)\b\s*(?:№?\s*\d|[.:(]|$)"
     r"|(?:ex|q)\.?\s*\d|(?:例题?|例題|习题|练习|问题|题目)\s*[\d一二三四五六七八九十:：])"
 )
 _NUMBER = r"\(*\d*[.,]?\d+ ?%?\)*"
@@ -59,6 +60,7 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
     section, heading, before = 0, "", ""
     solved: set[str] = set()
     for place, (piece, tokens) in enumerate(pieces):
+        before = before[-MOST_PROSE:]
         if piece.kind == "formula":
             following = pieces[place + 1][0] if place + 1 < len(pieces) else piece
             after = following.text if following.kind == "prose" else ""
@@ -66,7 +68,7 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
             for chain in chains:
                 passages.append(Passage(chain, piece.cell, section, heading, before, after))
                 before = ""
-            before += "" if chains else f"${piece.text}$"
+            before += "" if chains else f"${piece.text[:200]}$"
         elif piece.kind == "heading":
             # A second heading of the same kind is the solution of another problem.
             kind = kept["kind"].casefold() if (kept := _KEEPS.match(piece.text)) else ""
@@ -93,7 +95,11 @@ def _pieces(text: str, suffix: str, macros: Macros) -> Iterator[Piece]:
         found = (notebook_pieces if suffix == ".ipynb" else markdown_pieces)(text, macros)
     for is_prose, group in groupby(found, lambda piece: piece.kind == "prose"):
         run = list(group)
-        yield from [Piece("prose", "".join(piece.text for piece in run))] if is_prose else run
+        yield from [Piece("prose", _squeezed("".join(piece.text for piece in run)))] if is_prose else run
+
+
+def _squeezed(prose: str) -> str:
+    return re.sub(r"\s{2,}", lambda space: "\n" * min(2, space[0].count("\n")) or " ", prose)
 
 
 def _mended(pieces: Iterator[Piece]) -> list[tuple[Piece, list[Token]]]:

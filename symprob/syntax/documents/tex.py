@@ -101,6 +101,8 @@ class _Reader:
 
     def _formula(self, end: str, start: int) -> Piece | None:
         """A single dollar sign that is still open at the end of its paragraph closes there."""
+        if self.text.find(end, self.position) < 0:
+            return None
         depth = 0
         for found in re.compile(rf"{re.escape(end)}|\\.|[{{}}]|\n\s*\n", re.DOTALL).finditer(self.text, self.position):
             depth += (found[0] == "{") - (found[0] == "}")

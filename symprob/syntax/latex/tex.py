@@ -11,6 +11,7 @@ from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
 
 OPENERS, CLOSERS = {"(", "{", r"\{"}, {")", "}", r"\}"}
+LONGEST_MACRO = 3000
 _TOKEN = re.compile(r"(\s*)(\\[A-Za-z]+|\\.|#[1-9]|\S)", re.DOTALL)
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᶜⁿ]+")
 _LOWERED = re.compile("[₀-₉ᵢⱼₙₖ]+")
@@ -168,7 +169,7 @@ class Macros(dict[str, Macro]):
 def _argument(source: str, start: int) -> tuple[str, int]:
     """The braced group or the one token that starts here, and where it ends."""
     depth, first = 0, start
-    for found in _TOKEN.finditer(source, start):
+    for found in _TOKEN.finditer(source, start, start + LONGEST_MACRO):
         if not depth:
             first = found.start(2)
         depth += (found[2] == "{") - (found[2] == "}")
