@@ -8,10 +8,13 @@ from typing import Any, TypeVar
 from msgspec.structs import astuple, fields
 
 from symprob.algebra.evaluate import constant
+from symprob.answers.solver import Solver
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.marking.quantities import quantities
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import add, both, either, multiply, negate
+from symprob.terms.clock import patiently
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
     Constant,
@@ -34,10 +37,13 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.spelling import plain
 from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, walk
+from symprob.terms.wording import Phrase
 
 MEMBERS = 3
 """A sum, product or list of any length is checked with so many members."""
 MOST_MEMBERS = 40
+SECONDS = 5
+NOT_WORKED_OUT = Phrase("{term} could not be worked out", "не удалось вычислить {term}", "未能算出 {term}")
 _DENIED = {"!=": "=", ">": "<=", "<": ">="}
 Kept = TypeVar("Kept")
 
@@ -103,6 +109,11 @@ class Instances:
             return map_children(term, self._event)
         if isinstance(term, Iterated) and (written_out := self._written_out(term)) is not None:
             return self._plain(written_out)
+        if isinstance(term, Iterated) and not (quantities(term.body) or free_symbols(term)):
+            with patiently(SECONDS):
+                if (value := Solver(()).value(term)) is not None:
+                    return value
+            raise GaveUp(NOT_WORKED_OUT(term=term))
         if isinstance(term, Statistic | Iterated) or (
             isinstance(term, Name) and (term.index or not isinstance(term, Symbol))
         ):

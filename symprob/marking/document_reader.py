@@ -78,7 +78,7 @@ class Reader:
         verdict = self._verdict(check, findings, working)
         with suppress(GaveUp):  # Explaining may have used up the time, and the verdict stands.
             self._remember(check, findings, working, passage, checked=True)
-        if self.instances.general and verdict.status in ("correct", "unknown"):
+        if verdict.status in ("correct", "rounded", "unknown"):
             verdict = _as_written(verdict, written.check)
         taken = tuple(Relation(quantity, "=", value) for quantity, value in working.taken.items())
         return self.instances.restored(Entry(verdict, check.line, passage.cell, taken))

@@ -71,7 +71,7 @@ class Working:
             return judge(relation, self.known)
         if operator not in ("=", "≈"):
             return Finding(relation, "holds") if self._follows(relation) else undecided(relation)
-        if settled(left) and not settled(right):
+        if (settled(left) and not settled(right)) or (isinstance(right, Symbol) and constant(left) is not None):
             return replace(self.step(Relation(right, operator, left), right), relation=relation)
         if settled(right) and not (right == ONE and len(quantities(left)) > 1):
             return self._values_put_in(relation, start)

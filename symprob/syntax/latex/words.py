@@ -159,7 +159,7 @@ def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, 
         arguments = arguments[1:-1]
     scripts, inner = (joined(part, names, True, depth + 1) for part in (tokens[place:opener], arguments))
     if r"\semicolon" in inner:
-        bar = "," if r"\mid" in inner else r"\mid"
+        bar = "," if r"\mid" in inner or r"\in" in inner else r"\mid"
         inner = [token.respelled(bar) if token == r"\semicolon" else token for token in inner]
     return [*measure, *scripts, "(", *inner, ")"], end + 1
 
