@@ -94,6 +94,8 @@ FAMILIES = [
     ),
     ("X ~ Poisson(a); Y ~ Poisson(b); independent X, Y", "X | X + Y = n", "Binomial", [n, a / (a + b)]),
     ("X, Y ~ iid Exponential(2)", "X/(X + Y)", "Uniform", [0, 1]),
+    ("X ~ Laplace(0, 1)", "2 X", "Laplace", [0, 2]),
+    ("X_1..X_n ~ iid Bernoulli(a)", "sum(X_i, i = 1..n)", "Binomial", [n, a]),
     (NORMALS, "X^2", "Gamma", [R(1, 2), R(1, 2)]),
     (NORMALS, "X | X + Y = 2", "Normal", [1, R(1, 2)]),
 ]

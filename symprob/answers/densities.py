@@ -15,13 +15,14 @@ from symprob.algebra.calculus.working import Diverges, pending
 from symprob.algebra.symbolic import NoSpelling
 from symprob.answers.dependence import missing_independence
 from symprob.answers.engine import Asked, Engine, subject
-from symprob.answers.solver import Solver
+from symprob.answers.solver import FINITE_FAMILIES, Solver
 from symprob.answers.standing import Conflict, Standing
 from symprob.answers.unspecified import about_any_densities, is_unspecified
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Undefined, Undetermined, Value, Verdict
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.statements import compare
 from symprob.kernel.definedness import defined
+from symprob.kernel.families import is_continuous
 from symprob.kernel.independence import factorisation
 from symprob.kernel.joint import formulas
 from symprob.kernel.joint.determinacy import NotDetermined
@@ -37,7 +38,6 @@ from symprob.terms.nodes import (
     Call,
     Event,
     Family,
-    Iterated,
     Probability,
     Relation,
     Span,
@@ -48,7 +48,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Find, Prove, Solve
-from symprob.terms.statements import ForEach, Independent
+from symprob.terms.statements import Density, ForEach, Independent
 from symprob.terms.tree import free_symbols, random_names, walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -133,11 +133,14 @@ class Densities(Engine):
             raise
 
     def _all_finite(self, asked: Term) -> bool:
-        """Whether the engine for finite variables can have a try."""
+        """Whether the engines for finite and for indexed variables can have a try."""
         special = (
-            isinstance(part, Iterated) or getattr(part, "name", "") in ("density", "mle") for part in walk(asked)
+            getattr(part, "operator", getattr(part, "name", "")) in ("integral", "density", "mle")
+            for part in walk(asked)
         )
-        return bool(random_names(asked)) and not any(special) and self._finite(both(asked, *self.hypotheses.claims))
+        facts = walk(both(*self.hypotheses.claims))
+        infinite = (isinstance(t, Density) or (isinstance(t, Family) and _is_infinite(t)) for t in facts)
+        return bool(random_names(asked)) and not any(special) and not any(infinite)
 
     def _verdict(self, question: Asked) -> Verdict | None:
         with _limits():
@@ -380,6 +383,10 @@ class Densities(Engine):
         names = [name for name in names if name in walk(statement) or own.symbol(name) in walk(statement)]
         above = own.ancestors(parent for name in names for parent in own.factors[name].parents)
         return tuple(own.symbol(name) for name in names if name in above or not above.intersection(names))
+
+
+def _is_infinite(family: Family) -> bool:
+    return is_continuous(family) or family.name not in (*FINITE_FAMILIES, "Uniform")
 
 
 def _is_root(term: Term) -> bool:

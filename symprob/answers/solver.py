@@ -121,6 +121,13 @@ def _has_generic_values(term: Term) -> bool:
     return False
 
 
+def _is_over_a_run(term: Term) -> bool:
+    match term:
+        case Iterated("sum", Variable(), _, Span() as span) | Call("mean", (Run(Variable()) as span,)):
+            return bool(free_symbols(span))
+    return False
+
+
 def _kinds(terms: Iterable[Term]) -> set[str]:
     kinds = {"events"}
     for term in (inner for outer in terms for inner in walk(outer)):
@@ -136,6 +143,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
             case Family("Uniform", (Values(),)):
                 pass
             case Family(name) if name not in FINITE_FAMILIES:
+                kinds.add("densities")
+            case Statistic("E" | "Var" | "distribution", (first,)) if any(map(_is_over_a_run, walk(first))):
                 kinds.add("densities")
             case Density() | Statistic("density" | "mle") | Iterated("integral"):
                 kinds.add("densities")

@@ -75,14 +75,9 @@ def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Ite
                 )
 
 
-def has_density(scope: Scope, quantity: Term, continuous: Collection[Term], region: Term) -> bool:
-    """Whether no piece of the quantity, within the region, is free of the continuous variables."""
-    for condition, piece in pieces(quantity):
-        flat = scope.expression(piece).free_symbols.isdisjoint(map(scope.expression, continuous))
-        if flat and scope.possible(both(region, condition)):
-            return False
+def is_stepped(quantity: Term, continuous: Collection[Term]) -> bool:
     steps = (part for part in walk(quantity) if isinstance(part, Call) and part.name in ("floor", "mod"))
-    return all(free_symbols(step).isdisjoint(continuous) for step in steps)
+    return any(not free_symbols(step).isdisjoint(continuous) for step in steps)
 
 
 def support(scope: Scope, found: Sequence[Cell], loose: Sequence[Term], subjects: Sequence[Term]) -> Term:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from symprob.algebra.calculus.equations import monotone_roots
 from symprob.algebra.calculus.forms import factored, forms, is_zero, merged
@@ -61,7 +62,9 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
     if x.is_integer:
         return _discrete(scope, scope.expression(function), x, low, high, known)
     arcs = list(_arcs(scope, function, variable, domain, known))
-    if not _continuous(arcs, x, known) or any(arc.value.atoms(sympy.core.function.AppliedUndef) for arc in arcs):
+    numeric = all(arc.value.free_symbols <= {x} and arc.low.is_number and arc.high.is_number for arc in arcs)
+    continuous = _continuous(arcs, x, known)
+    if not (continuous or (numeric and closed)) or any(arc.value.atoms(AppliedUndef) for arc in arcs):
         raise Unsolved(function)
     try:
         candidates = list(dict.fromkeys(_candidates(arcs, x, low, high, known)))
@@ -75,10 +78,10 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
         if peaks := [(c, way) for c in candidates for way in _peak(c, arcs, x, case(allowed), known)]:
             break
     leaves = overlaid([way for _, way in peaks], known, ())
-    if all(active for _, active in leaves):
+    if continuous and all(active for _, active in leaves):
         return _by_cases(scope, peaks, known)
-    if all(arc.value.free_symbols <= {x} and arc.low.is_number and arc.high.is_number for arc in arcs):
-        return _compared(scope, candidates, arcs, x, case(allowed))
+    if numeric:
+        return _compared(scope, candidates, arcs, x, case(ends if closed else domain))
     best = min(peaks, key=lambda peak: (peak[0].why != "stationary", any(c.sign == "=" for c in peak[1])), default=None)
     if best is None:
         raise Unsolved(function)
@@ -156,7 +159,11 @@ def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Exp
     heights: dict[Expr, Expr] = {}
     for arc in arcs:
         inside = [p for p in places if Known().allows([constraint(p - arc.low, ">="), constraint(arc.high - p, ">=")])]
-        heights |= {place: arc.value.xreplace({x: place}) for place in inside}
+        for place in inside:
+            height, other = arc.value.xreplace({x: place}), heights.get(place)
+            if other is not None and bool(height.is_finite) != bool(other.is_finite):
+                raise Unsolved(place)
+            heights[place] = sympy.Max(height, other) if other is not None and other.is_finite else height
         for side, end in ((-1, arc.low), (1, arc.high)):
             beyond = [constraint(side * (x - place), ">") for place in inside]
             if arc.slope == 0 or (end.is_infinite and Known().allows([*beyond, constraint(side * arc.slope, ">")])):

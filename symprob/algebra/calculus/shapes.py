@@ -119,6 +119,10 @@ Recognised = tuple[str, list[Expr]]
 def continuous_family(kernel: Expr, variable: Expr, low: Expr, high: Expr, known: Known) -> Recognised | None:
     """The family whose density on this support is a multiple of the kernel. The caller checks its parameters."""
     found = shape(kernel, variable, known.between(variable, low, high))
+    rate, distance = found.exponent.as_independent(variable, as_Add=False)
+    if isinstance(distance, sympy.Abs) and low.is_infinite and high.is_infinite and not found.powers:
+        steep, inner = slope(distance.args[0], variable), distance.args[0]
+        return ("Laplace", [variable - inner / steep, -1 / (rate * abs(steep))]) if steep in (1, -1) else None
     terms = found.monomials()
     if terms is None or any(power.has(variable) for power in found.powers.values()):
         return None

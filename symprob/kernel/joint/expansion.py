@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.kinks import pieces, whole
-from symprob.algebra.calculus.limits import Cell, cells, has_density, inverses, orders, piecewise, support
+from symprob.algebra.calculus.limits import Cell, cells, inverses, is_stepped, orders, piecewise, support
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.evaluate import constant
@@ -316,11 +316,19 @@ class _Builder:
                 replace(part, region=both(part.region, Relation(quantity, "=", ONE) if on else None)), observed[1:]
             )
             return
-        if not has_density(self.scope, quantity, free, part.region):
+        if is_stepped(quantity, free):
             raise self._no_density(quantity)
         for condition, piece in pieces(quantity):
-            if self.scope.possible(region := both(part.region, condition)):
-                yield from self._inverted(replace(part, region=region), piece, value, observed[1:])
+            inner = replace(part, region=both(part.region, condition))
+            if free_symbols(self.scope.term(self.scope.expression(piece))).isdisjoint(free):
+                self._refuse_atom(inner, Relation(piece, "=", value), quantity)
+            elif self.scope.possible(inner.region):
+                yield from self._inverted(inner, piece, value, observed[1:])
+
+    def _refuse_atom(self, part: Part, condition: Term, quantity: Term) -> None:
+        """The quantity has its value throughout the condition, which must then have no volume."""
+        if self._cut(replace(part, region=both(part.region, condition)), 0, ())[1]:
+            raise self._no_density(quantity)
 
     def _no_density(self, quantity: Term) -> GaveUp:
         return GaveUp(NO_DENSITY(quantity=substitute(quantity, {s: v for v, s in self.symbols.items()})))
@@ -333,8 +341,7 @@ class _Builder:
                 continue
             for condition, root, scale in ways:
                 if scale == ZERO:
-                    if self._cut(replace(part, region=both(part.region, condition)), 0, ())[1]:
-                        raise self._no_density(quantity)
+                    self._refuse_atom(part, condition, quantity)
                     continue
                 put: dict[Term, Term] = {symbol: root}
                 integrand, names, formulas = children(part.terms)
