@@ -21,6 +21,7 @@ from symprob.answers.unspecified import about_any_densities, is_unspecified
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Undefined, Undetermined, Value, Verdict
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.statements import compare
+from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.families import is_continuous
 from symprob.kernel.independence import factorisation
@@ -320,7 +321,7 @@ class Densities(Engine):
         return False
 
     def value(self, expression: Term) -> Term | None:
-        with _limits(), suppress(NotDetermined, Improper, ArithmeticError):
+        with _limits(), suppress(NotDetermined, Improper, ArithmeticError, Rejected):
             if isinstance(self.standing, Standing) and not is_unspecified(self.standing.model, expression):
                 own, needed = self.standing.model, defined(self.hypotheses, expression)
                 if all(own.scope.possible(where(own, own.solved(e))) for e in filter(None, map(event_of, needed))):
@@ -328,7 +329,7 @@ class Densities(Engine):
         return None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
-        with suppress(NotDetermined, Improper, ArithmeticError, Unsolved, NoSpelling):
+        with suppress(NotDetermined, Improper, ArithmeticError, Unsolved, NoSpelling, Rejected):
             standing = self.standing
             if isinstance(standing, Conflict):
                 return True

@@ -15,7 +15,7 @@ from symprob.terms.clock import seconds_left
 MOST_DEGREE = 40
 
 
-class Unsolved(Exception):
+class Unsolved(ValueError):
     """An inequality cannot be solved for the variable."""
 
 

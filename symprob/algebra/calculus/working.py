@@ -75,9 +75,14 @@ def under(scope: Scope, term: Iterated) -> Scope:
 def in_branches(scope: Scope, term: If, change: Callable[[Scope, Term], Term]) -> Term:
     if scope.holds(term.condition) or not scope.possible(term.condition):
         return change(scope, term.then if scope.possible(term.condition) else term.otherwise)
-    then = change(scope.assuming(term.condition), term.then)
-    otherwise = change(scope.assuming(negate(term.condition)), term.otherwise)
-    return then if then == otherwise else If(term.condition, then, otherwise)
+    found = []
+    for condition, branch in ((term.condition, term.then), (negate(term.condition), term.otherwise)):
+        # Where a branch divides by 0 the term is undefined, and nothing is claimed.
+        with suppress(ZeroDivisionError):
+            found.append(change(scope.assuming(condition), branch))
+    if not found:
+        raise ZeroDivisionError
+    return found[0] if found[0] == found[-1] else If(term.condition, *found)
 
 
 @lru_cache(maxsize=1024)

@@ -13,7 +13,7 @@ from symprob.terms.statements import Independent
 from symprob.terms.tree import random_names
 
 
-class NotDetermined(Exception):
+class NotDetermined(ValueError):
     """The facts give no distribution for the `lacking` variables, or do not say how the `tangled` ones depend."""
 
     def __init__(self, tangled: Sequence[Term], lacking: Sequence[Term] = ()) -> None:

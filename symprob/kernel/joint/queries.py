@@ -38,7 +38,7 @@ from symprob.terms.nodes import (
 from symprob.terms.tree import children, random_names, substitute
 
 
-class Improper(Exception):
+class Improper(ValueError):
     """The variable's distribution is improper, so it gives no probabilities."""
 
 
