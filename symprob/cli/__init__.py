@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import os
@@ -13,11 +14,12 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """The rest is imported in here, so that Ctrl-C ends cleanly from the start."""
+    gc.set_threshold(50_000, 20, 100)  # modules and terms are many, long-lived, and seldom garbage
+    atexit.register(gc.freeze)  # nor is there any need to look through them on the way out
     try:
         from symprob.cli.command import execute
         from symprob.cli.options import parse
 
-        gc.set_threshold(50_000, 20, 100)  # terms are many, long-lived, and never in cycles
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
