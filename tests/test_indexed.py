@@ -17,6 +17,7 @@ from symprob.derive.indexed.instances import written
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import all_laws, find_law
+from symprob.kernel.laws.sums import RUN
 from symprob.syntax.reader import read_problem
 from symprob.terms.build import SURE, conjuncts, number
 from symprob.terms.nodes import Event, Relation, Symbol
@@ -60,7 +61,7 @@ def confirmed(facts, relations, size, draw):
 
 @pytest.mark.parametrize("law", LAWS, ids=lambda law: law.name)
 def test_a_law_holds_when_written_out(law):
-    context = Context(Hypotheses(Fact(1, claim) for claim in law.when), (), lambda _: False)
+    context = Context(Hypotheses(Fact(1, claim) for claim in law.when), (), lambda _: False, RUN)
     instance = law.instance(context, *law.example)
     needed = [*law.when, *context.open]
     assert sum(confirmed(needed, [instance], size, Random(size)) for size in (1, 2, 3, 4)) >= 10

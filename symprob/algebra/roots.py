@@ -12,12 +12,14 @@ from symprob.terms.nodes import Probability, Term
 
 
 def values_between(quantity: Term, zeros: Sequence[Term], chances: Collection[Term] = ()) -> list[Term] | None:
-    """Every value of the quantity at which all the terms vanish, with each unknown in [0, 1].
+    """Every value of the quantity, one of the unknowns, at which all the terms vanish with each unknown in [0, 1].
 
     None when there are infinitely many solutions, when a root has no closed form, or when an unknown is neither a
     probability nor among the `chances`.
     """
     (_, *values), unknowns = fractions([quantity, *zeros])
+    if unknowns[:1] != [quantity]:
+        return None
     if not all(isinstance(unknown, Probability) or unknown in chances for unknown in unknowns):
         return None
     symbols = values[0].field.symbols[: len(unknowns)]

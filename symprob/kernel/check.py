@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
@@ -10,11 +10,11 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.law import find_law
-from symprob.kernel.monotony import demands
+from symprob.kernel.monotony import Sums, demands
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.kernel.rearranging import STRONGER, rearranges
-from symprob.terms.nodes import Iterated, Relation, Symbol, Term
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.nodes import Do, Iterated, Probability, Relation, Term
+from symprob.terms.tree import children, free_symbols, kinds, substitute, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError, IndexError, NotRational)
 
@@ -24,12 +24,11 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
 
     The goal then holds in every model of the facts that meets the `assumed` conditions and those returned.
     """
-    assumed = list(assumed)
-    context = Context(hypotheses, assumed, oracle)
+    context = Context(hypotheses, assumed, oracle, goal)
     need(proof.chains, "the proof is empty")
     for number, chain in enumerate(proof.chains, 1):
         try:
-            _replay(context.supposing(chain.supposing), chain, assumed)
+            _replay(context.supposing(chain.supposing), chain)
         except MALFORMED as fault:
             raise Rejected(f"a step of chain {number} is malformed") from fault
     need(not proof.chains[-1].supposing, "only one case is proved")
@@ -38,7 +37,7 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
 
 
 def concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
-    turned = Relation(shown.right, MIRRORED.get(shown.operator, ""), shown.left)
+    turned = Relation(shown.right, MIRRORED[shown.operator], shown.left) if shown.operator in MIRRORED else shown
     return any(
         each.operator in (goal.operator, *STRONGER.get(goal.operator, ()))
         and hypotheses.same(each.left, goal.left)
@@ -47,7 +46,7 @@ def concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
     )
 
 
-def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
+def _replay(context: Context, chain: Chain) -> None:
     used = {step.relation for step in chain.steps} - {"="}
     alone = len(used) == 1 and sum(step.relation != "=" for step in chain.steps) == 1
     need(alone or used <= {"<", "<="} or used <= {">", ">="} or used == {"∝"}, "the relations do not make a chain")
@@ -57,7 +56,7 @@ def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
     context.require(*context.defined(chain.start))
     line = chain.start
     for step in chain.steps:
-        _step(context, line, step, assumed)
+        _step(context, line, step)
         line = step.result
     context.lemmas.add(chain.conclusion)
     context.functions[chain.conclusion] = context.varying
@@ -66,52 +65,72 @@ def _replay(context: Context, chain: Chain, assumed: list[Term]) -> None:
         context.cases.append((context.supposed, chain.conclusion))
 
 
-def _step(context: Context, line: Term, step: Step, assumed: list[Term]) -> None:
-    old, new = (step.result, line) if step.backwards else (line, step.result)
-    relation = MIRRORED.get(step.relation, "") if step.backwards else step.relation
+def _step(context: Context, line: Term, step: Step) -> None:
     need(step.rewrites, "a step has no reason")
-    present = set(walk(old))
+    need(not step.backwards or step.relation in MIRRORED, "that relation cannot be read backwards")
+    old, new = (step.result, line) if step.backwards else (line, step.result)
+    relation = MIRRORED[step.relation] if step.backwards else step.relation
     context.bound = {}
     if step.backwards and relation != "=":
         context.require(*context.defined(old))
     changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
-    around = {t for t in present if isinstance(t, Iterated) and not changes.keys().isdisjoint(walk(t.body))}
-    bound = _indices(context, around, assumed)
     relations = dict.fromkeys(changes, relation)
     if relation != "=" and list(changes) != [old]:
         relations, signs = demands(old, changes, relation)
-        context.bound = bound
-        context.require(*signs)
+        for sign, sums in signs:
+            _enter(context, [sums], sign)
+            context.require(sign)
+    present, plain, under_a_sum = set(walk(old)), Iterated not in kinds(old), False
     for rewrite in step.rewrites:
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
-        # An equation for the whole line is not under any of the line's own sums.
-        context.bound = {} if rewrite.target == old else bound
+        places: list[Sums] = [()] if plain else list(_places(old, rewrite.target, ()))
+        under_a_sum |= any(places)
+        _enter(context, places, rewrite.target, rewrite.replacement)
         if step.backwards:
             context.require(*context.defined(rewrite.target))
         _justify(context, rewrite, relations[rewrite.target])
     need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
-    under = (
-        {c for term in walk(step.result) if isinstance(term, Iterated) for c in conditions(term)} if bound else set()
-    )
-    context.assume(*(c for c in context.defined(step.result) if c not in under))
+    totals = (term for term in walk(step.result) if under_a_sum and isinstance(term, Iterated))
+    doubtful = {condition for total in totals for condition in conditions(total)}
+    context.assume(*(condition for condition in context.defined(step.result) if condition not in doubtful))
 
 
-def _indices(context: Context, around: set[Iterated], assumed: list[Term]) -> dict[Symbol, Term]:
-    """The ranges of the indices around a change. An index has one range, and the facts say nothing else of it."""
-    bound: dict[Symbol, Term] = {}
-    for term in around:
-        need(bound.setdefault(term.index, term.domain) == term.domain, "an index has two ranges in one line")
-    if bound:
-        fixed = context.hypotheses.symbols.union(*map(free_symbols, [*assumed, *context.open]))
-        need(fixed.isdisjoint(bound), "an index is also a parameter")
-    return bound
+def _places(term: Term, target: Term, sums: Sums) -> Iterator[Sums]:
+    """For each occurrence of the target, the sums and products that it stands under."""
+    if term == target or Iterated not in kinds(term):
+        yield from [sums] * (target in walk(term))
+    elif isinstance(term, Iterated):
+        need(term.index != target, "an index cannot be rewritten")
+        yield from _places(term.body, target, (*sums, term))
+        yield from _places(term.domain, target, sums)
+    else:
+        for child in children(term):
+            yield from _places(child, target, sums)
+
+
+def _enter(context: Context, places: list[Sums], *terms: Term) -> None:
+    """An index counts as in its range only if it is so at every place, and if nothing else is known of it."""
+    ranges = [{total.index: total.domain for total in sums} for sums in places]
+    context.bound = {i: domain for i, domain in ranges[0].items() if all(own.get(i) == domain for own in ranges)}
+    if not any(ranges):
+        return
+    for sums in places:
+        for depth, total in enumerate(sums):
+            outer = {s for each in sums[:depth] for s in (each.index, *free_symbols(each.domain))}
+            need(total.index not in outer | free_symbols(total.domain), "an index is used twice")
+    partly = {index for own in ranges for index in own} - context.bound.keys()
+    need(all(partly.isdisjoint(free_symbols(term)) for term in terms), "an index has two ranges in one line")
+    context.unconstrained(*(index for own in ranges for index in own))
 
 
 def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     same = context.hypotheses.same
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
+    if Do in kinds(instance):
+        events = (atom.event for atom in walk(instance) if isinstance(atom, Probability))
+        need(all(Do not in kinds(event) for event in events), "an intervention has no probability")
     context.require(*context.defined(replacement))
     claim = Relation(target, relation, replacement)
     if concludes(context.hypotheses, instance, claim):

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 
-from symprob.algebra.evaluate import COMPARISONS, constant
+from symprob.algebra.evaluate import COMPARISONS, OPPOSITE, constant
 from symprob.algebra.identity import nonzero_with
 from symprob.algebra.iterated import spread
-from symprob.kernel.conditions import conditions
+from symprob.kernel.conditions import possible
 from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
-from symprob.terms.build import ONE, ZERO, negate
+from symprob.terms.build import ONE, SURE, ZERO, both, negate
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
+    Do,
     Iterated,
     Negative,
     Number,
@@ -28,9 +29,11 @@ from symprob.terms.nodes import (
     Sum,
     Symbol,
     Term,
+    Values,
+    Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import free_symbols, kinds, walk
 
 Oracle = Callable[[Term], bool]
 """Whether a statement holds in every model of the facts in which the question is defined."""
@@ -48,8 +51,8 @@ def need(holds: object, otherwise: str) -> None:
 class Context:
     """Starts from the facts and from the `assumed` conditions, under which the question is defined."""
 
-    def __init__(self, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> None:
-        self.hypotheses, self.oracle = hypotheses, oracle
+    def __init__(self, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle, goal: Term = ZERO) -> None:
+        self.hypotheses, self.oracle, self.goal = hypotheses, oracle, goal
         self.assumed = tuple(assumed)
         self.subject: Term = ZERO
         """What the chain in hand starts from."""
@@ -59,7 +62,7 @@ class Context:
         """Those of each lemma, which a chain that cites it inherits."""
         self.lemmas: set[Term] = set()
         self.bound: dict[Symbol, Term] = {}
-        """The range of each index that the line in hand sums over."""
+        """The range of each index that the part in hand is summed over, outermost first."""
         self.open: dict[Term, None] = {}
         """Conditions that the proof needs and that do not follow."""
         self.supposed: frozenset[Term] = frozenset()
@@ -72,7 +75,7 @@ class Context:
         self._nonzero: list[Term] = []
         self._unnoted: list[Term] = []
         for relation in hypotheses.relations:
-            self.assume(*conditions(relation), relation)
+            self.assume(*self.defined(relation), relation)
         self.assume(*self.assumed)
 
     def supposing(self, statements: Sequence[Term]) -> Context:
@@ -88,6 +91,20 @@ class Context:
         inner._unread, inner._unnoted = list(self._unread), []
         inner.assume(*statements, *shown)
         return inner
+
+    def under(self, index: Symbol, domain: Term) -> Context:
+        """The context beneath one more sum."""
+        self.unconstrained(index)
+        need(index not in free_symbols(Values((domain, *self.bound, *self.bound.values()))), "an index is used twice")
+        self._note_all()
+        inner = copy(self)
+        inner.bound = self.bound | {index: domain}
+        return inner
+
+    def unconstrained(self, *indices: Symbol) -> None:
+        """What is known of a parameter must not be taken for each value of an index with its name."""
+        known = self.hypotheses.symbols.union(*map(free_symbols, [*self.assumed, *self.open, *self.supposed]))
+        need(known.isdisjoint(indices), "an index is also a parameter")
 
     def defined(self, term: Term) -> list[Term]:
         return defined(self.hypotheses, term, self.varying)
@@ -109,13 +126,28 @@ class Context:
         for statement in statements:
             if self.evident(statement):
                 continue
-            for index, domain in self.bound.items():
+            for index, domain in reversed(self.bound.items()):
                 if index in free_symbols(statement):
                     statement = ForEach(statement, index, domain)
             if not (statement in self._true or self._divides(statement) or self.oracle(statement)):
                 need(free_symbols(statement).isdisjoint(self.bound), "a condition is about an index out of its range")
+                need(not self._absurd(statement), "a condition cannot be met")
                 self.open[statement] = None
             self.assume(statement)
+
+    def _absurd(self, statement: Term) -> bool:
+        match statement:
+            case Relation(Probability(event, given), ">" | "!=", right) if right == ZERO:
+                return self.ordinary(both(event, given)) and not self.hypotheses.node(event, given)
+            case Relation(left, operator, right) if operator in OPPOSITE:
+                return self.evident(Relation(left, OPPOSITE[operator], right))
+        return False
+
+    def ordinary(self, given: Term | None) -> bool:
+        """Whether a condition is an event: no intervention, bare variable or single value of a continuous one."""
+        if given is None or kinds(given).isdisjoint((Variable, Do)):
+            return True
+        return Do not in kinds(given) and defined(self.hypotheses, Probability(SURE, given)) == [possible(given)]
 
     def evident(self, statement: Term) -> bool:
         """Whether it is a fact, a lemma, a true sum of numbers, or plain from what has positive probability."""
@@ -148,7 +180,9 @@ class Context:
             case Probability(event, given) | Odds(event, given):
                 # An event with too many outcomes to list is left to the oracle.
                 with suppress(GaveUp):
-                    return operator == ">=" or self.positive(self.hypotheses.node(event, given))
+                    return operator == ">=" or (
+                        self.ordinary(given) and self.positive(self.hypotheses.node(event, given))
+                    )
                 return False
             case Product(factors):
                 return all(self._signed(factor, operator) for factor in factors)
@@ -159,7 +193,9 @@ class Context:
             case Sum((Probability() as whole, Negative(Probability() as part))) if whole.given == part.given:
                 inner, outer = (self.hypotheses.node(each.event, each.given) for each in (part, whole))
                 rest = self.hypotheses.diagram.without(outer, inner)
-                if self.hypotheses.diagram.implies(inner, outer) and (operator == ">=" or self.positive(rest)):
+                if self.hypotheses.diagram.implies(inner, outer) and (
+                    operator == ">=" or (self.ordinary(whole.given) and self.positive(rest))
+                ):
                     return True
             case Power(_, Number(exponent)) if operator == ">=" and exponent % 2 == 0:
                 return True
@@ -195,6 +231,8 @@ class Context:
             return
         above = (operator in ("=", ">=") and value > 0) or (operator == ">" and value >= 0)
         if isinstance(term, Probability | Odds):
+            if not self.ordinary(term.given) or Do in kinds(term):
+                return
             if above or (operator == "!=" and value == 0):
                 self._unread.append((term.event, term.given))
             if (operator in ("=", "<=") and value < 1) or (operator == "<" and value <= 1):

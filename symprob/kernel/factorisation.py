@@ -80,7 +80,9 @@ class Factorisation:
             random |= 0 if self._determined(link) else self._mask(own)
         return links
 
-    def _rows(self, source: Source, own: tuple[Term, ...], above: int, earlier: int) -> Iterator[Row | None]:
+    def _rows(
+        self, source: Source, own: tuple[Term, ...], above: int, earlier: int, observed: bool = True
+    ) -> Iterator[Row | None]:
         screened: dict[int, bool] = {}
 
         def holds(row: Row, case: Outcome) -> bool:
@@ -91,7 +93,8 @@ class Factorisation:
                 screened[kept] = self._screens(own, kept, earlier, above, None)
             if self._is_exact(row) and (screened[kept] or self._screens(own, kept, earlier, above, case)):
                 return True
-            return only_value(row.masses(case))
+            # What is sure in every case that is observed need not be so in one that an intervention brings about.
+            return observed and only_value(row.masses(case))
 
         if source.table:
             if not self._screens(own, self._mask(source.parents), earlier, above, None):
@@ -116,7 +119,7 @@ class Factorisation:
             name = source.names[0]
             if len(source.names) > 1 or name not in edges or not set(source.parents) <= set(edges[name]):
                 raise NotRational(name)
-            rows = self._rows(source, (name,), 0, self._mask(edges[name]))
+            rows = self._rows(source, (name,), 0, self._mask(edges[name]), observed=False)
             links.append(Link(source, source.names, tuple(rows)))
         if not network:
             raise NotRational(next(iter(cut)))

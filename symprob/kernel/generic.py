@@ -15,7 +15,7 @@ from symprob.terms.tree import free_symbols, is_event, walk
 
 def is_discrete(hypotheses: Hypotheses, variable: Term) -> bool:
     """Its values are listed; or no fact says what they are, and it is whatever discrete variable the reader likes."""
-    if not isinstance(variable, Variable) or variable.index:
+    if not isinstance(variable, Variable) or variable.index or hypotheses.is_continuous(variable):
         return False
     if variable in hypotheses.diagram.domains:
         return OTHER not in hypotheses.diagram.domains[variable]

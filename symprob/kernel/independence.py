@@ -70,7 +70,7 @@ def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], g
     diagram = hypotheses.diagram
     extra = [part for part in conjuncts(given) if not diagram.implies(case, diagram.node(part))]
     if not extra and not Counter(events) - Counter(claim.members):
-        return len(events) == 2 or not claim.pairwise
+        return not claim.pairwise or (len(events) == 2 and Run not in map(type, events))
     owners = _owners(hypotheses, claim)
     groups: list[tuple[set[int], int]] = []
     for count, term in [*((1, event) for event in events), *((0, part) for part in extra)]:

@@ -28,6 +28,7 @@ from symprob.terms.nodes import (
     Product,
     Ratio,
     Relation,
+    Run,
     Span,
     Statistic,
     Sum,
@@ -92,7 +93,7 @@ def _multiple(term: Term) -> tuple[Term, Term] | None:
             return multiply(*fixed), multiply(*filter(random_names, factors))
         case Ratio(above, below) if not random_names(below):
             return Ratio(ONE, below), above
-        case Call("mean", arguments):
+        case Call("mean", arguments) if Run not in map(type, arguments):
             return Ratio(ONE, number(len(arguments))), add(*arguments)
         case Negative(inner):
             return Negative(ONE), inner

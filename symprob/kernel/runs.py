@@ -1,18 +1,13 @@
-"""Families with no fixed end, `A_1..A_n`: what an event says of their members, and the order of indices.
-
-A symbol that ends a range is a whole number, and at least 1 unless the range starts at 0.
-"""
+"""Families with no fixed end, `A_1..A_n`: what an event says of their members."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from fractions import Fraction
-
-from symprob.algebra.evaluate import COMPARISONS, constant, evaluate
+from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.iterated import INFINITY
 from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import ONE, ZERO, conjuncts, negate, number, subtract
+from symprob.kernel.ranges import follows, ordered, proper, span_of, within
+from symprob.terms.build import ONE, ZERO, conjuncts, negate, number
 from symprob.terms.nodes import (
     And,
     Call,
@@ -22,22 +17,18 @@ from symprob.terms.nodes import (
     Iterated,
     Name,
     Named,
-    Negative,
     Not,
-    Number,
     Or,
-    Probability,
     Record,
     Relation,
     Run,
     Span,
-    Sum,
     Symbol,
     Term,
     Variable,
 )
 from symprob.terms.statements import Distributed
-from symprob.terms.tree import free_symbols, instantiate, random_names, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, walk
 
 
 class Members(Record, frozen=True):
@@ -58,11 +49,6 @@ class Tally(Record, frozen=True):
     span: Span
 
 
-def span_of(run: Run) -> Span:
-    assert run.first.index and run.last.index
-    return Span(run.first.index, run.last.index)
-
-
 def member(run: Run, index: Term) -> Name:
     return type(run.first)(run.first.name, index)
 
@@ -81,90 +67,9 @@ def positions(term: Term) -> list[Term]:
     return list(dict.fromkeys(found[1] for name in walk(term) if isinstance(name, Name) and (found := place(name))))
 
 
-def at(term: Term, index: Symbol, value: Term) -> Term:
-    whole = constant(value)
-    if whole is not None and whole.denominator == 1:
-        # A run is written out only where it stands in a list.
-        listed = substitute(
-            term,
-            {
-                t: Probability(And((t.event,)), t.given)
-                for t in walk(term)
-                if isinstance(t, Probability) and isinstance(t.event, Run)
-            },
-        )
-        return instantiate(listed, index, whole.numerator)
-    inner = {t.index for t in walk(term) if isinstance(t, Iterated)}
-    need(index not in inner and inner.isdisjoint(free_symbols(value)), "an index is used twice")
-    return substitute(term, {index: value})
-
-
-def linear(term: Term) -> dict[Term, Fraction] | None:
-    """The coefficients of a sum of whole numbers and symbols, with the constant under ONE; None for other terms."""
-    for part in walk(term):
-        whole = isinstance(part, Number) and part.value.denominator == 1
-        if not (whole or isinstance(part, Sum | Negative) or (isinstance(part, Symbol) and not part.index)):
-            return None
-
-    def with_only(symbol: Term | None) -> Fraction:
-        return Fraction(evaluate(term, lambda atom: Fraction(atom == symbol)))
-
-    base = with_only(None)
-    slopes: dict[Term, Fraction] = {symbol: with_only(symbol) - base for symbol in free_symbols(term)}
-    return {ONE: base} | {symbol: slope for symbol, slope in slopes.items() if slope}
-
-
-def follows(first: Term, second: Term) -> bool:
-    """Whether the second index is the one after the first."""
-    return linear(subtract(second, first)) == linear(ONE)
-
-
-def least_sizes(terms: Iterable[Term]) -> dict[Term, Fraction]:
-    """The symbols that end ranges, each with the least value that this allows it."""
-    least: dict[Term, Fraction] = {}
-    for term in (inner for outer in terms for inner in walk(outer)):
-        span = span_of(term) if isinstance(term, Run) else term
-        if isinstance(span, Span) and isinstance(span.high, Symbol) and (low := constant(span.low)) is not None:
-            least[span.high] = max(least.get(span.high, Fraction(0)), min(low, Fraction(1)))
-    return least
-
-
-def plainly_ordered(context: Context, low: Term, high: Term, *about: Term) -> bool:
-    """Whether low <= high follows from the ranges alone: of the indices in hand, the facts, and the terms `about`."""
-    if high == INFINITY:
-        return True
-    slopes = linear(subtract(high, low))
-    for index, span in context.bound.items():
-        if slopes and index in slopes and isinstance(span, Span):
-            end = span.low if slopes[index] > 0 else span.high
-            high, low = at(high, index, end), at(low, index, end)
-            slopes = linear(subtract(high, low))
-    if slopes is None:
-        return False
-    least = {ONE: Fraction(1)} | least_sizes([*context.hypotheses.claims, *context.bound.values(), *about])
-    if not all(term == ONE or (slope > 0 and term in least) for term, slope in slopes.items()):
-        return False
-    return sum(slope * least[term] for term, slope in slopes.items()) >= 0
-
-
-def ordered(context: Context, low: Term, high: Term, *about: Term) -> None:
-    if not plainly_ordered(context, low, high, *about):
-        context.require(Relation(low, "<=", high))
-
-
-def proper(context: Context, span: Span) -> None:
-    """The range may be empty, but has no negative length."""
-    ordered(context, subtract(span.low, ONE), span.high, span)
-
-
-def within(context: Context, inner: Span, outer: Span, *about: Term) -> None:
-    need(all(end == INFINITY or linear(end) for end in (inner.low, inner.high)), "an index may not be whole")
-    ordered(context, outer.low, inner.low, inner, outer, *about)
-    ordered(context, inner.high, outer.high, inner, outer, *about)
-
-
 def tally(context: Context, event: Term, index: Symbol) -> Tally | None:
     """The event as being about how many of a family happen, if it is."""
+    need(index not in free_symbols(event), "the index is taken")
     match event:
         case Named(_, definition) | And((definition,)):
             return tally(context, definition, index)
@@ -204,7 +109,7 @@ def _listed(context: Context, event: Term, index: Symbol) -> Members | None:
             return Members(True, member(event, index), span_of(event))
         case Relation(Call("max" | "min" as extreme, (Run() as run,)), "<" | "<=" | ">" | ">=" as operator, bound):
             if not random_names(bound):
-                ordered(context, span_of(run).low, span_of(run).high, run)
+                ordered(context, span_of(run).low, span_of(run).high)
                 every = (extreme == "max") == (operator[0] == "<")
                 return Members(every, Relation(member(run, index), operator, bound), span_of(run))
         case Relation(Run(Variable()) as run, "=", Run(Symbol()) as values) if span_of(run) == span_of(values):

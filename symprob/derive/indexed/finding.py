@@ -26,7 +26,8 @@ from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
-from symprob.kernel.runs import at, linear, member, positions, span_of
+from symprob.kernel.ranges import at, linear, span_of
+from symprob.kernel.runs import member, positions
 from symprob.terms.build import ONE, ZERO, subtract
 from symprob.terms.nodes import Iterated, Odds, Relation, Run, Span, Statistic, Symbol, Term
 from symprob.terms.statements import ForEach

@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import NotRational, constant, truth
 from symprob.kernel.families import support
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.runs import least_sizes
+from symprob.kernel.ranges import least_sizes
 from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, value_term
 from symprob.terms.clock import seconds_left

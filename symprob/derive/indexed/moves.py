@@ -14,7 +14,8 @@ from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
-from symprob.kernel.runs import follows, members, positions, span_of
+from symprob.kernel.ranges import follows, span_of
+from symprob.kernel.runs import members, positions
 from symprob.terms.build import both, conjuncts, number
 from symprob.terms.nodes import (
     And,

@@ -11,7 +11,8 @@ from symprob.algebra.iterated import INFINITY
 from symprob.derive.indexed.conditions import is_general
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.runs import least_sizes, place, span_of
+from symprob.kernel.ranges import least_sizes, span_of
+from symprob.kernel.runs import place
 from symprob.terms.build import ONE, both, number
 from symprob.terms.nodes import Event, Name, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition

@@ -85,11 +85,12 @@ def bounded(setting: Setting, state: State, move: Move, side: int, own: list[Ter
     strict, weak = wanted[0], wanted[0] + "="
     for relation in (strict, weak) if len(move.relation) == 1 else (weak,):
         try:
-            asked, signs = demands(line, changes, relation)
+            asked, placed = demands(line, changes, relation)
         except Rejected:
             return
         if any(each[0] != move.relation[0] for each in asked.values()):
             return
+        signs = [sign for sign, _ in placed]
         plain = all(map(setting.context.evident, signs))
         if plain or weak == relation or strict == wanted:
             moved = substitute(line, changes)

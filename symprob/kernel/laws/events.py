@@ -159,6 +159,7 @@ def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Rela
     counted = counts(event)
     need(counted and independent(context.hypotheses, counted[0], given), "that independence is not stated")
     assert counted
+    need(Run not in map(type, counted[0]), "the events cannot be listed")
     need(len(facts) == len(counted[0]) > 0, "a trial has no probability")
     p = facts[0].right
     for each, fact in zip(counted[0], facts, strict=True):
@@ -176,6 +177,7 @@ def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Rela
     "de-morgan", Phrase("De Morgan's law", "закон де Моргана", "德摩根律"), P(Not(Or((A, B)))), P(And((Not(A), Not(B))))
 )
 def same_event(context: Context, old: Probability, new: Probability) -> Relation:
+    need(type(old) is type(new), "the quantities differ")
     node = context.hypotheses.node
     need(node(old.given) == node(new.given), "the conditions differ")
     need(node(old.event, old.given) == node(new.event, new.given), "the events differ")
@@ -201,6 +203,8 @@ def null(context: Context, event: Term, given: Term, premise: Relation) -> Relat
     assert isinstance(wider, Probability)
     need(premise.operator == "=" and context.evident(premise), "that has not been derived")
     need(context.evident(Relation(premise.right, "=", ZERO)), "that probability is not 0")
+    alike = hypotheses.diagram.node(given) == hypotheses.diagram.node(wider.given)
+    need(alike or context.ordinary(both(given, wider.given)), "that condition may have probability 0")
     inside = hypotheses.diagram.implies(hypotheses.node(event, given), hypotheses.node(wider.event, wider.given))
     need(inside, "the event is not part of that one")
     return Relation(P(event, given), "=", ZERO)

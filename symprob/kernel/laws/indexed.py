@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import copy
 from itertools import combinations
 
 from msgspec.structs import replace
@@ -16,19 +15,8 @@ from symprob.kernel.independence import covers
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
-from symprob.kernel.runs import (
-    Members,
-    at,
-    linear,
-    lines_of,
-    member,
-    members,
-    ordered,
-    place,
-    span_of,
-    tally,
-    within,
-)
+from symprob.kernel.ranges import at, linear, ordered, span_of, within
+from symprob.kernel.runs import Members, lines_of, member, members, place, tally
 from symprob.kernel.variables import parents_of, value_at
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
@@ -100,15 +88,19 @@ def monotone(context: Context, event: Term, given: Term, index: Symbol, position
     return Relation(P(event, given), "<=" if found.every else ">=", P(at(found.event, index, position), given))
 
 
-def _independent(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> None:
-    """The members of the family are mutually independent. What is so of two typical ones is then so of all."""
+def independent_run(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> Term:
+    """The statement by which the family's members are mutually independent, with its run.
+
+    What is so of two typical members is so of all.
+    """
     other = Symbol("##")
+    fresh(other, event, given)
     for claim in (claim for claim in context.hypotheses.independences if not claim.pairwise):
         for run in (run for run in claim.members if isinstance(run, Run)):
             typical = replace(_in_case(context, claim, given), members=(member(run, index), member(run, other)))
             if covers(context.hypotheses, typical, (event, substitute(event, {index: other})), given):
                 within(context, span, span_of(run))
-                return
+                return replace(claim, members=(run,))
     raise Rejected("that independence is not stated")
 
 
@@ -129,7 +121,7 @@ def _in_case(context: Context, claim: Independent, given: Term) -> Independent:
 @law("independence-n", INDEPENDENCE, ALL, SURE, i, when=(Independent((RUN,)),))
 def independence(context: Context, event: Term, given: Term, index: Symbol) -> Relation:
     found = _family(context, event, given, index, every=True)
-    _independent(context, found.event, index, found.span, given)
+    independent_run(context, found.event, index, found.span, given)
     return Relation(P(event, given), "=", Iterated("prod", P(found.event, given), index, found.span))
 
 
@@ -137,15 +129,17 @@ def independence(context: Context, event: Term, given: Term, index: Symbol) -> R
      when=(Independent((RUN,)), Relation(n, ">=", number(2))))  # fmt: skip
 def independent_members(context: Context, given: Term, *events: Term) -> Relation:
     """Each event is about one member, and their indices differ by whole numbers."""
-    places = []
+    places, statements = [], set()
+    fresh(Symbol("#"), given, *events)
     for event in events:
         (name,) = random_names(event)
         found = place(name) if isinstance(name, Name) else None
         need(found, "that is no member of a family")
         assert isinstance(name, Name) and found
         typical = substitute(event, {name: type(name)(found[0], Symbol("#"))})
-        _independent(context, typical, Symbol("#"), Span(found[1], found[1]), given)
+        statements.add(independent_run(context, typical, Symbol("#"), Span(found[1], found[1]), given))
         places.append(found)
+    need(len(statements) == 1, "the events are not of one independent family")
     for (family, first), (other, second) in combinations(places, 2):
         apart = linear(subtract(first, second))
         need(family == other and apart and list(apart) == [ONE] and apart[ONE], "two events may be about one member")
@@ -157,10 +151,11 @@ def independent_members(context: Context, given: Term, *events: Term) -> Relatio
 def binomial(context: Context, event: Term, given: Term) -> Relation:
     """The number of independent events, each as likely as the next, that happen."""
     index = Symbol("#")
+    fresh(index, given)
     counted = tally(context, event, index)
     need(counted and not is_endless(counted.span), "the event is not about a count")
     assert counted
-    _independent(context, counted.one, index, counted.span, given)
+    independent_run(context, counted.one, index, counted.span, given)
     chance, size = _common_chance(context, counted.one, index, counted.span, given), length(counted.span)
 
     def exactly(count: Term) -> Term:
@@ -179,8 +174,7 @@ def binomial(context: Context, event: Term, given: Term) -> Relation:
 
 
 def _common_chance(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> Term:
-    inner = copy(context)
-    inner.bound = context.bound | {index: span}
+    inner = context.under(index, span)
     if isinstance(event, Relation):
         return each_drawn(inner, event, given).right
     for fact in (claim for claim in context.hypotheses.claims if isinstance(claim, ForEach)):
@@ -207,7 +201,7 @@ def chain(context: Context, event: Term, given: Term, index: Symbol) -> Relation
     found = _family(context, event, given, index, every=True)
     need(isinstance(found.event, Event) and found.span.low == ONE, "the events do not run from the first")
     assert isinstance(found.event, Event)
-    ordered(context, ONE, found.span.high, event)
+    ordered(context, ONE, found.span.high)
     earlier = And((Run(Event(found.event.name, ONE), Event(found.event.name, subtract(index, ONE))),))
     rest = Iterated("prod", P(found.event, earlier, given), index, Span(number(2), found.span.high))
     return Relation(P(event, given), "=", multiply(P(at(found.event, index, ONE), given), rest))
@@ -222,7 +216,7 @@ def same_members(context: Context, old: Probability, new: Probability) -> Relati
         members(context, both(*(part for part in conjuncts(atom.event) if part not in shared)), Symbol("#"))
         for atom in (old, new)
     )
-    need(first and first == second and old.given == new.given, "the events differ")
+    need(first and first == second and replace(old, event=new.event) == new, "the events differ")
     return Relation(old, "=", new)
 
 

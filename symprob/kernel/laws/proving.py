@@ -8,7 +8,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import A, B, addition
 from symprob.kernel.laws.reasoning import combination, given
-from symprob.terms.build import ONE, SURE, ZERO, add, either, multiply, negate
+from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Call, Negative, Relation, Run, Term
 from symprob.terms.wording import Phrase
@@ -44,6 +44,7 @@ def evident(context: Context, relation: Relation) -> Relation:
      A, B, SURE, when=(Relation(P(B), "=", ZERO),))  # fmt: skip
 def almost_sure(context: Context, event: Term, null: Term, condition: Term) -> Relation:
     need(context.evident(Relation(P(null), "=", ZERO)), "that probability is not 0")
+    need(context.ordinary(both(null, condition)), "that condition may have probability 0")
     return Relation(P(event, condition), "=", P(event, negate(null), condition))
 
 

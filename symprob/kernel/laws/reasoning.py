@@ -7,6 +7,7 @@ from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
+from symprob.kernel.ranges import calculable
 from symprob.terms.build import ZERO, add, multiply, subtract
 from symprob.terms.nodes import Probability, Relation, Symbol, Term
 from symprob.terms.wording import Phrase
@@ -29,6 +30,8 @@ def lemma(context: Context, conclusion: Relation) -> Relation:
 def algebra(context: Context, left: Term, right: Term) -> Relation:
     canonical = context.hypotheses.canonical
     a, b = constant(left), constant(right)
+    if a is None or b is None:
+        calculable(context, left, right)
     need(equal(canonical(left), canonical(right)) if a is None or b is None else a == b, "the two sides differ")
     return Relation(left, "=", right)
 

@@ -7,7 +7,8 @@ from symprob.algebra.iterated import INFINITY, closed_series, is_endless, spread
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.law import law
-from symprob.kernel.runs import at, member, proper, span_of
+from symprob.kernel.ranges import at, calculable, proper, span_of
+from symprob.kernel.runs import member
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
@@ -101,9 +102,7 @@ def expectation(context: Context, mean: Statistic, index: Symbol) -> Relation:
 @law("sums", Phrase("simplifying", "упрощаем", "化简"),
      Iterated("sum", subtract(ONE, A_I), i, RANGE), subtract(n, Iterated("sum", A_I, i, RANGE)))  # fmt: skip
 def sums(context: Context, left: Term, right: Term) -> Relation:
-    for term in (*walk(left), *walk(right)):
-        if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
-            proper(context, term.domain)
+    calculable(context, left, right)
     canonical = context.hypotheses.canonical
     need(equal(*(canonical(spread(side, canonical)) for side in (left, right))), "the two sides differ")
     return Relation(left, "=", right)
@@ -114,7 +113,7 @@ def sums(context: Context, left: Term, right: Term) -> Relation:
 def series(context: Context, total: Iterated) -> Relation:
     assert isinstance(total.domain, Span)
     need(total.operator != "integral" and not random_names(total), "that is not a formula in its index")
-    proper(context, total.domain)
+    calculable(context, total)
     value = closed_series(total)
     need(value, "SymPy finds no closed form")
     assert value

@@ -158,6 +158,7 @@ def row_total(context: Context, name: Term, given: Term) -> Relation:
 def vacuous(context: Context, equation: Relation) -> Relation:
     """An equation that is nowhere defined holds wherever it is defined."""
     assert isinstance(equation.left, Probability)
+    need(context.ordinary(equation.left.given), "that condition needs no positive probability")
     need(context.oracle(Relation(Probability(both(equation.left.given)), "=", ZERO)), "the condition may be possible")
     return equation
 
