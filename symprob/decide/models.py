@@ -33,10 +33,10 @@ from symprob.kernel.variables import expanded, meaning
 from symprob.terms.build import ONE, SURE, conjuncts
 from symprob.terms.clock import patiently, seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Not, Relation, Term, Values
+from symprob.terms.nodes import Do, Not, Relation, Term, Values
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
-from symprob.terms.tree import free_symbols, is_event, random_names
+from symprob.terms.tree import free_symbols, is_event, kinds, random_names, walk
 
 FEW_NAMES = 8
 
@@ -188,6 +188,8 @@ class Models:
         return [each for said in found for each in (*filter(is_plain, conditions(said)), said)]
 
     def expanded(self, term: Term) -> Term:
+        if Do in kinds(term):
+            raise GaveUp(BEYOND(term=next(inner for inner in walk(term) if isinstance(inner, Do))))
         if not self.diagram.domains:
             return term
         term = expanded(self.hypotheses, term)

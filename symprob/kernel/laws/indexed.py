@@ -159,7 +159,7 @@ def binomial(context: Context, event: Term, given: Term) -> Relation:
     chance, size = _common_chance(context, counted.one, index, counted.span, given), length(counted.span)
 
     def exactly(count: Term) -> Term:
-        within(context, Span(count, count), Span(ZERO, size), counted.span)
+        within(context, Span(count, count), Span(ZERO, size))
         ways = [] if count == ZERO else [size] if count == ONE else [Call("binomial", (size, count))]
         hits = [] if count == ZERO else [chance] if count == ONE else [Power(chance, count)]
         return multiply(*ways, *hits, Power(subtract(ONE, chance), subtract(size, count) if hits else size))
