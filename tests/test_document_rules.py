@@ -166,6 +166,7 @@ def test_no_false_alarm(text):
         (r"P(A \cap B) = P(A)P(B)", ["independent A, B"]),
         (r"P(A \cup B) = P(A) + P(B)", ["disjoint A, B"]),
         (r"P(\text{at least } 1 \text{ of } \{A, B\}) = P(A) + P(B)", ["disjoint A, B"]),
+        (r"p_{Y|X}(y|x) = \frac{p(x, y)}{p(x)}", []),
         (r"P(A, B | C) = P(A|C)P(B|C)", ["independent A, B given C"]),
         (r"P(E) = P(E|A)P(A) + P(E|B)P(B)", ["partition A, B"]),
         (r"P(A|B) = \frac{P(A \cap B)}{P(B)}", []),

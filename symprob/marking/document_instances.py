@@ -77,7 +77,13 @@ class Instances:
         ends = [t.high if isinstance(t, Span) else t.last for s in sides for t in walk(s) if isinstance(t, Span | Run)]
         for length in {symbol for end in ends for symbol in free_symbols(end)} - numbers:
             sides, self.general = [instantiate(side, length, MEMBERS) for side in sides], True
-        return [self._plain(side) for side in sides]
+        # Beside p(x), the event X = x is x.
+        short: dict[Term, Term] = {
+            Relation(Variable(name.name.upper()), "=", Symbol(name.name)): name
+            for name in atoms(*sides)
+            if isinstance(name, Event) and name.name.islower()
+        }
+        return [self._plain(substitute(side, short) if short else side) for side in sides]
 
     def restored(self, kept: Kept) -> Kept:
         """Any record, with what was written back in the place of the names given here."""
