@@ -125,6 +125,7 @@ def test_family(facts, asked, family, parameters):
         ("density X = 1/(pi*(1 + X^2)); find E[X]", "undefined"),
         (f"{NORMALS}; find E[X/Y]", "undefined"),
         ("density r ∝ 1/r for r > 0; P(r > 1) = ?", "undefined"),
+        ("density m ∝ 1; X | m ~ Normal(m, 1); P(X > 1) = ?", "undefined"),
         ("X ~ Normal(0, 1); Y ~ Normal(0, 1); P(X > Y) = ?", "undetermined"),
         ("X ~ Normal(0, 1); Y ~ Exponential(1); find Var(X + Y)", "undetermined"),
         (f"{CHAIN}; find E[A | C = 3]", "undetermined"),

@@ -29,7 +29,7 @@ from symprob.kernel.joint import formulas
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Improper, event_of, where
+from symprob.kernel.joint.queries import Improper, event_of, quantities, where
 from symprob.kernel.joint.setting import mentioned, opened
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, either
@@ -157,6 +157,10 @@ class Densities(Engine):
             except NotDetermined as gap:
                 return self._undetermined(question, standing, gap)
             except Improper as improper:
+                # Evidence may make an improper prior proper, by a route that was not found.
+                conditional = any(quantity.given for quantity in quantities(subject(question)))
+                if conditional and not isinstance(improper.args[0], Statistic):
+                    raise unsupported(subject(question)) from None
                 return Undefined(question=question, notes=(IMPROPER(what=improper.args[0]),))
             except Diverges:
                 return Undefined(question=question, notes=(DIVERGES(),))
@@ -325,7 +329,8 @@ class Densities(Engine):
             if isinstance(self.standing, Standing) and not is_unspecified(self.standing.model, expression):
                 own, needed = self.standing.model, defined(self.hypotheses, expression)
                 if all(own.scope.possible(where(own, own.solved(e))) for e in filter(None, map(event_of, needed))):
-                    return self.book(needed).value(expression).end
+                    found = self.book(needed).value(expression).end
+                    return None if pending(found) else found
         return None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:

@@ -16,7 +16,7 @@ from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Probability, Relation, Term
 from symprob.terms.tree import children, free_symbols, kinds, substitute, walk
 
-MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ZeroDivisionError, IndexError, NotRational)
+MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)
 
 
 def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterable[Term], oracle: Oracle) -> list[Term]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import sympy
@@ -83,8 +84,7 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, ne
         if power.is_negative and side in (1, -1):
             pole = variable - side * base
             if known.positive(pole - low) and known.positive(high - pole):
-                halves = [integral(body, variable, a, b, known, needs) for a, b in ((low, pole), (pole, high))]
-                return Result(halves[0].value + halves[1].value, "splitting") if halves[0] and halves[1] else None
+                return _in_halves(body, variable, (low, pole, high), known, needs)
     for method, rule in RULES:
         mark = len(needs)
         try:
@@ -93,7 +93,15 @@ def integral(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, ne
             return Result(task.infinite(scale * sympy.sign(value)) if value.is_infinite else scale * value, method)
         except Inapplicable:
             del needs[mark:]
-    return _by_terms(body, variable, low, high, known, needs)
+    found = _by_terms(body, variable, low, high, known, needs)
+    if not found and low.is_infinite and body.is_rational_function(variable):
+        return _in_halves(body, variable, (low, ZERO, high), known, needs)
+    return found
+
+
+def _in_halves(body: Expr, variable: Expr, cuts: tuple[Expr, ...], known: Known, needs: Needs) -> Result | None:
+    first, second = (integral(body, variable, low, high, known, needs) for low, high in pairwise(cuts))
+    return Result(first.value + second.value, "splitting") if first and second else None
 
 
 def _without(known: Known, variable: Expr) -> Known:

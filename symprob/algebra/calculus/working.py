@@ -22,6 +22,7 @@ from symprob.algebra.calculus.shapes import continuous_family, dirichlet_family,
 from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import ONE, add, conjuncts, multiply, negate, number
+from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -95,6 +96,7 @@ def integrated(scope: Scope, term: Term, general: bool, arguments: tuple[Symbol,
     needs: list[Term] = []
 
     def visit(scope: Scope, term: Term, bound: tuple[Symbol, ...]) -> Term:
+        seconds_left()
         if not pending(term):
             return term
         if isinstance(term, If):
@@ -117,7 +119,8 @@ def integrated(scope: Scope, term: Term, general: bool, arguments: tuple[Symbol,
                 )
             return Iterated(term.operator, body, term.index, term.domain)
         with suppress(Unsolved):
-            if term.operator != "prod" and not _ready(scope, inner, term) and (cut := recut(scope, term)) != term:
+            cut = term if term.operator == "prod" or _ready(scope, inner, term) else recut(scope, term)
+            if cut != term and not _merely_wrapped(scope, cut, term):
                 methods.append("splitting")
                 return cut
         asked = Needs(map(inner.expression, (*arguments, *bound, term.index)))
@@ -139,12 +142,21 @@ def worked_out(scope: Scope, term: Term, general: bool, arguments: tuple[Symbol,
     """As far as it will go, and then simplified. Our own formulas are always tried first."""
     needs: list[Term] = []
     while pending(term):
+        seconds_left()
         step = integrated(scope, term, False, arguments)
         step = integrated(scope, term, True, arguments) if general and not step.methods else step
         if not step.methods:
             break
         term, needs = step.result, [*needs, *step.needs]
     return Worked(simplified(scope, term), (), tuple(needs))
+
+
+def _merely_wrapped(scope: Scope, cut: Term, term: Iterated) -> bool:
+    """Whether the same integral is back under a condition, and is no readier there."""
+    if isinstance(cut, If):
+        sides = (cut.condition, cut.then), (negate(cut.condition), cut.otherwise)
+        return any(_merely_wrapped(scope.assuming(condition), side, term) for condition, side in sides)
+    return term in walk(cut) and not _ready(scope, under(scope, term), term)
 
 
 def _ready(scope: Scope, inner: Scope, term: Iterated) -> bool:
@@ -184,6 +196,8 @@ def simplified(scope: Scope, term: Term) -> Term:
     if isinstance(term, Call) and term.name in ("argmax", "argmin", "root"):
         return term
     if pending(term):
+        if isinstance(term, Ratio) and constant(term.denominator) == 0:
+            raise ZeroDivisionError
         if isinstance(term, Iterated) and isinstance(term.domain, Span):
             body = simplified(under(scope, term), term.body)
             unwieldy = any(isinstance(part, Number) and part.value > 10**12 for part in walk(body))

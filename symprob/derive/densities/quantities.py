@@ -69,6 +69,8 @@ class Derivation(Notebook):
         assert isinstance(term, Statistic)
         if name in ("density", "distribution"):
             return self._density(term) if name == "density" else self._distribution(term)
+        if name == "mle" and not term.given:
+            raise unsupported(term)
         if name in ("map", "mle") and self._is_listed(term):
             lemmas = [self.value(quantity) for quantity in rivals(self.frame(term)).values()]
             return Working(self, term).apply("greatest-weight", *lemmas).done()

@@ -16,6 +16,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.laws.densities import METHODS
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.build import number
+from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Relation, Term
 from symprob.terms.tree import substitute
 
@@ -84,6 +85,7 @@ class Working(Writer):
     def integrate(self) -> Self:
         """From the inside out, as far as it will go."""
         while pending(self.line):
+            seconds_left()
             methods = integrated(self.here.scope, self.line, False, self.here.varying).methods
             if methods:
                 self.apply(next((m for m in methods if m not in ("integration", "summation")), methods[0]), self.line)

@@ -23,7 +23,7 @@ from symprob.kernel.joint.setting import (
     setting,
     whole_symbols,
 )
-from symprob.terms.build import SURE, both, conjuncts, lower
+from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, lower
 from symprob.terms.nodes import (
     Call,
     Iterated,
@@ -141,6 +141,8 @@ class Frame:
         if not self.arguments:
             return both(*(each.support for each in self.inner))
         found = self.expansion(self.setting)
+        if found.support == IMPOSSIBLE:
+            raise unsupported(self.subject)
         return both(*found.data, found.support)
 
     @property

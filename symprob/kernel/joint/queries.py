@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.kernel.joint.determinacy import NotDetermined
@@ -35,7 +36,7 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
-from symprob.terms.tree import children, random_names, substitute
+from symprob.terms.tree import children, free_symbols, random_names, substitute
 
 
 class Improper(ValueError):
@@ -82,7 +83,8 @@ def _normalised(model: Model, factor: Factor) -> Factor:
         total = worked_out(scope, total_of(model, factor, case), True, symbols_of(found.loose))
         if Constant("oo") == total.result:
             raise Improper(factor.variables[0])
-        if total.needs or factor.plate:
+        unsure = pending(total.result) and (free_symbols(total.result) or approximate(total.result, 6) is None)
+        if total.needs or factor.plate or unsure:
             raise unsupported(factor.claims[0])
         scale = substitute(total.result, {value: name for name, value in found.fixed.items() if value in found.loose})
         pieces += [replace(p, formula=Ratio(p.formula, scale)) for p in factor.pieces if p.given == case]
