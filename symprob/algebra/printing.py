@@ -46,11 +46,8 @@ def printed(term: Term) -> str:
     translation = Translation()
     value = value_of(term, translation)
     # SymPy sorts numbers by their size, and would integrate numerically to learn it.
-    return str(
-        _Printer(translation, "none" if value.has(sympy.Integral, sympy.Sum) and value.is_number else None).doprint(
-            value
-        )
-    )
+    costly = any(whole.is_number for whole in value.atoms(sympy.Integral, sympy.Sum))
+    return str(_Printer(translation, "none" if costly else None).doprint(value))
 
 
 def typed(value: Expr) -> str | None:

@@ -42,9 +42,10 @@ def quantile(book: Derivation, term: Statistic) -> Chain:
 
 def _whole(book: Derivation, work: Working, term: Statistic) -> Chain:
     def reached(value: int) -> bool:
-        if abs(value) > FARTHEST:
+        share = book.value(below(term, number(value))).end
+        if abs(value) > FARTHEST or symbols_in(share, level_of(term)):
             raise Unsolved(term)
-        return work.here.scope.holds(Relation(book.value(below(term, number(value))).end, ">=", level_of(term)))
+        return work.here.scope.holds(Relation(share, ">=", level_of(term)))
 
     low, high = -1, 1
     while reached(low):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.tidy import tidy
 from symprob.derive.densities import optimum, quantiles
@@ -248,8 +249,12 @@ class Derivation(Notebook):
 
     def _proper(self, work: Working) -> Chain:
         total = children(work.line)[1]
-        if worked_out(work.here.scope, total, True, work.here.varying).result == Constant("oo"):
+        total = worked_out(work.here.scope, total, True, work.here.varying).result
+        if total == Constant("oo"):
             raise Improper(work.start)
+        may_be_improper = any(factor.proportional for factor in work.here.setting.factors)
+        if may_be_improper and pending(total) and (free_symbols(total) or approximate(total, 6) is None):
+            raise unsupported(total)
         return work.work_out().done()
 
     def _by_proportion(self, here: Frame) -> bool:
