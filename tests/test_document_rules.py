@@ -2,7 +2,7 @@
 
 import pytest
 
-from symprob.marking.document import check_document
+from symprob.marking.documents import check_document
 from symprob.terms.spelling import plain, plain_text
 
 GIVEN = r"We have $P(D) = 0.02$, $P(T|D) = 0.9$ and $P(T|D^c) = 0.1$. "

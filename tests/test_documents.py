@@ -5,7 +5,7 @@ import json
 import pytest
 from tools import command
 
-from symprob.marking.document import check_document
+from symprob.marking.documents import check_document
 from symprob.syntax.documents.passages import read_document
 from symprob.syntax.reader import read_problem
 from symprob.terms.errors import InputError

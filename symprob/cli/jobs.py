@@ -21,7 +21,7 @@ from symprob.terms.problem import Fact
 from symprob.terms.statements import Joint, Network
 
 if TYPE_CHECKING:
-    from symprob.marking.document import Report
+    from symprob.marking.documents import Report
 
 MOST_BYTES = 50_000_000
 STANDARD_INPUT = "-"
@@ -139,7 +139,7 @@ def _answered(job: Job, problems: Sequence[Worked]) -> Result:
 def _checked(job: Job, text: str, suffix: str) -> Result:
     from symprob.layout import report as reports
     from symprob.layout.sheet import solutions
-    from symprob.marking.document import check_document
+    from symprob.marking.documents import check_document
 
     settings, style = job.settings, job.settings.style
     report = check_document(text, suffix, settings.facts, settings.strict, settings.timeout)

@@ -9,7 +9,7 @@ from symprob.answers.verdicts import Unknown
 from symprob.layout import marks
 from symprob.layout.blocks import Block, Grid, Paragraph, Section, Sheet, Solution, Style
 from symprob.layout.sheet import solutions
-from symprob.marking.document_entries import Entry, Report
+from symprob.marking.documents.entries import Entry, Report
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.verdicts import Marked, Wrong
 from symprob.terms.problem import Notation

@@ -11,10 +11,10 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding, factors
-from symprob.marking.document_assumptions import Assumed, assumptions, identical, renamings
-from symprob.marking.document_facts import conflict, knowing
-from symprob.marking.document_instances import atoms
-from symprob.marking.document_numbers import Numbers, filled, numbers_for, put_in, unknowns
+from symprob.marking.documents.assumptions import Assumed, assumptions, identical, renamings
+from symprob.marking.documents.facts import conflict, knowing
+from symprob.marking.documents.instances import atoms
+from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, unknowns
 from symprob.marking.judge import judge
 from symprob.marking.knowledge import Result
 from symprob.marking.quantities import parts, quantities, replaced, settled

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
-from symprob.marking.document_instances import atoms
-from symprob.marking.document_prose import Prose
-from symprob.marking.document_steps import IN_WORDS
+from symprob.marking.documents.instances import atoms
+from symprob.marking.documents.prose import Prose
+from symprob.marking.documents.steps import IN_WORDS
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import numeric, parts, quantities
 from symprob.marking.rounding import numeral

@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.marking.align import is_plain_number
-from symprob.marking.document_doubts import Setting, doubt, doubt_if_unnamed
-from symprob.marking.document_entries import UNREAD, Entry, Remark, as_meant
-from symprob.marking.document_facts import conflict, knowing
-from symprob.marking.document_instances import MEMBERS, Instances
-from symprob.marking.document_numbers import Numbers
-from symprob.marking.document_prose import Prose
-from symprob.marking.document_scope import Given, Kind, Scope
-from symprob.marking.document_steps import Working, undecided
+from symprob.marking.documents.doubts import Setting, doubt, doubt_if_unnamed
+from symprob.marking.documents.entries import UNREAD, Entry, Remark, as_meant
+from symprob.marking.documents.facts import conflict, knowing
+from symprob.marking.documents.instances import MEMBERS, Instances
+from symprob.marking.documents.numbers import Numbers
+from symprob.marking.documents.prose import Prose
+from symprob.marking.documents.scope import Given, Kind, Scope
+from symprob.marking.documents.steps import Working, undecided
 from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge, Result

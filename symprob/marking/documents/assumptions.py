@@ -10,8 +10,8 @@ from symprob.algebra.diagram import Diagram
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import factors
-from symprob.marking.document_facts import knowing
-from symprob.marking.document_instances import atoms
+from symprob.marking.documents.facts import knowing
+from symprob.marking.documents.instances import atoms
 from symprob.marking.quantities import parts, quantities, replaced, rewritten
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, probability, subtract

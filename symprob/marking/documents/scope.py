@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
-from symprob.marking.document_facts import conflict
-from symprob.marking.document_instances import atoms
-from symprob.marking.document_prose import Prose
+from symprob.marking.documents.facts import conflict
+from symprob.marking.documents.instances import atoms
+from symprob.marking.documents.prose import Prose
 from symprob.marking.knowledge import Result
 from symprob.terms.nodes import Record, Relation, Term
 

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Unknown
-from symprob.marking.document_entries import UNREAD, Entry, Remark, Report, as_meant
-from symprob.marking.document_prose import Prose
-from symprob.marking.document_reader import Reader
+from symprob.marking.documents.entries import UNREAD, Entry, Remark, Report, as_meant
+from symprob.marking.documents.prose import Prose
+from symprob.marking.documents.reader import Reader
 from symprob.marking.marker import Marker
 from symprob.syntax.documents.passages import Passage, read_document
 from symprob.syntax.latex.reading import Unread
