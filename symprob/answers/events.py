@@ -23,12 +23,14 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Proof
 from symprob.kernel.variables import expanded
+from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Relation, Span, Statistic, Symbol, Term
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase, Sentence
 
+PATIENCE = 1.0
 NO_STEPS = Phrase(
     "the facts fix the value, but no derivation of it was found",
     "условия определяют значение, но вывести его не удалось",
@@ -55,6 +57,7 @@ class Events(Engine):
     def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
         super().__init__(hypotheses, earlier)
         self.models = Models(hypotheses)
+        self._pins: dict[Symbol, Term | None] = {}
         self._entailed: dict[tuple[Term, tuple[Term, ...]], bool] = {}
 
     @cached_property
@@ -115,7 +118,21 @@ class Events(Engine):
         if not self.hypotheses.symbols or self.models.free():
             return deriver
         written = [part for term in (*preferred, *self.hypotheses.claims) for part in walk(term)]
-        return with_ties(deriver, list(dict.fromkeys(part for part in written if isinstance(part, Symbol))))
+        symbols = list(dict.fromkeys(part for part in written if isinstance(part, Symbol)))
+        deriver = with_ties(deriver, symbols)
+        for symbol in symbols:
+            if symbol not in deriver.knowledge.values and (value := self._pinned(symbol)):
+                decided = Writer(symbol).becomes(value, "solver", Relation(symbol, "=", value))
+                deriver = with_ties(deriver.knowing((decided.chain(),)), symbols)
+        return deriver
+
+    def _pinned(self, symbol: Symbol) -> Term | None:
+        """The value of a symbol that the facts fix in a way that no equation here solves, as n (n - 1) = 12 does."""
+        if symbol not in self._pins:
+            self._pins[symbol] = None
+            with patiently(PATIENCE):
+                self._pins[symbol] = self._fixed(symbol, ()) if symbol in self.hypotheses.symbols else None
+        return self._pins[symbol]
 
     def _certainly(self, statement: Term, assumed: Sequence[Term]) -> bool:
         """A search can do without a condition that cannot be decided."""

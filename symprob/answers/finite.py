@@ -11,21 +11,22 @@ from symprob.algebra.evaluate import constant
 from symprob.answers import remarks
 from symprob.answers.consistency import Consistency, general_engine
 from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.restated import by_the_graph, with_numbers
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Value, Verdict
 from symprob.derive.finite.comparing import both_sides, by_independence, by_values
 from symprob.derive.finite.planner import atoms
 from symprob.derive.finite.setting import Setter, distinct
 from symprob.derive.writing import Writer
-from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.conditions import conditions, is_pointwise, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import ZERO, conjuncts
+from symprob.terms.build import ZERO, conjuncts, negate
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Probability, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import free_symbols, kinds, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 FEW_NODES = 4
@@ -57,9 +58,11 @@ class Finite(Engine):
         term = subject(question)
         if self.facts.small and _has_own_method(question):
             return None
+        if isinstance(question, Find) and (restated := with_numbers(question, self.answer)):
+            return restated
         self.planner.asked, self.facts.assumed = set(atoms(term)), []
         verdict: Verdict | None
-        for condition in [possible(term.given)] if isinstance(term, Independent) and term.given else conditions(term):
+        for condition in [possible(term.given)] if isinstance(term, Independent) and term.given else _needs(term):
             if (met := self.facts.assume(condition)) is False:
                 verdict = self._undefined(question, condition, setter)
                 break
@@ -75,7 +78,7 @@ class Finite(Engine):
 
     def value(self, expression: Term) -> Term | None:
         self.planner.asked, self.facts.assumed = set(atoms(expression)), []
-        defined = self.setter and all(map(self.facts.assume, conditions(expression)))
+        defined = self.setter and all(map(self.facts.assume, _needs(expression)))
         return self.planner.value(expression) if defined else None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
@@ -85,11 +88,14 @@ class Finite(Engine):
             facts.assumed = list(filter(None, map(facts.in_numbers, symbolic)))
             if self.planner.established(statement):
                 return True
-        return (facts.small or not self.setter) and facts.general.entails(statement, assumed)
+        observed = [each for each in assumed if Do not in kinds(each) and not is_pointwise(each)]
+        return (facts.small or not self.setter) and facts.general.entails(statement, observed)
 
     def _unanswered(self, question: Asked) -> Verdict | None:
         """What can be said that the general engine could not say."""
         if done := [term for term in walk(subject(question)) if isinstance(term, Do)]:
+            if self.facts.small and (verdict := by_the_graph(question, self.planner, self.facts.general.answer)):
+                return verdict
             raise GaveUp(NO_CAUSES(done=done[0]))
         if self.facts.small or self.facts.demands != [] or not isinstance(question, Find):
             return None
@@ -111,7 +117,7 @@ class Finite(Engine):
         assert isinstance(condition, Relation)
         side = condition.left
         proof = Proof(setter.chains(side)) if atoms(side) and all(map(self.planner.solve, atoms(side))) else None
-        null = isinstance(side, Probability) and self.planner.value(side) == ZERO
+        null = condition == possible(getattr(side, "event", side)) and self.planner.value(side) == ZERO
         note = NULL_CONDITION() if null else FAILS(conditions=condition)
         return Undefined(question=question, proof=proof, notes=(note,))
 
@@ -136,7 +142,7 @@ class Finite(Engine):
         from symprob.decide.symbols import restrictions
 
         self.facts.assumed = []
-        needed = [condition for condition in dict.fromkeys(conditions(term)) if not self.planner.established(condition)]
+        needed = [condition for condition in dict.fromkeys(_needs(term)) if not self.planner.established(condition)]
         return (*(restrictions(self.facts.judge.models, sorted(symbols, key=str)) if symbols else ()), *needed)
 
     def _solve(self, question: Solve, setter: Setter) -> Verdict | None:
@@ -211,6 +217,14 @@ class Finite(Engine):
             return None
         values = tuple((side, value) for side, value in ((goal.left, left), (goal.right, right)) if atoms(side))
         return Refuted(question=question, proof=Proof(chains), counterexample=values)
+
+
+def _needs(term: Term) -> list[Term]:
+    """What it takes for the term to be defined. E[X / Y | B] needs P(Y = 0 | B) = 0."""
+    statistics = (part for part in walk(term) if isinstance(part, Statistic))
+    pairs = ((c, part.given) for part in statistics for c in conditions(Values(part.arguments)) if is_pointwise(c))
+    surely = [Relation(Probability(negate(condition), given), "=", ZERO) for condition, given in pairs]
+    return [*(condition for condition in conditions(term) if not is_pointwise(condition)), *surely]
 
 
 def _has_own_method(question: Asked) -> bool:

@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import free_symbols, random_names, walk
 from symprob.terms.wording import Phrase
 
 ENGINES = {
@@ -133,6 +133,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
     for term in (inner for outer in terms for inner in walk(outer)):
         match term:
             case Variable(_, None) | Joint() | Network():
+                kinds.add("finite")
+            case Statistic(name, arguments) if name not in ("density", "mle") and random_names(*arguments):
                 kinds.add("finite")
             case Independent(members) if len(members) > FEW_EVENTS:
                 kinds.add("finite")

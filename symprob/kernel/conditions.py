@@ -25,11 +25,17 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, is_event, remembered, walk
+from symprob.terms.tree import children, free_symbols, is_event, kinds, remembered, walk
 
 
 def possible(event: Term) -> Relation:
     return Relation(Probability(event), ">", ZERO)
+
+
+def is_pointwise(condition: Term) -> bool:
+    """Whether it is about the variables' values, as Y != 0 is in E[X / Y], and so must hold with probability 1."""
+    found = kinds(condition)
+    return Variable in found and found.isdisjoint((Probability, Odds, Statistic))
 
 
 def conditions(term: Term) -> list[Term]:
@@ -54,6 +60,9 @@ def _conditions(term: Term) -> Sequence[Term]:
             needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
             shared = (c if Probability in map(type, walk(c)) else Or((other, c)) for other, c in needed)
             return [*conditions(test), *shared]
+        case If(test, then, otherwise):
+            needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
+            return [*conditions(test), *(Or((other, c)) if is_pointwise(c) else c for other, c in needed)]
         case Iterated(_, body, index, domain) | ForEach(body, index, domain):
             return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
     found = [condition for child in children(term) for condition in _conditions(child)]

@@ -9,7 +9,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from symprob.algebra.evaluate import COUNTS, NotRational, constant
+from symprob.algebra.evaluate import COMPARISONS, COUNTS, NotRational, constant
 from symprob.algebra.tables import Key, Pool, eliminations, picker, potential, total, within_limit
 from symprob.algebra.tables import product as multiplied
 from symprob.kernel.factorisation import Link
@@ -39,7 +39,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ConditionalTable, Joint, Potential, Value
-from symprob.terms.tree import children, is_event, map_children, random_names
+from symprob.terms.tree import children, is_event, kinds, map_children, random_names
 
 FEW = 256
 """An expression with so few outcomes is one table, and is not taken apart."""
@@ -80,6 +80,7 @@ class Factors:
                 raise NotRational(name)
             self._ranges[name] = (value,)
         self._columns: dict[Term, Term] = {}
+        self._totals: dict[tuple[object, ...], Term] = {}
         self._kinds: dict[Term, dict[Value, Value]] = {}
         self._fresh = 0
         if any(None in link.rows for link in self.links):
@@ -192,20 +193,20 @@ class Factors:
             if tests is not None:
                 first: dict[tuple[Value, ...], Value] = {}
                 values = dict.fromkeys(value for name in link.names for value in self._ranges[name])
-                kinds = {v: first.setdefault(tuple(value_at(t, {n: v}) for n, t in tests), v) for v in values}
-                self._kinds[link.names[0]] = kinds
+                alike = {v: first.setdefault(tuple(value_at(t, {n: v}) for n, t in tests), v) for v in values}
+                self._kinds[link.names[0]] = alike
                 self._ranges |= dict.fromkeys(link.names, tuple(first.values()))
 
     def _draws(self, link: Link, cases: list[tuple[Key, Outcome, Row]]) -> list[Potential]:
         """A chain whose state is what has been drawn. Draws are exchangeable, so those not wanted are passed over."""
-        kinds, urns = self._kinds.get(link.names[0], {}), []
+        alike, urns = self._kinds.get(link.names[0], {}), []
         for key, case, row in cases:
             distribution = row.distribution(case) or row.given
             urn: dict[Value, Fraction] = {}
             for value, weight in masses(distribution.urn if isinstance(distribution, Draws) else distribution).items():
                 if (count := constant(weight)) is None:
                     raise NotRational(weight)
-                urn[kinds.get(value, value)] = urn.get(kinds.get(value, value), 0) + count
+                urn[alike.get(value, value)] = urn.get(alike.get(value, value), 0) + count
             urns.append((key, urn, sum(urn.values()), int(row.joint)))
         tables: list[Potential] = []
         before: list[Term] = []
@@ -245,6 +246,8 @@ class Factors:
 
     def _worked(self, term: Term) -> Term:
         kind = Event if is_event(term) else Variable
+        if len(random_names(term)) > 2:
+            term = map_children(term, self._without_definitions)
         names = random_names(term)
         if len(names) > 1 and prod(len(self._ranges[name]) for name in names) > FEW:
             if isinstance(term, AllDifferent):
@@ -256,7 +259,16 @@ class Factors:
                 return self._folded(term, fold, kind)
             term = map_children(term, self._inner)
             names = random_names(term)
+        numeric = not any(isinstance(value, str) for name in names for value in self._ranges[name])
+        if numeric and isinstance(term, Relation) and term.operator in COMPARISONS and names == [term.left, term.right]:
+            return self._function(kind, names, COMPARISONS[term.operator])
         return self._function(kind, names, lambda *values: value_at(term, dict(zip(names, values, strict=True))))
+
+    def _without_definitions(self, term: Term) -> Term:
+        """Each `let` name is worked out once, however often it is used."""
+        if isinstance(term, Named) and len(random_names(term)) > 1:
+            return self._column(term)
+        return map_children(term, self._without_definitions) if Named in kinds(term) else term
 
     def _inner(self, term: Term) -> Term:
         """An operand, as a name; a set of values keeps its shape."""
@@ -272,16 +284,27 @@ class Factors:
         for other in others:
             same = first == other
             step = (lambda a: fold(a, a)) if same else fold
-            first = self._function(Variable if isinstance(term, Count) else kind, [first, other][same:], step)
+            result = Variable if isinstance(term, Count) else kind
+            if (key := (fold, first, other)) not in self._totals:
+                self._totals[key] = self._function(result, [first, other][same:], step)
+            first = self._totals[key]
         if isinstance(term, Count):
             count, holds = whole(term.count), COUNTS[term.kind]
             return self._function(Event, [first], lambda found: bool(holds(found, count)))
         return first
 
+    def _combinations(self, names: list[Term]) -> Iterable[Key]:
+        """Only those that occur, if one table has all the names."""
+        size = prod(len(self._ranges[name]) for name in names)
+        for table in self.tables if size > FEW and len(names) > 1 else ():
+            if all(name in table.names for name in names):
+                return dict.fromkeys(map(picker(table.names, names), table.keys))
+        within_limit(size)
+        return product(*(self._ranges[name] for name in names))
+
     def _function(self, kind: type[Variable | Event], names: list[Term], value: Callable[..., Value]) -> Term:
         seconds_left()
-        within_limit(prod(len(self._ranges[name]) for name in names))
-        keys = tuple([(*key, value(*key)) for key in product(*(self._ranges[name] for name in names))])
+        keys = tuple([(*key, value(*key)) for key in self._combinations(names)])
         result = self._new(kind)
         self._ranges[result] = tuple(dict.fromkeys([key[-1] for key in keys]))
         self.tables.append(Potential((*names, result), keys, (1,) * len(keys)))

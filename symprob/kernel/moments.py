@@ -5,22 +5,27 @@ Each function returns the name of its law and the formula, or None if it does no
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.chances import FEW_TERMS, Formula, row_under
+from symprob.algebra.tables import picker
+from symprob.kernel.chances import FEW_TERMS, Formula, row_under, table_of
 from symprob.kernel.families import support
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
-from symprob.kernel.totals import SCORE, independent_rows, successes, summands
+from symprob.kernel.totals import SCORE, independent_rows, score_at, successes, summands
 from symprob.kernel.variables import put_in, range_of, settled, unrolled, value_at
-from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract, value_term
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
+from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     Call,
     Constant,
+    Do,
     Family,
+    If,
     Named,
     Negative,
     Power,
@@ -37,7 +42,9 @@ from symprob.terms.nodes import (
     Values,
     Weights,
 )
-from symprob.terms.tree import children, free_symbols, is_event, random_names, substitute, walk
+from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.statements import Distributed
+from symprob.terms.tree import children, free_symbols, is_event, kinds, random_names, substitute, walk
 
 TWO = number(2)
 
@@ -55,7 +62,21 @@ def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     found = row_under(hypotheses, name, statistic.given)
     if statistic.name not in ("E", "Var") or not is_plain(statistic):
         return None
-    match found[0].marginal(name, found[1]) if found else successes(hypotheses, summands(name), statistic.given):
+    family = found[0].marginal(name, found[1]) if found else successes(hypotheses, summands(name), statistic.given)
+    return _moment_of(family, statistic.name, squared)
+
+
+def by_line(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """E[Y | X] or Var(Y | X) as a formula in X, when Y's line is given just that."""
+    source = hypotheses.factorisation.structure.sources.get(statistic.arguments[0])
+    for row in source.rows if source and statistic.name in ("E", "Var") else ():
+        if isinstance(row.claim, Distributed) and {*row.bare, *conjuncts(row.given)} == set(conjuncts(statistic.given)):
+            return _moment_of(row.claim.distribution, statistic.name, False)
+    return None
+
+
+def _moment_of(family: Term | None, name: str, squared: bool) -> Formula:
+    match family:
         case Family("Bernoulli", (p,)):
             mean, variance = p, multiply(p, subtract(ONE, p))
         case Family("Binomial", (n, p)):
@@ -71,7 +92,7 @@ def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
             return None
     if squared:
         return "second-moment", add(variance, Power(mean, TWO))
-    return ("family-mean", mean) if statistic.name == "E" else ("family-variance", variance)
+    return ("family-mean", mean) if name == "E" else ("family-variance", variance)
 
 
 def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
@@ -82,6 +103,30 @@ def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
         return None
     pairs = [(settled(put_in(statistic.arguments[0], {names[0]: v})), weight) for v, weight in rows[0].items()]
     return "row-mean", add(*(value if weight == ONE else multiply(value, weight) for value, weight in pairs))
+
+
+def by_average(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """A mean over a table of counts: the total of the rows that meet the condition, over their number."""
+    table = table_of(hypotheses, statistic)
+    if statistic.name != "E" or not is_plain(statistic) or Do in kinds(statistic) or not table or table.kind == "joint":
+        return None
+    names, (quantity,) = random_names(statistic), statistic.arguments
+    shorter, given = picker(table.variables, names), both(statistic.given)
+    counts = {weight: score_at(weight, {}) for weight in set(table.weights)}
+    totals: defaultdict[int, int] = defaultdict(int)
+    size: Fraction | int = 0
+    for place, (key, weight) in enumerate(zip(map(shorter, table.rows), table.weights, strict=True)):
+        if not place % 4096:
+            seconds_left()
+        if any(cell is None for cell in key):
+            return None
+        outcome = dict(zip(names, key, strict=True))
+        if (count := counts[weight]) and (statistic.given is None or value_at(given, outcome)):
+            value = score_at(quantity, outcome)
+            totals[value.denominator * count.denominator] += value.numerator * count.numerator
+            size += count
+    total = sum((Fraction(above, below) for below, above in totals.items()), Fraction(0))
+    return ("average", Ratio(spelt(total, decimals=True), spelt(Fraction(size), decimals=True))) if size else None
 
 
 def _multiple(term: Term) -> tuple[Term, Term] | None:
@@ -96,7 +141,8 @@ def _multiple(term: Term) -> tuple[Term, Term] | None:
         case Call("mean", arguments) if Run not in map(type, arguments):
             return Ratio(ONE, number(len(arguments))), add(*arguments)
         case Negative(inner):
-            return Negative(ONE), inner
+            found = None if isinstance(inner, Named) else _multiple(inner)
+            return (Negative(found[0]), found[1]) if found else (Negative(ONE), inner)
     return None
 
 
@@ -253,9 +299,39 @@ def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
     return found[0] if len(found) == 1 else Values(found)
 
 
-def from_distribution(statistic: Statistic, quantity: Term, distribution: Weights) -> Formula:
-    """E of a function of the quantity; or its median, a quantile, or its most probable values."""
+def summarised(statistic: Statistic) -> Term:
+    """What a median, a quantile or `map` is of."""
+    several = statistic.name == "map" and len(statistic.arguments) > 1
+    return Values(statistic.arguments) if several else statistic.arguments[0]
+
+
+def piecewise(pieces: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
+    for condition, value in reversed(pieces):
+        otherwise = If(condition, value, otherwise)
+    return otherwise
+
+
+def _cumulative(event: Term, quantity: Term, pairs: list[tuple[Term, Term]]) -> Formula:
+    """P(X <= x) and its like, as a step function of x."""
+    if not (isinstance(event, Relation) and event.left == quantity and isinstance(event.right, Symbol)):
+        return None
+    if event.operator not in ("<", "<=", ">", ">="):
+        return None
+    values, weights = zip(*sorted(pairs, key=lambda pair: score_at(pair[0], {})), strict=True)
+    totals = [add(*(weights[:i] if event.operator[0] == "<" else weights[i:])) for i in range(len(values) + 1)]
+    totals = [total if (exact := constant(total)) is None else spelt(exact, in_decimals(weights)) for total in totals]
+    before = [Relation(event.right, "<" if event.operator in ("<=", ">") else "<=", value) for value in values]
+    return "cumulative", piecewise(list(zip(before, totals, strict=False)), totals[-1])
+
+
+def from_distribution(statistic: Statistic | Probability, quantity: Term, distribution: Weights) -> Formula:
+    """E of a function of the quantity; or its distribution function, a quantile, or its most probable values.
+
+    The quantity is Values when the distribution is a joint one.
+    """
     pairs = [(v, w) for v, w in zip(distribution.values, distribution.weights, strict=True) if constant(w) != 0]
+    if isinstance(statistic, Probability):
+        return _cumulative(statistic.event, quantity, pairs)
     if statistic.name == "E" and is_plain(statistic) and not is_event(quantity):
         shape = substitute(statistic.arguments[0], {quantity: SCORE})
         if random_names(shape) != [SCORE]:
@@ -263,7 +339,7 @@ def from_distribution(statistic: Statistic, quantity: Term, distribution: Weight
         terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
         return "expectation", add(*terms)
     weights = [value for _, weight in pairs if (value := constant(weight)) is not None]
-    if statistic.arguments[0] != quantity or len(weights) < len(pairs):
+    if summarised(statistic) != quantity or len(weights) < len(pairs):
         return None
     if statistic.name == "map":
         return "most-probable", best([value for value, _ in pairs], weights)

@@ -118,6 +118,11 @@ def by_total(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         return under_distribution(hypotheses, family, lambda total: holds(int(total) + shift))
     if rows := independent_rows(hypotheses, [name for name, _ in free], background):
         scores = [_scores(name, term, row) for (name, term), row in zip(free, rows, strict=True)]
+        if len(scores) > 2 and len(scores[0]) == 2 and all(score == scores[0] for score in scores):
+            # Steps of two sizes: the total tells how many were the larger.
+            low, high = sorted(scores[0])
+            family, least = Family("Binomial", (number(len(scores)), scores[0][high])), shift + len(scores) * low
+            return under_distribution(hypotheses, family, lambda k: holds(least + int(k) * (high - low)))
         return "convolution", _convolved(scores, lambda total: holds(total + shift))
     return None
 

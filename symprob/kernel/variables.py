@@ -16,18 +16,22 @@ from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, nega
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
+    Call,
+    Constant,
     Event,
     Family,
     If,
     Iterated,
     Label,
     Named,
+    Odds,
     Power,
     Probability,
     Ratio,
     Relation,
     Span,
     Statistic,
+    Symbol,
     Term,
     Values,
     Variable,
@@ -40,7 +44,7 @@ from symprob.terms.statements import (
     Network,
     Value,
 )
-from symprob.terms.tree import children, is_event, map_children, random_names, substitute, written_out
+from symprob.terms.tree import children, is_event, kinds, map_children, random_names, substitute, written_out
 
 if TYPE_CHECKING:
     from symprob.kernel.hypotheses import Hypotheses
@@ -81,6 +85,21 @@ def value_at(term: Term, outcome: Mapping[Term, Value]) -> Value:
         return truth(term, lookup) if is_event(term) else simplest(evaluate(term, lookup))
     except (TypeError, AttributeError, ZeroDivisionError):
         raise NotRational(term) from None
+    except NotRational as fault:
+        if is_event(term) and isinstance(fault.args[0], Call | Constant | Power):
+            return _irrational_truth(put_in(term, outcome))
+        raise
+
+
+def _irrational_truth(statement: Term) -> bool:
+    """As in abs(X - 2) <= sqrt(5), once X has its value."""
+    if not kinds(statement).isdisjoint((Symbol, Variable, Event, Label, Probability, Odds, Statistic)):
+        raise NotRational(statement)
+    from symprob.algebra.exact import decided
+
+    if (holds := decided(statement)) is None:
+        raise NotRational(statement)
+    return holds
 
 
 def has_value(term: Term, value: Value) -> Term:
@@ -276,7 +295,8 @@ def weighted_sum(known: Domains, quantity: Term, given: Term | None) -> Term:
     for outcome in assignments(known, names):
         _closed(list(outcome.values()), quantity)
         value = settled(_at(quantity, outcome))
-        terms.append(multiply(value, P(happening(outcome), given)) if names else value)
+        if len(names) < 2 or constant(value) != 0:
+            terms.append(multiply(value, P(happening(outcome), given)) if names else value)
     return add(*terms)
 
 

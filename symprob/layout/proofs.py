@@ -101,6 +101,8 @@ class Narrator:
             return not (first or numbers_in)
         if step.backwards != following.backwards:
             return False
+        if laws == {"distribution"}:
+            return True
         if laws <= VALUES:
             return next_laws <= VALUES
         return not first and laws <= SMALL and next_laws <= SMALL

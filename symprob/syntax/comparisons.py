@@ -173,7 +173,7 @@ class Comparisons(Arithmetic):
             return term
         name = self.name(node)
         if values and not name.index and name.name not in self.scope.bindings:
-            if name.name in values.labels:
+            if name.name in values.labels or self._of_its_series(name.name, subject):
                 return Label(name.name)
             if kind(node) == "QUOTED" and values.numeric and not isinstance(cell := value_of(name.name), str):
                 return value_term(cell)
@@ -193,6 +193,11 @@ class Comparisons(Arithmetic):
         ):
             self.imply_whole(term)
         return term
+
+    def _of_its_series(self, label: str, subject: Term | None) -> bool:
+        """A line with `for` may name a state that a chain's start, `W_0 ~ {sun: 1}`, does not have."""
+        stem = subject.name.rpartition("_")[0] if isinstance(subject, Variable) and self.scope.bindings else ""
+        return bool(stem) and any(owner.name.rpartition("_")[0] == stem for owner in self.scope.owners(label))
 
     def _no_such_value(self, node: Node, subject: Term | None, values: Range) -> Exception:
         text = clipped(node.strip('"')) if isinstance(node, Token) else self.text(node)

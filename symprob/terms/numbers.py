@@ -9,7 +9,7 @@ from symprob.terms.build import decimal, number
 from symprob.terms.nodes import Number, Ratio, Term, Weights
 from symprob.terms.tree import walk
 
-MOST_PLACES = 10
+MOST_PLACES = 12
 
 
 def in_decimals(terms: Iterable[Term]) -> bool:

@@ -16,7 +16,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.laws.networks import factors_for, read_off
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Rewrite, Step
-from symprob.terms.build import SURE, ZERO, conjuncts, number
+from symprob.terms.build import SURE, ZERO, both, conjuncts, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -26,6 +26,7 @@ from symprob.terms.nodes import (
     Label,
     Odds,
     Probability,
+    Ratio,
     Record,
     Relation,
     Span,
@@ -145,7 +146,7 @@ class Planner:
             finally:
                 (self._failed, self._tried), self._searching = outer, False
         if move is None or self._length(move) > (SHORT if self._large else MOST_STEPS):
-            move = self.elimination(atom) or move
+            move = self._enumeration(atom) or self.elimination(atom) or move
         if move is None and isinstance(atom, Probability) and (chains := self.borrow(atom)):
             move = Move(cited(chains[-1]), tuple(chains))
         if move:
@@ -183,6 +184,8 @@ class Planner:
         needed = [c for c in conditions(rewrite.replacement) if c not in granted and not self._implied(c, granted)]
         if rewrite.target in inner or not all(self.established(c) for c in needed if _is_possibility(c)):
             return None
+        if any(isinstance(c, Relation) and constant(c.left) is not None and not self.holds(c) for c in needed):
+            return None
         found = []
         for each in inner:
             if not (move := self.solve(each) if attempt.lenient else self.textbook(each)):
@@ -199,6 +202,18 @@ class Planner:
         return _is_possibility(condition) and any(
             set(_events(condition)) <= set(_events(wider)) for wider in granted if _is_possibility(wider)
         )
+
+    def _enumeration(self, atom: Term) -> Move | None:
+        """In a small network, the branches above and below the bar say more than a summary of tables would."""
+        if not isinstance(atom, Probability) or not atom.given or self._large or len(random_names(atom)) > FEW_NODES:
+            return None
+        parts = Probability(both(atom.event, atom.given)), Probability(atom.given)
+        sums = [found for part in parts if (found := self.by(part, "branches", part))]
+        if len(sums) < len(parts) or not constant(sums[1].replacement):
+            return None
+        self.moves |= {found.target: Move(found) for found in sums}
+        quotient = Rewrite("definition", (atom.event, atom.given, SURE), atom, Ratio(*parts))
+        return Move(quotient, (), 1, frozenset(parts))
 
     def elimination(self, atom: Term) -> Move | None:
         if atom not in self._eliminated:
@@ -247,8 +262,12 @@ class Planner:
         """Whether a condition is known to hold in every model."""
         if not isinstance(condition, Relation):
             return False
-        if condition in self._written or (_is_possibility(condition) and all(map(_is_do, _events(condition)))):
+        if condition in self._written:
             return True
+        if _is_possibility(condition) and (done := list(filter(_is_do, _events(condition)))):
+            if not (seen := [event for event in _events(condition) if event not in done]):
+                return True
+            condition = Relation(Probability(both(*seen), both(*done)), ">", ZERO)
         left, right = self.value(condition.left), self.value(condition.right)
         return left is not None and right is not None and self.holds(Relation(left, condition.operator, right))
 

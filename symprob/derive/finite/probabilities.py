@@ -10,8 +10,19 @@ from msgspec.structs import replace
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
+from symprob.derive.finite.causes import observed
 from symprob.derive.finite.planner import Planner, Try, atoms
-from symprob.derive.finite.survey import MOST_CASES, MOST_PARTS, above, direct, few_tables, listable, opened, row_cases
+from symprob.derive.finite.survey import (
+    MOST_CASES,
+    MOST_PARTS,
+    above,
+    direct,
+    few_tables,
+    is_intricate,
+    listable,
+    opened,
+    row_cases,
+)
 from symprob.derive.writing import given as stated
 from symprob.kernel import chances, totals, trials
 from symprob.kernel.independence import independent
@@ -49,13 +60,13 @@ class Moves:
     def _interventions(self) -> Iterator[Try | Rewrite | None]:
         done = both(*(part for part in conjuncts(self.given) if isinstance(part, Do)))
         if seen := [part for part in conjuncts(self.given) if not isinstance(part, Do)]:
+            yield from observed(self.planner, self.quantity)
             yield self.by("definition", self.event, both(*seen), done) if listable(self.planner, self.given) else None
             return
         formula, numbers = (self.direct(rule) for rule in (IN_FORMULAS, IN_NUMBERS))
         short = formula and len(atoms(formula.replacement)) <= MOST_PARTS
         yield self._cut(formula) if short else None
-        adjusted = self.by("adjustment", self.quantity)
-        yield adjusted if adjusted and len(atoms(adjusted.replacement)) <= 2 * MOST_CASES else None
+        yield from observed(self.planner, self.quantity)
         yield Try(self._cut(numbers), last_resort=True)
 
     def _cut(self, found: Rewrite | None) -> Rewrite | None:
@@ -201,7 +212,7 @@ class Moves:
                 return has_value(free[0], inside[0])
             if 1 < len(inside) <= 4:
                 return Relation(free[0], "in", Values(tuple(map(value_term, inside))))
-        return put_in(inner, fixed) if isinstance(inner, Relation) else event
+        return put_in(inner, fixed) if isinstance(inner, Relation) and not is_intricate(inner) else event
 
     def _null(self, part: Term) -> Try | None:
         """The event lies within a part that has probability 0."""
@@ -282,7 +293,10 @@ class Moves:
         """By the values of the first name that is left open."""
         fixed = dict(filter(None, map(literal, (*self.parts, *conjuncts(self.given)))))
         names = [name for name in random_names(self.event) if name not in fixed]
-        if not names or literal(self.inner):
+        tangled = any(
+            len(set(random_names(part)) - fixed.keys()) > 3 for part in self.parts if isinstance(part, Relation)
+        )
+        if not names or literal(self.inner) or tangled:
             return None
         name = min(names, key=lambda name: len(above(self.planner, name)))
         values = self.planner.structure.known.get(name, (True, False))

@@ -8,7 +8,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.finite.planner import Planner, atoms, worked_out
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.nodes import Call, Iterated, Label, Term, Values, Weights
+from symprob.terms.nodes import Call, If, Iterated, Label, Term, Values, Weights
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.spelling import plain
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
@@ -88,10 +88,14 @@ class Setter:
 
 def finished(writer: Writer) -> Writer:
     line = writer.line
-    if isinstance(line, Weights):
+    if isinstance(line, Weights | If):
         decimals = in_decimals([line])
-        exact = {weight: constant(weight) for weight in line.weights}
+        exact = {weight: constant(weight) for weight in (line.weights if isinstance(line, Weights) else _pieces(line))}
         results = {w: worked_out(w) if value is None else spelt(value, decimals) for w, value in exact.items()}
         laws = {weight: "algebra" if value is None else "arithmetic" for weight, value in exact.items()}
         return writer.rewrite(*(Rewrite(laws[w], (w, result), w, result) for w, result in results.items()))
     return writer if isinstance(line, Label | Values) or random_names(line) else writer.finish()
+
+
+def _pieces(term: Term) -> list[Term]:
+    return [*_pieces(term.then), *_pieces(term.otherwise)] if isinstance(term, If) else [term]

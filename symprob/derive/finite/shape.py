@@ -12,10 +12,10 @@ from math import lcm
 
 from symprob.algebra.evaluate import NotRational, constant, truth
 from symprob.algebra.graphs import Parents, ancestors, separated
-from symprob.kernel.chances import row_total
+from symprob.kernel.chances import row_total, table_of
 from symprob.kernel.conditions import possible
 from symprob.kernel.families import masses, support
-from symprob.kernel.independence import fixed_by
+from symprob.kernel.independence import equations, fixed_by, outcomes
 from symprob.kernel.rows import Row, Source, Structure, literal
 from symprob.kernel.variables import Outcome, happening, table_total, value_at
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
@@ -54,8 +54,8 @@ class Shape:
                 self._source(source)
             for claim in structure.loose:
                 self._loose(claim)
-            if not all(map(self._has, self.hypotheses.independences)):
-                raise Misshapen
+            for independence in self.hypotheses.independences:
+                self.relations += () if self._has(independence) else self._in_cells(independence)
             self.relations += self._unwitnessed()
         except (NotRational, TypeError):
             raise Misshapen from None
@@ -161,6 +161,15 @@ class Shape:
         if separated(self.parents, groups, fixed, ties):
             return True
         return claim.given is not None and separated(self._edges_under(claim.given), groups, fixed, ties)
+
+    def _in_cells(self, claim: Independent) -> Iterator[Relation]:
+        """Between the columns of a joint table, an independence is a set of equations in its cells."""
+        table = table_of(self.hypotheses, claim)
+        if not table or table.kind != "joint" or claim.given or claim.whether or free_symbols(claim):
+            raise Misshapen
+        if not all(outcomes(self.hypotheses, member) for member in claim.members):
+            raise Misshapen
+        return equations(self.hypotheses, claim)
 
     def _edges_under(self, given: Term) -> Parents:
         edges = dict(self.parents)

@@ -14,7 +14,22 @@ from symprob.kernel.laws.variables import applied, is_number
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.totals import summands
 from symprob.terms.build import both, conjuncts, number
-from symprob.terms.nodes import Call, Do, Family, Iterated, Named, Odds, Probability, Span, Statistic, Term, Weights
+from symprob.terms.nodes import (
+    Call,
+    Do,
+    Family,
+    Iterated,
+    Named,
+    Odds,
+    Probability,
+    Relation,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Weights,
+)
 from symprob.terms.numbers import is_long
 from symprob.terms.tree import children, free_symbols, is_event, random_names
 
@@ -24,6 +39,13 @@ MOST_VALUES = 12
 
 def moves(planner: Planner, atom: Term) -> Iterator[Try]:
     match atom:
+        case Probability(Relation(quantity, "<" | "<=" | ">" | ">=", Symbol())) if is_number(atom):
+            if _outcomes(planner, quantity) <= MOST_VALUES**2:
+                yield _from_distribution(planner, atom, quantity)
+        case Statistic("E" | "Var" | "Cov", _, given) if sum(not is_event(part) for part in conjuncts(given)) == 1:
+            yield Try(planner.by(atom, "line-moment", atom))
+            few = _outcomes(planner, *(part for part in conjuncts(given) if not is_event(part))) <= MOST_VALUES
+            yield Try(planner.by(atom, "each-condition", atom) if few else None, lenient=True)
         case Probability() if is_number(atom):
             yield from Moves(planner, atom)
         case Odds(event, given):
@@ -80,11 +102,15 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         return
     observed = Do not in map(type, conjuncts(statistic.given))
     yield Try(direct(planner, moments.by_symmetry, statistic))
+    table = chances.table_of(planner.hypotheses, statistic)
+    if table and table.file:
+        by_moments = None if statistic.name == "E" else planner.by(statistic, _by_definition(statistic), statistic)
+        yield Try(by_moments or direct(planner, moments.by_average, statistic), lenient=True)
     if observed and _has_formula(planner, statistic):
         yield Try(direct(planner, moments.by_family, statistic))
     if observed and listable(planner, statistic.given):
         linear = direct(planner, moments.by_linearity, statistic)
-        if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(statistic):
+        if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(planner, statistic, linear):
             yield Try(linear, lenient=True)
         yield Try(_by_cases(planner, statistic), lenient=True)
     if statistic.name != "E":
@@ -127,8 +153,12 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
     return False
 
 
-def _entangled(statistic: Statistic) -> bool:
-    """Under a condition on the terms of a sum, its distribution is a shorter way than each term's."""
+def _entangled(planner: Planner, statistic: Statistic, linear: Rewrite) -> bool:
+    """Under a condition on the terms of a sum, or with many covariances, its distribution is the shorter way."""
+    if linear.law == "variance-sum" and len(summands(statistic.arguments[0])) > 2:
+        few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES**2
+        if few and planner.elimination(Statistic("distribution", statistic.arguments, statistic.given)):
+            return True
     several = len(random_names(*summands(statistic.arguments[0]))) > 1 and statistic.name != "Cov"
     tied = not set(random_names(*statistic.arguments)).isdisjoint(random_names(statistic.given))
     return several and tied and not free_symbols(statistic.arguments[0])
@@ -159,8 +189,10 @@ def _underlying(quantity: Term) -> Term:
     return quantity if whole else _underlying(inner[0]) if not is_event(inner[0]) else quantity
 
 
-def _from_distribution(planner: Planner, statistic: Statistic, quantity: Term) -> Try:
-    listed = Statistic("distribution", (quantity,), statistic.given)
+def _from_distribution(planner: Planner, statistic: Statistic | Probability, quantity: Term) -> Try:
+    listed = Statistic(
+        "distribution", quantity.members if isinstance(quantity, Values) else (quantity,), statistic.given
+    )
     if not planner.solve(listed):
         return Try(None)
     chains = tuple(planner.lemma(listed))
@@ -169,15 +201,15 @@ def _from_distribution(planner: Planner, statistic: Statistic, quantity: Term) -
     found = applied(lambda _, asked: moments.from_distribution(asked, quantity, weights), planner.hypotheses, statistic)
     if found is None:
         return Try(None)
-    value = constant(found[1]) if statistic.name == "E" and is_long(weights) else None
+    value = constant(found[1]) if found[0] == "expectation" and is_long(weights) else None
     written = () if value is None else (number(value),)
     result = written[0] if written else found[1]
     return Try(Rewrite(found[0], (statistic, chains[-1].conclusion, *written), statistic, result), chains)
 
 
 def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
-    if statistic.name == "quantile" or len(statistic.arguments) == 1:
-        yield _from_distribution(planner, statistic, statistic.arguments[0])
+    if statistic.name != "median" or len(statistic.arguments) == 1:
+        yield _from_distribution(planner, statistic, moments.summarised(statistic))
 
 
 def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -187,7 +219,11 @@ def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         parts = conjuncts(statistic.given)
         own = set(random_names(*statistic.arguments))
         later = [part for part in parts if own <= above(planner, part) and own.isdisjoint(random_names(part))]
-        if later and own.isdisjoint(random_names(statistic.given)):
+        if (
+            later
+            and own.isdisjoint(random_names(statistic.given))
+            and not chances.table_of(planner.hypotheses, statistic)
+        ):
             background = both(*(part for part in parts if part not in later))
             yield Try(planner.by(statistic, "bayes-each", statistic, both(*later), background))
         yield Try(listed, last_resort=True)

@@ -13,8 +13,8 @@ from symprob.kernel.laws.variables import Rule, applied
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.variables import happening, range_of
 from symprob.terms.build import both, conjuncts
-from symprob.terms.nodes import And, Count, Named, Not, Or, Term
-from symprob.terms.tree import random_names
+from symprob.terms.nodes import And, Count, If, Named, Not, Or, Term
+from symprob.terms.tree import kinds, random_names, walk
 
 MOST_CASES = 8
 MOST_PARTS = 10
@@ -26,6 +26,12 @@ def opened(event: Term) -> Term:
     while isinstance(event, Named):
         event = event.definition
     return event
+
+
+def is_intricate(term: Term) -> bool:
+    """Whether one `let` name with cases is built on another, as a walk's positions are: written out, it is vast."""
+    names = (part for part in walk(term) if isinstance(part, Named))
+    return any({Named, If} <= kinds(name.definition) for name in names)
 
 
 def direct(planner: Planner, rule: Rule, quantity: Term) -> Rewrite | None:
@@ -41,7 +47,8 @@ def listable(planner: Planner, event: Term | None) -> bool:
             return len(parts) <= 4 * MOST_PARTS and all(listable(planner, part) for part in parts)
         case Not(inner):
             return listable(planner, inner)
-    return planner.structure.outcomes(random_names(event)) <= MOST_LISTED
+    most = MOST_CASES**2 if event and is_intricate(event) else MOST_LISTED
+    return planner.structure.outcomes(random_names(event)) <= most
 
 
 def above(planner: Planner, term: Term | None) -> set[Term]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from symprob.derive.finite.comparing import both_sides
+from symprob.derive.finite.comparing import both_sides, by_independence
 from symprob.derive.finite.setting import Setter, distinct
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.proof import Chain, Step
@@ -21,12 +21,15 @@ def in_symbols(setter: Setter, fact: Term) -> tuple[Chain, ...] | None:
     """A fact such as E[X] = 5, with each side's formula in its place: 20 p = 5."""
     if not isinstance(fact, Relation) or fact.operator != "=" or (sides := both_sides(setter, fact)) is None:
         return None
-    chains, left, _ = sides
+    (chains, left, _), hypotheses = sides, setter.planner.hypotheses
     by_start = {chain.start: chain for chain in chains}
     writer = Writer(left)
     if fact.left in by_start:
         writer.step(Step(fact.left, (cited(by_start[fact.left]),), backwards=True))
-    writer.becomes(fact.right, "given", fact)
+    if fact not in hypotheses.claims and (independence := by_independence(hypotheses, fact)):
+        writer.step(independence.chains[0].steps[0])
+    else:
+        writer.becomes(fact.right, "given", fact)
     if fact.right in by_start:
         writer.rewrite(cited(by_start[fact.right]))
     return (*chains, writer.chain())

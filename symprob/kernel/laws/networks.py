@@ -7,19 +7,19 @@ from functools import partial
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tables import Pool, formulas, product, total
+from symprob.kernel.causes import Effect
 from symprob.kernel.chances import by_branches
 from symprob.kernel.context import Context, need
-from symprob.kernel.factors import Factors, interventions
+from symprob.kernel.factors import Factors
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import independence, irrelevance
 from symprob.kernel.laws.variables import declare, is_number
-from symprob.kernel.variables import assignments, happening, has_value
-from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, number, value_term
-from symprob.terms.build import probability as P
+from symprob.kernel.variables import has_value
+from symprob.terms.build import ZERO, add, both, conjuncts, number, value_term
 from symprob.terms.nodes import Do, Probability, Ratio, Relation, Statistic, Term, Weights
 from symprob.terms.statements import Potential, SummedOut
-from symprob.terms.tree import is_event, random_names
+from symprob.terms.tree import is_event
 from symprob.terms.wording import Phrase
 
 IN_NUMBERS, IN_FORMULAS = partial(by_branches, in_numbers=True), partial(by_branches, in_numbers=False)
@@ -43,20 +43,27 @@ def intervention(context: Context, quantity: Probability, formula: Term) -> Rela
     return Relation(quantity, "=", formula)
 
 
-@law("adjustment", Phrase("adjusting for the parents", "поправка на родителей", "对父节点进行调整"))
-def adjustment(context: Context, quantity: Probability) -> Relation:
-    """With the edges into a name cut, its parents keep their own distribution, and all below them their rows."""
+def _identified(quantity: Probability, formula: Term | None) -> Relation:
     need(isinstance(quantity, Probability) and is_number(quantity), "that is not a probability")
-    hypotheses, cut = context.hypotheses, interventions(quantity.given)
-    need(len(cut) == 1 and not _observes(quantity), "that is not one intervention")
-    (name,) = cut
-    names = {name, *random_names(quantity.event)}
-    network = next((network for network in hypotheses.networks if names <= set(network.nodes)), None)
-    need(network and name not in random_names(quantity.event), "that is not about the other nodes of a network")
-    assert network
-    cases = map(happening, assignments(hypotheses.diagram.domains, network.parents[network.nodes.index(name)]))
-    terms = [multiply(P(quantity.event, happening(cut), case), *[P(case)] * (case != SURE)) for case in cases]
-    return Relation(quantity, "=", add(*terms))
+    need(formula, "the graph does not meet the criterion")
+    assert formula
+    return Relation(quantity, "=", formula)
+
+
+@law("no-effect", Phrase("setting a node affects only its descendants", "вмешательство влияет лишь на потомков",
+                         "干预只影响后代节点"))  # fmt: skip
+def no_effect(context: Context, quantity: Probability) -> Relation:
+    return _identified(quantity, Effect(context.hypotheses, quantity).none())
+
+
+@law("adjustment", Phrase("back-door adjustment", "поправка по критерию «чёрного хода»", "后门调整"))
+def adjustment(context: Context, quantity: Probability, *names: Term) -> Relation:
+    return _identified(quantity, Effect(context.hypotheses, quantity).back_door(names))
+
+
+@law("front-door", Phrase("front-door adjustment", "поправка по критерию «парадного входа»", "前门调整"))
+def front_door(context: Context, quantity: Probability, mediator: Term) -> Relation:
+    return _identified(quantity, Effect(context.hypotheses, quantity).front_door(mediator))
 
 
 @law("d-separation", SEPARATION)

@@ -8,7 +8,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.ranges import calculable
-from symprob.terms.build import ZERO, add, multiply, subtract
+from symprob.terms.build import ONE, ZERO, add, multiply, subtract
 from symprob.terms.nodes import Probability, Relation, Symbol, Term
 from symprob.terms.wording import Phrase
 
@@ -69,10 +69,14 @@ def squeeze(context: Context, quantity: Term, value: Term) -> Relation:
 
 
 def chances(context: Context) -> list[Term]:
-    """The symbols that a fact equates with a probability."""
+    """The symbols that a fact equates with a probability, or that the facts keep between 0 and 1."""
     sides = [(fact.left, fact.right) for fact in context.hypotheses.relations if fact.operator == "="]
     pairs = [*sides, *((right, left) for left, right in sides)]
-    return [symbol for symbol, other in pairs if isinstance(symbol, Symbol) and isinstance(other, Probability)]
+    found: list[Term] = [name for name, other in pairs if isinstance(name, Symbol) and isinstance(other, Probability)]
+    for symbol in context.hypotheses.symbols.difference(found):
+        if context.oracle(Relation(symbol, ">=", ZERO)) and context.oracle(Relation(symbol, "<=", ONE)):
+            found.append(symbol)
+    return found
 
 
 @law("root", Phrase("the only root in [0, 1]", "единственный корень на [0, 1]", "[0, 1] 内的唯一根"))

@@ -19,8 +19,8 @@ from symprob.kernel.variables import assignments, by_moments, expanded, happenin
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Symbol, Term, Weights
-from symprob.terms.tree import is_event
+from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Symbol, Term, Values, Variable, Weights
+from symprob.terms.tree import is_event, random_names
 from symprob.terms.wording import Phrase
 
 GIVEN = Phrase("given values", "по условию", "代入已知")
@@ -47,6 +47,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     ),
     "each-case": (find_law("total-probability").title, (chances.by_each_case,)),
     "row-mean": (EXPECTATION, (moments.by_values,)),
+    "average": (Phrase("average over the rows", "среднее по наблюдениям", "各行的平均值"), (moments.by_average,)),
     "second-moment": (
         Phrase("the variance plus the mean squared", "дисперсия плюс квадрат среднего", "方差加均值的平方"),
         (moments.by_family,),
@@ -168,6 +169,27 @@ def each_value(context: Context, term: Term) -> Relation:
     return Relation(term, "=", expanded(context.hypotheses, term))
 
 
+@law("line-moment", Phrase("known for its family", "известно для этого распределения", "该分布的已知结果"))
+def line_moment(context: Context, statistic: Statistic) -> Relation:
+    found = moments.by_line(context.hypotheses, statistic)
+    need(found, "no line gives that")
+    assert found
+    return Relation(statistic, "=", found[1])
+
+
+@law("each-condition", Phrase("for each value", "при каждом значении", "对每个取值"))
+def each_condition(context: Context, statistic: Statistic) -> Relation:
+    """E[Y | X] as a function of X."""
+    (name,) = (part for part in conjuncts(statistic.given) if not is_event(part))
+    need(isinstance(name, Variable) and statistic.name in ("E", "Var", "Cov"), "that is not a moment given a variable")
+    values = range_of(context.hypotheses.diagram.domains, name)
+    need(OTHER not in values, "the variable may have other values")
+    rest = [part for part in conjuncts(statistic.given) if part != name]
+    cases = [has_value(name, value) for value in values]
+    each = [(case, Statistic(statistic.name, statistic.arguments, both(case, *rest))) for case in cases]
+    return Relation(statistic, "=", moments.piecewise(each[:-1], each[-1][1]))
+
+
 @law("mean", EXPECTATION)
 def mean(context: Context, statistic: Statistic) -> Relation:
     need(statistic.name == "E", "that is not a mean")
@@ -221,8 +243,9 @@ def listing(hypotheses: Hypotheses, statistic: Statistic) -> Weights:
         keys = {happening(outcome): happening(outcome) for outcome in assignments(known, statistic.arguments)}
     if value_term(OTHER) in keys.values():
         raise NotRational(statistic)
-    with suppress(GaveUp):
-        keys = {event: key for event, key in keys.items() if given is None or hypotheses.node(event, given)}
+    if given and (hypotheses.exclusions or set(random_names(given)) & set(random_names(*statistic.arguments))):
+        with suppress(GaveUp):
+            keys = {event: key for event, key in keys.items() if hypotheses.node(event, given)}
     return Weights(tuple(keys.values()), tuple(P(event, given) for event in keys))
 
 
@@ -265,11 +288,11 @@ def best_choice(context: Context, call: Call, *worked: Relation) -> Relation:
 
 
 def _summary(name: str, title: Phrase) -> None:
-    def instance(context: Context, statistic: Statistic, premise: Relation, *written: Term) -> Relation:
+    def instance(context: Context, statistic: Statistic | Probability, premise: Relation, *written: Term) -> Relation:
         known, weights = premise.left, premise.right
         need(premise in context.lemmas and premise.operator == "=", "the distribution has not been derived")
         assert isinstance(known, Statistic) and isinstance(weights, Weights)
-        (quantity,) = known.arguments
+        quantity = known.arguments[0] if len(known.arguments) == 1 else Values(known.arguments)
         need((known.name, known.given) == ("distribution", statistic.given), "that is another distribution")
         return worked_out(name, moments.from_distribution(statistic, quantity, weights), statistic, *written)
 
@@ -277,6 +300,7 @@ def _summary(name: str, title: Phrase) -> None:
 
 
 _summary("expectation", EXPECTATION)
+_summary("cumulative", Phrase("adding up the values' probabilities", "накапливаем вероятности", "逐个累加概率"))
 _summary("most-probable", Phrase("the largest probability", "наибольшая вероятность", "概率最大的取值"))
 _summary(
     "least-reaching",

@@ -1,0 +1,76 @@
+"""Questions that take one step before any engine can start: a mean inside an event, or `do` with only a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from symprob.answers.engine import Asked
+from symprob.answers.verdicts import Proved, Refuted, Undefined, Value, Verdict
+from symprob.derive.finite.causes import observed
+from symprob.derive.finite.planner import Planner, atoms
+from symprob.derive.finite.setting import distinct
+from symprob.derive.writing import Writer, cited
+from symprob.kernel.laws.variables import is_number
+from symprob.kernel.proof import Chain, Proof, Rewrite
+from symprob.terms.nodes import Do, Odds, Probability, Relation, Statistic, Term, Values
+from symprob.terms.problem import Find, Prove
+from symprob.terms.tree import children, kinds
+
+Answer = Callable[[Asked], Verdict | None]
+
+
+def _inner_numbers(term: Term) -> list[Term]:
+    """The E[X] of P(X > E[X]) and of E[(X - E[X])^3]."""
+    outer = (atom for atom in atoms(term) if isinstance(atom, Probability | Odds | Statistic))
+    inner = atoms(Values(tuple(child for atom in outer for child in children(atom))))
+    return [atom for atom in inner if isinstance(atom, Probability | Statistic) and is_number(atom)]
+
+
+def with_numbers(question: Find, answer: Answer) -> Verdict | None:
+    """Each inner number is a lemma."""
+    if question.in_terms_of or not (inner := _inner_numbers(question.expression)):
+        return None
+    proofs = []
+    for atom in inner:
+        verdict = answer(Find(atom, line=question.line))
+        if not (isinstance(verdict, Value) and verdict.proof):
+            return replace(verdict, question=question) if isinstance(verdict, Undefined) else None
+        proofs.append(verdict.proof.chains)
+    opening = Writer(question.expression).rewrite(*(cited(chains[-1]) for chains in proofs))
+    return _continued(question, opening, [chain for chains in proofs for chain in chains], answer)
+
+
+def _continued(question: Find, opening: Writer, lemmas: list[Chain], answer: Answer) -> Verdict | None:
+    verdict = answer(replace(question, expression=opening.line))
+    if isinstance(verdict, Value) and verdict.proof:
+        *earlier, last = verdict.proof.chains
+        whole = Chain(opening.start, (*opening.steps, *last.steps))
+        return replace(verdict, question=question, proof=Proof(distinct([*lemmas, *earlier, whole])))
+    return replace(verdict, question=question) if isinstance(verdict, Undefined) else None
+
+
+def by_the_graph(question: Asked, planner: Planner, answer: Answer) -> Verdict | None:
+    """A formula for one probability under `do`, or an equation with one on its left."""
+    match question:
+        case Find(Probability() as quantity):
+            for way in observed(planner, quantity):
+                if isinstance(found := _continued(question, Writer(quantity).rewrite(way), [], answer), Value):
+                    return found
+        case Prove(Relation(Probability() as quantity, "=", right)) if Do not in kinds(right):
+            ways = list(observed(planner, quantity))
+            for way in sorted(ways, key=lambda way: not set(atoms(way.replacement)) <= set(atoms(right)))[:1]:
+                return _compared(question, way, right, planner, answer)
+    return None
+
+
+def _compared(question: Prove, way: Rewrite, right: Term, planner: Planner, answer: Answer) -> Verdict | None:
+    writer = Writer(way.target).rewrite(way)
+    if planner.hypotheses.same(writer.line, right):
+        return Proved(question=question, proof=Proof((writer.chain(),)))
+    verdict = answer(replace(question, statement=Relation(writer.line, "=", right)))
+    if isinstance(verdict, Proved) and verdict.proof:
+        writer.becomes(right, "lemma", verdict.proof.conclusion)
+        return replace(verdict, question=question, proof=Proof((*verdict.proof.chains, writer.chain())))
+    return replace(verdict, question=question) if isinstance(verdict, Refuted) else None
