@@ -62,6 +62,7 @@ VALUES = [
     ("X ~ Poisson(3)", "map(X)", sympy.FiniteSet(2, 3)),
     ("X ~ Poisson(3)", "median(X)", 3),
     ("N ~ Poisson(1); Y ~ Uniform(0, 1); independent N, Y", "P(N Y = 0)", exp(-1)),
+    ("X_1..X_n ~ iid {-1: 1/2, 1: 1/2}", "Var(sum(X_i, i = 1..n))", n),
     ("X ~ Binomial(n, p)", "P(X >= 1)", 1 - (1 - p) ** n),
     (COIN, "E[theta | K = k]", (a + k) / (a + b + n)),
     (COIN, "mle(theta | K = k)", k / n),

@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
 from symprob.derive.densities import optimum, quantiles
 from symprob.derive.densities.working import Notebook, Working
+from symprob.kernel.context import Rejected
 from symprob.kernel.joint import formulas
 from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.determinacy import NotDetermined
@@ -225,7 +227,7 @@ class Derivation(Notebook):
         found = updated(here, [chain.conclusion for chain in posteriors], self.context.assumed) or found
         variant = self.variant(here, proper(here.model, found))
         divisor = [self.value(weight(here.model, found))] if found.evidence else []
-        work.apply(_title(here, found, bool(posteriors)), variant, *posteriors)
+        work.apply(_title(here, found), variant, *posteriors)
         return work.apply("formulas", variant, *posteriors, citing=divisor).work_out()
 
     def _scaled(self, found: Setting, subject: Term) -> list[Chain]:
@@ -298,7 +300,10 @@ class Derivation(Notebook):
 
     def _distribution(self, term: Statistic) -> Chain:
         if self._is_listed(term):
-            work = Working(self, term).apply("distribution", term)
+            try:
+                work = Working(self, term).apply("distribution", term)
+            except (NotRational, Rejected):
+                raise unsupported(term) from None
             return work.cite(map(self.value, quantities(work.line))).done()
         named = self._named(term)
         return named or Working(self, term).apply("as-density", self.value(density(term.arguments, term.given))).done()
@@ -311,7 +316,7 @@ def _is_coin(found: Setting, name: Term) -> bool:
     return any(name in f.variables and f.family is not None and f.family.name == "Bernoulli" for f in found.factors)
 
 
-def _title(here: Frame, found: Setting, predictive: bool) -> str:
+def _title(here: Frame, found: Setting) -> str:
     """What a lecturer would call the step from the quantity to its integral."""
     subject = here.subject
     if found.evidence:
@@ -328,7 +333,7 @@ def _title(here: Frame, found: Setting, predictive: bool) -> str:
     if hidden:
         return "by-total"
     if all(name in fixed for factor in found.factors for name in factor.variables):
-        return "by-product"
+        return "by-product" if len(found.factors) > 1 else "by-density"
     return "by-marginal" if found.points else "by-density"
 
 

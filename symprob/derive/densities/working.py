@@ -103,6 +103,8 @@ class Working(Writer):
         plain = self.here.plain(self.line)
         result = simplified(self.here.scope, plain)
         worthwhile = plain != self.line or size(result) < size(plain) or constant(result) is not None
+        if self.steps and self.book.context.hypotheses.same(result, self.line):
+            return self
         return self.apply("simplifying", self.line, result) if worthwhile or not self._just_worked_out() else self
 
     def _just_worked_out(self) -> bool:

@@ -11,7 +11,7 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.working import integrated, pending, simplified
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
-from symprob.kernel.joint.factors import CONTINUOUS, Factor, Piece, of_family
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, of_family
 from symprob.kernel.joint.formulas import moments, square, summed
 from symprob.kernel.joint.model import unsupported
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
@@ -19,6 +19,7 @@ from symprob.terms.nodes import (
     Call,
     Family,
     Iterated,
+    Label,
     Negative,
     Power,
     Product,
@@ -130,6 +131,10 @@ def _plate_sum(new: Variable, plate: Factor) -> Factor | None:
         made = [of_family((new,), f, piece.given) for f, piece in zip(families, plate.pieces, strict=True) if f]
         return replace(made[0], pieces=tuple(factor.pieces[0] for factor in made))
     each = plate.family and moments(plate.family)
+    if plate.kind == LISTED and plate.cases == [None] and Label not in map(type, plate.values):
+        weighted = [(piece.formula, value) for piece, value in zip(plate.pieces, plate.values, strict=True)]
+        mean = tidy(add(*(multiply(p, value) for p, value in weighted)))
+        each = mean, tidy(add(*(multiply(p, square(subtract(value, mean))) for p, value in weighted)))
     return Factor((new,), (), (), plate.kind, moments=(total(each[:1]), total(each[1:]))) if each else None
 
 

@@ -129,9 +129,11 @@ class _Builder:
             self.events.append(part)
 
     def _listed(self, variable: Term) -> list[Term]:
-        if self.found.kind(self.model, variable) == LISTED:
-            return self.model.listed(variable)
         factor = next(factor for factor in self.found.factors if variable in factor.variables)
+        if factor.kind == LISTED:
+            if not (values := self.model.listed(variable) or factor.values) or isinstance(variable, Run):
+                raise unsupported(self._meaning(variable))
+            return values
         coin = factor.pieces and all(piece.family and piece.family.name == "Bernoulli" for piece in factor.pieces)
         bounding = any(
             variable in random_names(piece.region)

@@ -76,6 +76,11 @@ class Factor(Record, frozen=True):
         return list(dict.fromkeys(piece.given for piece in self.pieces))
 
     @property
+    def values(self) -> list[Term]:
+        """Those of a factor that lists them, a piece for each."""
+        return list(dict.fromkeys(piece.region.right for piece in self.pieces if isinstance(piece.region, Relation)))
+
+    @property
     def on_simplex(self) -> bool:
         return any(piece.family and piece.family.name == "Dirichlet" for piece in self.pieces)
 

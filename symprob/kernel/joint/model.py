@@ -174,9 +174,7 @@ class Model:
         if variable in self.domains:
             return [value_term(value) for value in self.domains[variable] if value != OTHER]
         factor = self.factor(variable)
-        return list(
-            dict.fromkeys(p.region.right for p in (factor.pieces if factor else ()) if isinstance(p.region, Relation))
-        )
+        return factor.values if factor else []
 
     def symbol(self, quantity: Term, taken: Iterable[Term] = ()) -> Symbol:
         """What a quantity's value is called: its name in lower case, unless that means something else."""
