@@ -134,6 +134,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
         match term:
             case Variable(_, None) | Joint() | Network():
                 kinds.add("finite")
+            case Statistic("E" | "Var" | "distribution", (first,)) if any(map(_is_over_a_run, walk(first))):
+                kinds.update(("densities", "finite"))
             case Statistic(name, arguments) if name not in ("density", "mle") and random_names(*arguments):
                 kinds.add("finite")
             case Independent(members) if len(members) > FEW_EVENTS:
@@ -145,8 +147,6 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
             case Family("Uniform", (Values(),)):
                 pass
             case Family(name) if name not in FINITE_FAMILIES:
-                kinds.add("densities")
-            case Statistic("E" | "Var" | "distribution", (first,)) if any(map(_is_over_a_run, walk(first))):
                 kinds.add("densities")
             case Density() | Statistic("density" | "mle") | Iterated("integral"):
                 kinds.add("densities")
