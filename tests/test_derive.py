@@ -6,6 +6,7 @@ from sympy import Rational, Symbol, simplify, sqrt
 import symprob
 
 MEDICAL = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05"
+TWO_TESTS = "P(H) = p; P(A | H) = P(B | H) = 0.9; P(A | ~H) = P(B | ~H) = 0.1; independent A, B given whether H"
 a, b, e, f, p, s, x, y = map(Symbol, "abefpsxy")
 
 
@@ -51,12 +52,64 @@ def test_each_level_of_detail_has_more_lines():
         ("P(A | B) = x; P(A and B) = y", "P(B)", y / x, "given"),
         ("P(A) = p; P(not A) = q", "P(not A)", 1 - p, "complement"),
         ("independent A, B; P(A) = a; P(B) = b", "P(A | A or B)", a / (a + b - a * b), "independence"),
+        ("P(A) = 3/n; P(B | A) = 2/(n - 1); P(A, B) = 1/5", "n", 6, "allowed-root"),
+        ("P(W) = x; P(F) = p; P(W | F) = 1; P(W | not F) = 1 - x", "x", 1 / (2 - p), "combination"),
+        ("P(H) = p; P(E | H) = s; P(E | not H) = f; P(E) = e", "p in terms of e, s, f", (e - f) / (s - f), "given"),
+        ("independent A, B, C; P(A) = P(B) = P(C) = p; P(A or B or C) = 1/2", "(1 - p)^6", "1/4", "any-of"),
+        ("A implies B; P(A) = 0.2; P(B) = 0.5", "P(A | B)", "2/5", "definition"),
+        (TWO_TESTS, "P(H | A, not B) by odds", p, "bayes-odds"),
     ],
 )
 def test_values(given, question, value, law):
     answer = symprob.derive(question, given)
     assert simplify(answer.value - (Rational(value) if isinstance(value, str | float) else value)) == 0
     assert law in laws(answer)
+
+
+def test_a_root_with_no_closed_form_is_named():
+    answer = symprob.derive("P(A)", "independent A, B, C; P(A) = P(B) = P(C); P(at least 2 of (A, B, C)) = 0.9")
+    root = float(answer.value)
+    assert 0 < root < 1
+    assert 3 * root**2 - 2 * root**3 == pytest.approx(0.9)
+    assert "root" in laws(answer)
+
+
+def test_a_symbol_with_two_solutions_is_undetermined():
+    answer = symprob.derive("p", "independent A, B; P(A) = p; P(B) = q; P(A, B) = 1/6; P(not A, not B) = 1/3")
+    assert (answer.status, answer.lower, answer.upper) == ("undetermined", Rational(1, 3), Rational(1, 2))
+
+
+def test_a_chain_of_days_finds_each_day_once():
+    given = "P(R_0) = 1/2; P(R_i | R_(i-1)) = 0.7 for i = 1..4; P(R_i | not R_(i-1)) = 0.4 for i = 1..4"
+    answer = symprob.derive("P(R_4)", given)
+    assert answer.value == Rational(4, 7) - Rational(3, 10) ** 4 / 14
+    assert laws(answer).count("total-probability") == 4
+
+
+def test_a_formula_that_takes_solving():
+    answer = symprob.derive("P(B) in terms of P(A), P(A | B), P(A | not B)")
+    values = {"P(A | not B)": "0.1", "P(A | B)": "0.9", "P(A)": "0.3"}
+    given = "; ".join(f"{quantity} = {value}" for quantity, value in values.items())
+    assert symprob.derive(answer.steps[-1].rhs, given).value == Rational(1, 4)
+
+
+def test_quantities_that_do_not_suffice_for_a_formula():
+    assert symprob.derive("P(A | B) in terms of P(A), P(B)").status == "undetermined"
+
+
+def test_conditions_are_put_in_the_symbols():
+    assert "x != 0" in symprob.derive("P(B)", "P(A | B) = x; P(A and B) = y").provided
+    assert "0 <= x <= 1" in symprob.derive("P(A and not B)", "P(A) = a; P(B) = b; P(A | B) = x").provided
+
+
+def test_infinite_odds_are_not_blamed_on_conditioning():
+    assert "The question needs P(¬A) > 0" in symprob.derive("odds(A)", "P(A) = 1").text()
+
+
+def test_disjoint_events_are_shown_not_to_be_independent():
+    answer = symprob.derive("P(A)", "disjoint A and B; independent(A, B); P(A) = 0.3; P(B) = 0.2")
+    assert answer.status == "contradiction"
+    assert answer.steps[-1].rhs == "0"
 
 
 def test_a_closed_form_is_not_expanded():

@@ -193,7 +193,7 @@ def test_questions():
     one, chance = whole(1), t.Probability(A)
     text = "P(A) = ? by table\nshow tree\nfind P(A) in terms of p\nsolve P(A) = p for p\nprove independent A, B\n"
     assert part(text + "check P(A) = p\n\n  ~= 1").questions == (
-        Find(chance, "table", line=1, shows=("tree",)),
+        Find(chance, "table", line=1, shows=("table", "tree")),
         Find(chance, in_terms_of=(p,), line=3),
         Solve(t.Relation(chance, "=", p), (p,), line=4),
         Prove(s.Independent((A, B)), line=5),

@@ -98,9 +98,9 @@ class _Forms:
     def shortest(self, polynomial: Any) -> Term:
         forms = [self.factored(polynomial), self.expanded(polynomial)]
         # "One minus the chance of none" has a constant term only if the ones cancel.
-        if len(polynomial) > 2 and not polynomial.coeff(1) and size(forms[0]) >= size(forms[1]):
+        if len(polynomial) > 3 and not polynomial.coeff(1) and size(forms[0]) >= size(forms[1]):
             forms.append(tidy(subtract(ONE, self.factored(1 - polynomial))))
-        if 3 < len(polynomial) <= MOST_TO_FACTOR and size(forms[0]) >= size(forms[1]):
+        if 2 < len(polynomial) <= MOST_TO_FACTOR and size(forms[0]) >= size(forms[1]):
             forms += self.mixtures(polynomial)
         return min(forms, key=size)
 
@@ -111,7 +111,8 @@ class _Forms:
             place = counts.index(max(counts))
             atom, generator = self.atoms[place], polynomial.ring.gens[place]
             then, otherwise = (self.factored(polynomial.subs(generator, value)) for value in (1, 0))
-            yield tidy(add(multiply(atom, then), multiply(subtract(ONE, atom), otherwise)))
+            if len(polynomial) > 3 or constant(then) is constant(otherwise) is None:
+                yield tidy(add(multiply(atom, then), multiply(subtract(ONE, atom), otherwise)))
 
     def factored(self, polynomial: Any) -> Term:
         if not 1 < len(polynomial) <= MOST_TO_FACTOR:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
@@ -45,6 +46,9 @@ def _sum(term: Term) -> Term:
         total = sum(constant(parts[i]) or 0 for i in places)
         parts[places[0]] = spelt(Fraction(total), in_decimals(parts[i] for i in places))
         parts = [part for i, part in enumerate(parts) if i not in places[bool(total) :]]
+    parts = [part if n == 1 else _product(Product((number(n), part))) for part, n in Counter(parts).items()]
+    if len(parts) == 2 and (constant(parts[0]) or 0) < 0 and not isinstance(parts[1], Negative):
+        parts.reverse()
     return add(*parts)
 
 

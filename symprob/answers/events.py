@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.provided import provided
@@ -15,7 +15,7 @@ from symprob.decide.formulas import spelt
 from symprob.decide.models import Models
 from symprob.decide.statements import has_functions
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
-from symprob.derive.events.find import by_any_means, in_terms_of, leads
+from symprob.derive.events.find import by_any_means, in_terms_of, leads, unnamed
 from symprob.derive.events.known import Knowledge, quantities
 from symprob.derive.events.unknowns import with_ties
 from symprob.derive.writing import Writer
@@ -37,9 +37,14 @@ NO_STEPS = Phrase(
     "已知条件确定了该值，但未能找到推导",
 )
 NO_FORMULA = Phrase(
-    "no formula in terms of {wanted} was found",
+    "symprob could not express it in terms of {wanted}",
     "не найдено формулы, выражающей ответ через {wanted}",
     "未找到用 {wanted} 表示的公式",
+)
+NOT_ENOUGH = Phrase(
+    "Two models can agree on {wanted} and differ on {term}.",
+    "В двух моделях могут совпадать {wanted}, но различаться {term}.",
+    "两个模型可以有相同的 {wanted}，而 {term} 不同。",
 )
 NO_DISTRIBUTION = Phrase(
     "{term} could not be worked out: it needs a distribution that the facts fix completely, in numbers",
@@ -67,7 +72,7 @@ class Events(Engine):
 
     def answer(self, question: Asked) -> Verdict:
         verdict = self._bare(question)
-        if isinstance(verdict, Undetermined) and isinstance(question, Find):
+        if isinstance(verdict, Undetermined) and isinstance(question, Find) and not verdict.notes:
             from symprob.answers.undetermined import undetermined
 
             if explained := undetermined(question, self.models, self.trying):
@@ -75,6 +80,8 @@ class Events(Engine):
             term = question.expression
             raise GaveUp(NO_DISTRIBUTION(term=term) if _has_statistic(term) else NO_STEPS())
         if isinstance(verdict, Value) and isinstance(question, Find) and verdict.proof:
+            if free_symbols(verdict.value) and (candidates := self._candidates(question)):
+                return candidates
             if not question.in_terms_of and not quantities(verdict.value):
                 self._remember(verdict.proof, question)
             return replace(verdict, provided=provided(question, self.models, verdict.value))
@@ -113,17 +120,18 @@ class Events(Engine):
             return solve_for(question, self.models, self.trying)
         return self._formula(question) if any(map(quantities, question.in_terms_of)) else self._find(question, assumed)
 
-    def _deriver(self, assumed: Sequence[Term], generic: bool = False, preferred: Sequence[Term] = ()) -> Deriver:
+    def _deriver(self, assumed: Sequence[Term], generic: bool = False, question: Find | None = None) -> Deriver:
         deriver = Deriver(self.knowledge, assumed, partial(self._certainly, assumed=assumed), generic)
         if not self.hypotheses.symbols or self.models.free():
             return deriver
+        preferred, asked = (question.in_terms_of, question.expression) if question else ((), None)
         written = [part for term in (*preferred, *self.hypotheses.claims) for part in walk(term)]
         symbols = list(dict.fromkeys(part for part in written if isinstance(part, Symbol)))
+        symbols.sort(key=lambda symbol: symbol == asked)
         deriver = with_ties(deriver, symbols)
         for symbol in symbols:
             if symbol not in deriver.knowledge.values and (value := self._pinned(symbol)):
-                decided = Writer(symbol).becomes(value, "solver", Relation(symbol, "=", value))
-                deriver = with_ties(deriver.knowing((decided.chain(),)), symbols)
+                deriver = with_ties(deriver.knowing(_on_trust(Relation(symbol, "=", value))), symbols)
         return deriver
 
     def _pinned(self, symbol: Symbol) -> Term | None:
@@ -146,13 +154,13 @@ class Events(Engine):
             return Undetermined(question=question)
         if _has_statistic(term) and _has_statistic(expanded(self.hypotheses, term)):
             raise GaveUp(NO_DISTRIBUTION(term=term))
-        deriver = self._deriver(assumed, preferred=question.in_terms_of)
+        deriver = self._deriver(assumed, question=question)
         first = leads(deriver, term, question.by)
         symbolic = bool(self.hypotheses.symbols or free_symbols(term))
         chains = deriver.by_moves(term, SHORT, first)
-        if chains is None and symbolic:
-            deriver = self._deriver(assumed, True, question.in_terms_of)
-            chains = deriver.by_moves(term, SHORT, first)
+        if symbolic and (chains is None or _falls_short(question, chains[-1].end)):
+            deriver = self._deriver(assumed, True, question)
+            chains = deriver.by_moves(term, SHORT, first) or chains
         fixed = None
         rational = chains is None and not (symbolic or has_functions([term, *self.hypotheses.relations]))
         if rational and (fixed := self._fixed(term, assumed)) is None:
@@ -161,7 +169,7 @@ class Events(Engine):
             return Undetermined(question=question)
         chains = chains or by_any_means(deriver, term, first)
         notes: tuple[Sentence, ...] = ()
-        if chains is None and first and (chains := by_any_means(deriver, term, {})):
+        if chains is None and first and (chains := deriver.by_moves(term, SHORT) or by_any_means(deriver, term, {})):
             notes = (ANOTHER_WAY(),)
         if chains is None and (fixed := fixed or self._fixed(term, assumed)):
             chains = self._squeezed(deriver, Relation(term, "=", deriver.spelt(fixed)))
@@ -175,6 +183,15 @@ class Events(Engine):
         values = possible.some(2) if possible else ()
         return spelt(values[0]) if len(values) == 1 else None
 
+    def _candidates(self, question: Find) -> Undetermined | None:
+        """A symbol for which the equations have a few solutions is not answered by a formula."""
+        listed = any(isinstance(claim, Relation) and claim.operator == "in" for claim in self.hypotheses.claims)
+        if question.expression in self.hypotheses.symbols and not listed and not self.models.free():
+            with patiently(PATIENCE):
+                if (few := self.models.bounds(question.expression)) and few.values:
+                    return Undetermined(question=question, **asdict(few))
+        return None
+
     def _open(self, term: Term) -> bool:
         """Whether two models with the same values of the symbols are known to disagree about the term."""
         from symprob.decide.twins import open_at
@@ -187,7 +204,7 @@ class Events(Engine):
     def _squeezed(deriver: Deriver, claim: Relation) -> Chains:
         from symprob.derive.events.cells import Linear
 
-        return Linear(deriver).prove(claim) or (Writer(claim.left).becomes(claim.right, "solver", claim).chain(),)
+        return Linear(deriver).prove(claim) or _on_trust(claim)
 
     def _formula(self, question: Find) -> Verdict:
         """The wanted quantities are taken to be defined; any further condition is used only if it has to be."""
@@ -199,6 +216,22 @@ class Events(Engine):
             for deriver in (strict, lenient):
                 if chains := in_terms_of(deriver, term, wanted, leads(deriver, term, question.by)):
                     return Value(question=question, proof=Proof(chains), value=chains[-1].end)
+            return self._solved_for(question)
+        raise GaveUp(NO_FORMULA(wanted=wanted))
+
+    def _solved_for(self, question: Find) -> Verdict:
+        """Where an equation has to be solved: the wanted quantities are given as symbols, and then put back."""
+        term, wanted = question.expression, question.in_terms_of
+        listed = dict.fromkeys(quantity for each in wanted for quantity in quantities(each))
+        names: dict[Term, Term] = {Symbol(f"#{place}"): quantity for place, quantity in enumerate(listed)}
+        naming = [Fact(question.line, Relation(quantity, "=", name)) for name, quantity in names.items()]
+        engine = Events(Hypotheses([*naming, *self.hypotheses.facts]), ())
+        verdict = engine._bare(replace(question, in_terms_of=()), explain=False)
+        if isinstance(verdict, Value) and verdict.proof:
+            chains = tuple(unnamed(chain, names) for chain in verdict.proof.chains)
+            return Value(question=question, proof=Proof(chains), value=chains[-1].end)
+        if isinstance(verdict, Undetermined) and engine._open(term):
+            return Undetermined(question=question, notes=(NOT_ENOUGH(term=term, wanted=wanted),))
         raise GaveUp(NO_FORMULA(wanted=wanted))
 
     def _remember(self, proof: Proof, question: Find) -> None:
@@ -206,10 +239,20 @@ class Events(Engine):
         needs = tuple(conditions(question.expression))
         for end in range(1, len(proof.chains) + 1):
             chain = proof.chains[end - 1]
-            new = self.hypotheses.canonical(chain.start) not in self.knowledge.values
+            new = self.knowledge.lookup(self.hypotheses.canonical(chain.start)) is None
             valued = quantities(chain.start) == (chain.start,) and not quantities(chain.end)
             if new and valued and chain.conclusion.operator == "=":
                 self.knowledge.learn_proof(proof.chains[:end], needs)
+
+
+def _falls_short(question: Find, value: Term) -> bool:
+    """Whether the value only repeats the question, or has other symbols than those that were asked for."""
+    others = question.in_terms_of and not free_symbols(value) <= set(question.in_terms_of)
+    return value == question.expression or bool(others)
+
+
+def _on_trust(claim: Relation) -> Chains:
+    return (Writer(claim.left).becomes(claim.right, "solver", claim).chain(),)
 
 
 def _has_statistic(term: Term) -> bool:

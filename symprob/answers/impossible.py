@@ -15,13 +15,13 @@ from symprob.derive.events.absurdity import Absurdity, absurdity, against
 from symprob.derive.events.deriver import SHORT, Chains, Deriver
 from symprob.derive.events.find import by_any_means
 from symprob.derive.events.known import Knowledge, quantities
-from symprob.kernel.conditions import conditions
+from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.nodes import Relation, Term
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.problem import Fact
 from symprob.terms.wording import Phrase
@@ -64,7 +64,7 @@ def undefined(question: Asked, deriver_for: Callable[[Sequence[Term]], Deriver] 
             chains = deriver.by_moves(claim.left, SHORT) or by_any_means(deriver, claim.left, {})
             if chains is None or constant(chains[-1].end) is None:
                 chains = _proved(deriver, claim, models) if deriver.oracle(claim) else None
-            null = isinstance(condition.left, Probability) and condition.operator == ">"
+            null = condition in (possible(q.given) for q in quantities(subject(question)) if q.given)
             note = NULL_CONDITION() if null else FAILS(conditions=condition)
             return Undefined(question=question, proof=Proof(chains) if chains else None, notes=(note,))
     return Undefined(question=question, notes=(FAILS(conditions=tuple(needed)),))

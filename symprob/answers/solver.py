@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 ENGINES = {
@@ -81,12 +81,21 @@ class Solver:
                     needed = certify(verdict, engine)
                     if verdict.proof and verdict.status == "value" and not needed:
                         self.earlier += verdict.proof.chains
-                    return replace(verdict, provided=tuple(dict.fromkeys([*verdict.provided, *needed])))
+                    return replace(
+                        verdict, provided=tuple(dict.fromkeys([*verdict.provided, *map(self._in_symbols, needed)]))
+                    )
         except GaveUp as limit:
             return Unknown(question=question, reason=limit.reason)
         except Rejected as fault:
             return Unknown(question=question, reason=NOT_CONFIRMED(fault=str(fault)))
         return Unknown(question=question, reason=NO_METHOD())
+
+    def _in_symbols(self, condition: Term) -> Term:
+        """`x != 0` for `P(A | B) != 0`, where a fact calls that probability x."""
+        if not (isinstance(condition, Relation) and condition.operator == "!="):
+            return condition
+        named = (fact for fact in self.hypotheses.relations if fact.operator == "=" and isinstance(fact.right, Symbol))
+        return substitute(condition, {fact.left: fact.right for fact in named})
 
     def value(self, expression: Term) -> Term | None:
         """The expression's one value, without a proof; None if it has none. May raise GaveUp."""

@@ -145,7 +145,7 @@ def _plainly_defined(question: Solve, models: Models) -> list[Term] | None:
 
 
 def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
-    if not isinstance(statement, Relation) or statement.operator != "=" or statement.left == unknown:
+    if not isinstance(statement, Relation) or statement.operator != "=" or unknown in (statement.left, statement.right):
         return
     polynomial = cleared(surplus(statement), unknown)
     if polynomial and len(summands(polynomial)) <= MOST_TERMS:

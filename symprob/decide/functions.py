@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import add, number
-from symprob.terms.nodes import And, Call, If, Negative, Not, Or, Power, Ratio, Relation, Term
+from symprob.terms.nodes import And, Call, Constant, If, Negative, Not, Or, Power, Ratio, Relation, Term, Values
+from symprob.terms.tree import kinds, substitute
 
 
 def definition(term: Term) -> Term | None:
@@ -14,6 +15,9 @@ def definition(term: Term) -> Term | None:
             return _root(term, base, 2)
         case Power(base, exponent) if power := constant(exponent):
             return _root(term, base, power.denominator)
+        case Call("root", (body, unknown, low, high)) if kinds(Values((body, low, high))).isdisjoint((Call, Constant)):
+            limits = Relation(low, "<=", term), Relation(term, "<=", high)
+            return And((Relation(substitute(body, {unknown: term}), "=", number(0)), *limits))
         case Call("abs", (inner,)):
             return _extreme(term, ">=", (inner, Negative(inner)))
         case Call("max" | "min" as name, arguments):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
@@ -52,9 +52,12 @@ class Parametric:
         said: list[Term] = []
         for statement in statements:
             if isinstance(statement, Independent | Network):
-                said += (equation for claim in independences(statement) for equation in equations(hypotheses, claim))
+                products = (equation for claim in independences(statement) for equation in equations(hypotheses, claim))
+                said += islice(products, MOST_ROWS)
             elif not (is_exclusion(statement) or is_plain(statement)):
                 said.append(statement)
+        if len(said) >= MOST_ROWS:
+            raise NotLinear
         nodes = [
             node for term in (*said, *terms) for p in probabilities(term) for node in self._nodes(p.event, p.given)
         ]

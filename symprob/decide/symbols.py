@@ -10,10 +10,10 @@ from symprob.algebra.evaluate import constant
 from symprob.decide.bounds import INFINITY, Bounds
 from symprob.decide.models import Models
 from symprob.decide.parametric import NotLinear, Parametric
-from symprob.decide.statements import as_limit, bearing_on, is_plain
+from symprob.decide.statements import as_limit, as_row, bearing_on, is_plain
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
-from symprob.terms.build import ONE, both, conjuncts, negate, subtract
+from symprob.terms.build import ONE, ZERO, both, conjuncts, negate, subtract
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.tree import free_symbols, walk
@@ -34,6 +34,9 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
         with suppress(NotLinear):
             system = Parametric(models.hypotheses, group)
             found, exact = [*found, *system.restrictions()], system.exact
+        # These plain limits make such ones as `0 <= s p <= p` redundant.
+        chances = [row.value for row in filter(None, map(as_row, group)) if isinstance(row.value, Symbol)]
+        found += [Relation(chance, *limit) for chance in chances for limit in ((">=", ZERO), ("<=", ONE))]
     compound = [statement for statement in found if not as_limit(statement)]
     measured = {own.pop() for own in map(free_symbols, compound) if len(own) == 1} | (set() if exact else loose)
     if alone and not all(free_symbols(statement) <= set(symbols) for statement in found):

@@ -17,6 +17,7 @@ STRAYS = {
     "…": "a range is written `A_1..A_n` or `1..n`",
     "%": "`%` stands right after a number. For a remainder write `mod(a, b)`; a comment starts with `#`",
     "$": "remove it: a problem has neither currency signs nor LaTeX",
+    "‰": "write `5/1000` for `5‰`",
     "√": "write `sqrt(...)`",
     "⊥": "write `independent A, B`",
     "⫫": "write `independent A, B`",
@@ -28,6 +29,14 @@ STRAYS = {
     "∏": "write `prod(x, i = 1..n)`",
     "∫": "write `integral(f, x = a..b)`",
 }
+PAIRS = {
+    "=<": "`<=` for at most",
+    "=>": "`>=` for at least, and `A implies B` between events",
+    "&&": "one `&`, or `and`",
+    "butnot": "`A and not B`",
+    ",.": "a range as `A_1..A_n` or `1..n`",
+}
+"""Two tokens that do not go together, without the space between them, and what was meant."""
 WANTED = {
     "_FOLLOWS": "a condition stands inside `P(...)`, or before `~` and a distribution, which belong",
     "_DEFINES": "`=` belongs",
@@ -54,6 +63,8 @@ def _message(fault: UnexpectedToken, before: str) -> str:
         "NUMBER" in expected and "RELATION" not in expected and "SIGN" in expected and "SCALING" not in expected
     )
     found = "the end of the statement" if token.type == "_END" else f"`{clipped(token)}`" if token else "a space"
+    if meant := next((form for ending, form in PAIRS.items() if f"{before}{token}".lower().endswith(ending)), ""):
+        return f"write {meant}"
     if token.type == "STRAY":
         if unicodedata.decomposition(token).startswith("<fraction>"):
             return f"write `{token}` as `{unicodedata.normalize('NFKC', token).replace('⁄', '/')}`"

@@ -19,7 +19,7 @@ from symprob.syntax.trees import (
     retyped,
     touching,
 )
-from symprob.syntax.vocabulary import is_word
+from symprob.syntax.vocabulary import EVENTS_IN_WORDS, is_word
 from symprob.terms.build import IMPOSSIBLE, SURE
 from symprob.terms.nodes import (
     AllDifferent,
@@ -97,6 +97,8 @@ class Events(Comparisons):
                 if len(words) > 2 and set(words[1::2]) <= set("Uuv"):
                     raise refusal(children[1], f"for a union write `{' or '.join(words[::2])}`")
                 joint, name = " and ".join(words), self.text(node)
+                if word := next((word for word in words if word in EVENTS_IN_WORDS), None):
+                    raise refusal(node, f'for `{word}` write `{EVENTS_IN_WORDS[word]}`, or `"{name}"` for one name')
                 raise refusal(node, f'write `{joint}` for events that all happen, or `"{name}"` for one name')
         hint = self.comma_hint(node) or " A name like this needs double quotes"
         raise refusal(node, f"an event belongs here, not `{self.text(node)}`.{hint}")

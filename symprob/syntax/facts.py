@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from lark import Tree
 
@@ -65,7 +66,7 @@ def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = 
         case "independent":
             return [_independent(typer, *parts)]
         case "disjoint" | "partition":
-            events = _several(typer, parts[0], typer.each(items(parts[0]), typer.event), claim.data)
+            events = _several(typer, parts[0], typer.each(_listed(parts[0]), typer.event), claim.data)
             typer.scope.declared.update(event.name for event in events if isinstance(event, Event))
             return [Disjoint(events) if claim.data == "disjoint" else Partition(events)]
         case "implies":
@@ -148,6 +149,12 @@ def refuse_variables(typer: Typer, term: Term, node: Node) -> None:
         )
 
 
+def _listed(node: Node) -> list[Node]:
+    """`A, B` may also be written `(A, B)` or `A and B`, since one event alone would say nothing."""
+    node = bare(node)
+    return list(node.children[::2]) if kind(node) == "conjunction" else items(node)
+
+
 def _several(typer: Typer, node: Node, members: tuple[Term, ...], word: str) -> tuple[Term, ...]:
     if len(members) < 2 and not any(isinstance(member, Run) for member in members) and not typer.scope.bindings:
         raise refusal(node, f"`{word}` needs two or more, parted by commas: `{word} A, B`")
@@ -157,7 +164,7 @@ def _several(typer: Typer, node: Node, members: tuple[Term, ...], word: str) -> 
 def _member(typer: Typer, node: Node) -> Term:
     """An event, a variable, or a braced group of them."""
     if braced(node):
-        return Values(typer.each(items(inside(node)), lambda inner: _member(typer, inner)))
+        return Values(typer.each(items(inside(node)), partial(_member, typer)))
     term = typer.value(node) if typer.is_quantity(node) else typer.event(node)
     if isinstance(term, Event):
         typer.scope.listed.add(term.name)
@@ -165,7 +172,7 @@ def _member(typer: Typer, node: Node) -> Term:
 
 
 def _members(typer: Typer, node: Node) -> tuple[Term, ...]:
-    return typer.each(items(node), lambda inner: _member(typer, inner))
+    return typer.each(items(node), partial(_member, typer))
 
 
 def _conditions(typer: Typer, node: Node | None) -> tuple[tuple[Term, ...], Term | None]:
@@ -177,7 +184,7 @@ def _conditions(typer: Typer, node: Node | None) -> tuple[tuple[Term, ...], Term
 
 
 def _independent(typer: Typer, word: Node, listed: Node, *clauses: Node) -> Term:
-    members = _several(typer, listed, _members(typer, listed), "independent")
+    members = _several(typer, listed, typer.each(_listed(listed), partial(_member, typer)), "independent")
     after = {clause.data: clause.children[0] for clause in clauses}
     whether, given = _conditions(typer, after.get("given"))
     if "whether" in after:

@@ -10,10 +10,7 @@ from symprob.syntax.calls import Calls
 from symprob.syntax.keywords import OPENINGS
 from symprob.syntax.limits import MOST_DEPTH, MOST_SIZE
 from symprob.syntax.trees import Node, bare, first, inside, is_name, kind, refusal
-from symprob.syntax.vocabulary import (
-    is_word,
-    suggestion,
-)
+from symprob.syntax.vocabulary import fact_hint, is_word, suggestion
 from symprob.terms.nodes import (
     And,
     If,
@@ -64,9 +61,7 @@ class Typer(Calls):
         if start.type == "FUNCTION":
             text = self.text(node.children[0] if kind(node) == "product" else node)
             raise refusal(node, f"`{text}` needs a value or a question. Write `{text} = 0.5` or `{text} = ?`")
-        hint = suggestion(start, OPENINGS) or (
-            " A fact is written like `P(A) = 0.3` or `independent A, B`, and a comment starts with `#`"
-        )
+        hint = suggestion(start, OPENINGS) or fact_hint(self.source.split("\n")[(start.line or 1) - 1])
         raise refusal(node, f"an equation or an inequality belongs here, not `{text}`.{hint}")
 
     def compound(self, node: Node) -> Term:

@@ -26,6 +26,7 @@ from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.tree import substitute
 
 MOST_CELLS = 1024
 MOST_EQUATIONS = 300
@@ -166,7 +167,8 @@ class Linear:
         return self._values[quantity]
 
     def _forms(self, term: Term) -> tuple[Form | None, Form | None, Term]:
-        return linear_forms(self.hypotheses.canonical(term), lambda atom: isinstance(atom, Probability))
+        spellings: dict[Term, Term] = {quantity: self.hypotheses.canonical(quantity) for quantity in quantities(term)}
+        return linear_forms(substitute(term, spellings), lambda atom: isinstance(atom, Probability))
 
     def _combine(
         self, rows: Sequence[Row], goal: Form, times: Form | None, strict: bool = False

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
+
+from msgspec.structs import replace
 
 from symprob.derive.events.deriver import GLANCE, LONG, SHORT, Chains, Deriver
 from symprob.derive.events.known import Known, quantities
 from symprob.derive.events.plan import Plan
 from symprob.derive.events.search import Equation
 from symprob.derive.events.unknowns import by_unknowns
+from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import Odds, Probability, Term
+from symprob.terms.tree import substitute
 
 MOST_SAMPLED = 150
 
@@ -38,7 +43,10 @@ def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Cha
         deriver = deriver.knowing(*zeros)
         if chains := deriver.by_moves(term, SHORT, first):
             return chains
-    return deriver.by_moves(term, LONG, first) or by_unknowns(deriver, term, first) or Linear(deriver).find(term)
+    # Facts that relate two unknowns are rarely got round by a longer search.
+    ways = [partial(deriver.by_moves, term, LONG, first), partial(by_unknowns, deriver, term, first)]
+    found = next(filter(None, (way() for way in (ways[::-1] if deriver.knowledge.links else ways))), None)
+    return found or (None if first else Linear(deriver).find(term))
 
 
 def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Mapping[Term, str]) -> Chains | None:
@@ -53,6 +61,17 @@ def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Map
         if plan := deriver.plan([term], LONG, None, without, first):
             return deriver.written(plan, term)
     return None
+
+
+def unnamed(chain: Chain, names: Mapping[Term, Term]) -> Chain:
+    """With each symbol replaced by the quantity that it stood for, and without the steps that only named it."""
+    put = partial(substitute, replacements=names)
+    steps = []
+    for step in chain.steps:
+        each = (Rewrite(r.law, tuple(map(put, r.arguments)), put(r.target), put(r.replacement)) for r in step.rewrites)
+        if rewrites := tuple(rewrite for rewrite in each if rewrite.target != rewrite.replacement):
+            steps.append(replace(step, result=put(step.result), rewrites=rewrites))
+    return Chain(put(chain.start), tuple(steps))
 
 
 def sampled(deriver: Deriver) -> Iterator[tuple[Probability, object]]:

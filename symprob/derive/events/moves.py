@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, combinations
 
+from symprob.algebra.diagram import ALWAYS
 from symprob.algebra.evaluate import counts
+from symprob.derive.events.circuits import Move, in_parallel, taken_apart
 from symprob.derive.events.known import Knowledge, Quantity
 from symprob.derive.events.shapes import factored, factors, grouped, opened, restricted
 from symprob.kernel.independence import independent, outcomes
@@ -14,8 +16,8 @@ from symprob.terms.build import SURE, both, conjuncts, either, negate
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import And, Event, Not, Odds, Or, Probability, Term, Values
 from symprob.terms.statements import Disjoint, Partition
+from symprob.terms.tree import is_event
 
-Move = tuple[str, tuple[Term, ...]]
 Cases = tuple[Term, ...]
 
 MOST_PARTS = 6
@@ -53,6 +55,31 @@ class Moves:
         if self._uses_odds:
             yield "from-odds", (event, given)
 
+    def forced(self, quantity: Quantity) -> Move | None:
+        """The only move worth making, where the event is built from independent ones whose chances are given."""
+        if not (self.hypotheses.independences and isinstance(quantity, Probability)):
+            return None
+        event, given = quantity.event, quantity.given or SURE
+        names, behind = (self.diagram.support(self.diagram.node(each)) for each in (event, given))
+        if behind and self._are_parts(names | behind, SURE):
+            return "definition" if names & behind else "irrelevance", (event, given, SURE)
+        if not self._are_parts(names, given):
+            return None
+        event = restricted(self.diagram, event, ALWAYS)
+        chances = [self.knowledge.values.get(self.hypotheses.canonical(P(name, given))) for name in names]
+        alike = counts(event) and all(chances) and len({chance and chance.value for chance in chances}) == 1
+        return None if alike else taken_apart(self.diagram, event, given)
+
+    def _are_parts(self, names: frozenset[Term], given: Term) -> bool:
+        stated = len(names) > 2 and all(self._is_given(n, given) or P(n, given) in self._equated for n in names)
+        return stated and {*map(type, names)} == {Event} and bool(independent(self.hypotheses, list(names), given))
+
+    @cached_property
+    def _equated(self) -> set[Term]:
+        """The sides of such facts as P(A) = P(B)."""
+        sides = [(fact.left, fact.right) for fact in self.knowledge.links]
+        return {side for pair in sides if all(isinstance(each, Probability) for each in pair) for side in pair}
+
     def _plainer(self, quantity: Probability) -> Probability:
         possible, given = self.hypotheses.possible, quantity.given
         given = given and restricted(self.diagram, given, possible)
@@ -77,8 +104,13 @@ class Moves:
     def _independence(self, event: Term, given: Term) -> Iterator[Move]:
         yield from (("irrelevance", (event, *split)) for split in self._splits(factors(given)))
         yield from self._trials(event, given)
+        yield from (("independence", (given, *pair)) for pair in self._apart if event in pair and given == SURE)
         shape = opened(event)
         if isinstance(shape, Or):
+            # Two events alone are added, less their overlap.
+            circuit = any(len(claim.members) > 3 for claim in self.hypotheses.independences)
+            if len(ways := in_parallel(self.diagram, shape)) > (1 if circuit else 2):
+                yield "any-of", (given, *ways)
             shape = factored(self.diagram, shape) or shape
         for parts in dict.fromkeys([conjuncts(shape), factors(shape)]):
             groups = grouped(self.diagram, parts)
@@ -191,6 +223,13 @@ class Moves:
 
     def _spelt(self, node: int, otherwise: Term) -> Term:
         return conjunction(self.knowledge, node) or otherwise
+
+    @cached_property
+    def _apart(self) -> list[tuple[Term, Term]]:
+        """Independent events that exclude each other, so that one of them has probability 0."""
+        claims = self.hypotheses.independences if self.hypotheses.exclusions else ()
+        pairs = (pair for claim in claims for pair in combinations(filter(is_event, claim.members[:MOST_PARTS]), 2))
+        return [pair for pair in pairs if not self.hypotheses.node(*pair)]
 
     @cached_property
     def _uses_odds(self) -> bool:

@@ -19,7 +19,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import number
 from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Symbol, Term
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import children, free_symbols, substitute, walk
 
 WIDEST = 9
 """The quantities in a line, past which a part of it is worked out first."""
@@ -30,6 +30,7 @@ class Plan:
 
     def __init__(self, search: Search, *terms: Term) -> None:
         self.search, self.canonical = search, search.equations.canonical
+        self.ways: dict[Quantity, Known | Equation] = {}
         self.formulas: dict[Quantity, Term | None] = {}
         """What each quantity is replaced by; None where its equation cannot be solved for it."""
         self.parts: dict[Quantity, list[Quantity]] = {}
@@ -46,7 +47,7 @@ class Plan:
         """Leaves `parts` with each quantity after those that it rests on."""
         if quantity in self.formulas:
             return
-        way = self.search.ways[quantity]
+        way = self.ways[quantity] = self.search.way(quantity, self.parts)
         if isinstance(way, Known):
             formula = way.value if way.law else None
         else:
@@ -65,7 +66,7 @@ class Plan:
     def needs(self) -> Iterator[tuple[object, Term | None]]:
         """Each condition that the plan takes, with what to bar if it fails. None is a condition that does fail."""
         for quantity, formula in self.formulas.items():
-            way = self.search.ways[quantity]
+            way = self.ways[quantity]
             yield from ((quantity, condition) for condition in conditions(quantity))
             if isinstance(way, Known):
                 yield from ((way.arguments[0], condition) for condition in way.needs)
@@ -125,21 +126,23 @@ class Plan:
         return {
             written: quantity
             for written, quantity in found.items()
-            if isinstance(self.search.ways[quantity], Equation) and (quantity == own or quantity not in self._lemmas)
+            if isinstance(self.ways[quantity], Equation) and (quantity == own or quantity not in self._lemmas)
         }
 
     def _rewrite(self, written: Quantity, quantity: Quantity) -> Rewrite:
-        way, formula = self.search.ways[quantity], self.formulas[quantity]
+        way, formula = self.ways[quantity], self.formulas[quantity]
         assert formula is not None
         if isinstance(way, Known):
             self.chains |= dict.fromkeys(way.chains)
         spellings: dict[Term, Term] = {}
         for part in quantities(formula):
-            known = self.search.ways[self.canonical(part)]
+            known = self.ways[self.canonical(part)]
             if isinstance(known, Known) and known.law in ("", "given"):
                 spellings[part] = self.canonical(part)
             elif part.event != written.event and self._node(part.event) == self._node(written.event):
                 spellings[part] = type(part)(written.event, part.given)
+            elif part.event == Not(written.event) and {*map(type, children(written.event))} == {Not}:
+                spellings[part] = type(part)(opened(part.event), part.given)
             else:
                 spellings[part] = self.search.equations.ordered(part)
         respelt = {part: spelling for part, spelling in spellings.items() if part != spelling}
@@ -147,10 +150,11 @@ class Plan:
 
     def _respelling(self, written: Quantity, quantity: Quantity) -> Rewrite | None:
         """The step from the event as it stands to the form that its law works on, if a reader would need it."""
-        way = self.search.ways[quantity]
+        way = self.ways[quantity]
         assert isinstance(way, Equation)
         wanted = next(q for q in quantities(way.relation) if self.canonical(q) == quantity)
-        if way.law not in BY_SHAPE or spelt_alike(written, wanted) or (way.law == "addition" and counts(written.event)):
+        listed = way.law in ("addition", "any-of") and counts(written.event)
+        if way.law not in BY_SHAPE or spelt_alike(written, wanted) or listed:
             return None
         negated = isinstance(written.event, Not) and isinstance(written.event.event, And | Or)
         law = "de-morgan" if negated and opened(written.event) == wanted.event else "same-event"
@@ -169,7 +173,7 @@ class Plan:
 
     def _small(self, quantity: Quantity) -> bool:
         """Whether it is a step that a writer takes while putting the numbers in."""
-        way = self.search.ways[quantity]
+        way = self.ways[quantity]
         return isinstance(way, Known) or (way.law in SMALL_LAWS and all(map(self._ready, self.parts[quantity])))
 
     def _ready(self, quantity: Quantity) -> bool:
@@ -194,13 +198,13 @@ class Plan:
                 if width > WIDEST and len(parts) > 1 and (deep or (widths[part] > 3 and len(long) <= 4)):
                     self._lemmas[part] = None
             # Cases that are worked out alike are shown alike.
-            laws = {self.search.ways[part].law for part in parts if part in self._lemmas}
-            self._lemmas |= {p: None for p in long if self.search.ways[p].law in laws and widths[p] > 2}
+            laws = {self.ways[part].law for part in parts if part in self._lemmas}
+            self._lemmas |= {p: None for p in long if self.ways[p].law in laws and widths[p] > 2}
             return sum(1 if part in self._lemmas else widths[part] for part in parts)
 
         for quantity, parts in self.parts.items():
             fraction = isinstance(self.formulas[quantity], Ratio) and bool(parts)
-            widths[quantity] = max(1, fit(parts, fraction))
+            widths[quantity] = max(1, fit(parts, fraction)) + len(parts) * (self.ways[quantity].law == "any-of")
             if fraction or any(part in fractions and part not in self._lemmas for part in parts):
                 fractions.add(quantity)
             if uses[quantity] > 1 and widths[quantity] > 2 and not self._small(quantity):

@@ -6,7 +6,7 @@ opened in order of their distance from the goal or from what is known, so the se
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
@@ -16,9 +16,9 @@ from symprob.derive.events.known import Knowledge, Known, Quantity, quantities, 
 from symprob.derive.events.moves import Moves
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.law import find_law
-from symprob.terms.build import SURE, conjuncts, negate
+from symprob.terms.build import SURE, both, conjuncts, negate
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import And, Event, Named, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.nodes import And, Event, Named, Odds, Or, Probability, Ratio, Relation, Term
 from symprob.terms.tree import free_symbols, walk
 
 # Costs are about the lines that a step adds to the page. A law's is 1 unless it is here.
@@ -28,12 +28,13 @@ COSTS = {
     "irrelevance": 0.6,
     "trials": 0.7,
     "independence": 0.7,
+    "any-of": 0.9,
     "bayes": 0.9,
     "cases": 1.1,
 }
 SMALL_LAWS = ("complement", "same-event", "given", "partition")
 """When they lead straight to given values, they are taken while the numbers are put in, for a tenth of the cost."""
-BY_SHAPE = ("independence", "irrelevance", "addition", "inclusion-exclusion", "product", "chain")
+BY_SHAPE = ("independence", "any-of", "irrelevance", "addition", "inclusion-exclusion", "product", "chain")
 """These take hold of an event's `and` or `or`, so it may first have to be spelt in another way."""
 SMALL = 0.5
 PER_NAME, MOST_INK = 0.012, 0.3
@@ -56,6 +57,7 @@ class Equation:
     members: tuple[Quantity, ...]
     twice: Collection[Quantity]
     cost: float
+    small: bool
 
 
 class Equations:
@@ -79,6 +81,13 @@ class Equations:
             return And(tuple(sorted(event.parts, key=self.order.__getitem__)))
 
         return type(quantity)(ordered(quantity.event), quantity.given and ordered(quantity.given))
+
+    def forced(self, quantity: Quantity, lead: str | None) -> list[Equation]:
+        """The only equations worth trying, where the user has chosen the law or the event's shape does."""
+        if lead and lead != "from-odds":
+            return [equation for equation in self.around(quantity) if equation.law == lead]
+        move = (lead, (quantity.event, quantity.given or SURE)) if lead else self.moves.forced(self.ordered(quantity))
+        return [equation] if move and (equation := self.make(*move)) else []
 
     def around(self, quantity: Quantity) -> Iterator[Equation]:
         if quantity not in self._around:
@@ -122,7 +131,14 @@ class Equations:
         members = tuple(dict.fromkeys(written))
         twice = () if len(members) == len(written) else {member for member in members if written.count(member) > 1}
         ink = sum(map(self._ink, members))
-        return Equation(law, arguments, relation, members, twice, COSTS.get(law, 1) + min(MOST_INK, PER_NAME * ink))
+        cost, small = COSTS.get(law, 1) + min(MOST_INK, PER_NAME * ink), law in SMALL_LAWS
+        if law == "complement":
+            # De Morgan's law is no small step.
+            small = not any(map(_is_compound, members)) or members[0].event == negate(members[-1].event)
+        elif law == "bayes" and not self.knowledge.hypotheses.node(both(*arguments[::2]), negate(arguments[1])):
+            # With a likelihood that is 1 by logic alone, the definition says it more plainly.
+            cost += RESPELT
+        return Equation(law, arguments, relation, members, twice, cost, small)
 
     def _ink(self, quantity: Quantity) -> int:
         """The names in it, with a penalty for each compound part."""
@@ -157,8 +173,8 @@ class Search:
     def run(self, goals: Iterable[Quantity], effort: int) -> float:
         """The cost of the goals, or infinity, after trying about so many equations."""
         knowledge = self.equations.knowledge
-        goals = set(goals)
-        for goal in sorted(goals, key=hash):
+        goals = dict.fromkeys(goals).keys()
+        for goal in goals:
             self._enter(goal, 0)
         for quantity in (*self.named, *knowledge.values):
             if isinstance(quantity, Probability | Odds):
@@ -183,12 +199,27 @@ class Search:
                 self._open(quantity, distance, goals)
         return sum(self.costs.get(goal, inf) for goal in goals)
 
-    def _open(self, quantity: Quantity, distance: float, goals: set[Quantity]) -> None:
+    def way(self, quantity: Quantity, found: Collection[Quantity]) -> Known | Equation:
+        """The cheapest way once those `found` are free. Costs alone do not see what two branches share."""
+        costs, best = self.costs, self.ways[quantity]
+        if isinstance(best, Known) or costs[quantity] <= 1 or all(costs[other] <= 1 for other in found):
+            return best
+
+        def further(equation: Equation) -> float:
+            others = [costs.get(m, inf) for m in equation.members if m != quantity and m not in found]
+            # Each must be cheaper than this one, or it might rest on it.
+            return equation.cost + sum(cost if cost < costs[quantity] else inf for cost in others)
+
+        options = [self.equations.make("complement", (quantity.event, quantity.given or SURE)), *self._uses[quantity]]
+        shared = (e for e in options if e and e.members[0] == quantity and any(m in found for m in e.members))
+        return min([best, *(e for e in shared if self._allowed(e, quantity, turned=False))], key=further)
+
+    def _open(self, quantity: Quantity, distance: float, goals: Set[Quantity]) -> None:
         solved = quantity in self.costs
-        if (lead := self.leads.get(quantity)) == "from-odds":
-            self._add(self.equations.make(lead, (quantity.event, quantity.given or SURE)), distance)
-        for equation in self.equations.around(quantity):
-            self._add(equation, distance)
+        forced = self.equations.forced(quantity, self.leads.get(quantity))
+        forced = [equation for equation in forced if (equation, quantity) not in self.barred]
+        for equation in forced or self.equations.around(quantity):
+            self._add(equation, distance, free=bool(forced))
             if not solved and self.costs.get(quantity, inf) < 1.5 and goals <= self.costs.keys():
                 return
 
@@ -197,7 +228,7 @@ class Search:
             self._uses[quantity] = []
             known = self.named.get(quantity) or self.equations.knowledge.lookup(quantity)
             if known and quantity not in self.barred and not any(part in self.barred for part in known.arguments):
-                self.costs[quantity], self.ways[quantity] = _cost(known, distance == 0), known
+                self.costs[quantity], self.ways[quantity] = _cost(known, quantity, distance == 0), known
             else:
                 for equation in self.equations.at_once(quantity):
                     self._add(equation, distance)
@@ -209,19 +240,21 @@ class Search:
             self._pushed += 1
             heappush(self._queue, (distance, self._pushed, quantity))
 
-    def _add(self, equation: Equation | None, distance: float) -> None:
+    def _add(self, equation: Equation | None, distance: float, free: bool = False) -> None:
+        """A `free` equation takes no effort, and its members are no further off than the one that it is for."""
         if equation is None or equation in self._added or any(m in self.barred for m in equation.members):
             return
         self._added.add(equation)
-        self._work += max(1, len(equation.members) / 8) if equation.law not in SMALL_LAWS else 0.25
-        distance += equation.cost
+        if not free:
+            self._work += max(1, len(equation.members) / 8) if equation.law not in SMALL_LAWS else 0.25
+            distance += equation.cost
         for member in equation.members:
             if member not in self._uses:
                 self._enter(member, inf)
             self._uses[member].append(equation)
         unknown = [member for member in equation.members if self.costs.get(member, inf) > 1.5]
         for member in unknown:
-            self._reach(member, distance + PER_UNKNOWN * max(0, len(unknown) - 2))
+            self._reach(member, distance + PER_UNKNOWN * max(0, len(unknown) - 2) * (not free))
         self._spread(equation)
 
     def _spread(self, first: Equation) -> None:
@@ -236,7 +269,7 @@ class Search:
                 own, turned = costs.get(member, 0), member is not equation.members[0]
                 longest = next_dearest if own == dearest else dearest
                 step = equation.cost + TURNED.get(equation.law, 1.3) * turned
-                step *= 0.1 if longest < SMALL and equation.law in SMALL_LAWS else 1
+                step *= 0.1 if longest < SMALL and equation.small else 1
                 cost = step + longest + BESIDE * (total - own - longest)
                 if cost < costs.get(member, inf) - 1e-9 and self._allowed(equation, member, turned):
                     costs[member], self.ways[member] = cost, equation
@@ -249,8 +282,12 @@ class Search:
         return member not in equation.twice and (equation, member) not in self.barred
 
 
-def _cost(known: Known, asked: bool) -> float:
-    if known.law == "null" and asked:
+def _is_compound(quantity: Quantity) -> bool:
+    return isinstance(quantity.event, And | Or)
+
+
+def _cost(known: Known, quantity: Quantity, asked: bool) -> float:
+    if known.law == "null" and asked and quantity.given:
         # A reader expects the usual formula, with a 0 in it.
         return 4
     if known.law == "lemma" and isinstance(known.value, Ratio) and free_symbols(known.value) and not asked:

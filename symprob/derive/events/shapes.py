@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import combinations
 from math import comb
 
@@ -100,8 +101,8 @@ def factored(diagram: Diagram, union: Or) -> Term | None:
     return product if len(brackets) > 1 and diagram.node(product) == diagram.node(union) else None
 
 
-def grouped(diagram: Diagram, parts: tuple[Term, ...]) -> list[Term]:
-    """The conjuncts, with those that are about the same names put together."""
+def grouped(diagram: Diagram, parts: tuple[Term, ...], join: Callable[..., Term] = both) -> list[Term]:
+    """The parts, with those that are about the same names put together."""
     groups: list[tuple[frozenset[Term], list[Term]]] = []
     seen: set[Term] = set()
     for part in parts:
@@ -111,4 +112,4 @@ def grouped(diagram: Diagram, parts: tuple[Term, ...]) -> list[Term]:
             names, members = names | group[0], group[1] + members
         seen |= names
         groups.append((names, members))
-    return [both(*members) for _, members in groups]
+    return [join(*members) for _, members in groups]

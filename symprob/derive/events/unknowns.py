@@ -14,7 +14,7 @@ from symprob.derive.events.known import Known, quantities, unsettled
 from symprob.derive.events.plan import Plan
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import chances, surplus
+from symprob.kernel.laws.reasoning import is_chance, surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO, both, conjuncts, subtract
 from symprob.terms.nodes import Event, Negative, Not, Probability, Ratio, Relation, Symbol, Term
@@ -120,7 +120,7 @@ def _solve_one(deriver: Deriver, named: Sequence[Term], unknowns: Sequence[Term]
 
 def _solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chain]:
     from symprob.algebra.linear import linear_forms
-    from symprob.algebra.roots import values_between
+    from symprob.algebra.roots import roots
 
     zero = surplus(premise)
     present = [unknown for unknown in unknowns if unknown in walk(zero)]
@@ -134,9 +134,10 @@ def _solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) ->
                 yield Writer(unknown).becomes(value, "combination", conclusion, multiplier, premise).chain()
     if len(present) == 1:
         (unknown,) = present
-        roots = [deriver.spelt(root) for root in values_between(unknown, [zero], chances(deriver.context)) or ()]
-        for root in roots:
-            if len(roots) == 1:
+        canonical, chance = deriver.hypotheses.canonical, is_chance(deriver.context, unknown)
+        found = roots(canonical(unknown), canonical(zero), chance) or ()
+        for root in (deriver.spelt(closed_form(root)) for root in found):
+            if chance and len(found) == 1:
                 yield Writer(unknown).becomes(root, "root", unknown, root, premise).chain()
             elif deriver.oracle(conclusion := Relation(unknown, "=", root)):
-                yield Writer(unknown).becomes(root, "solver", conclusion).chain()
+                yield Writer(unknown).becomes(root, "allowed-root", conclusion, premise).chain()

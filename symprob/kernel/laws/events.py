@@ -148,6 +148,25 @@ def irrelevance(context: Context, event: Term, dropped: Term, given: Term) -> Re
     return Relation(P(event, dropped, given), "=", P(event, given))
 
 
+@law("any-of", Phrase("complement and independence", "противоположное событие и независимость", "对立事件与独立性"),
+     SURE, A, B, when=(Independent((A, B)),))  # fmt: skip
+def any_of(context: Context, given: Term, *events: Term) -> Relation:
+    failures = [subtract(ONE, P(event, given)) for event in events]
+    need(independent(context.hypotheses, events, given), "that independence is not stated")
+    return Relation(P(either(*events), given), "=", subtract(ONE, multiply(*failures)))
+
+
+@law("pivot", Phrase("total probability and independence", "полная вероятность и независимость", "全概率公式与独立性"),
+     Or((And((A, B)), And((Not(A), C)))), SURE, A, B, C, when=(Independent((A, B, C)),))  # fmt: skip
+def pivot(context: Context, event: Term, given: Term, case: Term, then: Term, otherwise: Term) -> Relation:
+    """The event comes to `then` in the case and to `otherwise` outside it. Either may have probability 0."""
+    node, terms = context.hypotheses.node, []
+    for side, rest in ((case, then), (negate(case), otherwise)):
+        need(node(both(event, side), given) == node(both(rest, side), given), "the events differ")
+        terms.append(independence(context, given, side, rest).right)
+    return Relation(P(event, given), "=", add(*terms))
+
+
 THIRD = Ratio(ONE, number(3))
 TRIALS = tuple(Relation(P(event), "=", THIRD) for event in (A, B, C))
 

@@ -9,7 +9,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.ranges import calculable
 from symprob.terms.build import ONE, ZERO, add, multiply, subtract
-from symprob.terms.nodes import Probability, Relation, Symbol, Term
+from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.wording import Phrase
 
 
@@ -68,27 +68,31 @@ def squeeze(context: Context, quantity: Term, value: Term) -> Relation:
     return Relation(quantity, "=", value)
 
 
-def chances(context: Context) -> list[Term]:
-    """The symbols that a fact equates with a probability, or that the facts keep between 0 and 1."""
-    sides = [(fact.left, fact.right) for fact in context.hypotheses.relations if fact.operator == "="]
-    pairs = [*sides, *((right, left) for left, right in sides)]
-    found: list[Term] = [name for name, other in pairs if isinstance(name, Symbol) and isinstance(other, Probability)]
-    for symbol in context.hypotheses.symbols.difference(found):
-        if context.oracle(Relation(symbol, ">=", ZERO)) and context.oracle(Relation(symbol, "<=", ONE)):
-            found.append(symbol)
-    return found
+def is_chance(context: Context, quantity: Term) -> bool:
+    """A probability, what a fact equates with one, or what the facts keep between 0 and 1."""
+    sides = [{fact.left, fact.right} for fact in context.hypotheses.relations if fact.operator == "="]
+    if any(isinstance(term, Probability) for pair in [{quantity}, *sides] if quantity in pair for term in pair):
+        return True
+    return context.oracle(Relation(quantity, ">=", ZERO)) and context.oracle(Relation(quantity, "<=", ONE))
 
 
 @law("root", Phrase("the only root in [0, 1]", "единственный корень на [0, 1]", "[0, 1] 内的唯一根"))
-def root(context: Context, quantity: Term, value: Term, *equations: Relation) -> Relation:
-    """The equations, read as being about numbers between 0 and 1, leave the quantity this one value."""
-    from symprob.algebra.roots import values_between
+def root(context: Context, quantity: Term, value: Term, equation: Relation) -> Relation:
+    from symprob.algebra.roots import roots
 
-    need(all(e.operator == "=" and context.evident(e) for e in equations), "an equation is not known")
+    need(equation.operator == "=" and context.evident(equation), "the equation is not known")
+    need(is_chance(context, quantity), "that need not lie between 0 and 1")
     canonical = context.hypotheses.canonical
-    found = values_between(canonical(quantity), [canonical(surplus(e)) for e in equations], chances(context))
+    found = roots(canonical(quantity), canonical(surplus(equation)), chance=True)
     need(found and all(equal(each, value) for each in found), "that is not the only root")
     return Relation(quantity, "=", value)
+
+
+@law("allowed-root", Phrase("the only root that the facts allow, by Z3", "единственный допустимый корень, по Z3",
+                            "已知条件允许的唯一根，由 Z3 判定"))  # fmt: skip
+def allowed_root(context: Context, conclusion: Relation, equation: Relation) -> Relation:
+    need(context.evident(equation), "the equation is not known")
+    return solver(context, conclusion)
 
 
 @law("solver", Phrase("established by Z3", "установлено решателем Z3", "由 Z3 求解器判定"))
