@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
@@ -11,8 +12,8 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import fractions
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
-from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Ratio, Statistic, Sum, Term
-from symprob.terms.tree import children, walk
+from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Product, Ratio, Statistic, Sum, Term
+from symprob.terms.tree import children, free_symbols, walk
 
 MOST_TO_FACTOR = 60
 """Factoring can run away, and a polynomial with more terms than this has no form that fits a page."""
@@ -25,6 +26,8 @@ def closed_form(term: Term) -> Term:
         return written
     if not any(isinstance(part, Name | Probability | Statistic) for part in walk(written)):
         return _irrational(written)
+    if _as_bayes_leaves_it(written):
+        return written
     whole = term if isinstance(term, Ratio) else written
     sides = (whole.numerator, whole.denominator) if isinstance(whole, Ratio) else (whole, ONE)
     above, below = (summands(tidy(side)) for side in sides)
@@ -37,6 +40,22 @@ def factored_form(term: Term) -> Term:
     """An equal term, as a quotient of irreducible factors."""
     (value,), atoms = fractions([term])
     return tidy(Ratio(*map(_Forms(atoms).factored, (value.numer, value.denom))))
+
+
+def _as_bayes_leaves_it(term: Term) -> bool:
+    """A product over a sum of products, such as `s p / (s p + f (1 - p))`, in which nothing can cancel or collect.
+
+    That is so when each summand has a symbol of its own and no two share a factor, so SymPy need not be asked.
+    """
+    if not (isinstance(term, Ratio) and isinstance(term.denominator, Sum)):
+        return False
+    top, *below = (t.factors if isinstance(t, Product) else (t,) for t in (term.numerator, *term.denominator.terms))
+    factors = [factor for product in below for factor in product]
+    if not all(size(factor) == 3 and len(free_symbols(factor)) == 1 for factor in (*top, *factors)):
+        return False
+    uses = Counter(symbol for factor in factors for symbol in free_symbols(factor))
+    own = all(any(uses[symbol] == 1 for factor in product for symbol in free_symbols(factor)) for product in below)
+    return own and len(set(factors)) == len(factors)
 
 
 def formula(value: Any, atoms: Sequence[Term]) -> Term:
