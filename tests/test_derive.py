@@ -112,6 +112,22 @@ def test_disjoint_events_are_shown_not_to_be_independent():
     assert answer.steps[-1].rhs == "0"
 
 
+def test_three_events_that_overfill_the_space():
+    answer = symprob.derive("P(A)", "P(A) = P(B) = P(C) = 0.5; P(A, B) = P(A, C) = P(B, C) = 0.1")
+    assert (answer.status, answer.steps[-1].rhs) == ("contradiction", "1.2")
+    assert len(answer.steps) <= 5
+
+
+def test_a_partition_with_nothing_left_for_its_last_case():
+    answer = symprob.derive("P(A)", "partition A, B, C; P(A) = 0.5; P(B) = 0.6")
+    assert (answer.steps[0].lhs, answer.steps[-1].rhs) == ("P(C)", "-0.1")
+
+
+def test_an_irrational_boundary_has_its_decimal():
+    (answer,) = symprob.run("assume n integer; solve 1 - 0.7^n >= 0.95 for n")
+    assert "≈ 8.399" in answer.text()
+
+
 def test_a_closed_form_is_not_expanded():
     answer = symprob.derive("P(D | T)", "P(D) = p; P(T | D) = s; P(T | not D) = f")
     assert answer.steps[-1].rhs.replace(" * ", " ") == "s p / (s p + f (1 - p))"

@@ -44,6 +44,7 @@ CASES = [
     ("P(A) =‸< 0.3", "`<=`"),
     ("independent A_1, ‸..., A_3", "`A_1..A_n`"),
     ("‸A and B are independent", "Write `independent A, B`"),
+    ("solve ‸independent A, B for x", "`solve P(A and B) = P(A) P(B) for x`"),
     ("‸A ∩ B = ∅", "`disjoint A, B`"),
     ("‸A, B are mutually exclusive", "`disjoint A, B`"),
     ("C = A ∪ ‸B", "`let C = A or B`"),

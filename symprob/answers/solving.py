@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from symprob.algebra.approximate import magnitude
 from symprob.algebra.closed import closed_form, size
-from symprob.algebra.exact import decided
+from symprob.algebra.evaluate import constant
+from symprob.algebra.exact import decided, in_closed_form
 from symprob.algebra.solutions import cleared, formulas, sign_changes
 from symprob.algebra.tidy import summands
 from symprob.answers.chart import solution_set
@@ -24,12 +26,14 @@ from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ZERO, both, either, subtract
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Constant, Relation, Span, Term, Values
+from symprob.terms.nodes import And, Constant, Relation, Span, Term, Values
+from symprob.terms.numbers import spelt
 from symprob.terms.problem import Find, Solve
 from symprob.terms.tree import free_symbols, is_event, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 MOST_TERMS = 5
+SMALLEST = 0.01
 UNSOLVED = Phrase("{statement} could not be solved", "не удалось решить {statement}", "未能解出 {statement}")
 OPEN_SIDE = Phrase(
     "{side} is not a function of the symbols alone.",
@@ -127,10 +131,22 @@ def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, l
     if isinstance(statement, Relation):
         roots = [point for point, vanishing in points.items() if surplus(statement) in vanishing]
         notes = list(_clearing(statement, unknown))
+        if statement.operator == "=":
+            # A root with no closed form is not worth naming only to be ruled out.
+            roots = [root for root in roots if in_closed_form(root) or root in walk(value)]
         if roots and roots != list(value.members if isinstance(value, Values) else (value,)):
-            notes.append(EQUAL_AT(roots=tuple(Relation(unknown, "=", root) for root in roots)))
+            notes.append(EQUAL_AT(roots=tuple(_located(unknown, root) for root in roots)))
             notes += [ALLOWED(range=tuple(allowed))] * bool(allowed)
     return value, notes
+
+
+def _located(unknown: Term, root: Term) -> Term:
+    """With an irrational root's decimal, which shows the whole numbers that it lies between."""
+    equation = Relation(unknown, "=", root)
+    near = constant(root) is None and magnitude(root)
+    if not near or abs(near) < SMALLEST:
+        return equation
+    return And((equation, Relation(root, "≈", spelt(round(near, 4), True))))
 
 
 def _plainly_defined(question: Solve, models: Models) -> list[Term] | None:

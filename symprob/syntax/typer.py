@@ -61,7 +61,8 @@ class Typer(Calls):
         if start.type == "FUNCTION":
             text = self.text(node.children[0] if kind(node) == "product" else node)
             raise refusal(node, f"`{text}` needs a value or a question. Write `{text} = 0.5` or `{text} = ?`")
-        hint = suggestion(start, OPENINGS) or fact_hint(self.source.split("\n")[(start.line or 1) - 1])
+        misspelt = start.lower() not in OPENINGS and suggestion(start, OPENINGS)
+        hint = misspelt or fact_hint(self.source.split("\n")[(start.line or 1) - 1])
         raise refusal(node, f"an equation or an inequality belongs here, not `{text}`.{hint}")
 
     def compound(self, node: Node) -> Term:

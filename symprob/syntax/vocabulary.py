@@ -34,6 +34,7 @@ TOTALS = {"total", "totals", "grand total", "sum", "всего", "итого", "
 """Headings of a table's margins."""
 
 FACTS_IN_WORDS = {
+    r"solve\s+independent": "the equation that it means, `solve P(A and B) = P(A) P(B) for x`",
     r"exhaustive|partition\s*(;|$)|=\s*Ω|полн\w+ групп|完备": "`partition A, B, C`",
     r"exclusive|disjoint\s*(;|$)|=\s*∅|несовмест|互斥|互不相容": "`disjoint A, B`",
     r"independent\s*(;|$)|независим|独立": "`independent A, B`",

@@ -7,12 +7,14 @@ from fractions import Fraction
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.derive.events.deriver import GLANCE, SHORT, Chains, Deriver
 from symprob.derive.events.find import sampled
-from symprob.derive.events.known import quantities
+from symprob.derive.events.known import Known, quantities
+from symprob.derive.events.shapes import restricted
 from symprob.kernel.conditions import conditions
-from symprob.terms.build import add, either
+from symprob.kernel.proof import Rewrite, Step
+from symprob.terms.build import ONE, SURE, ZERO, add, both, either
 from symprob.terms.nodes import And, Event, Probability, Relation
 from symprob.terms.statements import Disjoint, Partition
-from symprob.terms.tree import free_symbols
+from symprob.terms.tree import free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase, Sentence
 
 OUT_OF_RANGE = Phrase(
@@ -37,7 +39,7 @@ Absurdity = tuple[Chains, Sentence]
 
 def absurdity(deriver: Deriver) -> Absurdity | None:
     """The shortest that moves reach. The deriver must take no condition on trust, since these facts entail anything."""
-    found = [*_sums(deriver), *_out_of_range(deriver), *_against_facts(deriver)]
+    found = [*_sums(deriver), *_out_of_range(deriver), *_against_facts(deriver)] or _overfull(deriver)
     return min(found, key=lambda each: sum(len(chain.steps) for chain in each[0]), default=None)
 
 
@@ -62,10 +64,16 @@ def _sums(deriver: Deriver) -> list[Absurdity]:
 
 
 def _out_of_range(deriver: Deriver) -> list[Absurdity]:
+    def cells_first(sample: tuple[Probability, object]) -> tuple[bool, bool]:
+        """A negative probability for `A and not B` is the plainest absurdity, unless `A` alone says the same."""
+        event, hypotheses = sample[0].event, deriver.hypotheses
+        cell = isinstance(event, And) and restricted(hypotheses.diagram, event, hypotheses.possible) == event
+        return sample[0].given is not None, not cell
+
     # No search reaches a name that the facts do not have, so this one goes everywhere.
     deriver.plan([Probability(Event(""))], SHORT)
     stated = [(q, constant(known.value)) for q, known in deriver.knowledge.values.items() if isinstance(q, Probability)]
-    for quantity, value in [*stated, *sorted(sampled(deriver), key=_cells_first)]:
+    for quantity, value in [*stated, *sorted(sampled(deriver), key=cells_first)]:
         if isinstance(value, Fraction) and not 0 <= value <= 1 and (chains := deriver.by_moves(quantity, SHORT)):
             exact = constant(chains[-1].end)
             if exact is not None and not 0 <= exact <= 1:
@@ -73,9 +81,21 @@ def _out_of_range(deriver: Deriver) -> list[Absurdity]:
     return []
 
 
-def _cells_first(sample: tuple[Probability, object]) -> tuple[bool, bool]:
-    """A negative probability for `A and not B` is the plainest absurdity."""
-    return sample[0].given is not None, not isinstance(sample[0].event, And)
+def _overfull(deriver: Deriver) -> list[Absurdity]:
+    """Three events that, less their overlaps in pairs, already come to more than 1."""
+    events = random_names(*deriver.hypotheses.relations)
+    if len(events) != 3 or not all(isinstance(event, Event) for event in events):
+        return []
+    union, overlap = Probability(either(*events)), deriver.equations.canonical(Probability(both(*events)))
+    plan = deriver.plan([union], GLANCE, {overlap: Known(overlap)})
+    if not plan or quantities((writer := plan.write(union, deriver.decimals)).line) != (overlap,):
+        return []
+    least, most = (constant(substitute(writer.line, {overlap: value})) for value in (ZERO, ONE))
+    if least is None or most is None or not 1 < least < most:
+        return []
+    dropped = Rewrite("nonnegative", (overlap.event, SURE), overlap, ZERO)
+    writer.step(Step(substitute(writer.line, {overlap: ZERO}), (dropped,), ">=")).finish(deriver.decimals)
+    return [((*plan.chains, writer.chain()), OUT_OF_RANGE())]
 
 
 def _against_facts(deriver: Deriver) -> list[Absurdity]:
