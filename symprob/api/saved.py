@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,10 +13,11 @@ from symprob.answers.certify import certify
 from symprob.answers.engine import subject
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
+from symprob.api.claims import compare
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
 from symprob.kernel.data import complete_cases
-from symprob.kernel.proof import Chain, Proof
+from symprob.kernel.proof import Proof
 from symprob.layout.sheet import Worked
 from symprob.render import data
 from symprob.render.records import Packer, unpacked
@@ -24,9 +26,7 @@ from symprob.terms.errors import GaveUp, InputError
 from symprob.terms.problem import Find, Part, Problem, Prove, Solve
 from symprob.terms.spelling import plain, plain_text
 
-CLAIMS = ("line", "status", "value", "family", "parameters", "support", "lower", "upper", "attained", "conflict",
-          "first_wrong", "provided")  # fmt: skip
-"""The keys of an answer that must be just what the facts give."""
+NOT_BLANK = re.compile(r"\S")
 
 
 def record(problems: Sequence[Worked]) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
         raise InputError(f"the saved proof could not be replayed: {plain_text(limit.reason.text())}") from None
     except InputError:
         raise
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, AssertionError, StopIteration):
+    except Exception:  # the engines take a problem to be well formed, and fail in many ways on one that is not
         raise InputError("the saved proof is damaged; make it again with --format json") from None
     if not problems:
         raise InputError("there is no saved proof here; make one with --format json")
@@ -68,10 +68,9 @@ def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
 
 
 def _objects(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder()
-    while text := text.lstrip():
-        saved, end = decoder.raw_decode(text)
-        text = text[end:]
+    decoder, end = json.JSONDecoder(), 0
+    while start := NOT_BLANK.search(text, end):
+        saved, end = decoder.raw_decode(text, start.start())
         yield saved
 
 
@@ -84,14 +83,17 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
     stored = [*zip(saved["answers"], saved["record"]["proofs"], strict=True)][::-1]
     for problem in (records[place] for place in saved["record"]["problems"]):
         assert isinstance(problem, Problem)
+        for part in problem.parts:
+            for fact in part.facts:
+                plain(fact.statement)  # one that no answer uses must still be fit to print
         parts = []
         for part, verdicts in zip(problem.parts, work(problem, strict, timeout).verdicts, strict=True):
             answers = [stored.pop() for _ in verdicts]
             proofs = [{key: tuple(records[i] for i in held[key]) for key in held} for _, held in answers]
             with time_limit(timeout * max(1, len(verdicts))):
                 parts.append(tuple(_restored(part, *pair) for pair in zip(verdicts, proofs, strict=True)))
-            for (answer, _), verdict in zip(answers, parts[-1], strict=True):
-                _compare(answer, verdict)
+                for (answer, _), verdict in zip(answers, parts[-1], strict=True):
+                    compare(answer, verdict)
         yield Worked(problem, tuple(parts))
     need(not stored, "it has more answers than questions")
 
@@ -117,29 +119,3 @@ def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) ->
         except Rejected as rejection:
             fault = fault or rejection
     raise fault or Rejected("it needs a condition that the answer does not state")
-
-
-def _compare(answer: dict[str, Any], verdict: Verdict) -> None:
-    """What a reader of the file sees must be what was replayed. An answer that ran out of time claims nothing."""
-    if answer["status"] == "unknown":
-        return
-    true = data.answer(verdict, (), "en")
-    where = f"of the answer at line {verdict.question.line}"
-    for key in CLAIMS:
-        # Bounds are left out when they take too long, so one side may lack them.
-        optional = key in ("lower", "upper", "attained") and None in (answer.get("lower"), true.get("lower"))
-        need(optional or answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
-    chains = [chain for each in _proofs(verdict).values() for proof in each for chain in proof.chains]
-    for step in answer["steps"] if chains else ():
-        shown = (step["lhs"], step.get("relation", "="), step["rhs"], set(step["laws"]))
-        need(any(shown in _stretches(chain, step["lhs"]) for chain in chains), f"a step {where} is not in its proof")
-
-
-def _stretches(chain: Chain, start: str) -> Iterator[tuple[str, str, str, set[str]]]:
-    """Each run of steps from this line on, as one line at some level of detail would show it."""
-    lines = [plain(line) for line in (chain.start, *(step.result for step in chain.steps))]
-    for first in (place for place, line in enumerate(lines) if line == start):
-        for last in range(first, len(lines)):
-            steps = chain.steps[first:last]
-            laws = {rewrite.law for step in steps for rewrite in step.rewrites}
-            yield start, replace(chain, steps=steps).conclusion.operator, lines[last], laws

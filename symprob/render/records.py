@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from msgspec.structs import fields
+from msgspec.structs import astuple, fields
 
 from symprob.kernel import proof
 from symprob.terms import nodes, problem, statements
 from symprob.terms.build import digits, literal
-from symprob.terms.nodes import Number, Record
+from symprob.terms.nodes import Number, Record, Term
 
 CLASSES = {
     name: kind
@@ -21,8 +23,22 @@ CLASSES = {
     for name, kind in vars(module).items()
     if isinstance(kind, type) and issubclass(kind, Record) and kind.__module__ == module.__name__
 }
-MOST_EXPONENT = 6
-"""The digits in the exponent of a number's spelling."""
+NUMBER = re.compile(r"([0-9]+([.,][0-9]*)?|[.,][0-9]+)(e[-+]?0*1?[0-9]{1,5})?%?", re.IGNORECASE)
+RELATION = "=|!=|<=?|>=?|≈|∝|~|in|->"
+SPELLINGS = {
+    "Constant.name": "pi|e|oo|integers",
+    "Relation.operator": RELATION,
+    "Step.relation": RELATION,
+    "Iterated.operator": "sum|prod|integral",
+    "Count.kind": "at least|at most|exactly",
+    "Joint.kind": "counts|joint|data",
+    **dict.fromkeys(("Call.name", "Statistic.name", "Family.name"), "[A-Za-z]+"),
+}
+"""These fields are our own words, which the formats print without escaping them."""
+
+MOST_DIGITS = 1_100_000
+MOST_SIZE, MOST_DEPTH = 4_000_000, 2_000
+"""Of a term with its shared parts written out: a short table could otherwise stand for an endless one."""
 
 
 class Packer:
@@ -61,16 +77,39 @@ class Packer:
 def unpacked(table: list[Any]) -> list[Record]:
     """Raises ValueError, TypeError, LookupError or ArithmeticError unless every field has its declared type."""
     records: list[Record] = []
+    extents: dict[int, tuple[int, int]] = {}
     for row in table:
-        if isinstance(row, str):
-            if row[:1] not in "0123456789." or len(row.lower().partition("e")[2]) > MOST_EXPONENT:
-                raise ValueError(row)
-            records.append(literal(row))
-        else:
-            kind = CLASSES[row["is"]]
-            hints = {} if kind is Number else _hints(kind)
-            records.append(kind(**{key: _field(row[key], hints[key], records) for key in row.keys() - {"is"}}))
+        record = _record(row, records)
+        if isinstance(record, Term):
+            parts = [extents[id(part)] for part in _held(astuple(record))]
+            size, depth = 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)
+            if size > MOST_SIZE or depth > MOST_DEPTH:
+                raise ValueError("too large")
+            extents[id(record)] = size, depth
+        records.append(record)
     return records
+
+
+def _record(row: Any, records: list[Record]) -> Record:
+    if isinstance(row, str):
+        if len(row) > MOST_DIGITS or not NUMBER.fullmatch(row):
+            raise ValueError(row)
+        return literal(row)
+    kind = CLASSES[row["is"]]
+    hints = {} if kind is Number else _hints(kind)
+    values = {key: _field(row[key], hints[key], records) for key in row.keys() - {"is"}}
+    for key, value in values.items():
+        if (spelling := SPELLINGS.get(f"{kind.__name__}.{key}")) and not re.fullmatch(spelling, value):
+            raise ValueError(value)
+    return kind(**values)
+
+
+def _held(values: tuple[Any, ...]) -> Iterator[Term]:
+    for value in values:
+        if isinstance(value, tuple):
+            yield from _held(value)
+        elif isinstance(value, Term):
+            yield value
 
 
 def _field(value: Any, hint: Any, records: list[Record]) -> Any:
@@ -81,12 +120,18 @@ def _field(value: Any, hint: Any, records: list[Record]) -> Any:
         elif kind is int and isinstance(value, dict):
             return int(value["hex"], 16)
         elif kind is Fraction and isinstance(value, dict) and "hex" not in value:
-            return Fraction(int(Decimal(value["numerator"])), int(Decimal(value["denominator"])))
-        elif issubclass(kind, Record) and type(value) is int and isinstance(records[value], kind):
+            return Fraction(_whole(value["numerator"]), _whole(value["denominator"]))
+        elif issubclass(kind, Record) and type(value) is int and value >= 0 and isinstance(records[value], kind):
             return records[value]
         elif kind in (NoneType, bool, int, str) and type(value) is kind:
             return value
     raise TypeError(hint)
+
+
+def _whole(text: str) -> int:
+    if len(text) > MOST_DIGITS or not text.removeprefix("-").isdecimal():
+        raise ValueError(text)
+    return int(Decimal(text))
 
 
 @cache
