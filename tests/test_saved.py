@@ -8,6 +8,8 @@ from tools import command
 
 from symprob import InputError
 from symprob.api.saved import replay
+from symprob.cli.jobs import Job, Settings, perform
+from symprob.layout.blocks import Style
 
 MEDICAL = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T) = ?"
 STORED = sorted((Path(__file__).parent / "stored").glob("*.json"))
@@ -67,3 +69,105 @@ def test_proofs_stored_by_a_release_still_replay(path):
     text = path.read_text(encoding="utf-8")
     stored = [answer["status"] for line in text.splitlines() for answer in json.loads(line)["answers"]]
     assert [v.status for worked in replay(text, False, 120) for part in worked.verdicts for v in part] == stored
+
+
+KINDS = {
+    "variables": ("X, Y ~ iid Uniform{1..6}; E[X | X + Y >= 10] = ?", ('"6"', '"7"')),
+    "networks": (
+        "P(X_0) = 0.4; P(X_i | X_(i-1)) = 0.9 for i = 1..12; P(X_i | not X_(i-1)) = 0.2 for i = 1..12\n"
+        "network from facts; P(X_0 | X_12) = ?",
+        ('"0.9"', '"0.8"'),
+    ),
+    "densities": ("theta ~ Beta(2, 3); K | theta ~ Binomial(10, theta); E[theta | K = 8] = ?", ('"10"', '"11"')),
+    "proofs": (
+        "independent A, B; prove P(A and not B) = P(A) P(not B)",
+        ('"Independent", "members"', '"Disjoint", "events"'),
+    ),
+    "equations": ("P(A) = p; P(B | A) = 0.9; P(B | not A) = 0.1; solve P(B) = 0.3 for p", ('"0.9"', '"0.8"')),
+    "checks": (
+        "P(G) = 1e-5; P(T | G) = 0.95; check P(T | G) P(not G) = 0.005 * (1 - 1e-5) = 0.005",
+        ('"0.95"', '"0.005"'),
+    ),
+}
+
+
+def save(problem, detail="normal"):
+    return perform(Job("-e", Settings(Style(detail), "json", False, 30, None), problem)).json
+
+
+@pytest.mark.parametrize("detail", ["brief", "normal", "full"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_answer_is_saved_again_as_it_was(kind, detail):
+    saved = save(KINDS[kind][0], detail)
+    again = perform(Job("-e.json", Settings(Style(detail), "json", False, 30, None), saved)).json
+    assert json.loads(again)["answers"] == json.loads(saved)["answers"]
+
+
+ALTERATIONS = {
+    "value": lambda answer: answer.update(value="17"),
+    "status": lambda answer: answer.update(status="unknown"),
+    "first step": lambda answer: answer["steps"][0].update(rhs="17"),
+    "last step": lambda answer: answer["steps"][-1].update(rhs="17"),
+    "law": lambda answer: answer["steps"][0].update(laws=["de-morgan"]),
+    "relation": lambda answer: answer["steps"][0].update(relation="<"),
+    "dropped step": lambda answer: answer["steps"].pop(0),
+    "no steps": lambda answer: answer["steps"].clear(),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_answer_is_refused_once_altered(kind):
+    problem, (old, new) = KINDS[kind]
+    saved = save(problem)
+    shown, record = saved.split('"record"')
+    assert old in record
+    altered = [f'{shown}"record"{record.replace(old, new)}']
+    for alter in ALTERATIONS.values():
+        result = json.loads(saved)
+        alter(result["answers"][0])
+        altered.append(json.dumps(result))
+    for text in altered:
+        with pytest.raises(InputError, match="saved proof"):
+            replay(text, False, 30)
+
+
+def test_an_altered_mark_is_refused():
+    saved = save(KINDS["checks"][0])
+    for old, new in [('"status": "false"', '"status": "holds"'), ("miscopied-given", "arithmetic")]:
+        assert old in saved
+        with pytest.raises(InputError, match="is not what the facts give"):
+            replay(saved.replace(old, new), False, 30)
+
+
+def asking(*rows):
+    """A file that claims nothing, about the last of these terms."""
+    last = len(rows) - 1
+    table = [
+        *rows,
+        {"is": "Find", "line": 1, "expression": last},
+        {"is": "Part", "name": "", "facts": [], "questions": [last + 1]},
+        {"is": "Problem", "parts": [last + 2]},
+    ]
+    answer = {"status": "unknown", "reason": "", "steps": []}
+    return json.dumps(
+        {"format": 1, "answers": [answer], "record": {"problems": [last + 3], "proofs": [{}], "table": table}}
+    )
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["1", *({"is": "Sum", "terms": [row, row]} for row in range(60))],
+        ["1", *({"is": "Negative", "term": row} for row in range(100_000))],
+        ["1e999999"],
+        ["1_0"],
+        [{"is": "Constant", "name": "\\input{x}"}],
+        ["1", {"is": "Call", "name": "}\\input{x", "arguments": [0]}],
+        ["1", {"is": "Relation", "left": 0, "operator": '#read("x")', "right": 0}],
+    ],
+    ids=range(7),
+)
+def test_a_record_that_no_problem_gives_is_refused(rows):
+    assert replay(asking("1"), False, 30)
+    with pytest.raises(InputError, match="damaged"):
+        replay(asking(*rows), False, 30)

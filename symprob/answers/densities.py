@@ -54,7 +54,9 @@ from symprob.terms.tree import free_symbols, random_names, walk
 from symprob.terms.wording import Phrase, Sentence
 
 ELSEWHERE = Phrase(
-    "This is for {support}; elsewhere it is 0.", "Это при {support}; иначе 0.", "此式适用于 {support}；其余处为 0。"
+    "This is for {support}; elsewhere it is 0.",
+    "Формула верна при {support}; вне этой области — 0.",
+    "此式适用于 {support}；其余处为 0。",
 )
 OVER = Phrase(
     "The optimum is taken over {support}.", "Оптимум берётся по области {support}.", "最优值在 {support} 上求取。"
@@ -67,7 +69,7 @@ NUMERICAL = Phrase(
 IMPROPER = Phrase(
     "{what} is improper: its total is infinite.",
     "Распределение {what} несобственное: его интеграл бесконечен.",
-    "{what} 是非正常分布：其总和为无穷。",
+    "{what} 是广义（不可归一化的）分布：其总和为无穷。",
 )
 DIVERGES = Phrase(
     "An integral does not converge absolutely, or a value is not real.",

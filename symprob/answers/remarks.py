@@ -20,6 +20,7 @@ from symprob.terms.build import SURE, both, conjuncts, multiply, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import Do, Probability, Statistic, Term, Variable, Weights
 from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.spelling.statements import Listed
 from symprob.terms.statements import ConditionalTable, Independent, Joint
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase, Sentence, Slot
@@ -42,7 +43,7 @@ RESCALED = Phrase(
 )
 OUTCOMES = Phrase(
     "Of the {size} equally likely outcomes of ({names}), {event} holds for {outcomes}.",
-    "Из равновозможных исходов ({names}), которых {size}, событию {event} благоприятствуют {outcomes}.",
+    "Число равновозможных исходов ({names}) равно {size}. Событию {event} благоприятствуют: {outcomes}.",
     "在 ({names}) 的 {size} 个等可能结果中，使 {event} 成立的是 {outcomes}。",
 )
 OUTCOME = Phrase("({values})", "({values})", "({values})")
@@ -101,8 +102,10 @@ def counted(hypotheses: Hypotheses, proof: Proof) -> Iterator[Sentence]:
             ranges = dict(space.ranges)
             if prod(map(len, ranges.values())) <= MOST_LISTED and 0 < space.count(quantity.event) <= MOST_SHOWN:
                 found = favourable(ranges, both(quantity.event, space.allowed))
-                outcomes = tuple(OUTCOME(values=tuple(map(value_term, values))) for values in found)
-                yield OUTCOMES(size=space.count(SURE), names=tuple(ranges), event=quantity.event, outcomes=outcomes)
+                outcomes = tuple(OUTCOME(values=Listed(tuple(map(value_term, values)))) for values in found)
+                yield OUTCOMES(
+                    size=space.count(SURE), names=Listed(tuple(ranges)), event=quantity.event, outcomes=outcomes
+                )
 
 
 def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 50_000_000
 STANDARD_INPUT = "-"
+NOT_TEXT = "this is not UTF-8 text; save the file as UTF-8"
 
 
 class Settings(Record, frozen=True):
@@ -61,12 +62,14 @@ def read(name: str) -> str:
             content = file.read(MOST_BYTES + 1)
         if len(content) > MOST_BYTES:
             raise InputError(f"the file is larger than {MOST_BYTES // 10**6} MB, which is the limit", file=name)
+        if b"\0" in content:  # as in UTF-16 and in most binary files
+            raise InputError(NOT_TEXT, file=name)
         return content.decode("utf-8-sig")
     except OSError as fault:
         raise InputError(f"cannot read the file: {fault.strerror}", file=name) from None
     except UnicodeDecodeError as fault:
         line = fault.object.count(b"\n", 0, fault.start) + 1
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", line, file=name) from None
+        raise InputError(NOT_TEXT, line, file=name) from None
 
 
 def named_files(facts: Iterable[Fact], folder: Path) -> tuple[Path, ...]:

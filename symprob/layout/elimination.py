@@ -13,10 +13,10 @@ from symprob.terms.wording import Phrase
 
 MOST_NAMED = 8
 SUMMED = Phrase(
-    "The joint distribution is the product of the variables' tables. Summed out of it, a lemma each: {names}. "
+    "The joint distribution is the product of the variables' tables. These are summed out in turn: {names}. "
     "The largest table on the way has {size} entries.",
     "Совместное распределение — произведение таблиц отдельных величин. Из него по очереди исключены {names}. "
-    "Чисел в самой большой промежуточной таблице: {size}.",
+    "Размер наибольшей промежуточной таблицы — {size}.",
     "联合分布是各变量概率表的乘积。依次消去：{names}。中间最大的表有 {size} 项。",
 )
 LONG = Phrase(

@@ -75,12 +75,12 @@ TOO_EARLY = Phrase(
 )
 CARRIED = Phrase(
     "It would be right but for the wrong result that it takes from an earlier calculation.",
-    "Он был бы верен, если бы не ошибочный результат, взятый из предыдущего вычисления.",
+    "Этот шаг был бы верен, если бы не ошибочный результат, взятый из предыдущего вычисления.",
     "若不是沿用了前面计算的错误结果，这一步本来是对的。",
 )
 COUNTEREXAMPLE = Phrase(
     "It fails in this case, which meets all the facts:",
-    "Он нарушается в таком случае, хотя все условия выполнены:",
+    "В этом примере все условия выполнены, а переход неверен:",
     "下面的情形满足全部已知条件，但这一步不成立：",
 )
 SHOULD_READ = Phrase("It should read:", "Должно быть:", "应改为：")

@@ -17,11 +17,11 @@ from symprob.terms.wording import Phrase, Sentence, Text
 PROVIDED = Phrase("This holds provided {conditions}.", "Это верно при {conditions}.", "成立条件：{conditions}。")
 PROVED = Phrase("This completes the proof.", "Что и требовалось доказать.", "证毕。")
 REFUTED = Phrase(
-    "It does not follow. Here is a counterexample:", "Не следует. Вот контрпример:", "不能推出。反例如下："
+    "It does not follow. Here is a counterexample:", "Нет, не следует. Контрпример:", "不能推出。反例如下："
 )
 QUANTITY = Phrase("quantity", "величина", "量"), Phrase("value", "значение", "取值")
 UNDETERMINED = Phrase(
-    "The facts do not determine the answer.", "Данных недостаточно для ответа.", "已知条件不足以确定答案。"
+    "The facts do not determine the answer.", "Для ответа недостаточно данных.", "已知条件不足以确定答案。"
 )
 BOUNDS = Phrase("They give only {bounds}.", "Из них следует лишь, что {bounds}.", "只能得到 {bounds}。")
 ROUGHLY = Phrase("Here {decimals}.", "Здесь {decimals}.", "其中 {decimals}。")

@@ -13,13 +13,13 @@ from symprob.layout.elimination import is_unreadable, summary
 from symprob.terms.nodes import Product, Ratio, Relation, Term
 from symprob.terms.wording import Phrase, Sentence, Text
 
-BY = Phrase("by {numbers}", "по {numbers}", "由 {numbers}")
+BY = Phrase("by {numbers}", "в силу {numbers}", "由 {numbers}")
 CITING = Phrase("{law}: {numbers}", "{law}: {numbers}", "{law}：{numbers}")
-SOLVING = Phrase("solving {numbers}", "решаем {numbers}", "解 {numbers}")
+SOLVING = Phrase("solving {numbers}", "решаем {numbers}", "由 {numbers} 解得")
 SUPPOSING = Phrase("If {conditions}:", "Если {conditions}:", "若 {conditions}：")
 PRIOR = Phrase("prior", "априорная вероятность", "先验概率")
 LIKELIHOOD = Phrase("likelihood", "правдоподобие", "似然")
-EVIDENCE = Phrase("evidence", "полная вероятность", "证据")
+EVIDENCE = Phrase("evidence", "полная вероятность", "全概率")
 POSTERIOR = Phrase("posterior", "апостериорная вероятность", "后验概率")
 PROPORTIONAL = Phrase(
     "posterior ∝ likelihood × prior: {relation}",

@@ -24,7 +24,7 @@ CONDITIONAL = Phrase(
 IN_TERMS_OF = Phrase("Express {it} in terms of {these}.", "Выразить {it} через {these}.", "用 {these} 表示 {it}。")
 PROVE = Phrase("Prove that {it}.", "Доказать, что {it}.", "证明：{it}。")
 DECIDE = Phrase("Does it follow that {it}?", "Следует ли из условия, что {it}?", "能否推出 {it}？")
-SOLVE = Phrase("Solve {it} for {unknowns}.", "Решить {it} относительно {unknowns}.", "由 {it} 解出 {unknowns}。")
+SOLVE = Phrase("Solve {it} for {unknowns}.", "Найти {unknowns} из условия {it}.", "由 {it} 解出 {unknowns}。")
 CHECK = Phrase("Check the calculation of {it}.", "Проверить вычисление {it}.", "检查 {it} 的计算。")
 CHECK_IN_FULL = Phrase("Check this calculation: {it}.", "Проверить вычисление: {it}.", "检查以下计算：{it}。")
 

@@ -79,7 +79,8 @@ class Article(Typeset):
         return "\\allowbreak{}".join(tex.escaped(str(cut)) for _, cut in self.folder.pieces(("word", word), room / 1.2))
 
     def mathematics(self, pieces: list[str]) -> str:
-        return "$" + "\\allowbreak ".join(pieces).strip() + "$"
+        """TeX cannot read a line of any length."""
+        return "$" + ("\\allowbreak\n" if pieces[MOST_ROWS:] else "\\allowbreak ").join(pieces).strip() + "$"
 
     def heading(self, block: Heading) -> str:
         if block.level == QUESTION:

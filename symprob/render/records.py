@@ -10,12 +10,14 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from msgspec.structs import astuple, fields
+from msgspec.structs import astuple, fields, replace
 
 from symprob.kernel import proof
 from symprob.terms import nodes, problem, statements
 from symprob.terms.build import digits, literal
-from symprob.terms.nodes import Number, Record, Term
+from symprob.terms.nodes import Number, Record, Relation, Term
+from symprob.terms.problem import Check
+from symprob.terms.tree import children, map_children
 
 CLASSES = {
     name: kind
@@ -101,7 +103,21 @@ def _record(row: Any, records: list[Record]) -> Record:
     for key, value in values.items():
         if (spelling := SPELLINGS.get(f"{kind.__name__}.{key}")) and not re.fullmatch(spelling, value):
             raise ValueError(value)
-    return kind(**values)
+    record = kind(**values)
+    return _apart(record) if isinstance(record, Check) else record
+
+
+def _apart(check: Check) -> Check:
+    """Marking tells one occurrence of a number from another by identity, so a calculation shares no part."""
+
+    def copy(term: Term) -> Term:
+        return map_children(term, copy) if children(term) else replace(term)
+
+    relations: list[Relation] = []
+    for relation in check.relations:
+        left = relations[-1].right if relations and relation.left == relations[-1].right else copy(relation.left)
+        relations.append(replace(relation, left=left, right=copy(relation.right)))
+    return replace(check, relations=tuple(relations))
 
 
 def _held(values: tuple[Any, ...]) -> Iterator[Term]:

@@ -30,7 +30,11 @@ DEFINITIONS = {
     '  text(top-edge: "bounds", bottom-edge: "bounds", $display(it)$))\n',
     "wrong": "#let wrong(it) = text(red.darken(15%), $underline(it)$)\n",
 }
+LONGEST_HEADING = 4000
+"""A heading is also a bookmark of the PDF, which has a limit."""
+
 PAGE = '#set page(paper: "a4", margin: 25mm, numbering: "1")\n'
+HEADINGS = "#show heading: set block(above: 1.6em, below: 1.1em)\n"
 SIGNS = {**{sign: "\\" + sign for sign in "()[]{},;/^_|"}, "√": "\\√", "′": "'", "…": " dots.h "}
 SPACED = {"~": " ∼ ", "|": " ∣ ", "/": r"\/"}
 
@@ -121,7 +125,7 @@ class Typst(Typeset):
         if not self.page:
             return f"#[\n{body}]\n"
         fonts = f'#set text(font: "New Computer Modern", size: 11pt, lang: "{self.style.lang}")\n'
-        return fonts + self.page + body
+        return fonts + self.page + HEADINGS + body
 
     def words(self, text: str, room: float) -> str:
         return MARKUP.sub(r"\\\g<0>", APOSTROPHE.sub("’", text))
@@ -134,14 +138,15 @@ class Typst(Typeset):
         turn = "#pagebreak()\n" * (
             self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1
         )
-        return (
-            f"{turn}{'=' * block.level} {self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))}"
-        )
+        words = self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))
+        return f"{turn}{'=' * block.level} {words}" if len(words) <= LONGEST_HEADING else f"{turn}#strong[{words}]"
 
     def paragraph(self, block: Paragraph) -> str:
         words = self.prose(block.text, self.room - 2)
         words = f"#block(sticky: true)[{words}]" if block.leads_in else words
-        return {"item": f"- {words}", "bad": f"#emph[{words}]"}.get(block.tone, words)
+        if block.tone == "bad" and self.style.lang != "zh":  # Chinese has no italics
+            return f"#emph[{words}]"
+        return "- " * (block.tone == "item") + words
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)
@@ -166,4 +171,4 @@ class Typst(Typeset):
         header, *body = ("".join(f"[{cell}], " for cell in cells).strip() for cells in self.cells(table))
         rule = "table.hline(stroke: 0.5pt),"
         lines = [f"columns: ({columns}), align: ({align}), stroke: none,", rule, header, rule, *body, rule]
-        return "#table(\n  " + "\n  ".join(lines) + "\n)"
+        return "#align(center, table(\n  " + "\n  ".join(lines) + "\n))"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from symprob.terms.nodes import (
     And,
@@ -28,8 +29,9 @@ ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
 SURE, IMPOSSIBLE = And(()), Or(())
 
 
+@lru_cache(maxsize=256)
 def digits(whole: int) -> str:
-    """Unlike `str`, this has no limit on length."""
+    """Unlike `str`, this has no limit on length. A long number takes a while, and is printed more than once."""
     return f"{Decimal(whole):f}"
 
 

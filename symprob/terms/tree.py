@@ -43,18 +43,19 @@ LEAVES = frozenset((Number, Constant))
 
 
 def children(term: Term) -> list[Term]:
-    return list(_children(term))
-
-
-@remembered
-def _children(term: Term) -> tuple[Term, ...]:
+    """The term's own objects, which marking tells apart by identity. What is remembered may be an equal term's."""
     found: list[Term] = []
     for field in () if type(term) in LEAVES else astuple(term):
         if type(field) is tuple:
             found += field if field and isinstance(field[0], Term) else ()
         elif isinstance(field, Term):
             found.append(field)
-    return tuple(found)
+    return found
+
+
+@remembered
+def _children(term: Term) -> tuple[Term, ...]:
+    return tuple(children(term))
 
 
 def walk(term: Term) -> Iterator[Term]:

@@ -43,7 +43,7 @@ def _expanded(context: Context, variant: Term, posteriors: Sequence[Relation]) -
     return here, found, here.expansion(proper(here.model, found), int(constant(variant) or 0))
 
 
-@law("by-density", Phrase("over the region", "по области", "在区域上求积"))
+@law("by-density", Phrase("over the region", "по области", "在区域上积分"))
 @law("by-expectation", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
 @law("by-marginal", Phrase("marginalising", "исключаем остальные величины", "边缘化"))
 @law("by-total", Phrase("total probability", "формула полной вероятности", "全概率公式"))
@@ -94,7 +94,7 @@ def constants(context: Context, term: Term) -> Relation:
     return Relation(term, "∝", working.variable_part(term, here.arguments))
 
 
-@law("collecting", Phrase("collecting terms", "приводим подобные", "合并同类项"))
+@law("collecting", Phrase("collecting terms", "приводим подобные", "整理"))
 def collecting(context: Context, term: Term) -> Relation:
     here = frame(context)
     constants(context, term)
@@ -129,7 +129,7 @@ def family_of(here: Frame, kernel: Term) -> Family | None:
     return working.recognised(here.scope, kernel, here.arguments, ends)
 
 
-@law("kernel", Phrase("recognising the kernel", "узнаём ядро распределения", "识别分布的核"))
+@law("kernel", Phrase("recognising the kernel", "по виду плотности", "识别分布的核"))
 def kernel(context: Context, lemma: Relation) -> Relation:
     """Two densities that are proportional on one support are the same."""
     here = frame(context)

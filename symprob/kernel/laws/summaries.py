@@ -169,7 +169,7 @@ def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, 
     return substitute(pair[0], found.fixed), substitute(pair[1], found.fixed)
 
 
-@law("family-moment", Phrase("known for this family", "известно для этого семейства", "该分布的已知结果"))
+@law("family-moment", Phrase("known for this family", "по свойству распределения", "该分布的已知结果"))
 @law("iterated-expectation", Phrase("total expectation", "формула полного математического ожидания", "全期望公式"))
 @law("total-variance", Phrase("total variance", "формула полной дисперсии", "全方差公式"))
 def family_moment(context: Context, *lemmas: Relation) -> Relation:

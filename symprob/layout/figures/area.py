@@ -21,7 +21,7 @@ LINE, LEADER = 1.15, 0.9
 SCHEMATIC = Phrase("Not to scale.", "Масштаб условный.", "示意图，未按比例绘制。")
 WIDENED = Phrase(
     "A strip thinner than 0.8% is drawn at that width.",
-    "Полосы уже 0,8% расширены до этой величины.",
+    "Полосы тоньше 0,8% расширены до этой величины.",
     "不足 0.8% 的条带按 0.8% 绘制。",
 )
 MOST_NAMED = 6

@@ -115,17 +115,17 @@ class Book(Printer):
         parts = term.numerator, term.denominator
         form, self.fraction = self.fraction, "minor"
         # Three or four storeys of digits are hard to read.
-        box: Box = (
-            form,
-            tuple(map(self.level if any(map(whole_ratio, parts)) and all(map(_simple, parts)) else self.box, parts)),
-        )
+        level = (any(map(whole_ratio, parts)) and all(map(_simple, parts))) or all(map(_short_ratio, parts))
+        box: Box = (form, tuple(map(self.level if level else self.box, parts)))
         self.fraction = form
         return box, POWER
 
     def power(self, term: n.Power) -> tuple[Box, int]:
         if term.base == n.Constant("e"):
             return self._exponential(term.exponent)
-        return ("power", (self.box(term.base, ATOM), self.level(term.exponent))), POWER
+        base = self.box(term.base, ATOM)
+        mean = isinstance(term.base, n.Statistic) and term.base.name == "E"  # E[X]² is too like E[X²]
+        return ("power", (fence(base) if mean else base, self.level(term.exponent))), POWER
 
     def _exponential(self, exponent: Term) -> tuple[Box, int]:
         """A power of e, unless the exponent is too much to read in small type."""
@@ -188,6 +188,8 @@ class Book(Printer):
             return call("P", self.conditional(self.commas(arguments), given)), ATOM
         name = STATISTICS.get(term.name, term.name)
         taken = any(isinstance(part, n.Name) and part.name == name == "p" for part in walk(term))
+        if term.name == "density" and arguments[1:]:
+            arguments = (Listed(arguments),)  # so that `p(x, Y = 1/2)` is set on one level, as an event is
         return super().statistic(n.Statistic("f" if taken else name, arguments, given))
 
     def span(self, term: n.Span | n.Run) -> tuple[Box, int]:
@@ -209,6 +211,12 @@ def _simple(term: Term) -> bool:
         whole_ratio(part) if isinstance(part, n.Ratio) else not isinstance(part, n.Number) or part.value < 10**9
         for part in walk(term)
     )
+
+
+def _short_ratio(term: Term) -> bool:
+    inner = list(walk(term))[1:]
+    plain = not any(isinstance(part, n.Ratio | n.Iterated) for part in inner)
+    return isinstance(term, n.Ratio) and len(inner) <= 12 and plain and all(map(_simple, inner))
 
 
 def _lowered(term: Term) -> Term:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from symprob.terms.build import both, conjuncts, lower, negate
 from symprob.terms.nodes import (
     AllDifferent,
@@ -95,13 +97,14 @@ AND_WHETHER = _wording(
     "{it} given whether {a}", "{it} and each outcome of {a}", "{it} и каждом исходе {a}", "给定 {a} 的每种结果，{it}"
 )
 DISJOINT = _wording("disjoint {a}", "{a} are mutually exclusive", "{a} попарно несовместны", "{a} 互不相容")
+TWO_DISJOINT = Wording(DISJOINT.typed, replace(DISJOINT.read, ru="{a} несовместны"))
 PARTITION = _wording(
     "partition {a}", "{a} form a partition", "{a} образуют полную группу событий", "{a} 构成完备事件组"
 )
 IMPLIES = _wording("{a} implies {b}", "{a} implies {b}", "{a} влечёт {b}", "{a} 发生则 {b} 必发生")
 LET = _wording("let {a} = {b}", "{a} stands for {b}", "{a} обозначает {b}", "{a} 表示 {b}")
 FOR = _wording("{it} for {a}", "{it} for {a}", "{it} при {a}", "{it}，其中 {a}")
-IID = _wording("{a} ~ iid {b}", "{it}, independently", "{it}, независимы", "{it}，相互独立")
+IID = _wording("{a} ~ iid {b}", "{it}, independently", "{it}, независимо", "{it}，相互独立")
 DENSITY = _wording("density {a} {sign} {b}", "{it}", "{it}", "{it}")
 DATA = _wording("data {file}", "data on {a} from {file}", "данные о {a} из файла {file}", "{a} 的数据取自 {file}")
 TABLE = _wording("{kind} {a}", "the table of {a}", "таблица для {a}", "{a} 的表")
@@ -119,6 +122,8 @@ def said(term: Term, language: str) -> Text | None:
             return DRAWS(language, urn=urn)
         case Independent():
             return _independence(term, language)
+        case Disjoint((_, _) as pair) if Run not in map(type, pair):
+            return TWO_DISJOINT(language, a=_members(pair, language))
         case Disjoint(events) | Partition(events):
             return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(language, a=_members(events, language))
         case Implies(cause, effect):

@@ -1,0 +1,99 @@
+"""The command at the edges: very large answers, a hostile machine, and being stopped in mid-calculation."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+from tools import COMMAND, ENVIRONMENT, command, compile_latex, pdf_text
+
+import symprob
+from symprob.api.saved import replay
+from symprob.cli import main
+from symprob.render import FORMATS
+
+LONG_SUM = "find " + " + ".join(f"{number}/7" for number in range(1, 10_001))
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+
+
+def test_an_answer_of_100000_digits(tmp_path):
+    answers = symprob.run("find 10^100000 - 1")
+    assert answers[0].value == 10**100_000 - 1
+    assert "9" * 100_000 in answers.text()
+    assert all("100000 digits" in answers.render(format) for format in ("latex", "beamer", "markdown", "typst"))
+    assert main(["-e", "find 10^100000 - 1", "-o", str(tmp_path / "a.json")]) == 0
+    assert replay((tmp_path / "a.json").read_text(), False, 60)
+
+
+def test_a_sum_of_10000_terms(tmp_path):
+    answers, total = symprob.run(LONG_SUM), str(10_000 * 10_001 // 2)
+    assert all(total in answers.render(format) for format in FORMATS)
+    assert total in pdf_text(compile_latex(answers.latex(standalone=True), tmp_path))
+    assert main(["-e", LONG_SUM, "-o", str(tmp_path / "sum.pdf")]) == 0
+
+
+def test_a_home_that_cannot_be_written(tmp_path):
+    (tmp_path / "home").touch()  # not even the superuser can make a folder in a file
+    environment = {**ENVIRONMENT, "HOME": str(tmp_path / "home"), "XDG_CACHE_HOME": ""}
+    done = command("-e", "P(A) = 1/4; P(not A) = ?", env=environment)
+    assert (done.returncode, done.stderr) == (0, "") and "3/4" in done.stdout
+
+
+def test_several_first_runs_at_once(tmp_path):
+    environment = {**ENVIRONMENT, "HOME": str(tmp_path), "XDG_CACHE_HOME": ""}
+    arguments = [*COMMAND, "-e", "P(A) = 1/4; P(not A) = ?"]
+    for process in [subprocess.Popen(arguments, env=environment, **PIPES) for _ in range(4)]:
+        output, messages = process.communicate(timeout=120)
+        assert (process.returncode, messages) == (0, b"") and b"3/4" in output
+    assert [path.suffix for path in tmp_path.rglob("*") if path.is_file()] == [".tables"]
+
+
+STALLED = """
+import sys
+from symprob.algebra.worker import worker
+from symprob.answers.solver import Solver
+from symprob.cli import main
+
+def answer(*_):
+    worker.call(abs, (1,), 60)
+    print(worker.process.pid, flush=True)
+    worker.call(pow, (3, 10**9), 60)  # one call in C, during which no thread of the worker runs
+
+Solver.answer = answer
+sys.exit(main(["-e", "find 1"]))
+"""
+
+
+@pytest.mark.parametrize("whole_group", [True, False])
+def test_an_interrupt_ends_a_busy_worker(whole_group):
+    with subprocess.Popen([sys.executable, "-c", STALLED], env=ENVIRONMENT, start_new_session=True, **PIPES) as process:
+        worker = int(process.stdout.readline())
+        (os.killpg if whole_group else os.kill)(process.pid, signal.SIGINT)
+        assert (process.communicate(timeout=60), process.returncode) == ((b"", b""), 130)
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker, 0)
+
+
+@pytest.mark.parametrize("suffix", [".prob", ".tex", ".json", ".ipynb"])
+@pytest.mark.parametrize("content", [bytes(range(256)), bytes(1000)], ids=["any bytes", "zeros"])
+def test_a_binary_file_is_refused(tmp_path, capfd, monkeypatch, suffix, content):
+    monkeypatch.setenv("SYMPROB_DEBUG", "1")
+    (tmp_path / f"a{suffix}").write_bytes(content)
+    assert main([str(tmp_path / f"a{suffix}")]) == 2
+    output, messages = capfd.readouterr()
+    assert not output and "UTF-8" in messages and "\0" not in messages
+
+
+def test_no_kind_of_link_lets_an_input_be_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {"notes.md": "$P(A) = 1 - 0.5 = 0.5$", "facts.prob": "P(A) = 0.5"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (tmp_path / "hard.md").hardlink_to("notes.md")
+    (tmp_path / "here").symlink_to(".")
+    for output in ("hard.md", "here/notes.md", "here/facts.prob"):
+        assert main(["notes.md", "--facts", "facts.prob", "-f", "text", "-o", output]) == 2
+    with open("facts.prob") as piped:
+        assert "is an input" in command("-", "-f", "text", "-o", "facts.prob", stdin=piped).stderr
+    assert {name: (tmp_path / name).read_text() for name in files} == files
