@@ -96,6 +96,6 @@ class _Chains:
         for last in range(first, len(lines)) if self.spelt(lines[first]) == shown[0] else ():
             if self.spelt(lines[last]) == shown[2]:
                 run = replace(chain, steps=chain.steps[first:last])
-                laws = {rewrite.law for step in run.steps for rewrite in step.rewrites}
+                laws = frozenset(rewrite.law for step in run.steps for rewrite in step.rewrites)
                 if (run.conclusion.operator, laws) == (shown[1], shown[3]):
                     yield number, last
