@@ -58,6 +58,9 @@ IDENTITIES = [
 ]
 
 INEQUALITIES = [
+    "odds(H | E) > odds(H); prove P(E | H) > P(E | not H)",
+    "odds(A) >= odds(B); prove P(A) >= P(B)",
+    "odds(A | B) < odds(A); prove P(B | A) < P(B)",
     "A implies B; prove P(A) <= P(B)",
     "prove P(A and B) <= P(A) <= P(A or B)",
     "prove 0 <= P(A | B) <= 1",
@@ -149,6 +152,8 @@ PROPERTIES = [
 GRAPHOID = [*PROPERTIES, *(VALUES + text for text in PROPERTIES)]
 
 GENERAL = [
+    "disjoint A_1..A_n; prove sum(P(A_i), i = 1..n) <= 1",
+    "independent A_1..A_n; assume 1 <= j < k <= n; prove P(A_j and A_k) = P(A_j) P(A_k)",
     "prove P(A_1..A_n) = P(A_1) * prod(P(A_i | A_1..A_(i-1)), i = 2..n)",
     "partition B_1..B_k; prove P(A) = sum(P(A and B_i), i = 1..k)",
     "partition B_1..B_k; prove P(A) = sum(P(A | B_i) P(B_i), i = 1..k)",

@@ -13,6 +13,8 @@ from enumeration import Model, obeys, read_term
 from test_proving import chains, laws, verdict
 
 import symprob
+from symprob.algebra.evaluate import constant
+from symprob.algebra.iterated import closed_series
 from symprob.derive.indexed.instances import written
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
@@ -23,7 +25,7 @@ from symprob.terms.build import SURE, conjuncts, number
 from symprob.terms.nodes import Event, Relation, Symbol
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import free_symbols, random_names
+from symprob.terms.tree import free_symbols, random_names, substitute
 
 LAWS = [law for law in all_laws() if law.instance.__module__.endswith((".indexed", ".sums")) and law.example]
 n, k, j, p = sympy.symbols("n k j p")
@@ -98,6 +100,7 @@ TWO_COINS = (
     "P(F) = 1/2; independent H_1..H_(n+1) given whether F;"
     " P(H_i | F) = 1/2 for i = 1..n+1; P(H_i | not F) = 1 for i = 1..n+1; "
 )
+HALVES = "partition B_1..B_oo; P(B_i) = 1/2^i for i = 1..oo; "
 URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 1..k; "
 
 
@@ -116,6 +119,31 @@ URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 
         ("X_1..X_n ~ iid Uniform{1..6}; find P(max(X_1..X_n) <= 5)", sympy.Rational(5, 6) ** n),
         ("X_1..X_n ~ iid Bernoulli(p); find P(sum(X_i, i = 1..n) = 0)", (1 - p) ** n),
         ("independent A_1..A_oo; P(A_i) = 1/6 for i = 1..oo; find P(at least 1 of (A_1..A_oo))", sympy.S.One),
+        (ALIKE + "find P(at least n - 1 of (A_1..A_n))", p**n + n * p ** (n - 1) * (1 - p)),
+        (ALIKE + "find P(at most n - 1 of (A_1..A_n))", 1 - p**n),
+        (URNS + "find P(B_j | A)", 2 * j / (k * (k + 1))),
+        (
+            URNS + "P(C | B_i) = i/k for i = 1..k; independent A, C given whether B_1..B_k; find P(C | A)",
+            (2 * k + 1) / (3 * k),
+        ),
+        ("partition A_1..A_n; P(A_i) = c i for i = 1..n; find P(A_n)", 2 / (n + 1)),
+        ("partition B_1..B_oo; P(B_i) = c/3^i for i = 1..oo; find c", sympy.Integer(2)),
+        (HALVES + "P(A | B_i) = 1/2^i for i = 1..oo; find P(B_j | A)", 3 / 4**j),
+        (HALVES + "P(A | B_i) = 1/i for i = 1..oo; find P(A)", sympy.log(2)),
+        ("P(A_1) = 1/n; P(A_i | A_1..A_(i-1)) = 1/(n - i + 1) for i = 2..n; find P(A_1..A_n)", 1 / sympy.factorial(n)),
+        ("X_1..X_n ~ iid Uniform{1..6}; find P(max(X_1..X_n) = 5)", (5**n - 4**n) / 6**n),
+        ("X_1..X_n ~ iid Uniform{1..6}; find P(min(X_1..X_n) = 1)", 1 - 5**n / 6**n),
+        (
+            "independent A_1..A_n, B; P(A_i) = p for i = 1..n; P(B) = 1/2; find P(B, at least 1 of (A_1..A_n))",
+            (1 - (1 - p) ** n) / 2,
+        ),
+        ("P(A_i) = 1/n for i = 1..n; find E[sum(if A_i then 1 else 0, i = 1..n)]", sympy.S.One),
+        ("X_1..X_n ~ Bernoulli(p); find E[sum(i X_i, i = 1..n)]", p * n * (n + 1) / 2),
+        ("X_1..X_n ~ iid Bernoulli(p); find Var(sum(i X_i, i = 1..n))", p * (1 - p) * n * (n + 1) * (2 * n + 1) / 6),
+        (
+            "X_1..X_n in {0, 1, 2}; independent X_1..X_n; Var(X_i) = p for i = 1..n; find Var(sum(X_i, i = 1..n))",
+            n * p,
+        ),
     ],
 )
 def test_values(text, expected):
@@ -132,6 +160,27 @@ def test_the_posterior_after_k_heads():
     assert value.subs({symbol: {"n": 5, "k": 2}[symbol.name] for symbol in value.free_symbols}) == fair / (fair + bent)
 
 
+@pytest.mark.parametrize(("words", "counts"), [("at least", range(2, 6)), ("at most", range(3))])
+def test_a_binomial_tail_is_a_sum(words, counts):
+    value = symprob.run(ALIKE + f"find P({words} k of (A_1..A_n))")[-1].value
+    point = {"n": 5, "k": 2, "p": sympy.Rational(1, 3)}
+    expected = sum(Fraction(comb(5, count) * 2 ** (5 - count), 3**5) for count in counts)
+    assert value.subs({symbol: point[symbol.name] for symbol in value.free_symbols}).doit() == expected
+
+
+def test_the_total_of_disjoint_events_restricts_the_answer():
+    found = verdict("disjoint A_1..A_n; P(A_i) = p for i = 1..n; find P(at least 1 of (A_1..A_n))")
+    assert Relation(read_term("n p"), "<=", number(1)) in found.provided
+
+
+@pytest.mark.parametrize("body", ["i - 3", "3 - i", "n - i", "(11 - i)/10", "(366 - i)/365", "2 i - 1"])
+def test_a_closed_form_holds_where_a_factor_vanishes(body):
+    product = read_term(f"prod({body}, i = 1..n)")
+    form = closed_series(product) or product
+    for size in ({Symbol("n"): number(size)} for size in (1, 3, 4, 12)):
+        assert constant(substitute(form, size)) == constant(substitute(product, size))
+
+
 def test_a_statement_that_fails_only_for_large_n():
     least = next(size for size in range(1, 200) if 1 - Fraction(99, 100) ** size >= Fraction(1, 2))
     found = verdict("X_1..X_n ~ iid Bernoulli(1/100); prove P(sum(X_i, i = 1..n) >= 1) < 1/2")
@@ -144,12 +193,19 @@ def test_a_statement_that_fails_only_for_large_n():
         ("P(A_i) = p for i = 1..n; find P(at least 1 of (A_1..A_n))", "undetermined"),
         (ALIKE + "find P(A_(n+1))", "undetermined"),
         ("P(A_i) = 2 for i = 1..n; find P(A_1..A_n)", "contradiction"),
-        ("disjoint A_1..A_n; P(A_i) = 1 for i = 1..n; assume n >= 2; prove P(A_1..A_n) <= P(A_1)", "unknown"),
+        ("disjoint A_1..A_n; P(A_i) = 1 for i = 1..n; assume n >= 2; prove P(A_1..A_n) <= P(A_1)", "contradiction"),
         ("disjoint A_1..A_oo; P(A_i) = 1/2 for i = 1..oo; find P(A_1)", "unknown"),
         (
             "independent A_1..A_oo; P(A_i | G) = 0.7 for i = 1..oo; P(A_i) = 0.5 for i = 1..oo; P(G) = 0.5; find P(G)",
             "unknown",
         ),
+        (HALVES + "P(A | B_i) = i/10 for i = 1..oo; find P(A)", "unknown"),
+        (HALVES + "P(A | B_i) = 0 for i = 1..oo; find P(B_1 | A)", "undefined"),
+        (HALVES + "P(B_9) = 1/2; find P(B_1)", "unknown"),
+        ("partition B_1..B_oo; P(B_i) = 1/3^i for i = 1..oo; find P(B_1)", "contradiction"),
+        ("partition A_1..A_n; P(A_i) = 1/(n + 1) for i = 1..n; find P(A_1)", "contradiction"),
+        ("X_1..X_n ~ Bernoulli(1/2); prove Var(sum(X_i, i = 1..n)) = n/4", "refuted"),
+        ("independent A_1..A_n; assume 1 <= j <= k <= n; prove P(A_j, A_k) = P(A_j) P(A_k)", "refuted"),
         ("disjoint B_1..B_oo; P(B_3) = P(B_4) = 1; prove P(B_1) <= 1", "unknown"),
         ("P(A_i) = 1/100 for i = 1..n; prove P(at least 1 of (A_1..A_n)) <= 1/2", "unknown"),
     ],

@@ -64,6 +64,16 @@ def test_contraction_treats_the_case_of_probability_zero():
     assert {each[0].operator for each in supposed if each} == {">", "="}
 
 
+def test_two_ways_to_say_that_events_attract_share_a_factor():
+    first, second, _ = chains(verdict("P(A | B) > P(A | not B); prove P(B | A) > P(B | not A)"))
+    assert Hypotheses(()).same(first.end.numerator, read_term("P(A and B) - P(A) P(B)"))
+    assert first.end.numerator == second.end.numerator
+
+
+def test_a_mean_is_written_out_when_its_values_are_listed():
+    assert "solver" not in laws(verdict("X in {1, 2, 3}; prove E[a X + b] = a E[X] + b"))
+
+
 def test_only_the_solver_is_named_when_there_are_no_steps():
     assert "Z3" in symprob.run(BEYOND_STEPS[0])[0].text()
 

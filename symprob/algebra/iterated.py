@@ -4,15 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
 from symprob.terms.nodes import Constant, Iterated, Negative, Number, Power, Product, Ratio, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, map_children, substitute, walk
 
 INFINITY = Constant("oo")
+HUGE = 10**30
+SAMPLE_SIZES = (1, 2, 5, 60)
 Binders = tuple[tuple[Symbol, Term], ...]
 Monomial = tuple[Binders, list[tuple[Term, int]]]
 """The sums that it stands under, and its factors, each with its power."""
@@ -124,7 +130,16 @@ def closed_series(term: Iterated) -> Term | None:
     from symprob.algebra.worker import bounded
 
     found: Term | None = bounded(summed_by_sympy, term)
-    return found
+    return found if found and all(_agrees(term, found, size) for size in SAMPLE_SIZES) else None
+
+
+def _agrees(term: Iterated, form: Term, size: int) -> bool:
+    """SymPy's factorials have poles where a product has a factor 0, so its formula is tried against plain arithmetic."""
+    point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(number(2), number(7)))
+    point |= dict.fromkeys(free_symbols(term.domain), number(size))
+    count = constant(substitute(length(term.domain), point)) if isinstance(term.domain, Span) else None
+    value = constant(substitute(term, point)) if count is not None and 0 <= count <= 2 * size else None
+    return value is None or value == constant(substitute(form, point))
 
 
 def summed_by_sympy(term: Iterated) -> Term | None:
@@ -136,10 +151,19 @@ def summed_by_sympy(term: Iterated) -> Term | None:
         symbol: {"integer": True} for symbol in (term.index, *free_symbols(term.domain))
     }
     translation = Translation(whole)
-    value = translation.expression(term).doit()
-    if value.has(sympy.Sum, sympy.Product, sympy.Piecewise, sympy.oo, sympy.zoo, sympy.nan):
-        return None
-    try:
-        return translation.term(sympy.factor(sympy.combsimp(value.rewrite(sympy.factorial))))
-    except NoSpelling:
-        return None
+    for each in (term, *_reversed(term)):
+        value = translation.expression(each).doit()
+        value = value if value.has(sympy.Sum, sympy.Product) else sympy.combsimp(value.rewrite(sympy.factorial))
+        if not value.has(sympy.Sum, sympy.Product, sympy.Piecewise, sympy.oo, sympy.zoo, sympy.nan):
+            with suppress(NoSpelling):
+                form = translation.term(sympy.factor(value))
+                # 365! written out in digits is no closed form.
+                return form if all(t.value < HUGE for t in walk(form) if isinstance(t, Number)) else None
+    return None
+
+
+def _reversed(term: Iterated) -> list[Iterated]:
+    """From the last term to the first: SymPy knows rising factorials better than falling ones."""
+    if not isinstance(span := term.domain, Span) or is_endless(span) or term.operator != "prod":
+        return []
+    return [replace(term, body=substitute(term.body, {term.index: subtract(add(span.low, span.high), term.index)}))]

@@ -20,6 +20,7 @@ from symprob.terms.build import ZERO, both, conjuncts, negate, probability
 from symprob.terms.nodes import Relation, Run, Term
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
+from symprob.terms.tree import random_names
 
 
 def certify(verdict: Verdict, engine: Engine) -> list[Term]:
@@ -27,7 +28,9 @@ def certify(verdict: Verdict, engine: Engine) -> list[Term]:
     needed: list[Term] = []
     for proof, goal, assumed in _obligations(verdict, engine):
         needed += check(proof, goal, engine.hypotheses, assumed, partial(engine.entails, assumed=assumed))
-    return list(dict.fromkeys(needed))
+    needed = list(dict.fromkeys(needed))
+    ranges = [condition for condition in needed if not random_names(condition)]
+    return [each for each in needed if each in ranges or not (ranges and engine.entails(each, ranges))]
 
 
 def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Relation, Sequence[Term]]]:

@@ -6,7 +6,7 @@ A proof is for every n at once. Small n serve only as witnesses: that the facts 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import islice
 
 from msgspec.structs import replace
@@ -15,21 +15,26 @@ from symprob.algebra.evaluate import NotRational
 from symprob.algebra.iterated import factors
 from symprob.answers.certify import goals
 from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.impossible import NULL_CONDITION
 from symprob.answers.proving import assembled
 from symprob.answers.refuted import refute
-from symprob.answers.verdicts import Contradiction, Refuted, Undetermined, Unknown, Value, Verdict
+from symprob.answers.verdicts import Contradiction, Refuted, Undefined, Undetermined, Unknown, Value, Verdict
 from symprob.decide.models import Models
+from symprob.derive.events.absurdity import NOT_ONE, OUT_OF_RANGE
 from symprob.derive.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
 from symprob.derive.indexed.finding import GENERAL_MOVERS, found
 from symprob.derive.indexed.instances import Choice, choices, large, plain_truth, written, written_facts
 from symprob.derive.indexed.repetition import cut_short, is_endless, repeats_itself
+from symprob.derive.indexed.weights import Total, normalised, totals
 from symprob.derive.prove.prover import Prover
 from symprob.kernel.conditions import conditions
 from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import conjuncts, multiply
-from symprob.terms.nodes import Call, Iterated, Relation, Term, Variable
-from symprob.terms.problem import Find, Prove, Solve
+from symprob.kernel.proof import Proof
+from symprob.kernel.ranges import least_sizes
+from symprob.terms.build import ONE, ZERO, conjuncts, multiply, number
+from symprob.terms.nodes import Call, Constant, Iterated, Probability, Relation, Term, Variable
+from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
@@ -102,9 +107,7 @@ class Indexed(Engine):
         term = subject(question)
         witnesses = self._witnesses(term)
         if not (first := next(witnesses, None)):
-            if conflict := Models(Hypotheses(concrete_facts(self.hypotheses))).conflict():
-                return Contradiction(question=question, conflict=conflict)
-            return Unknown(question=question, reason=NO_WITNESS())
+            return self._without_witness(question)
         if isinstance(question, Find):
             return self._find(question, *first)
         if isinstance(question, Solve):
@@ -118,6 +121,33 @@ class Indexed(Engine):
             or self._large_counterexample(question)
             or Unknown(question=question, reason=NO_PROOF())
         )
+
+    def _without_witness(self, question: Asked) -> Verdict:
+        """The facts clash, or a condition of the question has probability 0; or else nothing can be said."""
+        if conflict := self._conditions.models.conflict():
+            return Contradiction(question=question, conflict=conflict)
+        for total in (total for total in self._totals if not self._conditions.models.satisfiable([total.demand])):
+            stated = [*(self.hypotheses.claims[claim] for claim in (total.exclusion, total.weights))]
+            stated += (fact for fact in concrete_facts(self.hypotheses) if self._bears_on(fact, total))
+            note = NOT_ONE() if total.demand.operator == "=" else OUT_OF_RANGE()
+            proof = Proof((total.chain,))
+            return Contradiction(question=question, conflict=tuple(stated), proof=proof, notes=(note,))
+        for condition in conditions(subject(question)) if next(self._witnesses(ONE), None) else ():
+            if isinstance(condition, Relation) and isinstance(condition.left, Probability):
+                null = Relation(condition.left, "=", ZERO)
+                if zero := self._prover.proof(null, ()):
+                    return Undefined(question=question, proof=zero, notes=(NULL_CONDITION(),))
+        return Unknown(question=question, reason=NO_WITNESS())
+
+    def _bears_on(self, fact: Fact, total: Total) -> bool:
+        """Whether the total could be met but for this fact."""
+        rest = [other for other in concrete_facts(self.hypotheses) if other != fact]
+        written_down = fact in self.hypotheses.facts and not fact.implied
+        return written_down and Models(Hypotheses(rest)).satisfiable([total.demand])
+
+    @cached_property
+    def _totals(self) -> list[Total]:
+        return list(totals(self.hypotheses))
 
     def _proof(self, question: Prove, effort: int) -> Verdict | None:
         wanted: list[Relation] = []
@@ -185,14 +215,15 @@ class Indexed(Engine):
 
         if not repeats_itself(self.hypotheses):
             return Unknown(question=question, reason=NO_FORMULA())
-        models = Models(Hypotheses(concrete_facts(self.hypotheses)))
-        return solve_for(question, models, lambda _, side: self._find(side, *witness))
+        return solve_for(question, self._conditions.models, lambda _, side: self._find(side, *witness))
 
     def _find(self, question: Find, choice: Choice, models: Models) -> Verdict:
         expression = question.expression
         if proof := found(self._prover, expression, question.in_terms_of):
-            provided = tuple(dict.fromkeys(self._provided(expression, proof.conclusion.right)))
-            return Value(question=question, value=proof.conclusion.right, proof=proof, provided=provided)
+            proof = reduce(lambda so_far, total: normalised(total, so_far), self._totals, proof)
+            value = proof.conclusion.right
+            provided = tuple(dict.fromkeys((*self._restrictions(value), *self._provided(expression, value))))
+            return Value(question=question, value=value, proof=proof, provided=provided)
         if (
             not is_endless(self.hypotheses, expression)
             and not question.in_terms_of
@@ -211,6 +242,20 @@ class Indexed(Engine):
             return False
         same = [Relation(symbol, "=", number) for symbol, number in model.symbols.items()]
         return models.satisfiable([*same, Relation(term, "!=", value)])
+
+    def _restrictions(self, value: Term) -> Sequence[Term]:
+        """What the facts ask of the symbols, beyond that sizes and indices are whole numbers."""
+        from symprob.decide.symbols import restrictions
+
+        symbols = sorted((s for s in free_symbols(value) & self.hypotheses.symbols if not s.index), key=str)
+        usual = [Relation(size, ">=", number(least)) for size, least in least_sizes(self.hypotheses.claims).items()]
+        said = restrictions(self._conditions.models, symbols) if symbols else []
+        said = [each for each in said if each not in usual and Constant("integers") not in walk(each)]
+        for total in self._totals:
+            own = free_symbols(total.demand)
+            about = own & {*symbols} and own <= {*symbols, *free_symbols(total.weights.domain)}
+            said += [total.demand] if about and not self.entails(total.demand, ()) else []
+        return said
 
     def _provided(self, expression: Term, value: Term) -> Iterator[Term]:
         """What the question takes to be defined, in terms of the symbols where it can be put so."""

@@ -15,6 +15,7 @@ from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.terms.build import ONE, SURE, ZERO, both, negate
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
+    Call,
     Do,
     Iterated,
     Negative,
@@ -201,6 +202,8 @@ class Context:
                 return True
             case Sum(terms) if all(self._signed(part, ">=") for part in terms):
                 return operator == ">=" or any(self._signed(part, ">") for part in terms) or term in self._nonzero
+            case Call(name) if name == "exp" or (name, operator) == ("factorial", "!="):
+                return True
             case Power(base, _) if self._signed(base, ">"):
                 return True
         value = constant(term)

@@ -116,7 +116,7 @@ def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]
             if is_event(term) and not isinstance(term, Run):
                 node = hypotheses.diagram.node(term)
                 owners[node] = owners[hypotheses.diagram.complement(node)] = position
-            else:
+            elif not (claim.pairwise and isinstance(term, Run)):
                 owners[term] = position
     return owners
 
@@ -124,7 +124,7 @@ def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]
 def _about(hypotheses: Hypotheses, term: Term, owners: dict[Term | int, int], case: int) -> set[int] | None:
     """The members that settle the term in this case, or None if they do not."""
     if isinstance(term := unrolled(term), Run | Do | Statistic):
-        return None
+        return {owners[term]} if isinstance(term, Run) and term in owners else None
     if is_event(term):
         node = hypotheses.diagram.node(term)
         if node in owners:

@@ -17,6 +17,7 @@ CHAPTERS = (
     "sums",
     "indexed",
     "variables",
+    "totals",
     "networks",
     "densities",
     "parameters",

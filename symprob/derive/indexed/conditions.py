@@ -74,7 +74,9 @@ class Conditions:
 
     def _ordered(self, context: Context, low: Term, high: Term) -> bool:
         relation = Relation(low, "<=", high)
-        return plainly_ordered(context, low, high) or self._by_models(relation, self._ranges(context))
+        return plainly_ordered(context, low, high) or self._by_models(
+            relation, [*context.assumed, *self._ranges(context)]
+        )
 
     def _part_of_run(self, context: Context, statement: Relation, known: Sequence[Term]) -> bool:
         """Fewer of a run's members are at least as likely to happen together as more of them."""
@@ -111,12 +113,13 @@ class Conditions:
         if not _is_concrete(statement):
             return False
         try:
-            return self._models.entails(statement, list(filter(_is_concrete, assumed)))
+            return self.models.entails(statement, list(filter(_is_concrete, assumed)))
         except GaveUp:
             return False
 
     @cached_property
-    def _models(self) -> Models:
+    def models(self) -> Models:
+        """Of what the facts say whatever the sizes are."""
         return Models(Hypotheses(concrete_facts(self.hypotheses)))
 
 

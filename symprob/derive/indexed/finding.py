@@ -31,12 +31,16 @@ from symprob.kernel.runs import member, positions
 from symprob.terms.build import ONE, ZERO, subtract
 from symprob.terms.nodes import Iterated, Odds, Relation, Run, Span, Statistic, Symbol, Term
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import children, free_symbols, random_names, walk
 
 GENERAL_MOVERS = (general_moves, *MOVERS)
-PHASES = {"independence-n": 1, "independent-members": 1, "complement": 2, "binomial-n": 3} | dict.fromkeys(
-    ("given", "stated", "each", "each-drawn", "certain", "impossible"), 3
-)
+PHASES = {
+    "independence-n": 1,
+    "independent-members": 1,
+    "independence-in-case": 1,
+    "complement": 2,
+    "binomial-n": 3,
+} | dict.fromkeys(("given", "stated", "each", "each-drawn", "each-moment", "certain", "impossible"), 3)
 
 
 class Finding(Search):
@@ -73,15 +77,26 @@ class Finding(Search):
 def found(prover: Prover, expression: Term, in_terms_of: Sequence[Term] = ()) -> Proof | None:
     """The answer may be provided that indices are in range, and that the quantities that it is in terms of exist."""
     assumed = [*conditions(expression), *(c for term in in_terms_of for c in _for_all_members(prover.hypotheses, term))]
-    setting = Setting(prover.hypotheses, expression, assumed, (), prover.judge, in_terms_of)
+    ranges = list(_in_range(prover.hypotheses, expression))
+    setting = Setting(prover.hypotheses, expression, [*assumed, *ranges], (), prover.judge, in_terms_of)
     search = Finding(setting, expression, in_terms_of)
     for end in (end for ends in search.run(prover.effort) for end in ends if not end.splits):
         chain = _finished(setting, _in_phases(setting, expression, [use.move for use in end.path]))
         proof = Proof((*dict.fromkeys(lemma for use in end.path for lemma in use.move.lemmas), chain))
-        needed = prover.needs(proof, chain.conclusion, assumed)
-        if search.closed(State((chain.end, ZERO))) and needed is not None and _can_be_met(prover.hypotheses, needed):
+        needed = prover.needs(proof, chain.conclusion, [*assumed, *ranges])
+        closed = search.closed(State((chain.end, ZERO)))
+        if closed and needed is not None and _can_be_met(prover.hypotheses, [*needed, *ranges]):
             return proof
     return None
+
+
+def _in_range(hypotheses: Hypotheses, expression: Term) -> Iterator[Term]:
+    """To ask about `B_k` of a partition is to mean one of its cases."""
+    runs = (run for claim in hypotheses.exclusions for run in children(claim) if isinstance(run, Run))
+    for run, index in product(runs, _placeholders(hypotheses, expression)):
+        if member(run, index) in walk(expression) and index not in walk(run):
+            yield Relation(span_of(run).low, "<=", index)
+            yield from [Relation(index, "<=", span_of(run).high)] * (span_of(run).high != INFINITY)
 
 
 def _placeholders(hypotheses: Hypotheses, term: Term) -> set[Symbol]:

@@ -29,7 +29,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import free_symbols, instantiate, map_children, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, instantiate, map_children, random_names, substitute, walk
 
 Choice = Mapping[Term, Term]
 """A value for each size, each index that nothing binds, and each generic value of a variable."""
@@ -129,6 +129,8 @@ def _unrolled(term: Term) -> Term:
         case Relation(Run() as left, "=", Run() as right):
             names, values = (conjuncts(_unrolled(run)) for run in (left, right))
             return And(tuple(Relation(a, "=", b) for a, b in zip(names, values, strict=True)))
+        case Relation(Run() as left, "in", values):
+            return And(tuple(Relation(name, "in", values) for name in conjuncts(_unrolled(left))))
         case Run():
             listed = instantiate(And((term,)), Symbol("#"), 0)
             if Run in map(type, conjuncts(listed)):
@@ -142,7 +144,11 @@ def written_facts(hypotheses: Hypotheses, subject: Term, choice: Choice) -> list
     found = [Fact(0, Relation(name, "in", Values(BINARY)), True) for name in _unlisted(hypotheses, subject)]
     for fact in hypotheses.facts:
         statement = written(fact.statement, choice)
-        parts = conjuncts(statement) if isinstance(fact.statement, ForEach) else (statement,)
+        parts = (
+            conjuncts(statement)
+            if isinstance(fact.statement, ForEach) or Run in map(type, children(fact.statement))
+            else (statement,)
+        )
         found += [Fact(fact.line, part, fact.implied) for part in parts]
     return found
 

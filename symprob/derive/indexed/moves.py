@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
+from symprob.derive.indexed.conditions import is_general
+from symprob.derive.prove.routine import MOMENTS
 from symprob.derive.prove.setting import Move, Setting, background, indices, probabilities
 from symprob.kernel.context import Rejected
 from symprob.kernel.generic import is_discrete
@@ -16,9 +18,10 @@ from symprob.kernel.law import find_law
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.ranges import follows, span_of
 from symprob.kernel.runs import members, positions
-from symprob.terms.build import both, conjuncts, number
+from symprob.terms.build import ONE, both, conjuncts, number
 from symprob.terms.nodes import (
     And,
+    Count,
     Event,
     Iterated,
     Probability,
@@ -33,8 +36,8 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
+from symprob.terms.tree import free_symbols, kinds, random_names, substitute, walk
 
 LETTERS = "ijklm"
 TYPICAL = Symbol("#")
@@ -44,9 +47,8 @@ def general_moves(setting: Setting, target: Term) -> Iterator[Move]:
     if isinstance(target, Probability):
         for kind in (_over_cases, _over_members, _respelt, _repeated):
             yield from kind(setting, target)
-    elif isinstance(target, Statistic) and len(names := random_names(*target.arguments)) == 1:
-        index = _index(setting, names[0], target)
-        yield from _by(setting, target, 0.5, "expectation-sum", target, index)
+    elif isinstance(target, Statistic):
+        yield from (*_moments(setting, target), *_repeated(setting, target))
     elif isinstance(target, Iterated):
         yield from _gathered(setting, target)
     if isinstance(target, Iterated | Product | Sum):
@@ -99,12 +101,28 @@ def _over_cases(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield from _by(setting, atom, 1.2, "total-probability-n", *arguments, fact=cases)
 
 
+def _moments(setting: Setting, statistic: Statistic) -> Iterator[Move]:
+    if len(names := random_names(*statistic.arguments)) == 1:
+        yield from _by(setting, statistic, 0.5, "expectation-sum", statistic, _index(setting, names[0], statistic))
+    if not is_general(statistic):
+        return
+    fact = next((fact for fact in setting.facts if _family_names(fact) & _family_names(statistic)), None)
+    for law in MOMENTS:
+        yield from _by(setting, statistic, 0.3, law, statistic, fact=fact)
+
+
 def _gathered(setting: Setting, total: Iterated) -> Iterator[Move]:
-    """A sum over all the cases is the probability without them."""
+    """A sum over all the cases is the probability without them, and one over disjoint events that of a union."""
     body = total.body
     if total.operator != "sum" or not isinstance(body, Probability):
         return
     rest = both(*(part for part in conjuncts(body.event) if total.index not in free_symbols(part)))
+    for fact in (fact for fact in setting.facts if isinstance(fact, Disjoint)):
+        for union in (Count("at least", ONE, (run,)) for run in fact.events if isinstance(run, Run)):
+            arguments: tuple[Term, ...] = (union, rest, background(body), total.index)
+            found = _instance(setting, "addition-n", *arguments)
+            if found and setting.hypotheses.same(found.right, total):
+                yield Move(Rewrite("addition-n", arguments, total, found.left), 0.6, fact=fact)
     for cases, _ in _partitions(setting):
         arguments = (rest, background(body), cases, total.index)
         found = _instance(setting, "marginal", *arguments)
@@ -125,9 +143,12 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
             for position in positions(rest):
                 yield from _by(setting, atom, 0.3, "absorption", part, given, position)
     if len(conjuncts(event)) > 1:
-        yield from _by(setting, atom, 0.5, "independent-members", given, *conjuncts(event))
+        for law in ("independent-members", "independence-in-case"):
+            yield from _by(setting, atom, 0.5, law, given, *conjuncts(event))
     if not (found := members(setting.hopeful, event, TYPICAL)):
-        yield from _by(setting, atom, 0.6, "binomial-n", event, given)
+        yield from _by(setting, atom, 0.6, "binomial-n", event, given, _index(setting, TYPICAL, atom))
+        if isinstance(event, Relation) and Run in kinds(event):
+            yield from _by(setting, atom, 0.6, "at-the-bound", event, given)
         return
     index = _index(setting, found.span, atom)
     about = [fact for fact in setting.facts if _family_names(fact) & _family_names(event)]
@@ -161,11 +182,11 @@ def _respelt(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield Move(Rewrite("same-members", (atom, other), atom, other), 0.3)
 
 
-def _repeated(setting: Setting, atom: Probability) -> Iterator[Move]:
+def _repeated(setting: Setting, atom: Probability | Statistic) -> Iterator[Move]:
     """What a fact with `for`, or a `~` line about a run, says of this member."""
     key = setting.key(atom)
     for fact in setting.facts:
-        if isinstance(fact, Distributed) and len(random_names(atom.event)) == 1:
+        if isinstance(fact, Distributed) and isinstance(atom, Probability) and len(random_names(atom.event)) == 1:
             if isinstance(random_names(atom.event)[0], Variable) and fact.given == atom.given:
                 yield from _by(setting, atom, 0.3, "each-drawn", atom.event, background(atom), fact=fact)
         elif isinstance(fact, ForEach):
@@ -173,12 +194,12 @@ def _repeated(setting: Setting, atom: Probability) -> Iterator[Move]:
             for arguments in ((fact, spot, link) for spot in dict.fromkeys(positions(atom)) for link in links):
                 said = _instance(setting, "each", *arguments)
                 if said and said.operator == "=":
-                    solved = isolate(said, lambda term: isinstance(term, Probability) and setting.key(term) == key)
+                    solved = isolate(said, lambda term: type(term) is type(atom) and setting.key(term) == key)
                     if solved is not None:
                         yield Move(Rewrite("each", arguments, atom, solved), 0.3, fact=fact)
                 elif said and said.operator != "!=":
                     for way in (said, Relation(said.right, MIRRORED[said.operator], said.left)):
-                        if isinstance(way.left, Probability) and setting.key(way.left) == key:
+                        if type(way.left) is type(atom) and setting.key(way.left) == key:
                             yield Move(Rewrite("each", arguments, atom, way.right), 0.5, way.operator, fact=fact)
 
 

@@ -9,6 +9,9 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import INFINITY
 from symprob.derive.indexed.conditions import is_general
+from symprob.derive.indexed.endless import endless_cases, lumped
+from symprob.derive.indexed.weights import totals
+from symprob.derive.prove.setting import probabilities
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import least_sizes, span_of
@@ -81,12 +84,17 @@ def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | N
     needed, claims = conditions(term), hypotheses.claims
     exclusions = [claim for claim in claims if is_general(claim)]
     bare = len(exclusions) <= 1 and all(isinstance(claim, Disjoint | Partition) for claim in exclusions)
-    if not (repeats_itself(hypotheses) or (bare and not _members(hypotheses, *claims))):
+    cases = endless_cases(hypotheses)
+    if not (cases or repeats_itself(hypotheses) or (bare and not _members(hypotheses, *claims))):
         return None
     if any((constant(position) or 0) > KEPT for position in _members(hypotheses, *needed)):
         return None
     if any(INFINITY in walk(each.statement if isinstance(each, ForEach) else each) for each in needed):
         return None
+    if cases:
+        plain = all(isinstance(each, Relation) and each.left in probabilities(each) for each in needed)
+        stand_in = lumped(cases, [total.demand for total in totals(hypotheses)], KEPT) if plain else None
+        return (Hypotheses(stand_in), substitute(term, {INFINITY: number(KEPT + 1)})) if stand_in else None
     short: dict[Term, Term] = {INFINITY: number(KEPT)}
     facts = [replace(fact, statement=substitute(fact.statement, short)) for fact in hypotheses.facts]
     return Hypotheses(facts), substitute(term, short)

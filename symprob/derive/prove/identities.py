@@ -11,10 +11,25 @@ from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.kernel.runs import place
+from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
-from symprob.terms.nodes import And, Count, Event, Named, Not, Odds, Or, Probability, Ratio, Run, Term, Values
+from symprob.terms.nodes import (
+    And,
+    Count,
+    Event,
+    Named,
+    Not,
+    Odds,
+    Or,
+    Probability,
+    Ratio,
+    Run,
+    Statistic,
+    Term,
+    Values,
+)
 from symprob.terms.statements import Partition
-from symprob.terms.tree import substitute, walk
+from symprob.terms.tree import kinds, substitute, walk
 
 MOST_PARTS, MOST_CASES = 8, 64
 
@@ -24,6 +39,9 @@ def identities(setting: Setting, atom: Term) -> Iterator[Move]:
         yield instance(setting, atom, 0.2, "odds", atom.event, atom.given or SURE)
         if atom.given:
             yield instance(setting, atom, 0.8, "bayes-odds", atom.event, atom.given, SURE)
+    elif isinstance(atom, Statistic):
+        if Statistic not in kinds(listed := expanded(setting.hypotheses, atom)):
+            yield Move(Rewrite("each-value", (atom,), atom, listed), 1)
     elif isinstance(atom, Probability):
         for kind in (_logic, _conditioning, _complement, _additivity, _unions):
             yield from kind(setting, atom)

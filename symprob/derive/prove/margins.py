@@ -29,7 +29,7 @@ def by_sign(setting: Setting, state: State, relation: str) -> State | None:
     """The margin is a square, or a product of what is plainly not negative."""
     pairs = factors(factored_form(surplus(Relation(state.sides[0], relation, state.sides[1]))))
     turned = [(factor, power) for factor, power in pairs if power % 2 and not _plain(setting, factor, power)]
-    pairs = [(_opposite(factor) if (factor, power) in turned else factor, power) for factor, power in pairs]
+    pairs = [(turned_round(factor) if (factor, power) in turned else factor, power) for factor, power in pairs]
     sign = Relation(quotient([pair for pair in pairs if pair[1] > 0]), ">" if relation in ("<", ">") else ">=", ZERO)
     if len(turned) % 2 or not setting.context.evident(sign):
         return None
@@ -42,7 +42,8 @@ def _plain(setting: Setting, factor: Term, power: int) -> bool:
     return setting.context.evident(sign) if power > 0 else setting.holds(sign)
 
 
-def _opposite(term: Term) -> Term:
+def turned_round(term: Term) -> Term:
+    """Its negative, with the positive terms first."""
     return add(*sorted(summands(Negative(term)), key=lambda part: isinstance(part, Negative)))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,7 +12,8 @@ from symprob.derive.prove.identities import identities
 from symprob.derive.prove.premises import bounds, premises
 from symprob.derive.prove.search import Mover, Search
 from symprob.derive.prove.setting import Judge, Move, Setting
-from symprob.derive.prove.writeup import write_ups
+from symprob.derive.prove.signs import by_common_factor
+from symprob.derive.prove.writeup import reading_effort, write_ups
 from symprob.derive.writing import Writer
 from symprob.kernel.check import check
 from symprob.kernel.conditions import conditions, possible
@@ -24,6 +26,8 @@ from symprob.terms.nodes import Probability, Relation, Term
 
 MOVERS: tuple[Mover, ...] = (premises, factorings, identities, bounds)
 MOST_SPLITS = 3
+EASY = 45
+"""A proof that takes no more effort to read is not worth bettering."""
 RANKS = {
     "complement": 1,
     "product": 1,
@@ -68,8 +72,8 @@ class Prover:
 
     def _argument(self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]) -> list[Chain] | None:
         if parts := separate_bounds(goal):
-            found = [self._argument(part, assumed, supposing) for part in parts]
-            return _together(found, goal, supposing, "all-bounds", goal)
+            proofs = [self._argument(part, assumed, supposing) for part in parts]
+            return _together(proofs, goal, supposing, "all-bounds", goal)
         if goal.operator == "!=":
             ways = (replace(goal, operator=operator) for operator in "<>")
             goal = next((way for way in ways if self.judge(way, assumed)), goal)
@@ -81,12 +85,21 @@ class Prover:
             _forbid_circles(search)
         except ArithmeticError:
             return None
+        found = self._searched(search, goal, assumed, supposing)
+        if supposing or (found and reading_effort(setting, found) <= EASY):
+            return found
+        others = (chains for chains in by_common_factor(setting) if self.accepts(Proof(tuple(chains)), goal, assumed))
+        return min(filter(None, (*others, found)), key=partial(reading_effort, setting), default=None)
+
+    def _searched(
+        self, search: Search, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]
+    ) -> list[Chain] | None:
         for ends in search.run(self.effort):
             for chains in write_ups(search, [end for end in ends if not end.splits]):
                 if self.accepts(Proof(tuple(chains)), goal, assumed, supposing):
                     return [replace(chain, supposing=supposing) for chain in chains]
             if len(supposing) < MOST_SPLITS and (end := next((end for end in ends if end.splits), None)):
-                event = setting.P(end.splits[0]).event
+                event = search.setting.P(end.splits[0]).event
                 cases = (possible(event), Relation(Probability(event), "=", ZERO))
                 found = [self._argument(goal, assumed, (*supposing, case)) for case in cases]
                 return _together(found, goal, supposing, "either-way", goal, event)

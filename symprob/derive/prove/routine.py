@@ -13,6 +13,7 @@ from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Count, Not, Or, Probability, Relation, Term
 from symprob.terms.tree import walk
 
+MOMENTS = ("each-moment", "indicator", "linearity-n", "variance-n", "linearity", "variance-scaling")
 AT_ONCE = {
     "odds",
     "impossible",
@@ -23,16 +24,28 @@ AT_ONCE = {
     "expectation-sum",
     "each-drawn",
     "telescoping",
+    "at-the-bound",
+    "each-value",
+    *MOMENTS,
 }
 INDEPENDENCE = {
     "irrelevance": 1.0,
     "independence": 1.1,
     "independence-n": 1.1,
     "independent-members": 1.1,
+    "independence-in-case": 1.1,
     "binomial-n": 1.15,
     "lemma": 1.2,
 }
-KNOWING = {"independence", "independence-n", "binomial-n", "each", "each-drawn", "least-or-greatest"}
+KNOWING = {
+    "independence",
+    "independence-in-case",
+    "independence-n",
+    "binomial-n",
+    "each",
+    "each-drawn",
+    "least-or-greatest",
+}
 TOWARDS, GIVING_AWAY = 2.0, 3.9
 """The turns of the moves that only a bold attempt makes freely: conditioning, and the union bound."""
 TOWARDS_FACTS = {"total-probability", "total-probability-n", "product", "bayes", "chain-n"}
@@ -45,10 +58,11 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
         return 0
     if law == "bayes-odds":
         return -1 if all(_is_known(setting, atom, moves) for atom in probabilities(new)) else None
-    if not isinstance(old, Probability):
+    if not isinstance(old, Probability) and law != "each":
         return 1 if law in ("marginal", "least-or-greatest") else None
     if law in ("given", "premise", "each"):
         return _by_fact(setting, move)
+    assert isinstance(old, Probability)
     if setting.key(old) in setting.kept and (old.given or law not in INDEPENDENCE):
         return None
     if law in INDEPENDENCE and move.relation == "=":

@@ -18,7 +18,7 @@ from symprob.derive.prove.margins import by_fact, by_sign
 from symprob.derive.prove.premises import rearrangeable, zeros
 from symprob.derive.prove.routine import GIVING_AWAY, TOWARDS, turn
 from symprob.derive.prove.setting import Move, Setting, probabilities
-from symprob.derive.prove.states import Places, Sides, State, bounded, positive_events, rewritten, settled, targets
+from symprob.derive.prove.states import Places, Sides, State, Use, bounded, positive_events, rewritten, settled, targets
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.laws.reasoning import surplus
@@ -78,6 +78,11 @@ class Search:
                 yield sorted(found, key=lambda end: end.cost)
                 found, patience = [], MOST_PATIENCE
         yield sorted(found, key=lambda end: end.cost)
+
+    def routine_path(self) -> tuple[Use, ...]:
+        """The routine moves from the start, to the last."""
+        end = self._by_routine(self.start, bold=False) or self._normal
+        return end.path if end else ()
 
     def _next(self) -> State | None:
         estimate, _, state = heappop(self._queue)

@@ -31,11 +31,11 @@ def write_ups(search: Search, ends: Sequence[State]) -> Iterator[list[Chain]]:
     """Lemmas and a chain for the best few ends, easiest to read first; then, should the kernel object, unpolished."""
     paths = list(dict.fromkeys(_pruned(search, end.path) for end in ends[:MOST_WRITTEN]))
     polished = [chains for path in paths if (chains := _written(search, path, polished=True))]
-    yield from sorted(polished, key=lambda chains: _effort(search.setting, chains))
+    yield from sorted(polished, key=lambda chains: reading_effort(search.setting, chains))
     yield from filter(None, (_written(search, end.path, polished=False) for end in ends[:MOST_WRITTEN]))
 
 
-def _effort(setting: Setting, chains: Sequence[Chain]) -> float:
+def reading_effort(setting: Setting, chains: Sequence[Chain]) -> float:
     assert isinstance(setting.goal, Relation)
     effort = 0.0 if setting.hypotheses.same(chains[-1].start, setting.goal.left) else LINE
     for chain in chains:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations
 
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import COMPARISONS, NotRational
+from symprob.algebra.evaluate import COMPARISONS, NotRational, constant
 from symprob.algebra.iterated import is_endless, length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
-from symprob.kernel.families import masses, whole
+from symprob.kernel.families import is_joint, masses, whole
 from symprob.kernel.independence import covers
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
@@ -39,7 +42,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Disjoint, ForEach, Independent, Partition
+from symprob.terms.statements import Disjoint, ForEach, Independent, Partition, Value
 from symprob.terms.tree import free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase
 
@@ -47,6 +50,12 @@ ALL, ANY = And((RUN,)), Count("at least", ONE, (RUN,))
 ALIKE = ForEach(Relation(A_I, "=", Ratio(ONE, number(3))), i, RANGE)
 MOST_COUNTS = 10
 GIVEN = Phrase("given values", "по условию", "代入已知")
+
+
+def _gap(first: Term, second: Term) -> Fraction | None:
+    """Their difference, if it is a number."""
+    apart = linear(subtract(first, second))
+    return apart[ONE] if apart and list(apart) == [ONE] else None
 
 
 def _family(context: Context, event: Term, given: Term, index: Symbol, every: bool) -> Members:
@@ -125,10 +134,18 @@ def independence(context: Context, event: Term, given: Term, index: Symbol) -> R
     return Relation(P(event, given), "=", Iterated("prod", P(found.event, given), index, found.span))
 
 
+@law("independence-in-case", INDEPENDENCE)
+def independence_in_case(context: Context, given: Term, *events: Term) -> Relation:
+    hypotheses = context.hypotheses
+    claims = (_in_case(context, claim, given) for claim in hypotheses.independences if Run in map(type, claim.whether))
+    need(any(covers(hypotheses, claim, events, given) for claim in claims), "that independence is not stated")
+    return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
+
+
 @law("independent-members", INDEPENDENCE, SURE, Event("A", n), Not(Event("A", subtract(n, ONE))),
      when=(Independent((RUN,)), Relation(n, ">=", number(2))))  # fmt: skip
 def independent_members(context: Context, given: Term, *events: Term) -> Relation:
-    """Each event is about one member, and their indices differ by whole numbers."""
+    """Each event is about one member, and their indices differ."""
     places, statements = [], set()
     fresh(Symbol("#"), given, *events)
     for event in events:
@@ -140,15 +157,15 @@ def independent_members(context: Context, given: Term, *events: Term) -> Relatio
         statements.add(independent_run(context, typical, Symbol("#"), Span(found[1], found[1]), given))
         places.append(found)
     need(len(statements) == 1, "the events are not of one independent family")
-    for (family, first), (other, second) in combinations(places, 2):
-        apart = linear(subtract(first, second))
-        need(family == other and apart and list(apart) == [ONE] and apart[ONE], "two events may be about one member")
+    for (_, first), (_, second) in combinations(places, 2):
+        need(_gap(first, second) != 0, "two events are about one member")
+        context.require(*[Relation(first, "!=", second)] * (_gap(first, second) is None))
     return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
 
 
 @law("binomial-n", Phrase("binomial distribution", "формула Бернулли", "二项分布"),
-     Count("at most", ONE, (RUN,)), SURE, when=(Independent((RUN,)), ALIKE))  # fmt: skip
-def binomial(context: Context, event: Term, given: Term) -> Relation:
+     Count("at most", ONE, (RUN,)), SURE, i, when=(Independent((RUN,)), ALIKE))  # fmt: skip
+def binomial(context: Context, event: Term, given: Term, over: Symbol) -> Relation:
     """The number of independent events, each as likely as the next, that happen."""
     index = Symbol("#")
     fresh(index, given)
@@ -158,19 +175,33 @@ def binomial(context: Context, event: Term, given: Term) -> Relation:
     independent_run(context, counted.one, index, counted.span, given)
     chance, size = _common_chance(context, counted.one, index, counted.span, given), length(counted.span)
 
+    def formula(count: Term) -> Term:
+        misses = tidy(subtract(size, count)) if (gap := _gap(size, count)) is None else number(gap)
+        ways = (
+            [] if ZERO in (count, misses) else [size] if ONE in (count, misses) else [Call("binomial", (size, count))]
+        )
+        powers = ((chance, count), (subtract(ONE, chance), misses))
+        return multiply(*ways, *(base if k == ONE else Power(base, k) for base, k in powers if k != ZERO))
+
     def exactly(count: Term) -> Term:
         within(context, Span(count, count), Span(ZERO, size))
-        ways = [] if count == ZERO else [size] if count == ONE else [Call("binomial", (size, count))]
-        hits = [] if count == ZERO else [chance] if count == ONE else [Power(chance, count)]
-        return multiply(*ways, *hits, Power(subtract(ONE, chance), subtract(size, count) if hits else size))
+        return formula(count)
 
     if counted.operator == "=":
         return Relation(P(event, given), "=", exactly(counted.count))
-    bound, compare = whole(counted.count), COMPARISONS[counted.operator]
-    need(0 <= bound <= MOST_COUNTS, "there are too many counts to list")
-    beyond = compare(bound + 1, bound)
-    listed = [exactly(number(count)) for count in range(bound + 1) if compare(count, bound) != beyond]
-    return Relation(P(event, given), "=", subtract(ONE, *listed) if beyond else add(*listed))
+    # The few counts at one end are listed, and those at the other end are their complement.
+    compare = COMPARISONS[counted.operator]
+    for sign, bound in ((1, constant(counted.count)), (-1, _gap(size, counted.count))):
+        if bound is not None and bound.denominator == 1 and 0 <= bound <= MOST_COUNTS:
+            beyond = compare(sign * (bound + 1), sign * bound)
+            few = [k for k in range(int(bound) + 1) if compare(sign * k, sign * bound) != beyond]
+            listed = [exactly(number(k) if sign == 1 else tidy(subtract(size, number(k)))) for k in few]
+            return Relation(P(event, given), "=", subtract(ONE, *listed) if beyond else add(*listed))
+    need(counted.operator in ("<=", ">="), "the counts cannot be listed")
+    fresh(over, event, given, chance)
+    within(context, Span(counted.count, counted.count), Span(ZERO, size))
+    span = Span(ZERO, counted.count) if counted.operator == "<=" else Span(counted.count, size)
+    return Relation(P(event, given), "=", Iterated("sum", formula(over), over, span))
 
 
 def _common_chance(context: Context, event: Term, index: Symbol, span: Span, given: Term) -> Term:
@@ -238,16 +269,28 @@ def each(context: Context, fact: ForEach, position: Term, link: Term = ZERO) -> 
 def each_drawn(context: Context, event: Term, given: Term) -> Relation:
     """The probability of an event about one member of a family that has a `~` line."""
     (variable,) = random_names(event)
-    assert isinstance(variable, Variable)
-    found = place(variable)
+    weights = [w for value, w in masses_of(context, variable, given).items() if value_at(event, {variable: value})]
+    return Relation(P(event, given), "=", add(*weights) if len(weights) < 3 else tidy(add(*weights)))
+
+
+def masses_of(context: Context, variable: Term, given: Term) -> Mapping[Value, Term]:
+    """The distribution of one member of a family, under the condition of a `~` line about it."""
+    found = place(variable) if isinstance(variable, Variable) else None
     need(found, "that is no member of a family")
     assert found
+    node = context.hypotheses.diagram.node
     for line, run in lines_of(context.hypotheses, Variable(found[0])):
-        if context.hypotheses.node(line.given) == context.hypotheses.node(given) and line.iid and not parents_of(line):
+        if node(line.given) == node(given) and not parents_of(line) and not is_joint(line.distribution):
             within(context, Span(found[1], found[1]), span_of(run))
-            try:
-                weights = [w for value, w in masses(line.distribution).items() if value_at(event, {variable: value})]
-            except NotRational:
-                break
-            return Relation(P(event, given), "=", add(*weights) if len(weights) < 3 else tidy(add(*weights)))
+            with suppress(NotRational):
+                return masses(line.distribution)
     raise Rejected("no line gives that")
+
+
+@law("at-the-bound", Phrase("the difference of two events", "разность двух событий", "两个事件之差"))
+def at_the_bound(_: Context, event: Relation, given: Term) -> Relation:
+    """The greatest is t when it is at most t and not below t; and likewise for the least."""
+    need(event.operator == "=" and isinstance(event.left, Call) and event.left.name in ("max", "min"), "no such bound")
+    sign = "<" if isinstance(event.left, Call) and event.left.name == "max" else ">"
+    wider, narrower = (P(replace(event, operator=operator), given) for operator in (sign + "=", sign))
+    return Relation(P(event, given), "=", subtract(wider, narrower))

@@ -26,6 +26,14 @@ def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
 law("rearranged", Phrase("given, rearranged", "по условию, после преобразования", "由已知变形"))(combination)
 law("additivity", Phrase("additivity", "аддитивность", "可加性"))(addition)
 law("premise", Phrase("given", "по условию", "由已知"))(given)
+law(
+    "same-sign",
+    Phrase(
+        "one factor fixes the sign of both differences",
+        "знак обеих разностей определяет один множитель",
+        "两个差的符号由同一因式决定",
+    ),
+)(combination)
 law("margin", Phrase("the difference is not negative", "разность неотрицательна", "两者之差非负"))(combination)
 
 

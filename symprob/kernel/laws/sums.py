@@ -61,6 +61,12 @@ def marginal(context: Context, event: Term, given: Term, cases: Term, index: Sym
     return Relation(P(event, given), "=", Iterated("sum", P(both(event, case), given), index, domain))
 
 
+@law("partition-n", Phrase("the cases sum to 1", "полная группа событий", "完备事件组"),
+     Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
+def partition(context: Context, cases: Term, index: Symbol) -> Relation:
+    return Relation(marginal(context, SURE, SURE, cases, index).right, "=", ONE)
+
+
 @law("total-probability-n", Phrase("total probability", "формула полной вероятности", "全概率公式"),
      C, SURE, Partition((RUN,)), i, when=(Partition((RUN,)),))  # fmt: skip
 def total_probability(context: Context, event: Term, given: Term, cases: Term, index: Symbol) -> Relation:

@@ -1,0 +1,76 @@
+"""The mean and the variance of a sum of any number of terms."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from symprob.algebra.closed import closed_form
+from symprob.algebra.evaluate import constant
+from symprob.algebra.iterated import is_endless
+from symprob.kernel.context import Context, Rejected, need
+from symprob.kernel.law import find_law, law
+from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of
+from symprob.kernel.laws.sums import fresh
+from symprob.kernel.laws.variables import is_number
+from symprob.kernel.moments import TWO, is_plain
+from symprob.kernel.variables import put_in
+from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract
+from symprob.terms.build import probability as P
+from symprob.terms.nodes import If, Iterated, Named, Power, Relation, Span, Statistic, Term
+from symprob.terms.tree import random_names
+from symprob.terms.wording import Phrase
+
+
+def _quantity(statistic: Statistic, *names: str) -> Term:
+    need(statistic.name in names and is_number(statistic) and is_plain(statistic), "the law does not apply")
+    (quantity,) = statistic.arguments
+    while isinstance(quantity, Named):
+        quantity = quantity.definition
+    return quantity
+
+
+def _term_by_term(statistic: Statistic, name: str) -> tuple[Iterated, Relation]:
+    match _quantity(statistic, name):
+        case Iterated("sum", body, index, Span() as span) as total if not (is_endless(span) or random_names(span)):
+            fresh(index, both(statistic.given))
+            return total, Relation(statistic, "=", replace(total, body=replace(statistic, arguments=(body,))))
+    raise Rejected("that is not a sum of finitely many terms")
+
+
+@law("linearity-n", find_law("linearity").title)
+def linearity(_: Context, mean: Statistic) -> Relation:
+    return _term_by_term(mean, "E")[1]
+
+
+@law("variance-n", find_law("variance-independent").title)
+def variance(context: Context, statistic: Statistic) -> Relation:
+    total, relation = _term_by_term(statistic, "Var")
+    assert isinstance(total.domain, Span)
+    independent_run(context, total.body, total.index, total.domain, both(statistic.given))
+    return relation
+
+
+@law("indicator", Phrase("the mean of an indicator", "математическое ожидание индикатора", "示性变量的期望"))
+def indicator(_: Context, mean: Statistic) -> Relation:
+    quantity = _quantity(mean, "E")
+    need(isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO), "that is no indicator")
+    assert isinstance(quantity, If)
+    return Relation(mean, "=", P(quantity.condition, mean.given))
+
+
+@law("each-moment", GIVEN)
+def each_moment(context: Context, statistic: Statistic) -> Relation:
+    """The mean or variance of a function of one member of a family that has a `~` line."""
+    quantity = _quantity(statistic, "E", "Var")
+    (variable,) = random_names(quantity)
+    weights = masses_of(context, variable, both(statistic.given))
+
+    def mean(term: Term) -> Term:
+        return add(*(multiply(put_in(term, {variable: value}), weight) for value, weight in weights.items()))
+
+    moment = mean(quantity)
+    if statistic.name == "Var":
+        moment = subtract(mean(Power(quantity, TWO)), Power(moment, TWO))
+    need(not random_names(moment), "that is not a function of one variable")
+    value = constant(moment)
+    return Relation(statistic, "=", closed_form(moment) if value is None else number(value))
