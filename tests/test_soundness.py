@@ -5,9 +5,10 @@ from enumeration import read_term as term
 
 import symprob
 from symprob.kernel.check import check
-from symprob.kernel.context import Rejected
+from symprob.kernel.context import Context, Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.syntax.reader import read_problem
 from symprob.terms.build import ONE, SURE, ZERO, add, both, multiply, number
@@ -120,6 +121,16 @@ def test_a_run_is_not_one_trial():
     assert not accepted(known, whole(left, right, "trials", left.event, SURE, fact))
 
 
+@pytest.mark.parametrize(
+    ("law", "quantity"),
+    [("each-moment", "Var(sum(X_i, i = 1..n))"), ("variance-n", "Var(sum(sum(X_i, i = 1..n), j = 1..n))")],
+)
+def test_a_sum_of_members_is_not_one_member(law, quantity):
+    known, left, _ = sides("X_1..X_n ~ iid Bernoulli(p)", f"{quantity} = 0")
+    with pytest.raises(Rejected):
+        find_law(law).instance(Context(known, (), lambda _: True), substitute(left, {j: i}))
+
+
 def test_a_member_of_a_continuous_family_is_not_discrete():
     variable, x = Variable("X_1"), Symbol("x")
     cases = Iterated("sum", Probability(both(A, Relation(variable, "=", x))), x, variable)
@@ -156,9 +167,9 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
     "text",
     [
         "pairwise independent A_1..A_n, B; prove P(A_1..A_n, B) = P(A_1..A_n) P(B)",
-        "network X -> Y; X, Y in {0, 1}; P(Y = 1) = 0; prove P(Y = 1 | do(X = 1)) = 0",
-        "network X -> Y; X, Y in {0, 1}; P(Y = 1) = 0; find P(Y = 1 | do(X = 1))",
-        "network X -> Y; X, Y in {0, 1}; P(Y = 1) = 0; check P(Y = 1 | do(X = 1)) = 0",
+        "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; prove P(Y = 1 | do(X = 1)) = 0",
+        "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; find P(Y = 1 | do(X = 1))",
+        "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; check P(Y = 1 | do(X = 1)) = 0",
         "network A -> B; P(B) = 0; P(B | do(A)) = 0.3; find P(A)",
     ],
 )

@@ -134,7 +134,7 @@ def closed_series(term: Iterated) -> Term | None:
 
 
 def _agrees(term: Iterated, form: Term, size: int) -> bool:
-    """SymPy's factorials have poles where a product has a factor 0, so its formula is tried against plain arithmetic."""
+    """Factorials have poles where a product has a factor 0, so the formula is tried against plain arithmetic."""
     point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(number(2), number(7)))
     point |= dict.fromkeys(free_symbols(term.domain), number(size))
     count = constant(substitute(length(term.domain), point)) if isinstance(term.domain, Span) else None

@@ -43,7 +43,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, ForEach, Independent, Partition, Value
-from symprob.terms.tree import free_symbols, random_names, substitute
+from symprob.terms.tree import free_symbols, kinds, random_names, substitute
 from symprob.terms.wording import Phrase
 
 ALL, ANY = And((RUN,)), Count("at least", ONE, (RUN,))
@@ -56,6 +56,14 @@ def _gap(first: Term, second: Term) -> Fraction | None:
     """Their difference, if it is a number."""
     apart = linear(subtract(first, second))
     return apart[ONE] if apart and list(apart) == [ONE] else None
+
+
+def one_member(term: Term) -> tuple[Name, tuple[str, Term]]:
+    """The only name in the term, with its family and index. Under a sum, one name stands for many members."""
+    names = random_names(term) if Iterated not in kinds(term) else []
+    if len(names) == 1 and isinstance(name := names[0], Name) and (found := place(name)):
+        return name, found
+    raise Rejected("that is not about one member of a family")
 
 
 def _family(context: Context, event: Term, given: Term, index: Symbol, every: bool) -> Members:
@@ -107,7 +115,7 @@ def independent_run(context: Context, event: Term, index: Symbol, span: Span, gi
     for claim in (claim for claim in context.hypotheses.independences if not claim.pairwise):
         for run in (run for run in claim.members if isinstance(run, Run)):
             typical = replace(_in_case(context, claim, given), members=(member(run, index), member(run, other)))
-            if covers(context.hypotheses, typical, (event, substitute(event, {index: other})), given):
+            if covers(context.hypotheses, typical, (event, at(event, index, other)), given):
                 within(context, span, span_of(run))
                 return replace(claim, members=(run,))
     raise Rejected("that independence is not stated")
@@ -149,10 +157,7 @@ def independent_members(context: Context, given: Term, *events: Term) -> Relatio
     places, statements = [], set()
     fresh(Symbol("#"), given, *events)
     for event in events:
-        (name,) = random_names(event)
-        found = place(name) if isinstance(name, Name) else None
-        need(found, "that is no member of a family")
-        assert isinstance(name, Name) and found
+        name, found = one_member(event)
         typical = substitute(event, {name: type(name)(found[0], Symbol("#"))})
         statements.add(independent_run(context, typical, Symbol("#"), Span(found[1], found[1]), given))
         places.append(found)
@@ -268,16 +273,15 @@ def each(context: Context, fact: ForEach, position: Term, link: Term = ZERO) -> 
 @law("each-drawn", GIVEN)
 def each_drawn(context: Context, event: Term, given: Term) -> Relation:
     """The probability of an event about one member of a family that has a `~` line."""
-    (variable,) = random_names(event)
+    variable, _ = one_member(event)
     weights = [w for value, w in masses_of(context, variable, given).items() if value_at(event, {variable: value})]
     return Relation(P(event, given), "=", add(*weights) if len(weights) < 3 else tidy(add(*weights)))
 
 
 def masses_of(context: Context, variable: Term, given: Term) -> Mapping[Value, Term]:
     """The distribution of one member of a family, under the condition of a `~` line about it."""
-    found = place(variable) if isinstance(variable, Variable) else None
-    need(found, "that is no member of a family")
-    assert found
+    _, found = one_member(variable)
+    need(isinstance(variable, Variable), "that is no variable")
     node = context.hypotheses.diagram.node
     for line, run in lines_of(context.hypotheses, Variable(found[0])):
         if node(line.given) == node(given) and not parents_of(line) and not is_joint(line.distribution):

@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.law import find_law, law
-from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of
+from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of, one_member
 from symprob.kernel.laws.sums import fresh
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.moments import TWO, is_plain
@@ -62,7 +62,7 @@ def indicator(_: Context, mean: Statistic) -> Relation:
 def each_moment(context: Context, statistic: Statistic) -> Relation:
     """The mean or variance of a function of one member of a family that has a `~` line."""
     quantity = _quantity(statistic, "E", "Var")
-    (variable,) = random_names(quantity)
+    variable, _ = one_member(quantity)
     weights = masses_of(context, variable, both(statistic.given))
 
     def mean(term: Term) -> Term:
