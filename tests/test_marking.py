@@ -173,6 +173,49 @@ def test_the_quick_values_agree_with_counting():
         assert [quick.value(question.expression) for question in part.questions] == list(true.values())
 
 
+def test_the_quick_values_are_the_solvers():
+    random = Random(7)
+    events = ["A", "B", "not A", "C", "A and B", "A or B", "not B and C", "exactly 1 of (A, B)"]
+    logic = [
+        "disjoint A, B",
+        "A implies B",
+        "partition A, B, C",
+        "independent A, B",
+        "independent A, B given whether C",
+    ]
+    logic += ["independent A, not B, C", "independent A, B given C", "independent A, A or B", "independent A, not A"]
+
+    def quantity():
+        return random.choice(["P({})", "P({})", "P({} | {})"]).format(*random.sample(events, 2))
+
+    compared = 0
+    while compared < 150:
+        facts = [f"{quantity()} = {random.choice([0, 1, 2, 2, 3, 3, 4, 6])}/6" for _ in range(random.randint(1, 3))]
+        facts += random.sample(logic, random.randint(0, 2))
+        (part,) = read_problem("\n".join([*facts, *(f"find {quantity()}" for _ in range(5))])).parts
+        solver = Solver(part.facts)
+        if quick := tally(solver.hypotheses):
+            for question in part.questions:
+                value = solver.value(question.expression)
+                assert quick.value(question.expression) == (value and constant(value)), (facts, question)
+                compared += 1
+
+
+def test_one_wrong_number_in_a_formula_is_marked_alone():
+    facts = "P(D) = 0.02; P(T | D) = 0.9; P(T | not D) = 0.07"
+    fault = marked(facts, "P(D | T) = 0.9 * 0.02 / (0.9 * 0.02 + 0.1 * 0.98)").fault
+    assert list(map(plain, fault.marked)) == ["0.1"]
+
+
+def test_a_missing_value_is_explained_in_the_writers_terms():
+    fault = marked("X ~ Binomial(10, 0.3)", "P(X >= 2) = 1 - P(X = 1)").fault
+    assert plain(fault.corrected.right) == "1 - (P(X = 0) + P(X = 1))"
+
+
+def test_a_number_is_not_given_as_its_own_true_answer():
+    assert marked(SCREENING, "0.99 = P(D | T)").answer is None
+
+
 @pytest.mark.parametrize("lang", ["en", "ru", "zh"])
 def test_a_marked_answer_prints_and_pickles(lang):
     answer = symprob.check("P(D | T) = P(T | D) = 0.99", given=SCREENING)

@@ -27,6 +27,8 @@ RETEST = (
     "P(D) = 0.1; P(T1 | D) = 0.9; P(T2 | D) = 0.8; P(T1 | not D) = 0.15; P(T2 | not D) = 0.05\n"
     "independent T1, T2 given whether D"
 )
+PAIR = "P(A) = 0.9; P(B) = 0.8; independent A, B"
+PRIZE = "X ~ {0: 0.2, 1: 0.5, 4: 0.3}"
 MADE = {
     "transposed-conditional": [
         (SCREENING, "P(D | T) = P(T | D)"),
@@ -55,6 +57,8 @@ MADE = {
         ("", "P(A, B | C) = P(A | C) P(B | C)"),
         ("", "P(A) = P(A or B) - P(B) + P(A) P(B)"),
         (RETEST, "P(T2 | T1) = P(T2)"),
+        ("", "P(A | B, C) = P(B | A, C) P(A) / P(B | C)"),
+        ("X in {0, 1, 2}; Y in {0, 1}", "E[X Y] = E[X] E[Y]"),
     ],
     "assumed-disjoint": [
         (OVERLAP, "P(A or B) = P(A) + P(B)"),
@@ -63,6 +67,9 @@ MADE = {
         (OVERLAP, "P(not A and not B) = 1 - 0.4 - 0.35"),
         ("", "P(A or B | C) = P(A | C) + P(B | C)"),
         ("", "P(A or B or C) = P(A) + P(B) + P(C)"),
+        ("", "1 - P(A) - P(B) = P(not A, not B)"),
+        (PAIR, "P(at least 1 of (A, B)) = 0.9 + 0.8"),
+        ("P(A_i) = p for i = 1..n; independent A_1..A_n", "P(at least 1 of (A_1..A_n)) = n p"),
     ],
     "complemented-condition": [
         (SCREENING, "P(T | not D) = 1 - P(T | D)"),
@@ -79,12 +86,16 @@ MADE = {
         (SCREENING, "P(D | T) = P(T | D) / P(T)"),
         (SCREENING, "P(D | T) = 0.99 / (0.99 + 0.05)"),
         (SCREENING, "odds(D | T) = 0.99 / 0.05"),
+        (SCREENING, "P(D | T) / P(not D | T) = P(T | D) / P(T | not D)"),
         (SCREENING, "P(T | D) P(D) / P(T) = P(T | D) / P(T)"),
         (THREE, "P(H3 | A) = 0.07 / (0.02 + 0.03 + 0.07)"),
     ],
     "missing-case": [
         (SCREENING, "P(T) = P(T | D) P(D)"),
-        (SCREENING, "P(D | T) = P(T | D) P(D) / (P(T | not D) P(not D))"),
+        (PRIZE, "E[X] = 0 * 0.2 + 1 * 0.5"),
+        (PAIR, "P(exactly 1 of (A, B)) = 0.9 * 0.2"),
+        ("X ~ Binomial(10, 0.3)", "P(X >= 2) = 1 - P(X = 1)"),
+        ("C1, C2 ~ draws from {red: 5, blue: 3}", "P(C2 = red) = 4/7 * 5/8"),
         (THREE, "P(A) = 0.02 * 0.5 + 0.03 * 0.3"),
         (SCREENING, "P(T | D) P(D) + P(T | not D) P(not D) = 0.99 * 0.01"),
         ("", "P(A | C) = P(A | B, C) P(B | C)"),
@@ -95,9 +106,12 @@ MADE = {
         (SCREENING, "P(T | D) P(D) + P(T | not D) P(not D) = 0.99 + 0.05"),
         (SCREENING, "P(D | T) = 0.99 * 0.01 / (0.99 + 0.05)"),
         (THREE, "P(A) = (0.02 + 0.03 + 0.07) / 3"),
+        (PRIZE, "E[X] = (0 + 1 + 4) / 3"),
+        ("counts Sex, Grade\nA B\nboy 2 8\ngirl 6 14\nend", "P(A) = (2/10 + 6/20) / 2"),
     ],
     "odds-for-probability": [
         (OVERLAP, "P(A) = odds(A)"),
+        (SCREENING, "P(D | T) = 0.99 * 0.01 / (0.05 * 0.99)"),
         (OVERLAP, "odds(A or B) = 0.63"),
         ("odds(A) = 1/4", "P(A) = 1/4"),
     ],
@@ -160,6 +174,8 @@ def test_each_mistake_is_named_explained_and_corrected(name, facts, step):
         (SCREENING, "P(D | T) = 0.37"),
         (OVERLAP, "P(A or B) = P(A) P(B)"),
         ("", "P(A and B) = P(A)"),
+        (PRIZE, "Var(2 X) = 2 Var(X)"),
+        ("P(A) = 1/3; P(B) = 1/7; independent A, B", "P(A and B) = 0"),
         (OVERLAP, "P(A and not B) = P(A) - P(B)"),
         # P(C) happens to equal P(B | A), but that is not what was written.
         ("P(A) = 0.5; P(B) = 0.25; P(A and B) = 0.2; P(C) = 0.4", "P(A | B) = P(C)"),
@@ -167,6 +183,23 @@ def test_each_mistake_is_named_explained_and_corrected(name, facts, step):
 )
 def test_a_mistake_that_does_not_reproduce_the_line_is_not_named(facts, step):
     assert summary(marked(facts, step)) == "wrong 1"
+
+
+@pytest.mark.parametrize(
+    ("step", "names"),
+    [
+        ("P(D | T) = P(T | D) P(D) / (P(T | not D) P(not D))", ("odds-for-probability", "missing-case")),
+        ("P(D | T) = odds(D) P(T | D) / P(T | not D)", ("odds-for-probability",)),
+        # The odds of not T given D round to 0.11 too.
+        ("P(not T | D) P(D) = 0.11 * 0.02", ("miscopied-given",)),
+        ("P(D | T) = 0.9 * 0.02 / (0.9 * 0.02 + 0.07 * 0.89)", ("miscopied-given",)),
+        # 0.07 is a given, and no rounding of 0.0686.
+        ("P(D | T) = 0.9 * 0.02 / (0.9 * 0.02 + 0.07)", ("joint-for-conditional",)),
+        ("integral(2 x^2, x = 0..1) = 1/3", ("arithmetic",)),
+    ],
+)
+def test_a_mistake_that_fits_by_chance_is_not_named(step, names):
+    assert marked("P(D) = 0.02; P(T | D) = 0.9; P(T | not D) = 0.07", step).mistakes == names
 
 
 def test_two_slips_in_one_line_are_both_named():

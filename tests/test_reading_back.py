@@ -10,10 +10,13 @@ from homework import marked, summary
 
 import symprob
 from symprob.algebra.evaluate import evaluate, truth
+from symprob.layout.blocks import Equations, Line, Style
 from symprob.marking.quantities import parts, replaced_at
+from symprob.render.latex import Article
 from symprob.syntax.reader import read_problem
 from symprob.terms.build import multiply, negate, number
 from symprob.terms.nodes import Event, Number, Probability, Product, Ratio, Sum
+from symprob.terms.problem import Notation
 from symprob.terms.spelling import plain
 from symprob.terms.tree import children
 
@@ -90,6 +93,12 @@ def slips(line):
             yield part, children(part)[0]
 
 
+def spoilt(line, population, random):
+    """The line with one slip that changes its value."""
+    made = [replaced_at(line, [slip]) for slip in slips(line)]
+    return random.choice([each for each in made if population.value(each) not in (None, population.value(line))])
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_derivation_is_correct_and_fails_at_a_planted_slip(seed):
     random, population, facts, answer = exercise(seed)
@@ -97,11 +106,7 @@ def test_a_derivation_is_correct_and_fails_at_a_planted_slip(seed):
     for chain in chains(answer):
         assert summary(marked(facts, " ".join(chain))) == "correct"
         step = random.randrange(1, len(chain) // 2 + 1)
-        line = question(f"find {chain[2 * step]}").expression
-        true = population.value(line)
-        spoilt = [replaced_at(line, [slip]) for slip in slips(line)]
-        spoilt = [each for each in spoilt if (value := population.value(each)) is not None and value != true]
-        chain[2 * step] = plain(random.choice(spoilt))
+        chain[2 * step] = plain(spoilt(question(f"find {chain[2 * step]}").expression, population, random))
         verdict = marked(facts, " ".join(chain))
         assert (verdict.status, verdict.first_wrong) == ("wrong", step), chain
 
@@ -123,6 +128,21 @@ def statuses_in_latex(facts, answer):
 def test_a_derivation_is_correct_as_latex(seed):
     _, _, facts, answer = exercise(seed)
     assert statuses_in_latex(facts, answer) == ["correct"] * len(chains(answer))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_a_slip_planted_in_latex_is_found_at_its_step(seed):
+    random, population, facts, answer = exercise(seed)
+    article = Article(Style())
+    article.use(Notation("¬", "∩", "∪"))
+    for chain in chains(answer):
+        start, *sides = (question(f"find {side}").expression for side in chain[::2])
+        step = random.randrange(len(sides))
+        sides[step] = spoilt(sides[step], population, random)
+        lines = (Line(None if i else start, sign, sides[i]) for i, sign in enumerate(chain[1::2]))
+        latex = article.equations(Equations(tuple(lines)))
+        checked = symprob.check(latex, given=facts)
+        assert (checked.status, checked.first_wrong) == ("wrong", step + 1), latex
 
 
 @pytest.mark.parametrize(("facts", "asked"), OTHER_KINDS)

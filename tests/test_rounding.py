@@ -89,6 +89,12 @@ def test_the_left_side_is_taken_as_written(calculation, expected):
         ("", "0.5 * 0.7 + 0.006 * 0.3 = 0.35 + 0.002", "wrong 1"),  # 0.35 is exactly what it replaces.
         ("", "0.05 * 0.7 + 0.06 * 0.3 = 0.035 + 0.019", "wrong 1 arithmetic"),
         (SCREENING, "P(D | T) = 0.0099 / 0.0596", "wrong 1"),
+        ("", "0.9 * 0.02 + 0.07 * 0.98 ≈ 0.017 + 0.069", "wrong 1 arithmetic"),
+        (THIRDS, "P(A) P(B) ≈ 0.34 * 0.14", "wrong 1 rounding"),
+        ("P(D) = 0.02; P(T | D) = 0.9; P(T | not D) = 0.07", "P(T) = 0.89 * 0.02 + 0.07 * 0.98", "wrong 1 miscopied"),
+        ("X ~ {0: 0.2, 1: 0.5, 4: 0.3}", "Var(X) = 5.3 - 2.88", "wrong 1"),
+        ("", "0.551 * 0.95 / (0.551 * 0.95 + 0.312 * 0.95) ≈ 0.55 / 0.86", "correct"),
+        ("", "0.551 * 0.95 / (0.863 * 0.95) ≈ 0.55 / 0.86", "correct"),
         ("P(A) = p", "P(A) / 3 ≈ 0.333 p", "correct"),
         ("P(A) = p", "P(A) / 3 ≈ 0.35 p", "wrong 1"),
     ],
@@ -118,6 +124,11 @@ def test_a_rounded_result_is_carried_into_the_next_check():
     assert summary(marked(SCREENING, later)) == "wrong 2 rounding"
     assert summary(marked(SCREENING, "P(T) ≈ 0.06", later)) == "correct"
     assert summary(marked(SCREENING, "P(T) ≈ 0.06", later.replace("≈ 0.0099", "= 0.0099"))) == "rounded"
+
+
+def test_the_complement_of_a_carried_result_may_stand_beside_it():
+    later = "P(A) P(B) + P(not A) / 2 ≈ 0.3 / 7 + 0.7 / 2"
+    assert [marked(THIRDS, *first, later).status for first in ((), ("P(A) ≈ 0.3",))] == ["wrong", "correct"]
 
 
 def test_a_result_that_drifted_is_carried_too():

@@ -165,7 +165,7 @@ class Events(Engine):
         rational = chains is None and not (symbolic or has_functions([term, *self.hypotheses.relations]))
         if rational and (fixed := self._fixed(term, assumed)) is None:
             return Undetermined(question=question)
-        if chains is None and not rational and self._open(term):
+        if chains is None and not rational and self.is_open(term):
             return Undetermined(question=question)
         chains = chains or by_any_means(deriver, term, first)
         notes: tuple[Sentence, ...] = ()
@@ -192,7 +192,7 @@ class Events(Engine):
                     return Undetermined(question=question, **asdict(few))
         return None
 
-    def _open(self, term: Term) -> bool:
+    def is_open(self, term: Term) -> bool:
         """Whether two models with the same values of the symbols are known to disagree about the term."""
         from symprob.decide.twins import open_at
 

@@ -106,6 +106,8 @@ class Finite(Engine):
     def _borrowed(self, quantity: Term) -> Sequence[Chain]:
         """A probability that only the general engine can find, when it is a step towards a mean or a distribution."""
         if self.facts.small and not all(isinstance(atom, Probability) for atom in self.planner.asked):
+            if not self.hypotheses.symbols and self.facts.general.is_open(quantity):
+                return ()
             verdict = self.facts.general.trying((), Find(quantity, line=0))
             if isinstance(verdict, Value) and verdict.proof and not atoms(verdict.value):
                 return verdict.proof.chains

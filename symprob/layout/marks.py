@@ -133,11 +133,11 @@ def blocks(verdict: Marked, style: Style) -> list[Block]:
 def _line(verdict: Marked, position: int, style: Style) -> Line:
     finding = verdict.findings[position]
     relation, mark = finding.relation, MARKS[finding.status]()
-    if verdict.drift and verdict.drift.position == position + 1:
+    if drifted := bool(verdict.drift and verdict.drift.position == position + 1):
         mark = DRIFTED()
     elif finding.status == "rounded" and relation.operator == "≈":
         mark = MARKS["holds"]()
-    laws = () if style.detail == "brief" else finding.laws
+    laws = () if style.detail == "brief" or drifted else finding.laws
     reasons = _names(finding) or tuple(dict.fromkeys(find_law(law).title() for law in laws))
     return Line(
         None if position else relation.left,

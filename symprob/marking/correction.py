@@ -15,7 +15,7 @@ def true_value(term: Term, known: Knowledge, *beside: Term) -> Term | None:
     """What it really equals: in decimals, where those are exact and the terms beside it or the facts have them."""
     rational = known.number(term)
     if rational is not None:
-        return spelt(rational, in_decimals([*beside, *known.hypotheses.relations]))
+        return spelt(rational, in_decimals([*beside, *known.hypotheses.claims]))
     value = known.value(term)
     return value if value is None or isinstance(value, Family | Weights | Values | Label) else closed_form(value)
 

@@ -24,11 +24,12 @@ from symprob.marking.mistakes import (
 )
 from symprob.marking.moves import Move, Moves
 from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, replaced_at, settled
-from symprob.marking.repairs import contracted, repairs, swap
-from symprob.marking.rounding import numeral, rounded_like
+from symprob.marking.repairs import as_odds, contracted, repairs, swap
+from symprob.marking.rounding import is_close, numeral, rounded_like
 from symprob.marking.verdicts import Diagnosis
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import And, Not, Probability, Record, Relation, Term
+from symprob.terms.nodes import And, Not, Odds, Probability, Record, Relation, Term
+from symprob.terms.tree import free_symbols
 
 # What each kind of evidence costs. A mistake whose very shape is on the page costs nothing.
 CONTRACTED = 1
@@ -58,6 +59,8 @@ class Diagnoser:
 
     def account(self, old: Term, new: Term, deeper: bool = True) -> Account:
         """Why `new` is not `old`. With `deeper`, a law may have been used in the same step."""
+        if (odds := as_odds(old, self.known)) and (plain := self._plainly(odds, new)):
+            return _cheapest(plain)
         found = list(self._by_parts(old, new, deeper))
         # A part that was taken as one quantity is read better if the whole can be.
         if found and found[0].cost != CONTRACTED and found[0].cost <= SAME_NUMBER * len(found[0].marked):
@@ -65,7 +68,7 @@ class Diagnoser:
         found.append(self._whole(UNNAMED + size(new), new, old))
         found[:0] = self._as_one_quantity(old, new)
         found += self._by_catalogue(old, new, 0)
-        found += self._by_number(old, new)
+        found += self._by_number(old, new, deeper)
         if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
             found += self._with_a_law(old, new)
         if deeper and _cheapest(found).cost > SAME_VALUE:
@@ -88,8 +91,16 @@ class Diagnoser:
     def reversed(self) -> Account | None:
         """The step read from right to left, for one who writes the formula first and then what it is meant to be."""
         left, right = self.relation.left, self.relation.right
-        found = () if isinstance(left, QUANTITY) else self._by_catalogue(right, left, 0)
-        return next((account for account in found if account.cost <= SAME_NUMBER), None)
+        if isinstance(left, QUANTITY):
+            return None
+        found = self._plainly(right, left)
+        if not found and isinstance(right, QUANTITY) and not settled(left):
+            found = [account for account in self._with_a_law(right, left) if account.cost == UNWRITTEN_LAW]
+        return _cheapest(found) if found else None
+
+    def _plainly(self, old: Term, new: Term) -> list[Account]:
+        """The mistakes whose own formula or number is on the page."""
+        return [account for account in self._by_catalogue(old, new, 0) if account.cost <= SAME_NUMBER]
 
     def _by_parts(self, old: Term, new: Term, deeper: bool) -> Iterator[Account]:
         pairs = corresponding(old, new, self.known.agree) or []
@@ -111,20 +122,39 @@ class Diagnoser:
     def _by_catalogue(self, old: Term, new: Term, cost: int) -> Iterator[Account]:
         """Each mistake that, made on a quantity in `old`, gives `new`."""
         known, number = self.known, is_plain_number(new)
+        # Among so many slips, one may well round to what was merely miscopied.
+        must_be_exact = self._may_be_miscopied(old, new)
         for meant in quantities(old):
             seconds_left()
             found = []
             for mistake, slip in all_slips(meant, self.moves):
                 # One who only writes a number has not worked out a given afresh.
-                if number and (slip.by_formula_only or (mistake in WORKED_OUT and known.given(meant))):
+                if number and mistake in WORKED_OUT and known.given(meant):
                     continue
-                if (evidence := self._reproduces(replaced(old, {meant: slip.written}), new, cost > 0)) is not None:
+                if slip.by_formula_only and any(isinstance(q, Odds) for q in quantities(new)):
+                    continue
+                mistaken = replaced(old, {meant: slip.written})
+                if must_be_exact and known.number(mistaken) != known.number(new):
+                    continue
+                evidence = self._reproduces(mistaken, new, cost > 0)
+                if evidence is not None and not (evidence and slip.by_formula_only):
                     found.append((mistake, slip, evidence))
             # Of two spellings of one slip, the writer's own is quoted.
-            found.sort(key=lambda each: known.canonical(each[1].written) != known.canonical(new))
+            found.sort(
+                key=lambda each: (each[1].by_formula_only, known.canonical(each[1].written) != known.canonical(new))
+            )
             for mistake, slip, evidence in found:
                 right = slip.right if meant == old and not number else old
                 yield self._whole(cost + evidence, new, right, mistake.made(meant, slip.written, *slip.about))
+
+    def _may_be_miscopied(self, old: Term, new: Term) -> bool:
+        """Whether `new` is numbers put into a formula, for a given or not far from the right ones."""
+        if not numeric(new) or (old == self.relation.left and is_plain_number(new)):
+            return False
+        if is_plain_number(new) and isinstance(old, QUANTITY) and self.labeller.source(old, earlier=False):
+            return True
+        exact, written = self.known.number(old), self.known.number(new)
+        return exact is not None and written is not None and is_close(written, exact)
 
     def _reproduces(self, mistaken: Term, new: Term, indirect: bool) -> int | None:
         """The cost of the evidence that `new` is the mistaken formula, or None if it is not.
@@ -150,19 +180,22 @@ class Diagnoser:
         with_numbers = settled(new) or any(numeric(part) and known.number(part) != 1 for part in parts(new))
         return SAME_VALUE if with_numbers and not indirect else None
 
-    def _by_number(self, old: Term, new: Term) -> Iterator[Account]:
+    def _by_number(self, old: Term, new: Term, written_down: bool) -> Iterator[Account]:
         """Mistakes that are about numbers alone."""
         known = self.known
         if not settled(new) or (value := true_value(old, known, new)) is None:
             return
         exact, written, given = known.size(old), numeral(new), known.given(old)
-        near = exact is not None and written is not None and written.is_near(exact)
-        if exact is not None and written is not None and written.value in known.givens and not numeric(old):
-            near = written.admits(exact)
-        found = []
-        if numeric(old) and numeric(new):
-            found.append(ARITHMETIC.made(old, new, value))
         inside = old is not self.relation.left
+        near = exact is not None and written is not None and written.value != 0 and written.is_near(exact)
+        if exact is not None and written is not None and written.value in known.givens and not numeric(old):
+            near = written.admits(exact) and not inside
+        found = []
+        # Numbers that an unwritten law brings in are not the writer's, so they show no slip in arithmetic.
+        if written_down and numeric(new) and not (quantities(old) or free_symbols(old)):
+            rough = rounded_like(new, exact) if exact is not None and written and not numeral(value) else value
+            about = Relation(value, "≈", rough) if known.number(rough) != known.number(value) else value
+            found.append(ARITHMETIC.made(old, new, about))
         put_in = isinstance(old, QUANTITY) and (is_plain_number(new) or not numeric(value))
         if put_in and (self.labeller.source(old, inside) or (inside and not near)):
             found.append(MISCOPIED.made(old, new, given or value))
@@ -194,21 +227,23 @@ class Diagnoser:
         for base in bases:
             for account in self._by_parts(base, new, deeper=False):
                 yield replace(account, cost=account.cost + UNWRITTEN_LAW)
-                if not account.cost:
+                if not account.cost and len(account.marked) == 1:
                     return
         for base in bases:
             yield from self._by_catalogue(base, new, UNWRITTEN_LAW)
 
 
 def _natural(quantity: Term, move: Move) -> bool:
-    """The complement of a joint event is taken only to turn "none of them" into "at least one"."""
+    """Nobody goes through odds unseen, or takes a joint event's complement but to make "none" into "at least one"."""
+    if move.laws == ("from-odds",):
+        return False
     if move.laws != ("complement",) or not isinstance(quantity, Probability) or not isinstance(quantity.event, And):
         return True
     return all(isinstance(part, Not) for part in quantity.event.parts)
 
 
 def _cheapest(accounts: list[Account]) -> Account:
-    return min(accounts, key=lambda account: account.cost)
+    return min(accounts, key=lambda account: (account.cost, len(account.marked)))
 
 
 def _places(account: Account) -> list[Term]:

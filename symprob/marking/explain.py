@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from symprob.marking.align import Pair, leaves
 from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.diagnose import Account, Diagnoser
 from symprob.marking.distributions import entries, is_distribution
@@ -14,7 +15,7 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
 from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, parts, quantities, replaced, settled
+from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, settled
 from symprob.marking.slack import unrounded
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import multiply
@@ -70,7 +71,9 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
     account = diagnoser.account(known.written_out(left), right)
     if (isinstance(right, QUANTITY) or not account.mistakes) and (backwards := diagnoser.reversed()):
         return replace(finding, mistakes=backwards.mistakes, corrected=_checked(backwards.repaired, right, known))
+    account = replace(account, marked=tuple(each for pair in account.marked for each in _narrowed(*pair, known)))
     marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]
+    marked = [part for part in marked if not any(part in parts(outer)[1:] for outer in marked)]
     corrections = (_checked(left, each, known) for each in _corrections(relation, account.repaired, diagnoser))
     corrected = next(filter(None, corrections), None)
     unnamed = () if account.mistakes or corrected is None else account.marked
@@ -81,6 +84,17 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
         mistakes=account.mistakes,
         corrected=corrected,
     )
+
+
+def _narrowed(part: Term, mended: Term, known: Knowledge) -> list[Pair]:
+    """Of a formula in numbers that is mended by changing one of them, only that one."""
+    if numeric(part):
+        changed = [
+            (wrong, right) for right, wrong in leaves(mended, part, known.agree) if not known.agree(right, wrong)
+        ]
+        if len(changed) == 1 and changed[0][0] in parts(part):
+            return changed
+    return [(part, mended)]
 
 
 def _pointed_out(part: Term, account: Account, line: Term) -> list[Term]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Undefined, Undetermined, Unknown, Verdict
+from symprob.marking.align import is_plain_number
 from symprob.marking.correction import true_value
 from symprob.marking.explain import SECONDS, explained
 from symprob.marking.judge import holds_by_value, judge
@@ -128,7 +129,8 @@ def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
         answer = true_value(start, known, *(relation.right for relation in relations))
         ends = Relation(start, "=", relations[-1].right)
         right = _last_equations(relations) == relations and holds_by_value(ends, known)
-        verdict = replace(verdict, answer=answer if numeric(start) or not settled(start) else None, right_result=right)
+        asked = not settled(start) or (numeric(start) and not is_plain_number(start))
+        verdict = replace(verdict, answer=answer if asked else None, right_result=right)
         if settled(start):
             return verdict
         if answer:

@@ -143,7 +143,7 @@ ODDS = Mistake(
 )
 MISCOPIED = Mistake(
     "miscopied-given",
-    Phrase("wrong value put in", "подставлено не то число", "代入数值有误"),
+    Phrase("miscopied value", "подставлено не то число", "代入数值有误"),
     Phrase(
         "{written} was put in for {meant}, which is {about}.",
         "Вместо {meant} подставлено {written}, а нужно {about}.",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice, permutations
+from itertools import chain, islice, permutations, product
 
 from msgspec.structs import replace
 
@@ -14,11 +14,25 @@ from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, as_density, as_probability, kind_of, quantities, replaced, settled
-from symprob.terms.build import SURE, both, conjuncts, negate, probability
+from symprob.terms.build import ONE, SURE, both, conjuncts, negate, probability
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Named, Not, Odds, Or, Probability, Record, Statistic, Term, Values, Variable
-from symprob.terms.statements import Partition
+from symprob.terms.nodes import (
+    And,
+    Count,
+    Named,
+    Not,
+    Odds,
+    Or,
+    Probability,
+    Record,
+    Run,
+    Statistic,
+    Term,
+    Values,
+    Variable,
+)
+from symprob.terms.statements import Distributed, Joint, Partition
 from symprob.terms.tree import free_symbols, is_event, random_names
 
 MOST_PARTITIONS = 6
@@ -44,9 +58,19 @@ def definition_of(event: Term) -> Term:
     """With a `let` name opened, and a negation taken inside by De Morgan's laws."""
     if isinstance(event, Named):
         return definition_of(event.definition)
+    if isinstance(event, Count) and (event.kind, event.count) == ("at least", ONE):
+        return Or(event.events)
     if isinstance(event, Not) and isinstance(inner := definition_of(event.event), And | Or):
         return (Or if isinstance(inner, And) else And)(tuple(map(negate, inner.parts)))
     return event
+
+
+def patterns(event: Term) -> Cases:
+    """For an event that counts a few others: each choice of which of them happen."""
+    counted = event.definition if isinstance(event, Named) else event
+    if not isinstance(counted, Count) or len(counted.events) > MOST_TO_ORDER or Run in map(type, counted.events):
+        return ()
+    return tuple(both(*choice) for choice in product(*((each, negate(each)) for each in counted.events)))
 
 
 class Moves:
@@ -102,7 +126,7 @@ class Moves:
     def rivals(self, hypothesis: Term) -> list[Cases]:
         """The sets of cases of which the hypothesis is one, finest first."""
         node = self.known.hypotheses.node
-        finer = [cases for cases in self._declared([hypothesis]) if node(hypothesis) in map(node, cases)]
+        finer = [cases for cases in self.declared([hypothesis]) if node(hypothesis) in map(node, cases)]
         return list(dict.fromkeys([*finer, (hypothesis, negate(hypothesis))]))
 
     def partitions(self, quantity: Probability | Statistic) -> list[Cases]:
@@ -120,8 +144,14 @@ class Moves:
             self._cases[quantity] = list(sound.values())
         return self._cases[quantity]
 
+    def ways_among(self, event: Term, cases: Cases) -> Cases:
+        """The cases that make up the event; none if it cuts through one of them."""
+        node = self.known.hypotheses.node
+        ways = tuple(case for case in cases if node(event, case) != NEVER)
+        return ways if all(node(negate(event), way) == NEVER for way in ways) else ()
+
     def _suggested(self, quantity: Probability | Statistic, event: Term) -> Iterator[Cases]:
-        """By what else the step mentions, and by the conditions under which the facts speak of the quantity."""
+        """By what else the step mentions, and by the conditions and variables with which the facts speak of it."""
         own = {*conjuncts(event), *conjuncts(quantity.given), *map(negate, conjuncts(event))}
         names = set(random_names(replace(quantity, given=None)))
         stated = (q for q in self.known.stated if isinstance(q, Probability | Statistic) and q.given is not None)
@@ -132,10 +162,14 @@ class Moves:
             cases = tuple(dict.fromkeys(case for case in others if case != SURE and is_event(case)))
             definite = tuple(case for case in cases if not free_symbols(case))
             yield from [definite] * (1 < len(definite) <= MOST_CASES)
-            yield from self._declared(cases)
+            yield from self.declared(cases)
             yield from ((case, negate(case)) for case in definite[:MOST_PARTITIONS])
+        for claim in self.known.hypotheses.claims:
+            if isinstance(claim, Distributed | Joint) and not names.isdisjoint(claim.variables):
+                together = () if isinstance(claim, Distributed) and claim.iid else claim.variables[:MOST_TO_ORDER]
+                yield from self.declared([each for each in together if each not in names])
 
-    def _declared(self, events: Sequence[Term]) -> list[Cases]:
+    def declared(self, events: Sequence[Term]) -> list[Cases]:
         """The partitions that the events are about: those of the facts, and the values of variables."""
         hypotheses, names = self.known.hypotheses, random_names(*events)
         stated = [claim.events for claim in hypotheses.exclusions if isinstance(claim, Partition)]

@@ -14,7 +14,7 @@ from symprob.marking.verdicts import Diagnosis
 from symprob.terms.build import add, both, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import And, Or, Probability, Product, Sum, Term
+from symprob.terms.nodes import And, Odds, Or, Probability, Product, Ratio, Sum, Term
 from symprob.terms.tree import children
 
 MOST_QUANTITIES = 12
@@ -43,6 +43,15 @@ def contracted(formula: Term, known: Knowledge) -> Term | None:
     return next(
         (q for q in dict.fromkeys([*_meanings(formula, formula), union]) if known.sample.agree(formula, q)), None
     )
+
+
+def as_odds(formula: Term, known: Knowledge) -> Odds | None:
+    """The odds that it spells out, as P(D | T) / P(not D | T) does."""
+    match formula:
+        case Ratio(Probability(event, given), Probability() as below):
+            if known.canonical(below) == known.canonical(Probability(negate(event), given)):
+                return Odds(event, given)
+    return None
 
 
 def swap(old: Term, new: Term, known: Knowledge) -> tuple[Pair, Term] | None:

@@ -10,6 +10,7 @@ from symprob.terms.build import decimal, digits, literal, multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Record, Term
 
 MOST_ZEROS = 8
+CLOSE = Fraction(1, 8)
 
 
 class Numeral(Record, frozen=True):
@@ -36,6 +37,11 @@ class Numeral(Record, frozen=True):
         while self.value and self.value % (10 * unit) == 0:
             unit *= 10
         return abs(exact - self.value) < self.unit or 2 * abs(exact - self.value) <= unit
+
+
+def is_close(written: Fraction, exact: Fraction) -> bool:
+    """Whether a reader would take the one for an attempt at the other."""
+    return abs(written - exact) <= CLOSE * abs(exact)
 
 
 def numeral(term: Term) -> Numeral | None:

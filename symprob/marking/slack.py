@@ -5,12 +5,13 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
-from symprob.marking.align import is_plain_number, leaves
+from symprob.marking.align import Pair, is_plain_number, leaves
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.quantities import parts, replaced
-from symprob.marking.rounding import Numeral, numeral
-from symprob.terms.build import both, number, probability
-from symprob.terms.nodes import And, Number, Probability, Relation, Term
+from symprob.marking.moves import Moves
+from symprob.marking.quantities import QUANTITY, parts, replaced
+from symprob.marking.rounding import Numeral, is_close, numeral
+from symprob.terms.build import ONE, both, number, probability, subtract
+from symprob.terms.nodes import And, Number, Probability, Relation, Statistic, Term
 
 
 def loosened(relation: Relation, known: Knowledge) -> Term | None:
@@ -36,14 +37,19 @@ def unrounded(relation: Relation, known: Knowledge, passed: bool = True) -> list
     """The step with exact values put back for numbers that earlier calculations arrived at, rightly or else wrongly.
 
     A number may be such a result or be itself, so there is a reading for all of them and one for each.
+    Beside a result may stand what is left of 1.
     """
     before = {constant(part) for part in parts(relation.left) if is_plain_number(part)}
     written = {part: constant(part) for part in parts(relation.right) if is_plain_number(part)}
     exact: dict[Term, Term] = {}
+    opposite: dict[Term, Term] = {}
     for quantity, result in known.results.items():
         if result.passed == passed and (value := constant(result.written)) not in before:
             exact |= {part: quantity for part in written if written[part] == value}
+            if value is not None and isinstance(quantity, Probability) and 1 - value not in before:
+                opposite |= {part: subtract(ONE, quantity) for part in written if written[part] == 1 - value}
     readings = [exact, *({part: quantity} for part, quantity in exact.items() if len(exact) > 1)] if exact else []
+    readings += [opposite | exact] if exact and opposite else []
     return [Relation(relation.left, relation.operator, replaced(relation.right, each)) for each in readings]
 
 
@@ -70,15 +76,38 @@ def _roundings(left: Term, right: Term, known: Knowledge) -> dict[Term, Numeral]
                 found[part] = written
     if not found:
         return found
-    replaceable = [*parts(left)[1:], *(old for old, _ in leaves(left, right, known.agree) if old != left)]
+    pairs = [(before, after) for before, after in leaves(left, right, known.agree) if before != left]
+    if _strays(pairs, found, known):
+        return {}
+    replaceable = [*parts(left)[1:], *(before for before, _ in pairs)]
     if isinstance(left, Probability) and left.given is not None:
         replaceable += [probability(both(left.event, left.given)), probability(left.given)]
+    elif isinstance(left, Statistic):
+        replaceable += [part for move in Moves(known).of(left) for part in parts(move.formula)[1:]]
     values = {value for part in replaceable if (value := known.number(part)) is not None}
+    values |= {1 - given for given in known.givens if 0 < given < 1}
     return {
         decimal: written
         for decimal, written in found.items()
         if written.value not in values or any(written.admits(value) for value in values - {written.value} - old)
     }
+
+
+def _strays(pairs: list[Pair], decimals: dict[Term, Numeral], known: Knowledge) -> bool:
+    """Whether a decimal is plainly meant for what stood in its place, and is no rounding of it.
+
+    The slack of the others must not make up for that. Several that differ from formulas may come of cancelling.
+    """
+    differing = [(before, after) for before, after in pairs if not known.agree(before, after)]
+    for before, after in differing:
+        written, exact = decimals.get(after), known.number(before)
+        if written and exact is not None and is_close(written.value, exact):
+            if isinstance(before, QUANTITY) or is_plain_number(before):
+                return True
+            # What is worked out from rounded numbers may be off by a unit.
+            if len(differing) == 1 and (exact % written.unit == 0 or written.drift(exact) > 1):
+                return True
+    return False
 
 
 def _rises(low: Term, high: Term, known: Knowledge) -> bool:

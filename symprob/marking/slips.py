@@ -8,12 +8,28 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.tidy import summands
-from symprob.marking.moves import Cases, Moves, definition_of, splits
+from symprob.kernel.ranges import span_of
+from symprob.kernel.runs import member
+from symprob.marking.moves import Cases, Moves, definition_of, patterns, splits
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
-from symprob.terms.nodes import Negative, Odds, Or, Probability, Product, Ratio, Record, Statistic, Term
+from symprob.terms.nodes import (
+    Iterated,
+    Negative,
+    Odds,
+    Or,
+    Probability,
+    Product,
+    Ratio,
+    Record,
+    Relation,
+    Run,
+    Statistic,
+    Symbol,
+    Term,
+)
 from symprob.terms.statements import Disjoint, Independent
-from symprob.terms.tree import random_names
+from symprob.terms.tree import free_symbols, random_names, substitute
 
 MOST_TO_COMBINE = 4
 
@@ -80,7 +96,11 @@ def variances_added(meant: Statistic, moves: Moves) -> Iterator[Slip]:
 
 def added(meant: Probability, moves: Moves) -> Iterator[Slip]:
     union = definition_of(meant.event)
-    if isinstance(union, Or) and len(union.parts) > 1:
+    if isinstance(union, Or) and isinstance(run := union.parts[0], Run) and len(union.parts) == 1:
+        index = next(Symbol(name) for name in "ijk" if Symbol(name) not in free_symbols(run))
+        written = Iterated("sum", P(member(run, index), meant.given), index, span_of(run))
+        yield Slip(written, meant, (Disjoint(union.parts),))
+    elif isinstance(union, Or) and len(union.parts) > 1:
         few = len(union.parts) <= MOST_TO_COMBINE
         right = moves.instance("inclusion-exclusion", meant.given or SURE, *union.parts) if few else None
         yield Slip(add(*(P(part, meant.given) for part in union.parts)), right or meant, (Disjoint(union.parts),))
@@ -126,7 +146,14 @@ def without_prior_odds(meant: Odds, _: Moves) -> Iterator[Slip]:
 
 
 def missing_case(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]:
+    if isinstance(meant, Probability):
+        yield from _missing_way(meant, moves)
+    for values, cases in _tabulated(meant, moves):
+        terms = [multiply(value, P(case, meant.given)) for value, case in zip(values, cases, strict=True)]
+        yield from (Slip(add(*terms[:i], *terms[i + 1 :]), add(*terms), (case,)) for i, case in enumerate(cases))
     for cases in moves.partitions(meant):
+        if isinstance(meant, Probability) and moves.ways_among(meant.event, cases):
+            continue
         for size in dict.fromkeys((len(cases) - 1, *range(1, len(cases) if len(cases) <= MOST_TO_COMBINE else 2))):
             for kept in combinations(cases, size):
                 if isinstance(meant, Probability) and not moves.known.hypotheses.node(
@@ -145,7 +172,29 @@ def missing_case(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]
             yield Slip(Ratio(own, other), Ratio(own, add(own, other)), (meant.event,), by_formula_only=True)
 
 
+def _missing_way(meant: Probability, moves: Moves) -> Iterator[Slip]:
+    """An event that is a union of cases is the sum of their own probabilities."""
+    each = [moves.ways_among(meant.event, cases) for cases in (*moves.partitions(meant), patterns(meant.event))]
+    for ways in dict.fromkeys(each):
+        for missing in ways if len(ways) > 1 else ():
+            written = add(*(P(way, meant.given) for way in ways if way != missing))
+            yield Slip(written, add(*(P(way, meant.given) for way in ways)), (missing,))
+
+
+def _tabulated(meant: Probability | Statistic, moves: Moves) -> Iterator[tuple[list[Term], Cases]]:
+    """For the mean of a function of one finite variable: what it is in each case, and the cases."""
+    if isinstance(meant, Statistic) and len(names := random_names(subject := meant.arguments[0])) == 1:
+        for cases in moves.declared(names):
+            values = [substitute(subject, {case.left: case.right}) for case in cases if isinstance(case, Relation)]
+            if len(values) == len(cases) and not random_names(*values):
+                yield values, cases
+
+
 def unweighted(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]:
+    for values, cases in _tabulated(meant, moves):
+        weights = tuple(P(case, meant.given) for case in cases)
+        for written in (add(*values), Ratio(add(*values), number(len(cases)))):
+            yield Slip(written, add(*map(multiply, values, weights)), weights)
     for cases in moves.partitions(meant):
         total, weights = add(*(_within(meant, case) for case in cases)), tuple(P(case, meant.given) for case in cases)
         for written in (total, Ratio(total, number(len(cases)))):
@@ -155,6 +204,9 @@ def unweighted(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]:
 def odds_for_probability(meant: Probability, _: Moves) -> Iterator[Slip]:
     odds = Odds(meant.event, meant.given)
     yield Slip(odds, Ratio(odds, add(ONE, odds)))
+    for evidence, rest in splits(meant.given):
+        own, other = (_weighted(P(evidence, rest), (case,)) for case in (meant.event, negate(meant.event)))
+        yield Slip(Ratio(own, other), Ratio(own, add(own, other)))
 
 
 def probability_for_odds(meant: Odds, _: Moves) -> Iterator[Slip]:
