@@ -230,7 +230,7 @@ class Events(Engine):
         if isinstance(verdict, Value) and verdict.proof:
             chains = tuple(unnamed(chain, names) for chain in verdict.proof.chains)
             return Value(question=question, proof=Proof(chains), value=chains[-1].end)
-        if isinstance(verdict, Undetermined) and engine._open(term):
+        if isinstance(verdict, Undetermined) and engine.is_open(term):
             return Undetermined(question=question, notes=(NOT_ENOUGH(term=term, wanted=wanted),))
         raise GaveUp(NO_FORMULA(wanted=wanted))
 
