@@ -26,7 +26,7 @@ def test_a_given_is_exact_whatever_its_type(prior):
 
 
 def test_sympy_symbols_come_back():
-    p, s = sympy.symbols("p s")
+    p, s = sympy.Symbol("p"), sympy.Symbol("s", positive=True)
     answer = symprob.derive("P(A and B)", given={"P(A)": p / 2, "P(B | A)": s**2})
     assert sympy.expand(answer.value - p * s**2 / 2) == 0
 

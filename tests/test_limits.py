@@ -97,3 +97,30 @@ def test_no_kind_of_link_lets_an_input_be_overwritten(tmp_path, monkeypatch):
     with open("facts.prob") as piped:
         assert "is an input" in command("-", "-f", "text", "-o", "facts.prob", stdin=piped).stderr
     assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+PIGEONS = """
+import os, signal, sys, threading
+from itertools import combinations
+from symprob.answers.solver import Solver
+from symprob.cli import main
+from symprob.decide.smt import System
+
+def answer(*_):
+    seats = [[f"p{pigeon}_{hole}" for hole in range(15)] for pigeon in range(16)]
+    script = [f"(declare-const {seat} Bool)" for row in seats for seat in row]
+    script += [f"(assert (or {' '.join(row)}))" for row in seats]
+    script += [f"(assert (not (and {a} {b})))" for hole in zip(*seats) for a, b in combinations(hole, 2)]
+    system = System("".join(script), linear=sys.argv[1] == "linear")
+    threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+    system.solve("true")
+
+Solver.answer = answer
+sys.exit(main(["-e", "find 1"]))
+"""
+
+
+@pytest.mark.parametrize("kind", ["linear", "nonlinear"])
+def test_an_interrupt_is_not_lost_in_z3(kind):
+    done = subprocess.run([sys.executable, "-c", PIGEONS, kind], env=ENVIRONMENT, timeout=120, **PIPES)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")

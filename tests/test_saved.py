@@ -48,6 +48,7 @@ def test_reindented_json_replays(saved):
         ('"name": "T"', '"name": 7'),
         ('"provided": []', '"provided": ["P(D) = 1"]'),
         ('"format": 1', '"format": 2'),
+        ('"format": 1', '"format": null'),
         ('"record"', '"other"'),
         ("}", ""),
     ],

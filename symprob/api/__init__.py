@@ -9,7 +9,7 @@ from typing import Unpack
 from msgspec.structs import replace
 
 from symprob.api.answers import Answer, Answers, Options, styled
-from symprob.api.given import Given, facts_text
+from symprob.api.given import Given, facts_text, own_symbols
 from symprob.api.work import TIMEOUT, guarded, work
 from symprob.layout.blocks import Style
 from symprob.syntax.reader import read_problem
@@ -34,7 +34,7 @@ def derive(
 ) -> Answer:
     """Find a value or a formula. The question is what would follow `find`, as in `P(D | T) by odds`."""
     with guarded():
-        return _answer(_posed("find", question, given, folder), False, timeout, options)
+        return _answer(_posed("find", question, given, folder), given, False, timeout, options)
 
 
 def prove(
@@ -42,7 +42,7 @@ def prove(
 ) -> Answer:
     """Prove or refute an equation, an inequality or an independence."""
     with guarded():
-        return _answer(_posed("prove", statement, given, folder), False, timeout, options)
+        return _answer(_posed("prove", statement, given, folder), given, False, timeout, options)
 
 
 def check(
@@ -59,11 +59,11 @@ def check(
 
     with guarded():
         if not latex.looks_like_latex(calculation):
-            return _answer(_posed("check", calculation, given, folder), strict, timeout, options)
+            return _answer(_posed("check", calculation, given, folder), given, strict, timeout, options)
         problem = _posed("check", "0 = 0", given, folder)
         part = problem.parts[0]
         part = replace(part, questions=(latex.read_chain(calculation, part.facts),))
-        return _answer(replace(problem, parts=(part,)), strict, timeout, options)
+        return _answer(replace(problem, parts=(part,)), given, strict, timeout, options)
 
 
 def _read(text: str, folder: Folder) -> Problem:
@@ -73,6 +73,8 @@ def _read(text: str, folder: Folder) -> Problem:
 def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
     """The facts keep their own line numbers, and the question follows them."""
     question, facts = question.strip(), facts_text(given)
+    if not question:
+        raise InputError("the question is empty")
     complete = question.endswith("?") or question.lower().startswith((f"{verb} ", "solve "))
     problem = _read(f"{facts}\n" * bool(facts) + f"{verb} " * (not complete) + question, folder)
     if len(problem.parts) != 1 or len(problem.parts[0].questions) != 1:
@@ -80,6 +82,6 @@ def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
     return problem
 
 
-def _answer(problem: Problem, strict: bool, timeout: float, options: Options) -> Answer:
+def _answer(problem: Problem, given: Given, strict: bool, timeout: float, options: Options) -> Answer:
     style = styled(Style(), options)
-    return Answer(work(problem, strict, timeout), style)
+    return Answer(work(problem, strict, timeout), style, own_symbols(given))

@@ -43,7 +43,7 @@ def styled(style: Style, options: Options) -> Style:
     for name, value in asdict(style).items():
         if name in CHOICES and value not in CHOICES[name] and (name, value) != ("notation", ""):
             raise InputError(f"{name} is one of {', '.join(CHOICES[name])}, not {value!r}")
-    if style.digits not in range(1, MOST_DIGITS + 1):
+    if not isinstance(style.digits, int) or style.digits not in range(1, MOST_DIGITS + 1):
         raise InputError(f"digits is a whole number from 1 to {MOST_DIGITS}, not {style.digits!r}")
     return style
 
@@ -125,6 +125,13 @@ class _Shown:
 class Answer(_Shown):
     """The answer to one question. Each key that its status has in JSON is also an attribute, such as `lower`."""
 
+    symbols: tuple[Any, ...]
+    """The caller's own SymPy symbols. To SymPy, one with assumptions differs from a bare one of the same name."""
+
+    def __init__(self, worked: Worked, style: Style, symbols: tuple[Any, ...] = ()) -> None:
+        super().__init__(worked, style)
+        self.__dict__.update(symbols=symbols)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Answer) and (self.worked, self.style) == (other.worked, other.style)
 
@@ -170,7 +177,7 @@ class Answer(_Shown):
         return self._sheet(self.style).sections[0].solutions[0].blocks
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name in ("worked", "style"):
+        if name.startswith("_") or name in ("worked", "style", "symbols"):
             raise AttributeError(name)
         return self._detail(name)
 
@@ -180,7 +187,7 @@ class Answer(_Shown):
             raise AttributeError(f"an answer whose status is {self.status!r} has no attribute {name!r}")
         with guarded():
             if name in data.AS_IN_SYMPY:
-                return _for_sympy(details[name])
+                return _for_sympy(details[name], self.symbols)
             return data.encoded(details[name], self.style.lang, as_in_sympy=False)
 
     def _repr_latex_(self) -> str | None:
@@ -207,11 +214,13 @@ def _alone(part: Part, verdict: Verdict) -> Part:
     return Part("", part.facts, (verdict.question,))
 
 
-def _for_sympy(detail: Detail) -> Any:
+def _for_sympy(detail: Detail, symbols: tuple[Any, ...]) -> Any:
     from symprob.algebra.printing import value_of
 
     if isinstance(detail, list):
-        return tuple(map(_for_sympy, detail))
+        return tuple(_for_sympy(each, symbols) for each in detail)
     if isinstance(detail, Weights):
-        return dict(zip(map(_for_sympy, detail.values), map(_for_sympy, detail.weights), strict=True))
-    return value_of(detail) if isinstance(detail, Term) else detail
+        return dict(zip(*_for_sympy([[*detail.values], [*detail.weights]], symbols), strict=True))
+    value: Any = value_of(detail) if isinstance(detail, Term) else detail
+    own = {bare: mine for bare in getattr(value, "free_symbols", ()) for mine in symbols if mine.name == bare.name}
+    return value.xreplace(own) if own else value

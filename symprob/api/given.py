@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
+from typing import Any
 
 from symprob.terms.build import number
 from symprob.terms.errors import InputError
@@ -21,6 +22,11 @@ def facts_text(given: Given) -> str:
     if isinstance(given, Mapping):
         return "\n".join(f"{quantity} = {_spelt(quantity, value)}" for quantity, value in given.items())
     return "\n".join(given)
+
+
+def own_symbols(given: Given) -> tuple[Any, ...]:
+    values = given.values() if isinstance(given, Mapping) else ()
+    return tuple({symbol for value in values for symbol in getattr(value, "free_symbols", ())})
 
 
 def _spelt(quantity: str, value: object) -> str:

@@ -77,8 +77,9 @@ def _objects(text: str) -> Iterator[Any]:
 def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
     if not isinstance(saved, dict) or "record" not in saved:
         raise InputError("there is no saved proof here; make one from a .prob file with --format json")
-    if saved["format"] != data.VERSION:
+    if saved["format"] in range(data.VERSION + 1, 1000):
         raise InputError(f"this proof is in format {saved['format']}, which needs a later symprob")
+    need(saved["format"] == data.VERSION, f"its key 'format' is not the number {data.VERSION}")
     records = unpacked(saved["record"]["table"])
     stored = [*zip(saved["answers"], saved["record"]["proofs"], strict=True)][::-1]
     for problem in (records[place] for place in saved["record"]["problems"]):

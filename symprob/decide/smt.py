@@ -110,6 +110,8 @@ class System:
         verdict = _check(solver, extra, MOST_SECONDS)
         if verdict == z3.unknown:
             reason = solver.reason_unknown()
+            if reason == "canceled" and seconds_left() > FIRST_TRY:
+                raise KeyboardInterrupt  # some solvers have one word for it and for the end of their time
             raise out_of_time() if reason in ("timeout", "canceled") else GaveUp(UNDECIDED(reason=reason))
         return Solution(self, solver.model()) if verdict == z3.sat else None
 
@@ -144,7 +146,10 @@ def _nlsat(context: Any, seed: int) -> Any:
 def _check(solver: Any, extra: Any, seconds: float) -> Any:
     solver.add(extra)
     solver.set(timeout=int(1000 * min(seconds, seconds_left())) + 1)
-    return solver.check()
+    verdict = solver.check()
+    if verdict == z3.unknown and solver.reason_unknown() == "interrupted from keyboard":
+        raise KeyboardInterrupt  # Z3 takes Ctrl-C for itself while it runs
+    return verdict
 
 
 def _fraction(value: Any) -> Fraction:

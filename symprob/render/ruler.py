@@ -67,7 +67,9 @@ def _fence(opening: Size, body: Size, closing: Size) -> Size:
 def _limits(sign: Size, low: Size, high: Size) -> Size:
     """Only an integral is narrow, and it has its limits beside it."""
     widest = SCRIPT * max(low[0], high[0])
-    return (0.35 + sign[0] + widest, 2.6) if sign[0] <= 1 else (0.35 + max(sign[0], widest), 3.1)
+    if sign[0] <= 1:
+        return 0.35 + sign[0] + widest, 2.6
+    return 0.35 + max(sign[0], widest), 3.1 if high[0] else 2.5 if sign[0] < 2 else 1.9  # 1.9 for arg max
 
 
 def _cases(*cells: Size) -> Size:
