@@ -39,6 +39,8 @@ SAME_VALUE = 6
 NOTHING_AGREES = 6
 UNNAMED = 10
 MOST_NAMES = 2
+MOST_BY_HAND = 60
+"""Nobody works through a formula of more quantities than this in one step."""
 WORKED_OUT = (BASE_RATE, MISSING_CASE, UNWEIGHTED)
 
 
@@ -224,6 +226,7 @@ class Diagnoser:
         """A quantity was rightly expanded in the same step, and the slip is in the expansion."""
         moves = ((q, move) for q in quantities(old) for move in self.moves.in_full(q))
         bases = [replaced(old, {q: move.formula}) for q, move in moves if _natural(q, move)]
+        bases = [base for base in bases if len(quantities(base)) <= MOST_BY_HAND]
         for base in bases:
             for account in self._by_parts(base, new, deeper=False):
                 yield replace(account, cost=account.cost + UNWRITTEN_LAW)
