@@ -4,6 +4,7 @@ import pytest
 from enumeration import read_term as term
 
 import symprob
+from symprob.answers.certify import goals
 from symprob.kernel.check import check
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.definedness import defined
@@ -92,6 +93,17 @@ def test_a_range_has_no_negative_length(law, left, right):
     assert not accepted(Hypotheses(()), whole(term(left), term(right), law, term(left), term(right)))
 
 
+def test_a_check_takes_no_range_for_a_negative_one():
+    assert symprob.run("check sum(1, i = 5..n) = n - 4")[0].status != "correct"
+    assert symprob.run("check sum(i, i = 1..n) = n (n + 1) / 2")[0].status == "correct"
+
+
+def test_a_run_is_not_independent_of_itself_by_definition():
+    (part,) = read_problem("X_1..X_n ~ Normal(0, 1); prove independent X_1..X_n").parts
+    with pytest.raises(Rejected):
+        list(goals(part.questions[0].statement, Hypotheses(part.facts)))
+
+
 def test_infinity_is_no_number():
     line = multiply(ENDLESS, Ratio(ONE, ENDLESS))
     assert not accepted(Hypotheses(()), whole(line, ONE, "algebra", line, ONE))
@@ -171,6 +183,7 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
         "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; find P(Y = 1 | do(X = 1))",
         "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; check P(Y = 1 | do(X = 1)) = 0",
         "network A -> B; P(B) = 0; P(B | do(A)) = 0.3; find P(A)",
+        "assume p = 1/2; prove diff(p^2, p) = 0",
     ],
 )
 def test_no_search_reaches_a_false_verdict(text):

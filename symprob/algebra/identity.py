@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any
 
 from symprob.algebra.evaluate import constant, evaluate
-from symprob.terms.nodes import Call, Constant, If, Iterated, Power, Term
+from symprob.terms.nodes import Call, Constant, If, Iterated, Power, Span, Symbol, Term
+from symprob.terms.tree import walk
 
 
 def equal(left: Term, right: Term) -> bool:
@@ -27,7 +28,17 @@ def equal(left: Term, right: Term) -> bool:
 
     translation = Translation()
     difference = translation.expression(left) - translation.expression(right)
-    return bool(difference.expand() == 0 or difference.simplify() == 0)
+    totals = (term for side in (left, right) for term in walk(side) if isinstance(term, Iterated))
+    return bool(difference.expand() == 0 or difference.simplify(doit=all(map(_runs_forwards, totals))) == 0)
+
+
+def _runs_forwards(total: Iterated) -> bool:
+    """SymPy takes a sum that ends before it begins for a negative one, and here it is empty."""
+    match total:
+        case Iterated("sum" | "prod", body, index, Span(low, high)) if not isinstance(high, Constant):
+            inner = (term for term in walk(body) if isinstance(term, Span))
+            return constant(low) in (0, 1) and isinstance(high, Symbol) and all(index not in walk(s) for s in inner)
+    return True
 
 
 def nonzero_with(term: Term, nonzero: Sequence[Term]) -> bool:

@@ -10,6 +10,7 @@ import sympy
 
 from symprob.algebra.evaluate import evaluate
 from symprob.terms.build import ONE, add, multiply, number
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
     Call,
@@ -31,8 +32,14 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.tree import substitute, walk
+from symprob.terms.wording import Phrase
 
 Expr = Any
+FIXED_VARIABLE = Phrase(
+    "a derivative is taken by a symbol that has been given a value",
+    "производная берётся по символу, которому придано значение",
+    "求导所针对的符号已被赋值",
+)
 
 
 class Root(sympy.Function):  # type: ignore[misc]
@@ -49,6 +56,12 @@ class Root(sympy.Function):  # type: ignore[misc]
 
         value = number(self, {}, bits * 3 // 10 + 2)
         return None if value is None else sympy.Float(value, precision=bits)
+
+
+def _derivative(function: Expr, variable: Expr) -> Expr:
+    if variable.is_number:
+        raise GaveUp(FIXED_VARIABLE())
+    return sympy.diff(function, variable)
 
 
 Phi = sympy.Function("Phi")
@@ -73,7 +86,7 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "mod": sympy.Mod,
 }
 SHORTHANDS: dict[str, Callable[..., Expr]] = {
-    "diff": sympy.diff,
+    "diff": _derivative,
     "ln": sympy.log,
     "mean": lambda *values: sympy.Add(*values) / len(values),
     "Phi": lambda z: (1 + sympy.erf(z / sympy.sqrt(2))) / 2,

@@ -73,7 +73,10 @@ def _matched(verdict: Proved, statement: Term, hypotheses: Hypotheses) -> Iterat
 
 def goals(statement: Term, hypotheses: Hypotheses) -> Iterator[Relation]:
     for part in conjuncts(statement):
-        if isinstance(part, Independent) and any(outcomes(hypotheses, member) is None for member in part.members):
+        if isinstance(part, Independent) and any(
+            outcomes(hypotheses, t) is None for t in (*part.members, *part.whether)
+        ):
+            need(Run not in map(type, part.members), "the members cannot be listed")
             yield factorisation(part)
         elif isinstance(part, Independent):
             yield from equations(hypotheses, part)
