@@ -128,6 +128,10 @@ def test_an_irrational_boundary_has_its_decimal():
     assert "≈ 8.399" in answer.text()
 
 
+def test_two_unknowns_that_a_symbol_leaves_open():
+    assert symprob.derive("P(B or not A)", "P(A | B or A) = p; P(A | B) = 5/7").status == "undetermined"
+
+
 def test_a_closed_form_is_not_expanded():
     answer = symprob.derive("P(D | T)", "P(D) = p; P(T | D) = s; P(T | not D) = f")
     assert answer.steps[-1].rhs.replace(" * ", " ") == "s p / (s p + f (1 - p))"

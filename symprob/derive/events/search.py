@@ -226,13 +226,20 @@ class Search:
     def _enter(self, quantity: Quantity, distance: float) -> None:
         if quantity not in self._uses:
             self._uses[quantity] = []
-            known = self.named.get(quantity) or self.equations.knowledge.lookup(quantity)
-            if known and quantity not in self.barred and not any(part in self.barred for part in known.arguments):
+            if known := self._known(quantity):
                 self.costs[quantity], self.ways[quantity] = _cost(known, quantity, distance == 0), known
             else:
                 for equation in self.equations.at_once(quantity):
                     self._add(equation, distance)
         self._reach(quantity, max(distance, FROM_KNOWN) if quantity in self.costs else distance)
+
+    def _known(self, quantity: Quantity) -> Known | None:
+        """A value that was found in terms of an unknown serves only where that one is named or has a value."""
+        known = self.named.get(quantity) or self.equations.knowledge.lookup(quantity)
+        if not known or quantity in self.barred or any(part in self.barred for part in known.arguments):
+            return None
+        unknowns = quantities(known.value) if known.law == "lemma" else ()
+        return known if all(self._known(self.equations.canonical(unknown)) for unknown in unknowns) else None
 
     def _reach(self, quantity: Quantity, distance: float) -> None:
         if distance < self._distances.get(quantity, inf):
