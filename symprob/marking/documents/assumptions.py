@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations, product
+
+from msgspec.structs import replace
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.identity import equal
@@ -60,18 +62,37 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
 def renamings(left: Term, right: Term) -> Iterator[dict[Term, Term]]:
     """Ways in which a step may call one event by two names; the plain reading is among them.
 
-    `pos` may shorten `Positive`, and `x` may stand for the features that the other side lists.
+    `pos` and `+` may shorten `Positive`, and `x` may stand for the features that the other side lists.
     """
     words: dict[Term, str] = {name: name.name.casefold() for name in atoms(left, right) if isinstance(name, Event)}
     pairs = combinations(sorted(words, key=lambda name: len(words[name])), 2)
     if short := {a: b for a, b in pairs if len(words[a]) > 2 and words[b].isalpha() and words[b].startswith(words[a])}:
         yield short
-    yield {}
+    found: list[tuple[bool, dict[Term, Term]]] = [(True, {})]
     for side, other in ((left, right), (right, left)):
         new = [name for name in atoms(other) if name not in atoms(side)]
         for name in atoms(side) if new else ():
-            if len(new) > 1 or words[name] in "+-" or words[new[0]] in "+-":
-                yield {name: both(*new)}
+            members = all(words[member].lstrip("[").startswith(f"{words[name]}_") for member in new)
+            sign = len(new) == 1 and {words[name][:3], words[new[0]][:3]} in ({"+", "pos"}, {"-", "neg"})
+            if members or sign or (words[name] == "x" and len(new) > 1):
+                found.append((name in atoms(other), {name: both(*new)}))
+    # A name that stands on one side only is likelier to be short for something than independent of everything.
+    yield from (names for _, names in sorted(found, key=lambda each: each[0]))
+
+
+def distinct(statements: Iterable[Term]) -> Assumed:
+    """Each once, in whatever order it names its events."""
+    found: dict[object, Term] = {}
+    for each in statements:
+        key = (frozenset(each.members), replace(each, members=())) if isinstance(each, Independent) else each
+        found.setdefault(key, each)
+    return tuple(found.values())
+
+
+def partitions(left: Term, right: Term) -> list[Partition]:
+    """The cases that the terms of each sum are about."""
+    sums = [part for side in (left, right) for part in parts(side) if isinstance(part, Sum)]
+    return list(dict.fromkeys(Partition(cases) for each in sums for cases in _cases(each)))
 
 
 def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
@@ -81,7 +102,7 @@ def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
     sample = known.sample
     if not sample.agree(left, right):
         return False
-    if exclusions and quantities(right) and not all(map(sample, [left, *quantities(right)])):
+    if exclusions and not all(map(sample, [left, *(quantities(right) or quantities(left))])):
         return False
     relation = Relation(left, "=", right)
     return known.follows(relation, conditions(relation))
@@ -122,8 +143,7 @@ def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:
     unions = [part.parts for side in (left, right) for part in walk(side) if isinstance(part, Or) and part.parts]
     if unions:
         yield tuple(dict.fromkeys(map(Disjoint, unions)))
-    sums = [part for side in (left, right) for part in parts(side) if isinstance(part, Sum)]
-    splits = list(dict.fromkeys(cases for each in sums for cases in _cases(each)))
+    splits = [partition.events for partition in partitions(left, right)]
     for cases in splits:
         yield (Partition(cases),)
     for cases in splits:
@@ -133,6 +153,9 @@ def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:
     names = atoms(left, right)
     if len(names) > 1:
         yield (Partition(tuple(names)),)
+    outcomes = tuple(dict.fromkeys(q.event for q in quantities(left, right) if isinstance(q, Probability)))
+    if len(outcomes) == 2 and len(atoms(*outcomes)) == 2 and len(quantities(left, right)) == 2:
+        yield (Partition(outcomes),)
     if isinstance(left, Probability):
         for cases in splits:
             if not set(atoms(left.event)) & set(atoms(*cases)):

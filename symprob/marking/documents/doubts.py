@@ -14,7 +14,7 @@ from symprob.marking.quantities import numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, both, conjuncts
-from symprob.terms.nodes import Call, Event, Name, Number, Probability, Record, Relation, Term
+from symprob.terms.nodes import Call, Event, Name, Not, Number, Probability, Ratio, Record, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -41,7 +41,8 @@ ROUGHLY = Fraction(1, 4)
 class Setting(Record, frozen=True):
     """`originals` are what the plain events stand for; `premises` the relations that the document laid down.
 
-    A `single` chain makes one statement. In a `special` section, equal chances have been spoken of.
+    A `single` chain makes one statement. In a `special` section, equal chances have been spoken of;
+    in a `quiz`, statements are there to be judged. A `general` chain was tried in a small case.
     """
 
     prose: Prose
@@ -49,6 +50,8 @@ class Setting(Record, frozen=True):
     premises: Sequence[Relation]
     single: bool
     special: bool
+    quiz: bool
+    general: bool
 
 
 def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | None:
@@ -61,12 +64,12 @@ def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | No
     if setting.single and prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
         return TWO_MEANINGS(quantity=relation.left)
     equation = relation.operator in ("=", "≈")
-    claim = setting.single and not numeric(relation.right)
+    claim = setting.single and (not numeric(relation.right) or len(quantities(relation.left)) > 1)
     disowned = prose.faulted if numeric(relation) else prose.disowned
-    if disowned or ((claim or not equation) and (prose.asked or prose.hypothesis)):
+    if disowned or ((claim or not equation) and (prose.asked or prose.hypothesis or setting.quiz)):
         return DISOWNED(relation=relation)
     if finding.status == "open":
-        return None if _may_be_a_law(relation, setting) else IN_WORDS(relation=relation)
+        return None if _may_be_a_law(relation, known, setting) else IN_WORDS(relation=relation)
     left, right = known.size(relation.left), known.size(relation.right)
     if left is None or right is None:
         return None
@@ -78,6 +81,8 @@ def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | No
 def doubt_if_unnamed(finding: Finding, setting: Setting) -> Sentence | None:
     """A step that merely does not follow, by no known mistake, is an error only if it has the look of a law."""
     left, right = finding.relation.left, finding.relation.right
+    if setting.general and finding.status == "false" and quantities(left) and not finding.mistakes:
+        return IN_WORDS(relation=finding.relation)  # The words may say how many terms there are.
     if finding.status != "open" or finding.mistakes:
         return None
     numbers = any(isinstance(part, Number) and part != ONE for side in (left, right) for part in parts(side))
@@ -87,7 +92,7 @@ def doubt_if_unnamed(finding: Finding, setting: Setting) -> Sentence | None:
     return None if lawlike else IN_WORDS(relation=finding.relation)
 
 
-def _may_be_a_law(relation: Relation, setting: Setting) -> bool:
+def _may_be_a_law(relation: Relation, known: Knowledge, setting: Setting) -> bool:
     """Whether a step can claim to hold in general, and not for a reason given in words."""
     left, right = relation.left, relation.right
     events = [setting.originals.get(name, name) for name in atoms(relation)]
@@ -103,7 +108,7 @@ def _may_be_a_law(relation: Relation, setting: Setting) -> bool:
             return False
     if any(set(atoms(premise)) <= set(atoms(relation)) for premise in setting.premises):
         return False
-    return not (setting.special and _lacks_weights(left, right))
+    return not _priors_may_cancel(left, right, known, setting)
 
 
 def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
@@ -114,10 +119,17 @@ def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
     return wordy and known.given(Probability(quantity.given, quantity.event)) is not None
 
 
-def _lacks_weights(left: Term, right: Term) -> bool:
-    """Equal priors cancel from Bayes' theorem."""
-    conditional = all(isinstance(q, Probability) and q.given for q in quantities(right))
-    return conditional and any(isinstance(q, Probability) and q.given for q in quantities(left))
+def _priors_may_cancel(left: Term, right: Term, known: Knowledge, setting: Setting) -> bool:
+    """Equal priors cancel from Bayes' theorem. Those of opposite events are seldom equal unless it is said."""
+    cases = [getattr(quantity, "given", None) for quantity in quantities(right)]
+    if not all(cases) or not any(getattr(quantity, "given", None) for quantity in quantities(left)):
+        return False
+    priors = {known.number(Probability(case)) for case in cases if case}
+    if len(priors - {None}) > 1:
+        return False
+    written_out = any(Probability(case) in quantities(left) for case in cases if case)
+    weighed = isinstance(right, Ratio) and len(set(cases)) > 1
+    return setting.special or (weighed and (written_out or not any(isinstance(case, Not) for case in cases)))
 
 
 def _is_compound(event: Term) -> bool:

@@ -68,6 +68,15 @@ def numbers_for(relation: Relation, known: Knowledge) -> Numbers | None:
     return as_written if len(orders) < MOST_ORDERS else None
 
 
+def repeats_for_the_opposite(relation: Relation, known: Knowledge) -> bool:
+    """Whether, in the order written, an event with no value and its opposite get one number other than a half."""
+    wanted, canonical = unknowns(known, relation.left), known.hypotheses.canonical
+    pairs = leaves(relation.left, relation.right, known.agree)
+    put = {old: constant(new) for old, new in pairs if old in wanted and isinstance(old, Probability)}
+    values = {canonical(quantity): value for quantity, value in put.items()}
+    return any(value and 2 * value != 1 and values.get(canonical(_complement(q))) == value for q, value in put.items())
+
+
 def _complement(quantity: Probability) -> Probability:
     return Probability(negate(quantity.event), quantity.given)
 

@@ -46,14 +46,21 @@ _GROUNDED = _any(
     r"since because know told definition_of_(?!cond)\w* case here так_как поскольку известно", "因为 由于 由题意"
 )
 _SPECIAL = _any(
-    r"""equally equiprobable equal_(?:prior|prob|chance)\w* uniform\w* symmetr\w+ fair same_(?:prior|prob)\w* cancel\w*
-    constant ignor\w+ drop\w* omit\w* proportional равновероятн\w* равновозможн\w* симметр\w* одинаков\w* наугад""",
+    r"""equally equiprobable equal_(?:prior|prob|chance)\w* uniform\w* symmetr\w+ fair at_random
+    same_(?:prior|prob)\w* cancel\w* constant ignor\w+ drop\w* omit\w* proportional
+    равновероятн\w* равновозможн\w* симметр\w* одинаков\w* наугад""",
     "等可能 等概率 对称 相同 常数 忽略",
 )
-_AFRESH = _any(
-    r"""instead another different again updat\w+ new second_(?:test|time) next_example for_(?:example|instance)
-    consider what_if this_time другой теперь_пусть повторн\w+ например""",
-    "另一 再次 例如 更新 改为",
+_VARIED = _any(
+    r"""instead another different again updat\w+ new second_(?:test|time) next_example what_if this_time
+    другой теперь_пусть повторн\w+""",
+    "另一 再次 更新 改为",
+)
+_AFRESH = _any("for_(?:example|instance) consider например рассмотрим", "例如 考虑")
+_QUIZ = _any(
+    r"""true\s*(?:or|/)\s*false t/f which_of_the prove_or_(?:disprove|give|find) верны_ли верно_ли да\W+нет
+    какие_из vrai_ou_faux""",
+    "判断题 判断下列 选择题 是非题",
 )
 _RENAMED = re.compile(
     r"\$[A-Z][^$]{0,6}\$\s*(?:be\b|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{"
@@ -157,11 +164,22 @@ class Prose:
         return bool(_SPECIAL.search(self.passage.before + self._near))
 
     @property
+    def quiz(self) -> bool:
+        """Statements are listed for the reader to judge."""
+        return bool(_QUIZ.search(f"{self.passage.heading} {self.passage.before} {self.passage.after[:80]}"))
+
+    @property
+    def varied(self) -> bool:
+        """The words speak of a change."""
+        return bool(_VARIED.search(self.passage.before))
+
+    @property
     def afresh(self) -> bool:
         """Another example, or another round of the same one, may have begun."""
         before = self.passage.before
         return bool(
-            _AFRESH.search(before)
+            self.varied
+            or _AFRESH.search(before)
             or _RENAMED.search(before)
             or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2]))
         )

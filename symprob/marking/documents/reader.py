@@ -8,26 +8,28 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.answers.verdicts import Unknown, Verdict
+from symprob.answers.verdicts import Verdict
 from symprob.marking.align import is_plain_number
+from symprob.marking.documents.assumptions import distinct
 from symprob.marking.documents.doubts import Setting, doubt, doubt_if_unnamed
 from symprob.marking.documents.entries import UNREAD, Entry, Remark, as_meant
 from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import MEMBERS, Instances
+from symprob.marking.documents.general import NO_PROOF, by_summing_out, by_the_prover
+from symprob.marking.documents.instances import Instances, alike, atoms, is_general
 from symprob.marking.documents.numbers import Numbers
 from symprob.marking.documents.prose import Prose
-from symprob.marking.documents.scope import Given, Kind, Scope
+from symprob.marking.documents.scope import Given, Kind, Scope, is_lone, numbers_in, values_of
 from symprob.marking.documents.steps import Working, undecided
 from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.marker import conclude
-from symprob.marking.quantities import numeric, parts, quantities, settled
+from symprob.marking.quantities import numeric, quantities, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding, Marked, Wrong
 from symprob.syntax.documents.passages import Passage
 from symprob.syntax.latex.reading import Unread
-from symprob.terms.build import number
+from symprob.terms.build import ONE, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Probability, Product, Relation, Symbol, Term
 from symprob.terms.problem import Check
@@ -44,9 +46,15 @@ CARRIES = Phrase(
     "这里沿用了上面已指出的错误。",
 )
 SHORTENED = Phrase(
-    "Sums and products of any length were checked with at most {count} members.",
-    "Суммы и произведения произвольной длины проверены не более чем для {count} членов.",
-    "任意长度的求和与乘积按至多 {count} 项检验。",
+    "Sums and products of any length are shown for a small case.",
+    "Суммы и произведения произвольной длины показаны для малого случая.",
+    "任意长度的求和与乘积按小规模情形给出。",
+)
+READ_AS = Phrase("{name} is read as {full}.", "{name} понимается как {full}.", "{name} 理解为 {full}。")
+ANOTHER_EXAMPLE = Phrase(
+    "{relation} disagrees with line {line}, but the text may have begun another example",
+    "{relation} не согласуется со строкой {line}, но, возможно, в тексте начат другой пример",
+    "{relation} 与第 {line} 行不符，但文中可能已换了一个例子",
 )
 NOT_DEFINED = Phrase(
     "with the numbers given so far, a side of {relation} is not defined",
@@ -61,17 +69,27 @@ class Reader:
         self.remarks: list[Remark] = []
         self._run_in = ""
         self._subject: Term | None = None
+        self._general: list[Relation | None] = []
+        """For each step of the chain in hand that is tried in a small case, what it says in general."""
 
     def read(self, passage: Passage) -> Entry | None:
         """None for a chain that only gives something."""
         written = as_meant(passage.chain)
-        sides = self.instances.of(written.sides)
+        meant = alike(written.sides)
+        self._general = [
+            relation if is_general(relation) else None
+            for relation in replace(written, sides=tuple(meant)).check.relations
+        ]
+        sides = self.instances.small(meant, atoms(*(given.relation for given in self.scope.givens)))
         prose = Prose(passage, self._run_in, same_subject=sides[0] == self._subject)
         self._run_in, self._subject = prose.sentence, sides[0]
         check = replace(written, sides=tuple(sides)).check
-        self.scope.advance(prose, _is_lone(check))
+        self.scope.advance(prose, is_lone(check))
         working, findings = self._best_attempt(check, prose)
-        if _only_gives(check, findings, working, prose):
+        claims_a_law = (
+            check.relations[0].operator == "=" and isinstance(sides[0], Probability) and is_general(meant[-1])
+        )
+        if not claims_a_law and _only_gives(check, findings, working, prose):
             self._remember(check, findings, working, passage, checked=False)
             return None
         findings = [self._weighed(finding, check, working, prose) for finding in findings]
@@ -87,11 +105,27 @@ class Reader:
         """With all the givens; or, if that fails, without those that may no longer be meant."""
         givens = self.scope.about(check.relations)
         working, findings = self._attempt(check, givens)
-        failing = sum(finding.fails for finding in findings)
-        if failing and (surer := self._surer(givens, check, findings, prose, working)) != givens:
+        for afresh in (False, True):
+            failing = sum(finding.fails for finding in findings)
+            if (
+                not failing
+                or (surer := self.scope.surer(givens, check, findings, prose, working.known, afresh)) == givens
+            ):
+                continue
             other, others = self._attempt(check, surer)
-            if sum(finding.fails for finding in others) < failing:
+            if sum(finding.fails for finding in others) >= failing:
+                continue
+            dropped = [given for given in givens if given not in surer]
+            brought, reused = numbers_in(findings) - values_of(givens), numbers_in(findings) & values_of(dropped)
+            if not afresh or (not prose.concluded if is_lone(check) else brought and not reused):
                 working, findings, givens = other, others, surer
+            elif not reused or self.scope.varied_at > dropped[-1].place:
+                line = dropped[-1].line
+                findings = [
+                    undecided(old.relation, ANOTHER_EXAMPLE(relation=old.relation, line=line)) if old.fails else old
+                    for old in findings
+                ]
+                findings = [new if new.fails else old for old, new in zip(findings, others, strict=True)]
         if working.assumes and (constant(check.relations[-1].right) or 0) > 1:
             # The numbers that were put in later may rule out what was assumed earlier.
             return self._attempt(check, givens, {q: v for q, v in working.taken.items() if isinstance(q, Probability)})
@@ -101,41 +135,34 @@ class Reader:
         self, check: Check, givens: Sequence[Given], numbers: Numbers | None = None
     ) -> tuple[Working, list[Finding]]:
         premises = {premise.left: premise.right for premise in self.scope.premises if premise.operator == "="}
-        working = Working((given.relation for given in givens), self.scope.results, premises, self.instances.opaque)
+        working = Working((given.relation for given in givens), self.scope.results, premises, self.instances)
         working.take(numbers or _listed_givens(check, working))
         findings: list[Finding] = []
         start = check.relations[0].left
-        for relation in check.relations:
+        for relation, general in zip(check.relations, self._general, strict=True):
             unread = next((side for side in (relation.left, relation.right) if isinstance(side, Unread)), None)
-            findings.append(
-                undecided(relation, UNREAD(cause=unread.cause)) if unread else working.step(relation, start)
-            )
+            if unread:
+                findings.append(undecided(relation, UNREAD(cause=unread.cause)))
+            elif general and all(side == ONE or not settled(side) for side in (general.left, general.right)):
+                findings.append(self._general_step(general, relation, start, working))
+            else:
+                findings.append(working.step(relation, start))
             if findings[-1].status != "holds" or relation.operator not in ("=", "≈"):
                 start = relation.right if relation.operator != "∝" else start
         return working, findings
 
-    def _surer(
-        self, givens: list[Given], check: Check, findings: list[Finding], prose: Prose, working: Working
-    ) -> list[Given]:
-        """The givens that are certainly still meant, for this chain."""
-        scope, canonical = self.scope, working.known.hypotheses.canonical
-        first, lone = check.relations[0], _is_lone(check)
-        stating = lone and not prose.concluded
-        if prose.general and not any(numeric(relation.right) for relation in check.relations):
-            return []
-        used = {
-            constant(part) for f in findings if f.fails for part in parts(f.relation.right) if is_plain_number(part)
-        }
-        new = {value for value in used if value is not None and not {value, 1 - value} & working.known.givens}
-        since = max(scope.fresh_from if stating else scope.firm_from, scope.last_mention(new))
-        heads = {canonical(relation.left) for relation in (check.relations if lone else [first])}
-
-        def overruled(given: Given) -> bool:
-            if canonical(given.relation.left) not in heads:
-                return False
-            return numeric(first.right) or lone if given.kind == "stated" else stating or not (lone or prose.goes_on)
-
-        return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
+    def _general_step(self, general: Relation, small: Relation, start: Term, working: Working) -> Finding:
+        if proof := by_summing_out(general, self.instances):
+            working.assumes += proof.assumes
+            working.read_as |= proof.read_as
+            return Finding(small, "holds")
+        before = len(working.assumes)
+        finding = working.step(small, start)
+        if finding.status != "holds":
+            return finding
+        needed = by_the_prover(general, self.instances.restored(tuple(working.assumes[before:])))
+        working.assumes[before:] = needed or ()
+        return undecided(small, NO_PROOF(relation=general)) if needed is None else finding
 
     def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
         """A failing step stands as an error only when nothing speaks for it."""
@@ -144,8 +171,10 @@ class Reader:
             return Finding(relation, "holds", carried=True)
         if finding.fails and _rounds_the_true_value(relation, check, working):
             return Finding(relation, "rounded")
-        single = len(check.relations) == 1 or _is_lone(check)
-        setting = Setting(prose, self.instances.originals, scope.premises, single, scope.special)
+        single = len(check.relations) == 1 or is_lone(check)
+        setting = Setting(
+            prose, self.instances.originals, scope.premises, single, scope.special, scope.quiz, any(self._general)
+        )
         if finding.fails and (reason := doubt(finding, known, setting)):
             return undecided(relation, reason)
         if finding.status == "open":
@@ -162,9 +191,10 @@ class Reader:
         if slipped and numeric(result := check.relations[-1].right):
             working.known.results[check.relations[0].left] = Result(result, passed=False)
         notes: list[Sentence] = [CARRIES()] if slipped else []
-        notes += [SHORTENED(count=MEMBERS)] if self.instances.general and not isinstance(verdict, Unknown) else []
+        notes += [SHORTENED()] if any(self._general) and isinstance(verdict, Wrong) else []
+        notes += [READ_AS(name=name, full=full) for name, full in working.read_as.items()]
         if isinstance(verdict, Marked):
-            verdict = replace(verdict, assumes=tuple(dict.fromkeys(working.assumes)))
+            verdict = replace(verdict, assumes=distinct(working.assumes))
         if isinstance(verdict, Wrong):
             verdict = replace(verdict, solution=None)
         return replace(verdict, notes=(*verdict.notes, *notes))
@@ -173,20 +203,16 @@ class Reader:
         self, check: Check, findings: list[Finding], working: Working, passage: Passage, checked: bool
     ) -> None:
         scope, start = self.scope, check.relations[0].left
-        for finding in () if self.instances.general else findings:
+        for finding in () if any(self._general) else findings:
             relation = finding.relation
             if not quantities(relation.left) or numeric(relation.right) or isinstance(relation.right, Unread):
                 continue
             if finding.fails and checked:
                 scope.slips.append(relation)
-            elif (
-                finding.status not in ("holds", "rounded")
-                or relation in working.assumes
-                or relation.left in working.taken
-            ):
+            elif finding.status not in ("holds", "rounded") or relation.left in working.taken:
                 scope.premises.append(relation)
         passed = all(finding.status in ("holds", "rounded") and not finding.carried for finding in findings)
-        stated = is_plain_number(check.relations[0].right) or _is_lone(check)
+        stated = is_plain_number(check.relations[0].right) or is_lone(check)
         values: list[tuple[Term, Term, Kind]] = [
             (quantity, value, "stated" if stated else "result" if quantity == start else "taken")
             for quantity, value in working.taken.items()
@@ -207,20 +233,11 @@ class Reader:
         scope.results |= {q: result for q, result in working.known.results.items() if q == start}
 
 
-def _is_lone(check: Check) -> bool:
-    """`P(A) = 0.3`, or `P(A) = P(B) = 0.3`."""
-    last = check.relations[-1]
-    bare = all(
-        isinstance(relation.left, Probability) and relation.operator in ("=", "≈") for relation in check.relations
-    )
-    return bare and is_plain_number(last.right)
-
-
 def _listed_givens(check: Check, working: Working) -> Numbers:
     """`P(A) = P(B) = 0.3` gives two numbers; but `P(A | B) = P(B | A) = 0.3` is a step of reasoning."""
     listed = [relation.left for relation in check.relations if isinstance(relation.left, Probability)]
     joint = {working.known.hypotheses.node(quantity.event, quantity.given) for quantity in listed}
-    if not _is_lone(check) or len(listed) == 1 or len(joint) < len(listed):
+    if not is_lone(check) or len(listed) == 1 or len(joint) < len(listed):
         return {}
     return {quantity: check.relations[-1].right for quantity in listed if working.known.number(quantity) is None}
 
@@ -231,7 +248,7 @@ def _only_gives(check: Check, findings: list[Finding], working: Working, prose: 
     statuses = {finding.status for finding in findings}
     if any(isinstance(side, Unread) for relation in check.relations for side in (relation.left, relation.right)):
         return False
-    if _is_lone(check):
+    if is_lone(check):
         return statuses == {"holds"} and bool(working.taken)
     if not any(relation.operator in ("=", "≈", "∝") for relation in check.relations):
         return "unknown" in statuses and "false" not in statuses

@@ -6,11 +6,16 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Literal
 
+from symprob.algebra.evaluate import constant
+from symprob.marking.align import is_plain_number
 from symprob.marking.documents.facts import conflict
 from symprob.marking.documents.instances import atoms
 from symprob.marking.documents.prose import Prose
-from symprob.marking.knowledge import Result
-from symprob.terms.nodes import Record, Relation, Term
+from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.quantities import numeric, parts
+from symprob.marking.verdicts import Finding
+from symprob.terms.nodes import Probability, Record, Relation, Term
+from symprob.terms.problem import Check
 
 Kind = Literal["stated", "result", "taken"]
 
@@ -24,6 +29,24 @@ class Given(Record, frozen=True):
     place: int
 
 
+def is_lone(check: Check) -> bool:
+    """`P(A) = 0.3`, or `P(A) = P(B) = 0.3`."""
+    bare = all(isinstance(step.left, Probability) and step.operator in ("=", "≈") for step in check.relations)
+    return bare and is_plain_number(check.relations[-1].right)
+
+
+def numbers_in(findings: Iterable[Finding]) -> set[Fraction]:
+    """The numbers that the failing steps put in."""
+    written = (part for finding in findings if finding.fails for part in parts(finding.relation.right))
+    return {value for part in written if is_plain_number(part) and (value := constant(part)) and value < 1}
+
+
+def values_of(givens: Iterable[Given]) -> set[Fraction]:
+    """Their numbers, and the complements."""
+    values = {value for given in givens if (value := constant(given.relation.right)) is not None}
+    return values | {1 - value for value in values}
+
+
 class Scope:
     """What precedes `firm_from` may belong to another example. A new given may overrule what precedes `fresh_from`."""
 
@@ -32,14 +55,16 @@ class Scope:
         self.results: dict[Term, Result] = {}
         self.premises: list[Relation] = []
         self.slips: list[Relation] = []
-        self.place = self.firm_from = self.fresh_from = 0
-        self.special = False
+        self.place = self.firm_from = self.fresh_from = self.varied_at = 0
+        self.special = self.quiz = False
         self._restated_at = 0
         self._mentioned: dict[Fraction, int] = {}
 
     def advance(self, prose: Prose, lone: bool) -> None:
         self.place += 1
         self.special |= prose.special
+        self.quiz |= prose.quiz
+        self.varied_at = self.place if prose.varied else self.varied_at
         self._mentioned |= dict.fromkeys(prose.numbers, self.place)
         if prose.afresh:
             self.firm_from = self.fresh_from = self.place
@@ -57,9 +82,25 @@ class Scope:
             names = names.union(*(each for each in own if each & names))
         return [given for given, each in zip(self.givens, own, strict=True) if each & names]
 
-    def last_mention(self, numbers: Iterable[Fraction]) -> int:
-        """Where the words last gave one of these numbers."""
-        return max((self._mentioned.get(number, 0) for number in numbers), default=0)
+    def surer(
+        self, givens: list[Given], check: Check, findings: list[Finding], prose: Prose, known: Knowledge, afresh: bool
+    ) -> list[Given]:
+        """Without the givens that the words or the chain restate; if `afresh`, also without an earlier example's."""
+        first, lone, canonical = check.relations[0], is_lone(check), known.hypotheses.canonical
+        stating = lone and not prose.concluded
+        if prose.general and not any(numeric(relation.right) for relation in check.relations):
+            return []
+        since = max((self._mentioned.get(number, 0) for number in numbers_in(findings) - values_of(givens)), default=0)
+        if afresh:
+            since = max(since, self.fresh_from if stating else self.firm_from)
+        heads = {canonical(relation.left) for relation in (check.relations if lone else [first])}
+
+        def overruled(given: Given) -> bool:
+            if canonical(given.relation.left) not in heads:
+                return False
+            return numeric(first.right) or lone if given.kind == "stated" else stating or not (lone or prose.goes_on)
+
+        return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
 
     def add(self, given: Given) -> list[Given]:
         """Returns the older givens that had to make way."""
@@ -86,6 +127,7 @@ class Scope:
             stale = [old for old in self.about([given.relation]) if old.kind != "stated" and old.place < self.place]
             self.givens = [old for old in self.givens if old not in stale]
             self.firm_from = max(self.firm_from, self._restated_at)
+            self.varied_at = max(self.varied_at, self._restated_at)
             self._restated_at = self._restated_at or self.place
             self.fresh_from = max(self.fresh_from, self._restated_at)
         self.results.clear()

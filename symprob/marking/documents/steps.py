@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 from msgspec.structs import replace
@@ -11,15 +11,16 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding, factors
-from symprob.marking.documents.assumptions import Assumed, assumptions, identical, renamings
+from symprob.marking.documents.assumptions import Assumed, assumptions, identical, partitions, renamings
 from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import atoms
-from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, unknowns
+from symprob.marking.documents.instances import Instances, atoms
+from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, repeats_for_the_opposite, unknowns
+from symprob.marking.documents.values import value_partitions
 from symprob.marking.judge import judge
-from symprob.marking.knowledge import Result
-from symprob.marking.quantities import parts, quantities, replaced, settled
+from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
-from symprob.terms.build import ONE, multiply, negate, number
+from symprob.terms.build import ONE, add, multiply, negate, number
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import Call, Event, Or, Probability, Relation, Symbol, Term
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
@@ -27,6 +28,16 @@ from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase, Sentence
 
 SECONDS = 1
+DEFINES = Phrase(
+    "{relation} rests on what the events mean, which only the words say",
+    "{relation} опирается на смысл событий, а он задан только словами",
+    "{relation} 取决于各事件的含义，而这只在文字中说明",
+)
+WHICH_NUMBER = Phrase(
+    "{relation} holds only if its factors stand in another order; as written, an event has the number of its opposite",
+    "{relation} верно, только если множители стоят в другом порядке; иначе событию приписано число противоположного",
+    "仅当各因子换一种顺序时 {relation} 才成立；按所写顺序，一个事件用了其对立事件的数值",
+)
 IN_WORDS = Phrase(
     "{relation} does not follow from the formulas alone, and may rest on what is said in words",
     "{relation} не следует из одних формул и, возможно, опирается на сказанное в тексте",
@@ -38,24 +49,29 @@ def undecided(relation: Relation, reason: Sentence | None = None) -> Finding:
     return Finding(relation, "unknown", reason=reason or IN_WORDS(relation=relation))
 
 
-class Working:
-    """One chain. `premises` are formulas that the document has set quantities equal to.
+def _follows(relation: Relation, known: Knowledge) -> bool:
+    with patiently(SECONDS):
+        return not free_symbols(relation) and known.follows(relation, conditions(relation))
+    return False
 
-    The `opaque` symbols stand for sums and integrals that are not looked into.
-    """
+
+class Working:
+    """One chain. `premises` are formulas that the document has set quantities equal to."""
 
     def __init__(
         self,
         facts: Iterable[Term],
         results: Mapping[Term, Result],
         premises: Mapping[Term, Term],
-        opaque: Container[Term],
+        instances: Instances,
     ) -> None:
         self.facts = list(facts)
         self.known = knowing(self.facts, results)
-        self.premises, self.opaque = premises, opaque
+        self.premises, self.instances, self.opaque = premises, instances, instances.opaque
         self.assumes: list[Term] = []
         self.taken: Numbers = {}
+        self.read_as: dict[Term, Term] = {}
+        """Names that are short for others in the same step."""
 
     def step(self, relation: Relation, start: Term) -> Finding:
         """`start` is the earliest side that the left one has been shown to equal.
@@ -70,7 +86,7 @@ class Working:
         if not unknowns(self.known, left, right):
             return judge(relation, self.known)
         if operator not in ("=", "≈"):
-            return Finding(relation, "holds") if self._follows(relation) else undecided(relation)
+            return Finding(relation, "holds") if _follows(relation, self.known) else undecided(relation)
         if (settled(left) and not settled(right)) or (isinstance(right, Symbol) and constant(left) is not None):
             return replace(self.step(Relation(right, operator, left), right), relation=relation)
         if settled(right) and not (right == ONE and len(quantities(left)) > 1):
@@ -106,10 +122,13 @@ class Working:
                     {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
                 )
                 whole = self._with_numbers(relation, numbers) if numbers else whole
+                if whole and not whole.fails and repeats_for_the_opposite(relation, self.known):
+                    return undecided(relation, WHICH_NUMBER(relation=relation))
             if whole:
                 return whole
         named = isinstance(left, Symbol) and (left not in self.opaque or constant(right) is not None)
-        hidden = not named and any(symbol in self.opaque for symbol in free_symbols(relation))
+        sums = [self.instances.restored(symbol) for symbol in free_symbols(relation) if symbol in self.opaque]
+        hidden = not named and bool(quantities(*sums) if isinstance(left, Probability) else sums)
         if hidden or (settled(left) and free_symbols(left) <= free_symbols(right)):
             return undecided(relation)
         self.taken[left] = right
@@ -130,13 +149,18 @@ class Working:
         put = put_in(relation.left, relation.right, known)
         for names, numbers in product(renamings(relation.left, relation.right), [put, {}] if put else [{}]):
             left, right = (substitute(filled(side, numbers, known), names) for side in (relation.left, relation.right))
-            if (needed := self._grounds(left, right, atoms(right))) is not None:
-                self.assumes += (*(Relation(name, "=", full) for name, full in names.items()), *needed)
+            if (needed := self._grounds(left, right)) is not None:
+                self.assumes += needed
+                self.read_as |= names
                 self.taken |= numbers
                 return Finding(relation, "holds")
         if free_symbols(relation):
             return self._normalised(relation)
-        return Finding(relation, "holds" if self.facts and self._follows(replace(relation, operator="=")) else "open")
+        if self._defines(relation.left, atoms(relation.right)):
+            return undecided(relation, DEFINES(relation=relation))
+        return Finding(
+            relation, "holds" if self.facts and _follows(replace(relation, operator="="), self.known) else "open"
+        )
 
     def _normalised(self, relation: Relation) -> Finding:
         """`= α P(x | y) P(y)` says what `∝` does."""
@@ -147,25 +171,33 @@ class Working:
         scaled = Relation(left, "∝", replaced(relation.right, {constants[0]: ONE}))
         return Finding(relation, "holds") if self._proportional(scaled, left).status == "holds" else undecided(relation)
 
-    def _grounds(self, left: Term, right: Term, used: Sequence[Term]) -> Assumed | None:
-        """What has to be assumed for the sides to be equal, as wholes or else part by part.
-
-        `used` are the events on the right of the whole step.
-        """
+    def _grounds(self, left: Term, right: Term) -> Assumed | None:
+        """What has to be assumed for the sides to be equal, as wholes or else part by part."""
         if left == right or self._by_values(left, right):
             return ()
         if settled(left) or (settled(right) and right != ONE):
             return None
+        for partition in value_partitions(left, right, self.instances.restored):
+            if identical(left, right, (partition,)) and self._allowed((partition,)):
+                return (partition,)
         for needed in assumptions(left, right):
             if not needed or self._follows_by_numbers(left, right):
                 return ()
             if self._allowed(needed):
                 return needed
-        if self._defines(left, used):
-            return (Relation(left, "=", right),)
+        for partition in partitions(left, right) if self.facts else ():
+            if self._follows_over(partition, Relation(left, "=", right)):
+                return () if identical(add(*map(Probability, partition.events)), ONE) else (partition,)
         pairs = corresponding(left, right, self.known.agree)
-        each = [self._grounds(*pair, used) for pair in pairs or ()]
+        each = [self._grounds(*pair) for pair in pairs or ()]
         return None if not each or None in each else tuple(needed for some in each for needed in some or ())
+
+    def _follows_over(self, partition: Partition, relation: Relation) -> bool:
+        """Whether it follows from the numbers, given cases whose stated chances add up to 1."""
+        facts = [*self.facts, partition]
+        if self.known.number(add(*map(Probability, partition.events))) != 1 or conflict(facts):
+            return False
+        return _follows(relation, knowing(facts))
 
     def _by_values(self, left: Term, right: Term) -> bool:
         """Whether they are the same once known values, or the document's own formulas, are put in."""
@@ -179,12 +211,7 @@ class Working:
 
     def _follows_by_numbers(self, left: Term, right: Term) -> bool:
         relation = Relation(left, "=", right)
-        return any(constant(part) not in (None, 1) for part in parts(relation)) and self._follows(relation)
-
-    def _follows(self, relation: Relation) -> bool:
-        with patiently(SECONDS):
-            return not free_symbols(relation) and self.known.follows(relation, conditions(relation))
-        return False
+        return any(constant(part) not in (None, 1) for part in parts(relation)) and _follows(relation, self.known)
 
     def _defines(self, left: Term, used: Sequence[Term]) -> bool:
         """`P(Win) = 1 - P(A) P(B)` says what the event on the left is."""
@@ -233,20 +260,14 @@ class Working:
     def _proportional(self, relation: Relation, start: Term) -> Finding:
         """The ratio of the sides is the same when the event that the chain is about fails."""
         about = atoms(start.event) if isinstance(start, Probability) else []
-        left, right = relation.left, relation.right
-        if left == start and about and not set(atoms(left)) <= set(atoms(right)):
-            # The evidence has one name on the left, and is spelt out on the right in events or in numbers.
-            self.assumes.append(relation)
-            return Finding(relation, "holds")
-        needed = [
-            self._grounds(
-                multiply(left, substitute(right, {name: negate(name)})),
-                multiply(substitute(left, {name: negate(name)}), right),
-                about,
-            )
-            for name in about
-        ]
-        if settled(right) or not needed or None in needed or not set(about) <= set(atoms(left)):
-            return undecided(relation)
-        self.assumes += [statement for some in needed for statement in some or ()]
-        return Finding(relation, "holds")
+        if relation.left == start and about and numeric(relation.right) and self.known.number(start) is None:
+            return Finding(relation, "holds")  # Only its ratio to the numbers of the other cases says anything.
+        for names in renamings(relation.left, relation.right) if about and not settled(relation.right) else ():
+            left, right = (substitute(side, names) for side in (relation.left, relation.right))
+            opposites = [[substitute(side, {name: negate(name)}) for side in (left, right)] for name in about]
+            needed = [self._grounds(multiply(left, b), multiply(a, right)) for a, b in opposites]
+            if None not in needed and set(about) <= set(atoms(left)):
+                self.assumes += [statement for some in needed for statement in some or ()]
+                self.read_as |= names
+                return Finding(relation, "holds")
+        return undecided(relation)

@@ -18,13 +18,13 @@ from symprob.syntax.latex.tex import Macros
 from symprob.terms.errors import InputError
 
 _DISPLAY = re.compile(
-    rf"""(?P<hidden><!--.*?-->|<(?P<tag>pre|code|script|style)\b.*?</(?P=tag)>)
+    rf"""(?P<hidden><!--(?:(?!<!--).)*?-->|<(?P<tag>pre|code|script|style)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>)
       | \$`(?P<ticked>[^`]+)`\$
       | (?P<code>(?P<ticks>`+)(?:[^`\n]|\n(?!\s*\n))+?(?P=ticks)|\\\$(?!\$))
       | \$\$(?P<dollars>(?:(?!\n\#+\ ).)+?)\$\$
-      | \\{{1,2}}\[(?P<square>(?:(?!\n\s*\n|\\\[\s).)+?)\\{{1,2}}\]
+      | \\{{1,2}}\[(?P<square>(?:(?!\n\s*\n|\\\[(?!-?[\d.]+\s*[a-z][a-z]\])).)+?)\\{{1,2}}\]
       | \\{{1,2}}\((?P<round>(?:(?!\n\s*\n|\\\().)+?)\\{{1,2}}\)
-      | (?P<environment>\\begin\{{(?P<name>(?:{DISPLAYS})\*?)\}}.*?\\end\{{(?P=name)\}})
+      | (?P<environment>\\begin\{{(?P<name>(?:{DISPLAYS})\*?)\}}(?:(?!\\begin\{{(?P=name)\}}).)*?\\end\{{(?P=name)\}})
       | (?P<price>\$(?=\d[\d,.]*[kKM]?(?:[,.;:)?]?\s+[A-Za-z]{{2}}|[.,?]\s)[^$\\=]*(?:\$\S*\w|\n|\Z)))""",
     re.VERBOSE | re.DOTALL,
 )
@@ -32,7 +32,8 @@ _FORMULAS = ("ticked", "dollars", "square", "round", "environment")
 _PLACE = re.compile("\ue000(\\d+)\ue001")
 _FILLER = "\ue002"
 _DIRECTIVE = re.compile(
-    r"\{(prf:\w+|admonition|note|tip|hint|important|warning|dropdown|exercise|solution|topic)\}(.*)"
+    r"\{(prf:\w+|admonition|note|tip|hint|important|warning|dropdown|topic|block2?|asis|exercise|solution|example"
+    r"|definition|theorem|lemma|corollary|proposition|proof|remark)\b[^}]*\}(.*)"
 )
 _CALLOUT = re.compile(
     r"(?im)^(?::{3,}|\[!|\{[{%]+ ?)[^\n]*?(ex(?:ample|ercise|m|r)|problem|question|theorem|definition)"

@@ -17,7 +17,7 @@ from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
 from symprob.terms.problem import Fact
 
-MOST_PROSE = 5000
+MOST_PROSE, MOST_PARTS = 5000, 16
 ITEM = "\f"
 """In the words before a chain, the start of a list's item."""
 _KEEPS = re.compile(
@@ -33,6 +33,7 @@ _SPILT = re.compile(
     rf" ?%(?: *[=≈] *{_NUMBER})*|(?: *[=≈×*/+] *{_NUMBER}(?: *[-·x] *{_NUMBER})*)+(?: *[=≈×*/+-] *\Z)?| *[=≈×*/+] *\Z"
 )
 _CONTINUES = re.compile(r"(?:\s|&|\\[,;: ]|\\q?quad|\\displaystyle|\\begin\{\w+\*?\})*(?:[=≈+]|\\approx|\\propto)")
+_OPENS = re.compile(r"(?:P|Pr|P\})\s*\([^()]*\Z")
 _BREAKS_OFF = re.compile(r"(?:[=≈+]|\\approx|\\cdot|\\times)\s*\Z")
 
 
@@ -102,10 +103,32 @@ def _squeezed(prose: str) -> str:
     return re.sub(r"\s{2,}", lambda space: "\n" * min(2, space[0].count("\n")) or " ", prose)
 
 
+def _closed(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """`$P($rain $|$ cloud$) = 0.3$` as one formula, with the words set as text."""
+    ahead = list(pieces)[::-1]
+    while ahead:
+        piece = ahead.pop()
+        if piece.kind == "formula" and _OPENS.search(piece.text):
+            text = piece.text
+            for count, following in enumerate(reversed(ahead[-MOST_PARTS:]), 1):
+                if (
+                    following.kind not in ("prose", "formula")
+                    or "\n\n" in following.text
+                    or following.cell != piece.cell
+                ):
+                    break
+                text += following.text if following.kind == "formula" else rf"\text{{{following.text}}}"
+                if following.kind == "formula" and text.count("(") == text.count(")"):
+                    piece = replace(piece, text=text)
+                    del ahead[-count:]
+                    break
+        yield piece
+
+
 def _mended(pieces: Iterator[Piece]) -> list[tuple[Piece, list[Token]]]:
     """Each formula with its tokens, joined to what carries it on: `$P(A)$ = 5%`, or a display that starts with `=`."""
     found: list[tuple[Piece, list[Token]]] = []
-    for piece in pieces:
+    for piece in _closed(pieces):
         tokens = tokenize(piece.text, piece.line) if piece.kind == "formula" else []
         if piece.kind == "prose" and found and (last := found[-1][1]) and (spill := _SPILT.match(piece.text)):
             spilt = spill[0]

@@ -9,7 +9,7 @@ from typing import Any
 from pylatexenc import latexwalker, macrospec
 
 from symprob.syntax.documents.pieces import DISPLAYS, Piece, blank
-from symprob.syntax.latex.tex import Macros, written
+from symprob.syntax.latex.tex import MOST_DEPTH, Macros, written
 
 _VERBATIM = r"verbatim|Verbatim|lstlisting|minted|comment|alltt|Sinput|Soutput|tikzpicture|filecontents"
 _HIDDEN = re.compile(
@@ -22,7 +22,7 @@ _HIDDEN = re.compile(
       | %[^\n]*""",
     re.VERBOSE | re.DOTALL,
 )
-_THEOREM = re.compile(r"\\newtheorem\*?\s*\{([^}]*)\}\s*(?:\[[^\]]*\])?\s*\{([^}]*)\}")
+_THEOREM = re.compile(r"\\newtheorem\*?\s*\{([^{}]*)\}\s*(?:\[[^\]{]*\])?\s*\{([^}]{0,200})\}")
 _STRUCTURE = re.compile(r"\\(begin|end|\[|\]|(sub)*section)")
 _HEADINGS = {"part", "chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle", "title"}
 _PROBLEMS = re.compile(
@@ -96,7 +96,9 @@ class _Reader:
         return Piece("item") if token.tok == "macro" and name == "item" else None
 
     def _title(self) -> str:
-        found = re.compile(r"\*?(?:\[([^\]\n]*)\])?(?:\{((?:[^{}]|\{[^{}]*\})*)\})?").match(self.text, self.position)
+        found = re.compile(r"\*?(?:\[([^\]\n]{0,200})\])?(?:\{((?:[^{}]|\{[^{}]*\})*)\})?").match(
+            self.text, self.position
+        )
         return re.sub(r"\\[A-Za-z]+|[{}]", "", found[2] or found[1] or "") if found else ""
 
     def _formula(self, end: str, start: int) -> Piece | None:
@@ -106,7 +108,11 @@ class _Reader:
         depth = 0
         for found in re.compile(rf"{re.escape(end)}|\\.|[{{}}]|\n\s*\n", re.DOTALL).finditer(self.text, self.position):
             depth += (found[0] == "{") - (found[0] == "}")
-            if (found[0] == end and (depth <= 0 or end != "$")) or (end == "$" and found[0].isspace()):
+            if (
+                depth > MOST_DEPTH
+                or (found[0] == end and (depth <= 0 or end != "$"))
+                or (end == "$" and found[0].isspace())
+            ):
                 self.position = found.end()
                 return Piece("formula", self.text[start : found.start()], self.walker.pos_to_lineno_colno(start)[0])
         return None

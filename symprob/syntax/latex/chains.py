@@ -101,7 +101,9 @@ def _ungrouped(tokens: list[Token]) -> list[Token]:
         if token == "{" and not depth and before not in ARGUMENTS:
             end = closing(tokens, place)
             inner = tokens[place + 1 : end]
-            if (len(inner) == 1 and before != "}") or any(t in RELATIONS and not d for t, d in _depths(inner)):
+            if (len(inner) == 1 and before != "}") or (
+                any(t in RELATIONS and not d for t, d in _depths(inner)) and r"\lvert" not in inner[:1]
+            ):
                 dropped |= {place, end}
         if place not in dropped:
             depth = max(0, depth + (token in OPENERS) - (token in CLOSERS))

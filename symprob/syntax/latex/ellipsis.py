@@ -44,6 +44,8 @@ def _indexed(term: Term) -> Name:
     if not isinstance(term, Name):
         raise InputError(UNCLEAR)
     stem, _, place = term.name.rpartition("_")
+    if stem and len(place) == 1 and place.isalpha():
+        return type(term)(stem, Symbol(place))
     return type(term)(stem, number(int(place))) if stem and place.isdecimal() and len(place) < 9 else term
 
 

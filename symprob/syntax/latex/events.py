@@ -131,9 +131,9 @@ class Events:
             case "both" if len(set(map(transcript, inner))) == 1 and not self.names.knows(leaf(inner[0])):
                 pass  # `red and red` is about two draws.
             case "members" | "both" | "times":
-                return And(with_runs([self(part) for part in inner]))
+                return And(with_runs([self(part) for part in _undotted(inner)]))
             case "either":
-                return Or(with_runs([self(part) for part in inner]))
+                return Or(with_runs([self(part) for part in _undotted(inner)]))
             case "beside" if (counted := self._counted(inner)) is not None:
                 return counted
             case "beside" if all(map(_stands_alone, inner)):
@@ -258,6 +258,16 @@ def _listed(node: Node | None) -> list[Node]:
     return (
         [] if node is None else [bare(part) for part in parts(node)] if bare(node).data == "members" else [bare(node)]
     )
+
+
+def _undotted(members: list[Node]) -> list[Node]:
+    """In `A_1 \\cap \\cdots A_n`, the sign beside the dots is understood."""
+    rows = (parts(m) if m.data == "beside" and len(m.children) == 2 else [] for m in members)
+    return [
+        part
+        for member, row in zip(members, rows, strict=True)
+        for part in (row if any(node.data == "dots" for node in row) else [member])
+    ]
 
 
 def _is_outcome(members: list[Node]) -> bool:

@@ -56,6 +56,12 @@ def _command(token: Token, before: str, stream: Stream, macros: Macros) -> str |
             return _text(token, stream, macros)
         case r"\left" | r"\right":
             stream.skip(".")
+        case r"\mkern" | r"\kern" | r"\hskip" | r"\mskip":
+            while stream.peek() and stream.peek() in "+-.0123456789":
+                stream.take()
+            stream.take(), stream.take()  # The unit.
+        case "(" if stream.peek() == r"\#" and stream.peek(3) == ":":
+            stream.until(")")  # An equation's label in bookdown.
         case r"\tag":
             stream.skip("*")
             label = written(stream.argument())
@@ -167,6 +173,8 @@ def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
     alone = words.strip()
     if alone.replace(" ", "") in ("argmax", "argmin"):
         return "\\" + alone.replace(" ", "")
+    if alone.isdecimal():
+        body = tokenize(alone, token.line)
     if upright or _FORMULA.fullmatch(words) or alone in MEASURES or (len(alone) == 1 and alone in _LETTERS):
         stream.put(body, token)
         return None
@@ -199,6 +207,10 @@ def _words(body: Sequence[Token], macros: Macros) -> str:
             stream.expand(token, macro)
         elif token in SPACES:
             pieces.append(" ")
+        elif (silent := STANDARD.get(token)) and silent.count:
+            stream.expand(token, silent)
+        elif token[1:].isalpha() and stream.peek() == "{" and stream.peek(1) != "}" and token[1:] not in GREEK:
+            pass  # A command that only styles its argument.
         elif token[0] == "\\":
             pieces.append(
                 ESCAPES.get(token)

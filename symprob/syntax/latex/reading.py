@@ -13,15 +13,15 @@ from symprob.syntax.latex.expansion import expanded
 from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.numerals import AMBIGUOUS, STOP
 from symprob.syntax.latex.shapes import Node
-from symprob.syntax.latex.tex import CLOSERS, OPENERS, Macros, Token, closing, written
-from symprob.syntax.latex.words import COMMANDS, MOST_DEPTH, joined
+from symprob.syntax.latex.tex import CLOSERS, MOST_DEPTH, OPENERS, Macros, Token, closing, written
+from symprob.syntax.latex.words import COMMANDS, joined
 from symprob.syntax.parsers import parser
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record, Relation, Symbol, Term
 from symprob.terms.problem import Check
 from symprob.terms.tree import walk
 
-MOST_TOKENS = 1500
+MOST_TOKENS, LONGEST_FORMULA = 1500, 20_000
 _CAUSES = {
     AMBIGUOUS: "a comma before three digits may mark thousands or decimals",
     STOP: "a full stop among digits may mark decimals or a product",
@@ -62,6 +62,9 @@ class Chain(Record, frozen=True):
 
 def read_chains(tokens: list[Token], macros: Macros, names: Names) -> Iterator[Chain]:
     """Raises InputError only when not even the chains can be told apart."""
+    if len(tokens) > LONGEST_FORMULA:
+        raise InputError(f"the formula has more than {LONGEST_FORMULA} signs", tokens[0].line)
+    _depth(tokens)
     tokens = joined(expanded(tokens, macros), names)
     found = chains(tokens)
     if r"\Pr" in tokens and "=" in tokens and not any(chain.relations for chain in found):
@@ -122,13 +125,18 @@ def _within_limits(tokens: list[Token]) -> None:
     _balanced(tokens)
 
 
-def _balanced(tokens: list[Token]) -> None:
+def _depth(tokens: list[Token]) -> int:
+    """How many brackets are left open."""
     depth = 0
     for token in tokens:
         depth += (token in OPENERS) - (token in CLOSERS)
         if depth > MOST_DEPTH:
-            raise InputError(f"brackets are nested more than {MOST_DEPTH} deep")
-    if depth:
+            raise InputError(f"brackets are nested more than {MOST_DEPTH} deep", token.line)
+    return depth
+
+
+def _balanced(tokens: list[Token]) -> None:
+    if depth := _depth(tokens):
         raise InputError("a bracket is not closed" if depth > 0 else "a bracket closes that was not opened")
 
 

@@ -6,19 +6,23 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+
+from msgspec.structs import replace
 
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Record
 
 OPENERS, CLOSERS = {"(", "{", r"\{"}, {")", "}", r"\}"}
-LONGEST_MACRO = 3000
+LONGEST_MACRO, MOST_DEPTH = 3000, 40
 _TOKEN = re.compile(r"(\s*)(\\[A-Za-z]+|\\.|#[1-9]|\S)", re.DOTALL)
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᶜⁿ]+")
 _LOWERED = re.compile("[₀-₉ᵢⱼₙₖ]+")
 _DEFINITION = re.compile(
     r"""\\(?:
         (?:(?:re)?newcommand|providecommand|DeclareRobustCommand)\*? \s* \{?\s*(?P<command>\\[A-Za-z]+|\\.)\s*\}?
-            \s* (?:\[(?P<count>\d)\])? \s* (?:\[(?P<default>[^\]]*)\])? \s* (?=[{\\])
+            \s* (?:\[(?P<count>\d)\])? \s* (?:\[(?P<default>[^\]]{0,200})\])? \s* (?=[{\\])
       | [gex]?def \s* (?P<def>\\[A-Za-z]+) \s* (?P<parameters>(?:\#\d)*) \s* (?=\{)
       | DeclareMathOperator\*? \s* \{?(?P<operator>\\[A-Za-z]+)\}? \s* (?=\{)
       | DeclarePairedDelimiter \s* \{?(?P<pair>\\[A-Za-z]+)\}? \s* (?=[{\\])
@@ -83,6 +87,7 @@ class Macro(Record, frozen=True):
     body: tuple[Token, ...]
     count: int = 0
     default: tuple[Token, ...] | None = None
+    endless: bool = False
 
 
 class Stream:
@@ -109,7 +114,7 @@ class Stream:
     def put(self, tokens: Sequence[Token], cause: Token) -> None:
         self._allowance -= len(tokens) + 1
         if self._allowance < 0:
-            raise InputError(f"the macro {cause} expands without end", cause.line)
+            raise _without_end(cause)
         self._ahead += reversed(tokens)
 
     def argument(self) -> list[Token]:
@@ -128,6 +133,8 @@ class Stream:
         return found
 
     def expand(self, name: Token, macro: Macro) -> None:
+        if macro.endless:
+            raise _without_end(name)
         arguments: list[Sequence[Token]] = []
         if macro.default is not None:
             arguments.append(self.until("]") if self.skip("[") else macro.default)
@@ -139,6 +146,10 @@ class Stream:
             else:
                 expansion.append(Token(token, name.line, token.spaced if expansion else name.spaced, token.final))
         self.put(expansion, name)
+
+
+def _without_end(name: Token) -> InputError:
+    return InputError(f"the macro {name} expands without end", name.line)
 
 
 class Macros(dict[str, Macro]):
@@ -163,7 +174,21 @@ class Macros(dict[str, Macro]):
                 self[found["command"] or found["def"]] = Macro(tuple(tokenize(body)), count, default)
             kept += source[position : found.start()], "\n" * source.count("\n", found.start(), end)
             position = end
+        if kept:
+            self._mark_endless()
         return "".join([*kept, source[position:]])
+
+    def _mark_endless(self) -> None:
+        """With no conditionals, a macro that leads back to itself never stops."""
+        uses = {name: {t for t in macro.body if t in self and not t.final} for name, macro in self.items()}
+        order = TopologicalSorter[str](uses)
+        with suppress(CycleError):
+            order.prepare()
+        while ending := order.get_ready():
+            order.done(*ending)
+            for name in ending:
+                del uses[name]
+        self.update({name: replace(macro, endless=name in uses) for name, macro in self.items()})
 
 
 def _argument(source: str, start: int) -> tuple[str, int]:
@@ -173,6 +198,8 @@ def _argument(source: str, start: int) -> tuple[str, int]:
         if not depth:
             first = found.start(2)
         depth += (found[2] == "{") - (found[2] == "}")
+        if depth > MOST_DEPTH:
+            break
         if depth <= 0:
             text = source[first : found.end()]
             return text[1:-1] if text[0] == "{" else text, found.end()

@@ -7,10 +7,9 @@ import re
 from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.numerals import STOP, numeral
 from symprob.syntax.latex.spellings import CONNECTIVES, FUNCTIONS, GAP, GREEK, MEASURES, ROW
-from symprob.syntax.latex.tex import CLOSERS, OPENERS, Token, closing
+from symprob.syntax.latex.tex import CLOSERS, MOST_DEPTH, OPENERS, Token, closing
 from symprob.terms.errors import InputError
 
-MOST_DEPTH = 40
 COMMANDS = {*MEASURES.values(), r"\density"}
 _AFTER_OUTCOME = {*CLOSERS, "|", ",", r"\cap", r"\cup", ""}
 _ENDS = {*CLOSERS, r"\rvert", r"\dots", r"\Omega", r"\emptyset", "'", "!"}
@@ -82,7 +81,7 @@ def _alone_in_brackets(tokens: list[Token], after: int) -> bool:
 
 
 def _ways(tokens: list[Token], opener: int) -> tuple[list[Token], int] | None:
-    """`{}_5C_2` as `C_5^2`, and where it ends."""
+    """`{}_5C_2` or `{}^5C_2` as `C_5^2`, and where it ends."""
     letter = closing(tokens, opener) + 1
     if _at(tokens, letter) not in ("C", "P") or _at(tokens, letter + 1) != "_":
         return None

@@ -1,0 +1,188 @@
+"""Proofs of steps about any number of events. Small cases may refute such a step, but they never prove it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from symprob.answers.solver import Solver
+from symprob.marking.align import factors
+from symprob.marking.documents.assumptions import Assumed, assumptions
+from symprob.marking.documents.instances import Instances, atoms, is_general
+from symprob.marking.documents.steps import Working
+from symprob.marking.quantities import rewritten
+from symprob.terms.build import ONE, both, conjuncts, multiply, number
+from symprob.terms.clock import patiently
+from symprob.terms.nodes import (
+    Constant,
+    Event,
+    Iterated,
+    Name,
+    Negative,
+    Or,
+    Probability,
+    Ratio,
+    Relation,
+    Run,
+    Span,
+    Symbol,
+    Term,
+    Variable,
+)
+from symprob.terms.problem import Fact, Prove
+from symprob.terms.statements import Disjoint, Independent, Partition
+from symprob.terms.tree import free_symbols, walk
+from symprob.terms.wording import Phrase
+
+SECONDS = 3
+WHOLE_LINE = Span(Negative(Constant("oo")), Constant("oo"))
+NO_PROOF = Phrase(
+    "{relation} holds in a small case, but no proof was found for any number of terms",
+    "{relation} выполняется в малом случае, но доказательство для любого числа членов не найдено",
+    "{relation} 在小规模情形下成立，但未找到对任意项数都成立的证明",
+)
+
+
+def by_summing_out(relation: Relation, instances: Instances) -> Working | None:
+    """The step proved with each sum and product in closed form; None if it is not."""
+    if _hides_an_index(relation):
+        return None
+    closing = _Closing(relation, instances)
+    left, right = relation.left, relation.right
+    closed = Relation(closing.closed(left), relation.operator, closing.closed(right))
+    working = Working((), {}, {}, instances)
+    if closed.left != closed.right or closed.operator not in ("=", "≈", "∝"):
+        holds = working.step(closed, closed.left).status == "holds"
+        if not holds or working.taken:
+            return _term_by_term(relation, instances)
+    working.assumes[:0] = closing.assumes
+    return working
+
+
+def _term_by_term(relation: Relation, instances: Instances) -> Working | None:
+    left, right = relation.left, relation.right
+    if isinstance(left, Iterated) and isinstance(right, Iterated) and replace(left, body=right.body) == right:
+        return by_summing_out(Relation(left.body, "=", right.body), instances) if relation.operator == "=" else None
+    return None
+
+
+def by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
+    """`small` is what a small case had to assume; the same is assumed of all the events. None if there is no proof."""
+    runs = list(dict.fromkeys(_runs(relation)))
+    lifted = tuple(dict.fromkeys(_lifted(statement, runs) for statement in small))
+    # Dots and the signs of sum and product are written for two members or more.
+    sizes = [Relation(size, ">=", number(2)) for run in runs for size in free_symbols(run) & free_symbols(relation)]
+    with patiently(SECONDS):
+        solver = Solver(Fact(0, statement) for statement in dict.fromkeys((*sizes, *lifted)))
+        claim = replace(relation, operator="=") if relation.operator == "≈" else relation
+        if not _hides_an_index(relation) and solver.answer(Prove(claim, line=0)).status == "proved":
+            return lifted
+    return None
+
+
+def _hides_an_index(relation: Relation) -> bool:
+    """`parents(X_i)` is read as one name, though it changes with i."""
+    return any(
+        isinstance(name, Name) and re.search(rf"[_^][({{ ]*{re.escape(over.index.name)}\b", name.name)
+        for over in walk(relation)
+        if isinstance(over, Iterated)
+        for name in walk(over.body)
+    )
+
+
+def _runs(relation: Relation) -> Iterator[Run]:
+    for part in walk(relation):
+        if isinstance(part, Run):
+            yield part
+        elif isinstance(part, Iterated):
+            yield from filter(None, (_run(event, part) for event in walk(part.body)))
+
+
+def _run(member: Term, over: Iterated) -> Run | None:
+    """`A_1..A_n`, for `A_i` with i from 1 to n."""
+    if isinstance(member, Event) and member.index == over.index and isinstance(over.domain, Span):
+        return Run(Event(member.name, over.domain.low), Event(member.name, over.domain.high))
+    return None
+
+
+def _lifted(statement: Term, runs: list[Run]) -> Term:
+    if not isinstance(statement, Independent | Disjoint | Partition):
+        return statement
+    members = statement.members if isinstance(statement, Independent) else statement.events
+    for run in runs:
+        if all(isinstance(member, Event) and member.name.rpartition("_")[0] == run.first.name for member in members):
+            return replace(statement, members=(run,)) if isinstance(statement, Independent) else type(statement)((run,))
+    return statement
+
+
+class _Closing:
+    """Total probability removes a sum, and independence a product. Each is shown for a term that stands for any."""
+
+    def __init__(self, relation: Relation, instances: Instances) -> None:
+        self.instances = instances
+        self.unions = {part for part in walk(relation) if isinstance(part, Or)}
+        self.assumes: list[Term] = []
+
+    def closed(self, term: Term) -> Term:
+        """In plain events. What has no closed form is a symbol, the same wherever it is written the same."""
+
+        def close(part: Term) -> Term | None:
+            if not is_general(part) or isinstance(part, Probability):
+                return self.instances.plain(part)
+            if not isinstance(part, Iterated):
+                return None
+            before = len(self.assumes)
+            found = (self._product if part.operator == "prod" else self._sum)(self.closed(part.body), part)
+            if found is None:
+                del self.assumes[before:]
+            return found or self.instances.named(Symbol, part)
+
+        return rewritten(term, close)
+
+    def _varies(self, term: Term, index: Symbol) -> bool:
+        written = self.instances.restored(term)
+        return index in free_symbols(written) or Event(index.name, index.index) in walk(written)
+
+    def _product(self, body: Term, over: Iterated) -> Term | None:
+        if not isinstance(body, Probability) or (body.given and self._varies(body.given, over.index)):
+            return None
+        if not (run := _run(self.instances.restored(body.event), over)):
+            return None
+        self.assumes.append(Independent((run,), body.given))
+        return Probability(self.instances.event(run), body.given)
+
+    def _sum(self, body: Term, over: Iterated) -> Term | None:
+        above, below = factors(body)
+        varying = [factor for factor in above if self._varies(factor, over.index)]
+        terms = [factor for factor in varying if isinstance(factor, Probability)]
+        cases = [event for event in atoms(*terms) if self._varies(event, over.index)]
+        if terms != varying or len(cases) != 1 or any(self._varies(factor, over.index) for factor in below):
+            return None
+        events = dict.fromkeys(event for term in terms for event in conjuncts(term.event))
+        given = dict.fromkeys(event for term in terms for event in conjuncts(term.given) if event not in events)
+        rest = [event for event in events if event != cases[0]]
+        if cases[0] not in events or cases[0] in atoms(*rest, *given):
+            return None
+        joint = Probability(both(*events), both(*given) if given else None)
+        mild = (each for each in assumptions(joint, multiply(*terms)) if all(isinstance(s, Independent) for s in each))
+        if (needed := next(mild, None)) is None or (covered := self._covered(cases[0], over)) is None:
+            return None
+        self.assumes += needed
+        total = replace(joint, event=both(*rest, *covered)) if rest or covered else ONE
+        top = multiply(*(factor for factor in above if factor not in varying), total)
+        return Ratio(top, multiply(*below)) if below else top
+
+    def _covered(self, case: Term, over: Iterated) -> list[Term] | None:
+        """The event that one of the cases happens, unless it is sure; None if the cases may overlap."""
+        written = self.instances.restored(case)
+        if run := _run(written, over):
+            partly = Or((run,)) in self.unions
+            self.assumes.append((Disjoint if partly else Partition)((run,)))
+            return [self.instances.event(Or((run,)))] * partly
+        if isinstance(written, Relation) and written.operator != "=":
+            return None
+        if not isinstance(over.domain, Variable) and over.domain != WHOLE_LINE:
+            self.assumes.append(Partition((written,)))
+        return []
