@@ -132,6 +132,17 @@ def test_two_unknowns_that_a_symbol_leaves_open():
     assert symprob.derive("P(B or not A)", "P(A | B or A) = p; P(A | B) = 5/7").status == "undetermined"
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        "independent A, B; P(A) = p; P(not B | B) = q",
+        "P(not A) = p; P(not A) = 11/21; P(not A | B) = q; P(B | A) = 1/2",
+    ],
+)
+def test_no_value_comes_of_dividing_by_a_symbol_that_the_facts_make_zero(given):
+    assert symprob.derive("P(B | not B or A or C)", given).status == "undetermined"
+
+
 def test_a_closed_form_is_not_expanded():
     answer = symprob.derive("P(D | T)", "P(D) = p; P(T | D) = s; P(T | not D) = f")
     assert answer.steps[-1].rhs.replace(" * ", " ") == "s p / (s p + f (1 - p))"

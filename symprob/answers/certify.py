@@ -17,17 +17,25 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, factorisation, outcomes
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO, both, conjuncts, negate, probability
+from symprob.terms.clock import patiently
 from symprob.terms.nodes import Relation, Run, Term
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import random_names
+
+PATIENCE = 1.0
 
 
 def certify(verdict: Verdict, engine: Engine) -> list[Term]:
     """Raises Rejected, or returns the conditions that the proofs need beyond the question's being defined."""
     needed: list[Term] = []
     for proof, goal, assumed in _obligations(verdict, engine):
-        needed += check(proof, goal, engine.hypotheses, assumed, partial(engine.entails, assumed=assumed))
+        oracle = partial(engine.entails, assumed=assumed)
+        for condition in check(proof, goal, engine.hypotheses, assumed, oracle):
+            if isinstance(condition, Relation) and condition.operator == "!=":
+                with patiently(PATIENCE):
+                    need(not oracle(Relation(condition.left, "=", condition.right)), "it divides by what is always 0")
+            needed.append(condition)
     needed = list(dict.fromkeys(needed))
     ranges = [condition for condition in needed if not random_names(condition)]
     return [each for each in needed if each in ranges or not (ranges and engine.entails(each, ranges))]

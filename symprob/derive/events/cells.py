@@ -17,6 +17,7 @@ from symprob.algebra.linear import Form, linear_forms, weights
 from symprob.derive.events.deriver import GLANCE, Chains, Deriver
 from symprob.derive.events.known import quantities, unsettled, written_out
 from symprob.derive.events.moves import conjunction
+from symprob.derive.events.plan import ties
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.independence import equations, outcomes
@@ -68,7 +69,9 @@ class Linear:
             chains, value, pairs = found
             value = self.deriver.spelt(value)
             scaled = [(closed_form(Ratio(weight, denominator)), premise) for weight, premise in pairs]
-            if all(self.deriver.holds(c) for weight, _ in scaled for c in conditions(weight) if not quantities(c)):
+            # Before it is joined with the denominator, a weight shows which formula in the symbols it divides by.
+            needed = [c for weight, _ in (*pairs, *scaled) for c in conditions(weight) if not quantities(c)]
+            if all(map(self.deriver.holds, needed)):
                 return (*dict.fromkeys((*lemmas, *chains)), _concluded(writer, "=", value, scaled))
         return None
 
@@ -156,6 +159,9 @@ class Linear:
                     arguments = (quantity.event, quantity.given or SURE, *given)
                     formula = find_law(law).instance(self.deriver.context, *arguments).right
                     rewrites.append(Rewrite(law, arguments, quantity, formula))
+            tied: dict[Chain, None] = {}
+            rewrites += ties(writer.line, self.deriver.knowledge.values, tied)
+            lemmas += tied
             if not rewrites:
                 return writer, tuple(lemmas)
             writer.rewrite(*rewrites)
