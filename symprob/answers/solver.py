@@ -139,7 +139,7 @@ def _is_over_a_run(term: Term) -> bool:
 
 def _kinds(terms: Iterable[Term]) -> set[str]:
     kinds = {"events"}
-    for term in (inner for outer in terms for inner in walk(outer)):
+    for term in {inner for outer in terms for inner in walk(outer)}:
         match term:
             case Variable(_, None) | Joint() | Network():
                 kinds.add("finite")

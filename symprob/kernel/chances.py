@@ -5,17 +5,20 @@ Each function returns the name of its law and the formula, or None if it does no
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count
+from functools import lru_cache
+from itertools import compress, count
+from types import NoneType
+from typing import Any, cast
 
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import COMPARISONS, NotRational, constant
 from symprob.algebra.tables import picker
 from symprob.kernel.factors import interventions
 from symprob.kernel.families import masses, multinomial, next_draw, support, whole
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.rows import Row, literal, only_value
-from symprob.kernel.variables import Outcome, happening, has_value, table_total, value_at, values_of
+from symprob.kernel.variables import Outcome, happening, has_value, summed, table_total, value_at, values_of
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
@@ -35,6 +38,7 @@ from symprob.terms.nodes import (
     Statistic,
     Symbol,
     Term,
+    Variable,
 )
 from symprob.terms.statements import Distributed, Joint, Value
 from symprob.terms.tree import random_names, substitute
@@ -238,13 +242,29 @@ def table_of(hypotheses: Hypotheses, *terms: Term | None) -> Joint | None:
 
 def cells(table: Joint, event: Term) -> list[Term]:
     """The weights of the rows in the event."""
+    return list(compress(table.weights, rows_in(table, event)))
+
+
+def rows_in(table: Joint, event: Term) -> Iterable[bool]:
+    """Whether each row is in the event."""
+    each = [_rows_in(table, part) for part in conjuncts(event)]
+    return map(all, zip(*each, strict=True)) if each else [True] * len(table.rows)
+
+
+@lru_cache(maxsize=8)
+def _rows_in(table: Joint, event: Term) -> list[bool]:
     names = random_names(event)
-    shorter = picker(table.variables, names)
-    keys = list(map(shorter, table.rows))
-    if any(None in key for key in keys):
+    keys = list(map(picker(table.variables, names), table.rows))
+    types = {type(cell) for key in keys for cell in key}
+    if NoneType in types:
         raise NotRational(event)
+    match event:
+        case Relation(Variable(), sign, right) if sign in COMPARISONS and str not in types:
+            if (bound := constant(right)) is not None:
+                compare, (above, below) = COMPARISONS[sign], bound.as_integer_ratio()
+                return [compare(cell.numerator * below, above * cell.denominator) for (cell,) in cast(Any, keys)]
     inside = {key for key in set(keys) if value_at(event, dict(zip(names, key, strict=True)))}
-    return [weight for key, weight in zip(keys, table.weights, strict=True) if key in inside]
+    return [key in inside for key in keys]
 
 
 def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formula:
@@ -260,8 +280,7 @@ def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formu
     if quantity.name != "count" or table.kind == "joint":
         return None
     weights = cells(table, both(*quantity.arguments, quantity.given))
-    value = constant(add(*weights)) if table.file or len(weights) > FEW_TERMS else None
-    return "count", add(*weights) if value is None else number(value)
+    return "count", summed(weights) if table.file or len(weights) > FEW_TERMS else add(*weights)
 
 
 def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
@@ -269,7 +288,7 @@ def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     table = table_of(hypotheses, quantity)
     if table is None or table.kind == "joint" or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
         return None
-    counts = [constant(add(*cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))]
+    counts = [constant(summed(cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))]
     return None if counts[0] is None or not counts[1] else ("share", Ratio(number(counts[0]), number(counts[1])))
 
 

@@ -47,7 +47,7 @@ def domains(facts: Sequence[Fact]) -> dict[Term, Sequence[Value]]:
     for table in (fact.statement for fact in facts if isinstance(fact.statement, Joint)):
         for position, variable in enumerate(table.variables):
             if variable not in found:
-                column = dict.fromkeys(row[position] for row in table.rows)
+                column = (row[position] for row in table.rows)
                 found[variable] = ordered(simplest(value) for value in column if value is not None)
     if lines:
         _add_distributed(found, lines, [f.statement for f in facts])

@@ -13,7 +13,7 @@ from operator import or_
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.independence import fixed_by
-from symprob.kernel.rows import Row, Source, Structure, only_value
+from symprob.kernel.rows import Row, Source, Structure, literal, only_value
 from symprob.kernel.variables import Outcome, assignments, value_at
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Event, Not, Record, Term, Values, Variable
@@ -132,6 +132,8 @@ class Factorisation:
         return self._exact[row]
 
     def _settles(self, row: Row) -> bool:
+        if all(map(literal, conjuncts(row.given))):
+            return True
         names = random_names(row.given)
         fixed = {fixed_by(self.hypotheses, part) for part in conjuncts(row.given)}
         if all(name in fixed or name in row.bare for name in names):

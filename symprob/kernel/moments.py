@@ -5,25 +5,20 @@ Each function returns the name of its law and the formula, or None if it does no
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.algebra.tables import picker
-from symprob.kernel.chances import FEW_TERMS, Formula, row_under, table_of
-from symprob.kernel.families import support
+from symprob.kernel.chances import FEW_TERMS, Formula, row_under
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.totals import SCORE, independent_rows, score_at, successes, summands
-from symprob.kernel.variables import put_in, range_of, settled, unrolled, value_at
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
-from symprob.terms.clock import seconds_left
+from symprob.kernel.variables import put_in, settled, size_key, unrolled, value_at
+from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
-    Constant,
-    Do,
     Family,
     If,
     Named,
@@ -36,7 +31,6 @@ from symprob.terms.nodes import (
     Run,
     Span,
     Statistic,
-    Sum,
     Symbol,
     Term,
     Values,
@@ -44,7 +38,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.statements import Distributed
-from symprob.terms.tree import children, free_symbols, is_event, kinds, random_names, substitute, walk
+from symprob.terms.tree import children, is_event, random_names, substitute, walk
 
 TWO = number(2)
 
@@ -103,30 +97,6 @@ def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
         return None
     pairs = [(settled(put_in(statistic.arguments[0], {names[0]: v})), weight) for v, weight in rows[0].items()]
     return "row-mean", add(*(value if weight == ONE else multiply(value, weight) for value, weight in pairs))
-
-
-def by_average(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
-    """A mean over a table of counts: the total of the rows that meet the condition, over their number."""
-    table = table_of(hypotheses, statistic)
-    if statistic.name != "E" or not is_plain(statistic) or Do in kinds(statistic) or not table or table.kind == "joint":
-        return None
-    names, (quantity,) = random_names(statistic), statistic.arguments
-    shorter, given = picker(table.variables, names), both(statistic.given)
-    counts = {weight: score_at(weight, {}) for weight in set(table.weights)}
-    totals: defaultdict[int, int] = defaultdict(int)
-    size: Fraction | int = 0
-    for place, (key, weight) in enumerate(zip(map(shorter, table.rows), table.weights, strict=True)):
-        if not place % 4096:
-            seconds_left()
-        if any(cell is None for cell in key):
-            return None
-        outcome = dict(zip(names, key, strict=True))
-        if (count := counts[weight]) and (statistic.given is None or value_at(given, outcome)):
-            value = score_at(quantity, outcome)
-            totals[value.denominator * count.denominator] += value.numerator * count.numerator
-            size += count
-    total = sum((Fraction(above, below) for below, above in totals.items()), Fraction(0))
-    return ("average", Ratio(spelt(total, decimals=True), spelt(Fraction(size), decimals=True))) if size else None
 
 
 def _multiple(term: Term) -> tuple[Term, Term] | None:
@@ -234,64 +204,6 @@ def by_symmetry(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     return None
 
 
-def by_least_squares(hypotheses: Hypotheses, call: Call) -> Formula:
-    """The mean is the guess with the least squared error, when the guess is free."""
-    match call:
-        case Call("argmin", (Statistic("E", (Power(Sum((first, Negative(second))), exponent),), given), guess)):
-            quantity = second if first == guess else first if second == guess else guess
-            free = guess not in hypotheses.symbols.union(*map(free_symbols, (quantity, both(given))))
-            if exponent == TWO and isinstance(guess, Symbol) and free:
-                return "least-squares", Statistic("E", (quantity,), given)
-    return None
-
-
-def choices(hypotheses: Hypotheses, call: Call) -> dict[Term, Term]:
-    """The objective of argmin or argmax at each choice; empty unless the choices can be listed.
-
-    They are in the call, or in a fact. A guess that is only ever compared with a variable is one of its values.
-    """
-    if call.name not in ("argmin", "argmax"):
-        return {}
-    objective, over = call.arguments
-    symbol = over.left if isinstance(over, Relation) else over
-    said = [claim for claim in (over, *hypotheses.claims) if symbol in free_symbols(claim) and claim != symbol]
-    said = [claim for claim in said if claim != Relation(symbol, "in", Constant("integers"))]
-    match said:
-        case [Relation(left, "in", Values() | Span() as listed)] if left == symbol:
-            values = support(listed)
-        case []:
-            guessed = {
-                term: term.right if term.left == symbol else term.left
-                for term in walk(objective)
-                if isinstance(term, Relation) and term.operator in ("=", "!=") and symbol in (term.left, term.right)
-            }
-            if len(set(guessed.values())) != 1 or symbol in walk(substitute(objective, dict.fromkeys(guessed, ZERO))):
-                return {}
-            values = range_of(hypotheses.diagram.domains, guessed.popitem()[1])
-        case _:
-            return {}
-    return {value_term(value): substitute(objective, {symbol: value_term(value)}) for value in values}
-
-
-def optimum(hypotheses: Hypotheses, call: Call, formula: Term) -> Term:
-    """Where the formula is least or greatest, within what the facts say of the symbol. Raises NotRational."""
-    from symprob.algebra.calculus.inequalities import Unsolved
-    from symprob.algebra.calculus.optima import maximum
-    from symprob.algebra.calculus.scope import scope
-
-    symbol = call.arguments[1]
-    said = tuple(claim for claim in hypotheses.claims if symbol in free_symbols(claim))
-    if not isinstance(symbol, Symbol) or random_names(formula, *said) or free_symbols(formula) - {symbol}:
-        raise NotRational(call)
-    try:
-        found = maximum(scope(said), formula if call.name == "argmax" else Negative(formula), symbol, False)
-    except Unsolved:
-        raise NotRational(call) from None
-    if found.needs:
-        raise NotRational(call)
-    return found.place
-
-
 def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
     """The option with the highest score, or all that tie."""
     top = max(scores)
@@ -345,10 +257,15 @@ def from_distribution(statistic: Statistic | Probability, quantity: Term, distri
         return "most-probable", best([value for value, _ in pairs], weights)
     if statistic.name not in ("median", "quantile"):
         return None
+    place = least_reaching(statistic, [(score_at(v, {}), w) for (v, _), w in zip(pairs, weights, strict=True)])
+    return "least-reaching", spelt(Fraction(place), in_decimals(distribution.values))
+
+
+def least_reaching(statistic: Statistic, weighted: Sequence[tuple[Fraction | int, Fraction | int]]) -> Fraction | int:
+    """The median or quantile of values with positive weights."""
     level = Fraction(1, 2) if statistic.name == "median" else constant(statistic.arguments[1])
-    places = [place for value, _ in pairs if (place := constant(value)) is not None]
-    if level is None or not 0 <= level <= 1 or len(places) < len(pairs):
+    if level is None or not 0 <= level <= 1:
         raise NotRational(statistic)
-    ordered = sorted(range(len(pairs)), key=places.__getitem__)
-    reached = accumulate(weights[i] for i in ordered)
-    return "least-reaching", next(pairs[i][0] for i, total in zip(ordered, reached, strict=True) if total >= level)
+    ordered = sorted(weighted, key=lambda pair: size_key(pair[0]))
+    reached = list(accumulate(weight for _, weight in ordered))
+    return ordered[bisect_left(reached, level * reached[-1])][0]

@@ -17,7 +17,7 @@ from symprob.kernel.families import choose, compositions, whole
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.rows import Masses, literal
-from symprob.kernel.variables import Outcome, unrolled, value_at
+from symprob.kernel.variables import Outcome, summed, unrolled, value_at
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, number
 from symprob.terms.nodes import (
     Call,
@@ -193,8 +193,7 @@ def _scores(name: Term, term: Term, row: Masses) -> Mapping[Fraction | int, Term
 
 
 def merged(weights: list[Term]) -> Term:
-    value = constant(add(*weights)) if len(weights) > 1 else None
-    return add(*weights) if value is None else number(value)
+    return summed(weights) if len(weights) > 1 else add(*weights)
 
 
 def whole_weights(weights: Sequence[Term]) -> list[int]:

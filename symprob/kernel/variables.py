@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import islice, product
 from math import prod
 from typing import TYPE_CHECKING
@@ -11,6 +13,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.diagram import MOST_OUTCOMES, OTHER, TOO_MANY
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
+from symprob.kernel.conditions import conditions
 from symprob.kernel.families import is_joint, masses, sequences, simplest, support
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract, value_term
 from symprob.terms.build import probability as P
@@ -97,7 +100,7 @@ def _irrational_truth(statement: Term) -> bool:
         raise NotRational(statement)
     from symprob.algebra.exact import decided
 
-    if (holds := decided(statement)) is None:
+    if not all(map(decided, conditions(statement))) or (holds := decided(statement)) is None:
         raise NotRational(statement)
     return holds
 
@@ -143,7 +146,13 @@ def range_of(known: Domains, term: Term) -> Sequence[Value]:
 def ordered(values: Iterable[Value]) -> Sequence[Value]:
     """Each once: numbers by size, and words as they came."""
     found = tuple(dict.fromkeys(values))
-    return found if any(isinstance(value, str) for value in found) else tuple(sorted(found))
+    numbers = [value for value in found if not isinstance(value, str)]
+    return tuple(sorted(numbers, key=size_key)) if len(numbers) == len(found) else found
+
+
+def size_key(value: Fraction | int) -> tuple[int, Fraction | int]:
+    """Fractions are slow to compare, so a whole number goes first and settles nearly every pair."""
+    return (value.numerator << 32) // value.denominator, value
 
 
 def parents_of(line: Distributed) -> tuple[Term, ...]:
@@ -210,9 +219,14 @@ def _row(known: Domains, variables: Sequence[Term], distribution: Term, given: T
             yield Relation(P(has_value(variable, value), given), "=", row.get(value, ZERO))
 
 
+def summed(weights: Sequence[Term]) -> Term:
+    """A number if they all are. A million rows have few different weights."""
+    total = add(*(multiply(number(times), weight) for weight, times in Counter(weights).items()))
+    return add(*weights) if (value := constant(total)) is None else number(value)
+
+
 def table_total(table: Joint) -> Term:
-    total = add(*table.weights)
-    return total if (value := constant(total)) is None else number(value)
+    return summed(table.weights)
 
 
 def _cells(known: Domains, table: Joint) -> Iterator[Relation]:

@@ -23,7 +23,8 @@ def value_of(text: str) -> Value:
     """A cell of a file: a number if it is written as one, and else a label."""
     if len(text) > 100 or not _NUMERAL.fullmatch(text):
         return text
-    return simplest(Fraction(Decimal(text)))
+    above, below = Decimal(text).as_integer_ratio()
+    return above if below == 1 else Fraction(above, below)
 
 
 def simplest(value: Fraction) -> Fraction | int:

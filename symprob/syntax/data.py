@@ -87,6 +87,8 @@ def _gist(label: str) -> str:
 
 
 def _value(cell: str) -> Value | None:
+    if not isinstance(value := value_of(cell), str):
+        return value
     text = _clean(cell)
     digits = plain(text)
     if _DECIMAL_COMMA.fullmatch(digits) and not _GROUPED.fullmatch(digits):

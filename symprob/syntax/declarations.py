@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from lark import Tree
@@ -16,10 +17,12 @@ from symprob.syntax.trees import (
     bare,
     braced,
     descendants,
+    first,
     inside,
     is_name,
     items,
     kind,
+    last,
     refusal,
     sides,
     touching,
@@ -28,6 +31,8 @@ from symprob.syntax.typer import Typer
 from symprob.terms.build import number
 from symprob.terms.nodes import Label, Name, Run, Span, Symbol, Term, Values, Variable
 from symprob.terms.statements import Value
+
+_INDEXED = re.compile(r"\.\.|_\s*[(\[{]")
 
 Loop = tuple[Symbol, Term]
 """An index, and the range with a symbolic end that it runs over."""
@@ -145,6 +150,8 @@ class Declarations:
     def _find_stems(self, statements: list[Node]) -> None:
         """`B_j` is the j-th of the `B`s if `B` has an index in a range, a sum or a `for` anywhere."""
         for statement in statements:
+            if not _INDEXED.search(self.typer.source[first(statement).start_pos : last(statement).end_pos]):
+                continue
             nodes = list(descendants(statement))
             ranged = [node for node in nodes if kind(node) == "comparison" and kind(node.children[2]) == "span"]
             indices = {node.children[0] for node in ranged if kind(node.children[0]) == "NAME"}

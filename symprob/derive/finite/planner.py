@@ -20,6 +20,7 @@ from symprob.terms.build import SURE, ZERO, both, conjuncts, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
+    And,
     Call,
     Do,
     Iterated,
@@ -87,7 +88,7 @@ def worked_out(term: Term) -> Term:
         return Weights(term.values, tuple(map(worked_out, term.weights)))
     if (value := constant(term)) is not None:
         return number(value)
-    if isinstance(term, Label | Values) or random_names(term):
+    if isinstance(term, And | Label | Values) or random_names(term):
         return term
     from symprob.algebra.closed import closed_form
 

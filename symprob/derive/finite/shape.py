@@ -83,8 +83,9 @@ class Shape:
             self._demand(source, *(Relation(weight, ">=", ZERO) for weight in set(table.weights)))
             self._demand(source, Relation(table_total(table), *(("=", ONE) if table.kind == "joint" else (">", ZERO))))
             self._note_total(source, SURE)
-            for variable, column in zip(table.variables, zip(*table.rows, strict=True), strict=True):
-                if not set(column) <= {None, *known[variable]}:
+            listed = {claim.left for claim in self.structure.loose if isinstance(claim, Relation)}
+            for place, variable in enumerate(table.variables):
+                if variable in listed and not {row[place] for row in table.rows} <= {None, *known[variable]}:
                     raise Misshapen
         elif (key := (*source.rows, *(known.get(name) for name in source.names))) not in self._seen:
             self._seen.add(key)

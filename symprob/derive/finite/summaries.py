@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.derive.finite.planner import Planner, Try, atoms
 from symprob.derive.finite.probabilities import Moves
 from symprob.derive.finite.survey import above, direct, listable, row_cases
-from symprob.kernel import chances, moments
+from symprob.kernel import chances, decisions, moments, samples
 from symprob.kernel.laws.variables import applied, is_number
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.totals import summands
@@ -54,7 +54,8 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
             yield Try(planner.by(atom, "each-value", atom), lenient=True)
         case Call():
             yield _best_choice(planner, atom)
-            yield Try(direct(planner, moments.by_least_squares, atom), lenient=True)
+            yield Try(direct(planner, decisions.by_least_squares, atom), lenient=True)
+            yield _least_absolute(planner, atom)
             yield _best_number(planner, atom)
         case Statistic(name) if is_number(atom) and name in STATISTICS:
             yield from STATISTICS[name](planner, atom)
@@ -66,7 +67,7 @@ def _outcomes(planner: Planner, *terms: Term) -> int:
 
 def _best_choice(planner: Planner, call: Call) -> Try:
     try:
-        objectives = list(moments.choices(planner.hypotheses, call).values())
+        objectives = list(decisions.choices(planner.hypotheses, call).values())
     except NotRational:
         return Try(None)
     if not objectives or not all(planner.solve(atom) for objective in objectives for atom in atoms(objective)):
@@ -77,8 +78,19 @@ def _best_choice(planner: Planner, call: Call) -> Try:
     if len(values) < len(worked):
         return Try(None)
     scores = values if call.name == "argmax" else [-value for value in values]
-    best = moments.best(list(moments.choices(planner.hypotheses, call)), scores)
+    best = moments.best(list(decisions.choices(planner.hypotheses, call)), scores)
     return Try(Rewrite("best-choice", (call, *worked), call, best), tuple(chain for each in chains for chain in each))
+
+
+def _least_absolute(planner: Planner, call: Call) -> Try:
+    if (listed := decisions.absolute_error(planner.hypotheses, call)) and planner.solve(listed):
+        chains = tuple(planner.lemma(listed))
+        weights = chains[-1].end
+        assert isinstance(weights, Weights)
+        with suppress(NotRational):
+            place = decisions.medians(call.arguments[1], weights)
+            return Try(Rewrite("least-absolute", (call, chains[-1].conclusion), call, place), chains)
+    return Try(None)
 
 
 def _best_number(planner: Planner, call: Call) -> Try:
@@ -87,7 +99,7 @@ def _best_number(planner: Planner, call: Call) -> Try:
         return Try(None)
     chains = tuple(planner.lemma(objective))
     with suppress(NotRational):
-        place = moments.optimum(planner.hypotheses, call, chains[-1].end)
+        place = decisions.optimum(planner.hypotheses, call, chains[-1].end)
         return Try(Rewrite("best-number", (call, chains[-1].conclusion), call, place), chains)
     return Try(None)
 
@@ -105,7 +117,7 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
     table = chances.table_of(planner.hypotheses, statistic)
     if table and table.file:
         by_moments = None if statistic.name == "E" else planner.by(statistic, _by_definition(statistic), statistic)
-        yield Try(by_moments or direct(planner, moments.by_average, statistic), lenient=True)
+        yield Try(by_moments or direct(planner, samples.by_average, statistic), lenient=True)
     if observed and _has_formula(planner, statistic):
         yield Try(direct(planner, moments.by_family, statistic))
     if observed and listable(planner, statistic.given):
@@ -208,6 +220,7 @@ def _from_distribution(planner: Planner, statistic: Statistic | Probability, qua
 
 
 def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    yield Try(direct(planner, samples.by_rank, statistic))
     if statistic.name != "median" or len(statistic.arguments) == 1:
         yield _from_distribution(planner, statistic, moments.summarised(statistic))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel import chances, moments, totals, trials
+from symprob.kernel import chances, decisions, moments, samples, totals, trials
 from symprob.kernel.chances import Formula
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
@@ -47,7 +47,15 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     ),
     "each-case": (find_law("total-probability").title, (chances.by_each_case,)),
     "row-mean": (EXPECTATION, (moments.by_values,)),
-    "average": (Phrase("average over the rows", "среднее по наблюдениям", "各行的平均值"), (moments.by_average,)),
+    "average": (Phrase("average over the rows", "среднее по наблюдениям", "各行的平均值"), (samples.by_average,)),
+    "rank": (
+        Phrase(
+            "the first of the sorted rows to reach the level",
+            "первое из упорядоченных наблюдений, достигающее уровня",
+            "排序后首个达到该水平的观测值",
+        ),
+        (samples.by_rank,),
+    ),
     "second-moment": (
         Phrase("the variance plus the mean squared", "дисперсия плюс квадрат среднего", "方差加均值的平方"),
         (moments.by_family,),
@@ -58,7 +66,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     ),
     "least-squares": (
         Phrase("the mean has the least squared error", "среднее минимизирует квадрат ошибки", "均值使平方误差最小"),
-        (moments.by_least_squares,),
+        (decisions.by_least_squares,),
     ),
     "hands": (
         Phrase("counting equally likely selections", "подсчёт равновозможных выборок", "等可能取法的计数"),
@@ -273,13 +281,22 @@ def best_number(context: Context, call: Call, worked: Relation) -> Relation:
     objective, symbol = call.arguments
     need(call.name in ("argmin", "argmax") and isinstance(symbol, Symbol), "that is no optimum over a number")
     need(worked in context.lemmas and (worked.left, worked.operator) == (objective, "="), "that has not been derived")
-    return Relation(call, "=", moments.optimum(context.hypotheses, call, worked.right))
+    return Relation(call, "=", decisions.optimum(context.hypotheses, call, worked.right))
+
+
+@law("least-absolute", Phrase("a median has the least absolute error", "медиана минимизирует модуль ошибки",
+                              "中位数使绝对误差最小"))  # fmt: skip
+def least_absolute(context: Context, call: Call, premise: Relation) -> Relation:
+    listed = decisions.absolute_error(context.hypotheses, call)
+    need(premise in context.lemmas and (premise.left, premise.operator) == (listed, "="), "that has not been derived")
+    assert isinstance(premise.right, Weights)
+    return Relation(call, "=", decisions.medians(call.arguments[1], premise.right))
 
 
 @law("best-choice", Phrase("comparing the choices", "сравниваем варианты", "比较各个选择"))
 def best_choice(context: Context, call: Call, *worked: Relation) -> Relation:
     """Each lemma gives the objective at one choice."""
-    options = moments.choices(context.hypotheses, call)
+    options = decisions.choices(context.hypotheses, call)
     need(options and [lemma.left for lemma in worked] == list(options.values()), "a choice is missing")
     known = all(lemma.operator == "=" and (lemma in context.lemmas or lemma.left == lemma.right) for lemma in worked)
     values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
