@@ -106,7 +106,7 @@ EVENTS = [
     *("A = 1 and B = 2 and C = 0", "exactly 1 of (A = 1, B = 1, C = 1)"),
     "exactly 1 of (A = 1, B = 1, C = 1) and exactly 1 of (A = 2, B = 2, C = 2)",
 ]
-NUMBERS = ["A", "B", "C", "A^2", "A + B + C", "2 A - 3 B", "-2 A + 1", "A B"]
+NUMBERS = ["A", "B", "C", "A^2", "A + B + C", "2 A - 3 B", "-2 A + 1", "A B", "if A > B then 1 else 0"]
 CONDITIONS = ["", " | A = 1", " | B = 1", " | A + B + C = 3", " | A > 0"]
 QUANTITIES = [
     *(f"P({event}{given})" for event in EVENTS for given in CONDITIONS),

@@ -238,7 +238,10 @@ class Diagram:
             if depth == len(names):
                 if OTHER in outcome.values() and not self._names_values(event):
                     return self._name(event)
-                return int(truth(event, lookup))
+                try:
+                    return int(truth(event, lookup))
+                except ZeroDivisionError:
+                    return self._name(event)
             seconds_left()
             branches = []
             for value in self.values(names[depth]):

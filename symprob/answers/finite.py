@@ -223,8 +223,11 @@ class Finite(Engine):
 
 def _needs(term: Term) -> list[Term]:
     """What it takes for the term to be defined. E[X / Y | B] needs P(Y = 0 | B) = 0."""
-    statistics = (part for part in walk(term) if isinstance(part, Statistic))
-    pairs = ((c, part.given) for part in statistics for c in conditions(Values(part.arguments)) if is_pointwise(c))
+    inner: list[tuple[Term, Term | None]] = [
+        (Values(t.arguments), t.given) for t in walk(term) if isinstance(t, Statistic)
+    ]
+    inner += [(t.event, t.given) for t in walk(term) if isinstance(t, Probability) and isinstance(t.event, Relation)]
+    pairs = ((c, given) for quantity, given in inner for c in conditions(quantity) if is_pointwise(c))
     surely = [Relation(Probability(negate(condition), given), "=", ZERO) for condition, given in pairs]
     return [*(condition for condition in conditions(term) if not is_pointwise(condition)), *surely]
 

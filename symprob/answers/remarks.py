@@ -11,6 +11,7 @@ from symprob.algebra.graphs import ancestors, open_path
 from symprob.answers.verdicts import Table
 from symprob.derive.finite.planner import Planner
 from symprob.derive.finite.survey import above
+from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import fixed_by
 from symprob.kernel.proof import Proof
@@ -100,7 +101,8 @@ def counted(hypotheses: Hypotheses, proof: Proof) -> Iterator[Sentence]:
         space = equally_likely(hypotheses, quantity) if isinstance(quantity, Probability) else None
         if space and isinstance(quantity, Probability) and space.condition == SURE and len(space.ranges) > 1:
             ranges = dict(space.ranges)
-            if prod(map(len, ranges.values())) <= MOST_LISTED and 0 < space.count(quantity.event) <= MOST_SHOWN:
+            listed = prod(map(len, ranges.values())) <= MOST_LISTED and not conditions(quantity.event)
+            if listed and 0 < space.count(quantity.event) <= MOST_SHOWN:
                 found = favourable(ranges, both(quantity.event, space.allowed))
                 outcomes = tuple(OUTCOME(values=Listed(tuple(map(value_term, values)))) for values in found)
                 yield OUTCOMES(

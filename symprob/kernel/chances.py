@@ -234,6 +234,12 @@ def urn_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> dict[Va
     return dict(masses(distribution.urn)) if isinstance(distribution, Draws) else None
 
 
+def common_urn(hypotheses: Hypotheses, names: Sequence[Term], given: Term | None) -> dict[Value, Term] | None:
+    """The urn that all the names are drawn from together."""
+    urn = urn_under(hypotheses, names[0], given) if names else None
+    return urn if urn and set(names) <= set(hypotheses.factorisation.structure.sources[names[0]].names) else None
+
+
 def table_of(hypotheses: Hypotheses, *terms: Term | None) -> Joint | None:
     """The table that has a column for every name in the terms."""
     names = set(random_names(*terms))

@@ -11,10 +11,10 @@ from fractions import Fraction
 from itertools import accumulate
 
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.chances import FEW_TERMS, Formula, row_under
+from symprob.kernel.chances import FEW_TERMS, Formula, common_urn, row_under
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
-from symprob.kernel.totals import SCORE, independent_rows, score_at, successes, summands
+from symprob.kernel.totals import SCORE, independent_rows, merged, score_at, successes, summands
 from symprob.kernel.variables import put_in, settled, size_key, unrolled, value_at
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
@@ -120,14 +120,36 @@ def _scaled(factor: Term, term: Term) -> Term:
     return Negative(term) if factor == Negative(ONE) else multiply(factor, term)
 
 
-def _alike(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> bool:
-    """Whether the terms are one function of variables that are independent and have one distribution."""
+def _one_shape(terms: list[Term]) -> bool:
+    """Whether the terms are one function, each of a variable of its own."""
     names = random_names(*terms)
     if len(names) != len(terms) or any(random_names(t) != [name] for name, t in zip(names, terms, strict=True)):
         return False
-    rows = independent_rows(hypotheses, names, given)
-    shapes = {substitute(term, {name: SCORE}) for name, term in zip(names, terms, strict=True)}
-    return rows is not None and len(shapes) == 1 and all(row == rows[0] for row in rows)
+    return len({substitute(term, {name: SCORE}) for name, term in zip(names, terms, strict=True)}) == 1
+
+
+def _alike(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> bool:
+    """Whether the terms are independent and have one distribution."""
+    rows = independent_rows(hypotheses, random_names(*terms), given) if _one_shape(terms) else None
+    return rows is not None and all(row == rows[0] for row in rows)
+
+
+def _urn_size(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> Term | None:
+    """If the terms are one function of draws from one urn."""
+    urn = common_urn(hypotheses, random_names(*terms), given) if _one_shape(terms) else None
+    return merged(list(urn.values())) if urn else None
+
+
+def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean of `if A then 1 else 0` is P(A)."""
+    quantity = statistic.arguments[0]
+    while isinstance(quantity, Named):
+        quantity = quantity.definition
+    if not (isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO) and is_plain(statistic)):
+        return None
+    chance = Probability(quantity.condition, statistic.given)
+    formula = {"E": chance, "Var": multiply(chance, subtract(ONE, chance))}.get(statistic.name)
+    return ("indicator", formula) if formula else None
 
 
 def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
@@ -155,6 +177,10 @@ def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
         return law, quantity if name == "E" else ZERO
     if len(terms) > 2 and _alike(hypotheses, terms, given):
         return f"iid-{name}", multiply(number(len(terms)), of(terms[0]))
+    if len(terms) > 2 and (size := _urn_size(hypotheses, terms, given)):
+        count = number(len(terms))
+        correction = [Ratio(subtract(size, count), subtract(size, ONE))] * (name == "Var")
+        return f"draws-{name}", multiply(count, of(terms[0]), *correction)
     if len(terms) > 1 and (name == "E" or len(random) == 1):
         return law, add(*map(of, terms if name == "E" else random))
     if len(terms) > 1:

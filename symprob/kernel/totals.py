@@ -12,7 +12,7 @@ from operator import le, mul
 
 from symprob.algebra.counting import Ways, convolution
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.chances import FEW_TERMS, Formula, row_under, under_distribution, urn_under
+from symprob.kernel.chances import FEW_TERMS, Formula, common_urn, row_under, under_distribution
 from symprob.kernel.families import choose, compositions, whole
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
@@ -147,8 +147,7 @@ def _kinds(
 ) -> dict[tuple[Fraction | int, ...], Term] | None:
     """An urn's items by what they add to each total, if each total treats all the same draws alike."""
     names = random_names(*totals[0])
-    urn = urn_under(hypotheses, names[0], given)
-    if urn is None or not set(names) <= set(hypotheses.factorisation.structure.sources[names[0]].names):
+    if (urn := common_urn(hypotheses, names, given)) is None:
         return None
     columns = []
     for terms in totals:

@@ -14,7 +14,7 @@ from math import perm, prod
 
 from symprob.algebra.counting import distinct_sequences, patterns
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.chances import FEW_TERMS, Formula, unused_index, urn_under
+from symprob.kernel.chances import FEW_TERMS, Formula, common_urn, unused_index
 from symprob.kernel.families import powers
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.totals import SCORE, counted_totals, independent_rows, merged, score_at, tally, whole_weights
@@ -66,8 +66,8 @@ def equally_likely(hypotheses: Hypotheses, quantity: Probability) -> Space | Non
     background = [p for p in conjuncts(quantity.given) if isinstance(p, Do) or above.issuperset(random_names(p))]
     inside = both(*(part for part in conjuncts(quantity.given) if part not in background))
     names = random_names(quantity.event, inside)
-    if urn := names and urn_under(hypotheses, names[0], both(*background)):
-        if set(map(constant, urn.values())) != {1} or not set(names) <= set(structure.sources[names[0]].names):
+    if urn := common_urn(hypotheses, names, both(*background)):
+        if set(map(constant, urn.values())) != {1}:
             return None
         return Space(tuple((name, tuple(urn)) for name in names), AllDifferent(tuple(names)), inside)
     rows = independent_rows(hypotheses, names, both(*background))
@@ -133,11 +133,12 @@ def _compared_with(event: Term) -> set[Value]:
 
 
 def by_extreme(hypotheses: Hypotheses, quantity: Probability) -> Formula:
-    """The greatest of independent variables is at most m when each is; the least is at least m when each is."""
+    """The greatest of independent variables, or of draws, is at most m when each is; and the least likewise."""
     calls = {t for t in walk(quantity.event) if isinstance(t, Call) and t.name in ("min", "max") and random_names(t)}
     if len(calls) != 1 or list((call := calls.pop()).arguments) != random_names(quantity.event):
         return None
-    test, rows = substitute(quantity.event, {call: SCORE}), independent_rows(hypotheses, call.arguments, quantity.given)
+    test, urn = substitute(quantity.event, {call: SCORE}), common_urn(hypotheses, call.arguments, quantity.given)
+    rows = [urn] if urn else independent_rows(hypotheses, call.arguments, quantity.given)
     if not rows or random_names(test) != [SCORE] or any(isinstance(value, str) for row in rows for value in row):
         return None
     values = sorted({value for row in rows for value in row}, reverse=call.name == "min")
@@ -149,6 +150,10 @@ def by_extreme(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         factors = Counter(merged([row[value] for value in values[:size] if value in row]) for row in rows)
         return ONE if size == len(values) else multiply(*powers(*factors.items()))
 
+    if urn:
+        sizes = (merged([urn[value] for value in values[:size]]) for size in (places[-1] + 1, places[0], len(values)))
+        most, fewer, total = (Call("binomial", (size, number(len(call.arguments)))) for size in sizes)
+        return "hands", Ratio(subtract(most, fewer) if places[0] else most, total)
     within = all_among(places[-1] + 1)
     return "extreme", subtract(within, all_among(places[0])) if places[0] else within
 
@@ -160,8 +165,8 @@ def by_difference(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         event = event.definition
     if not isinstance(event, AllDifferent) or list(event.variables) != random_names(event):
         return None
-    names, sources = event.variables, hypotheses.factorisation.structure.sources
-    if (urn := urn_under(hypotheses, names[0], quantity.given)) and set(names) <= set(sources[names[0]].names):
+    names = event.variables
+    if urn := common_urn(hypotheses, names, quantity.given):
         counts = [int(score_at(count, {})) for count in urn.values()]
         return "all-different", Ratio(
             number(distinct_sequences(counts, len(names))), number(perm(sum(counts), len(names)))

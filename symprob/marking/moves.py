@@ -217,11 +217,11 @@ class Moves:
     def _for_variables(self, quantity: Term) -> Iterator[tuple[Term | str, ...]]:
         if kind_of(quantity) not in ("P", "E", "Var", "Cov") or Variable not in map(type, random_names(quantity)):
             return
-        from symprob.kernel import moments
+        from symprob.kernel import moments, samples
         from symprob.kernel.laws.variables import RULES
 
         for name, (_, rules) in RULES.items():
-            if (rules[0].__module__ == moments.__name__) == isinstance(quantity, Statistic):
+            if (rules[0].__module__ in (moments.__name__, samples.__name__)) == isinstance(quantity, Statistic):
                 yield name, quantity
         if isinstance(quantity, Statistic):
             yield {"Var": "variance", "Cov": "covariance"}.get(quantity.name, "mean"), quantity

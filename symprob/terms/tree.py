@@ -25,10 +25,12 @@ from symprob.terms.nodes import (
     Not,
     Number,
     Or,
+    Probability,
     Product,
     Relation,
     Run,
     Span,
+    Statistic,
     Sum,
     Symbol,
     Term,
@@ -39,6 +41,7 @@ from symprob.terms.statements import ForEach
 remembered = lru_cache(maxsize=2048)
 """For what is asked of the same terms again and again, by search, kernel and layout in turn."""
 
+MOST_WRITTEN = 1000
 LEAVES = frozenset((Number, Constant))
 
 
@@ -134,6 +137,7 @@ def spliced(term: Term) -> Term:
     return term
 
 
+@remembered
 def instantiate(term: Term, index: Symbol, value: int) -> Term:
     """Put a whole number in for an index, so that `A_(i-1)` at i = 3 is the name `A_2`, and write out runs."""
     put = Number(Fraction(value)) if value >= 0 else Negative(Number(Fraction(-value)))
@@ -155,11 +159,15 @@ def instantiate(term: Term, index: Symbol, value: int) -> Term:
 
 
 def written_out(term: Term) -> list[Term] | None:
-    """The terms of a sum or product between whole numbers, if they mention indexed names: X_1, X_2, X_3."""
+    """The terms of a sum or product between whole numbers, if they vary or have indexed names: X_1, X_2, X_3."""
     if not (isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span)):
         return None
     low, high = _position(term.domain.low), _position(term.domain.high)
-    if low is None or high is None or not any(isinstance(t, Name) and t.index for t in walk(term.body)):
+    if low is None or high is None:
+        return None
+    inside = kinds(term.body)
+    random = Variable in inside and inside.isdisjoint((Probability, Statistic)) and high - low < MOST_WRITTEN
+    if not (random or any(isinstance(t, Name) and t.index for t in walk(term.body))):
         return None
     return [instantiate(term.body, term.index, i) for i in range(low, high + 1)]
 

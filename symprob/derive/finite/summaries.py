@@ -120,6 +120,7 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         yield Try(by_moments or direct(planner, samples.by_average, statistic), lenient=True)
     if observed and _has_formula(planner, statistic):
         yield Try(direct(planner, moments.by_family, statistic))
+    yield Try(direct(planner, moments.by_indicator, statistic), lenient=True)
     if observed and listable(planner, statistic.given):
         linear = direct(planner, moments.by_linearity, statistic)
         if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(planner, statistic, linear):

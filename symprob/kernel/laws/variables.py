@@ -70,7 +70,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
     ),
     "hands": (
         Phrase("counting equally likely selections", "подсчёт равновозможных выборок", "等可能取法的计数"),
-        (totals.by_hands,),
+        (totals.by_hands, trials.by_extreme),
     ),
     "symmetry": (Phrase("by symmetry", "по симметрии", "由对称性"), (moments.by_symmetry,)),
     "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (totals.by_total,)),
@@ -97,6 +97,12 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         (moments.by_linearity,),
     ),
     "mean-of-product": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
+    "indicator": (Phrase("an indicator", "индикатор события", "示性变量"), (moments.by_indicator,)),
+    "draws-E": (Phrase("all draws are alike", "все извлечения равноправны", "各次抽取同分布"), (moments.by_linearity,)),
+    "draws-Var": (
+        Phrase("a total drawn without replacement", "сумма при выборе без возвращения", "不放回抽样之和"),
+        (moments.by_linearity,),
+    ),
     "iid-E": (IDENTICAL, (moments.by_linearity,)),
     "iid-Var": (IDENTICAL, (moments.by_linearity,)),
     "variance-scaling": (VARIANCE, (moments.by_linearity,)),
