@@ -20,6 +20,8 @@ CONFOUNDED = "network Z -> X, Z -> Y, X -> Y"
 BACK_DOOR = "network U -> Z, U -> X, Z -> Y, X -> Y; P(Z) = 0.4; P(Y | X, Z) = 0.5; P(Y | X, not Z) = 0.2"
 FRONT_DOOR = """network U -> X, U -> Y, X -> Z, Z -> Y; P(X) = 0.5; P(Z | X) = 0.9; P(Z | not X) = 0.1
 P(Y | X, Z) = 0.2; P(Y | X, not Z) = 0.1; P(Y | not X, Z) = 0.8; P(Y | not X, not Z) = 0.7"""
+CAUSAL = """U ~ Bernoulli(1/2); X | U ~ Bernoulli(0.2 + 0.6 U); Y | X, U ~ Bernoulli(0.1 + 0.3 X + 0.4 U)
+network from facts"""
 SURVEY = "Dept;Sex;Score;n\nA;m;1,5;2\nA;f;2,5;3\nB;m;;4\nB;f;4;1\nB;m;3;0\n"
 
 EXERCISES = [
@@ -49,7 +51,9 @@ EXERCISES = [
     (BACK_DOOR, "find P(Y | do(X))", F("0.4") * F("0.5") + F("0.6") * F("0.2")),
     (FRONT_DOOR, "find P(Y | do(X))", F("0.9") * F("0.5") + F("0.1") * F("0.4")),
     ("network U -> X, U -> Y, X -> Y; P(Y | X) = 0.5", "find P(Y | do(X))", "unknown"),
-    (FOUR, "check P(X = 1) = 1/4", "correct"),
+    (CAUSAL, "find argmax(E[Y | do(X = x)], x in {0, 1})", 1),
+    (CAUSAL, "find argmin(E[Y | X = x], x in {0, 1})", 0),
+    (CAUSAL, "check P(Y = 1 | do(X = 1)) = 0.4 * 0.5 + 0.8 * 0.5 = 0.6", "correct"),
 ]  # fmt: skip
 
 
@@ -92,7 +96,8 @@ def test_a_distribution_function_is_right_at_each_step(sign, holds):
 def test_a_mean_given_a_variable_is_a_function_of_it():
     mean = answered(FOUR, "find E[X Y | Y]")
     assert [mean.subs(dict.fromkeys(mean.free_symbols, y)) for y in (1, 2)] == [F(3, 2), 3]
-    assert str(answered("N ~ Uniform{1..6}; H | N ~ Binomial(N, 1/2)", "find E[H | N]")) == "N/2"
+    (answer,) = symprob.run("N ~ Uniform{1..6}; H | N ~ Binomial(N, 1/2); find E[H | N]")
+    assert answer.steps[-1].rhs == "N / 2"
 
 
 def test_every_median_has_the_least_absolute_error():

@@ -99,7 +99,7 @@ def test_moments_agree_with_listing(facts):
         ("X ~ Binomial(8, p); E[X] = 2; P(X = 0) = ?", Fraction(3, 4) ** 8, "binomial"),
         ("X in {1, 2, 3}; P(X = 1) = 0.2; E[X] = 2.1; find map(X)", 2, "most-probable"),
         ("D ~ {0: 0.2, 1: 0.3, 2: 0.5}; find argmax(E[3 min(D, q) - 2 q], q in {0, 1, 2})", 1, "best-choice"),
-        ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[abs(D - t)], t)", 1, "best-number"),
+        ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[2 abs(D - t)], t)", 1, "best-number"),
         ("D ~ {0: 0.2, 1: 0.4, 5: 0.4}; find argmin(E[(D - t)^2], t)", Fraction(12, 5), "least-squares"),
         ("A, B, C, D ~ iid Uniform{1..365}; P(A = B or C = D) = ?", 1 - Fraction(364, 365) ** 2, "equally-likely"),
         (CHAIN.format(n=40) + "\nP(X_40) = ?", Fraction(2, 3) - Fraction(5, 12) * Fraction(7, 10) ** 40, "elimination"),

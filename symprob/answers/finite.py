@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import constant
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.answers import remarks
 from symprob.answers.consistency import Consistency, general_engine
 from symprob.answers.engine import Asked, Engine, subject
@@ -18,12 +19,13 @@ from symprob.derive.finite.planner import atoms
 from symprob.derive.finite.setting import Setter, distinct
 from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions, is_pointwise, possible
+from symprob.kernel.decisions import choices
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ZERO, conjuncts, negate
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Probability, Relation, Statistic, Symbol, Term, Values
+from symprob.terms.nodes import Call, Do, Probability, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, kinds, substitute, walk
@@ -62,7 +64,9 @@ class Finite(Engine):
             return restated
         self.planner.asked, self.facts.assumed = set(atoms(term)), []
         verdict: Verdict | None
-        for condition in [possible(term.given)] if isinstance(term, Independent) and term.given else _needs(term):
+        for condition in (
+            [possible(term.given)] if isinstance(term, Independent) and term.given else _needs(self.hypotheses, term)
+        ):
             if (met := self.facts.assume(condition)) is False:
                 verdict = self._undefined(question, condition, setter)
                 break
@@ -78,7 +82,7 @@ class Finite(Engine):
 
     def value(self, expression: Term) -> Term | None:
         self.planner.asked, self.facts.assumed = set(atoms(expression)), []
-        defined = self.setter and all(map(self.facts.assume, _needs(expression)))
+        defined = self.setter and all(map(self.facts.assume, _needs(self.hypotheses, expression)))
         return self.planner.value(expression) if defined else None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
@@ -144,7 +148,11 @@ class Finite(Engine):
         from symprob.decide.symbols import restrictions
 
         self.facts.assumed = []
-        needed = [condition for condition in dict.fromkeys(_needs(term)) if not self.planner.established(condition)]
+        needed = [
+            condition
+            for condition in dict.fromkeys(_needs(self.hypotheses, term))
+            if not self.planner.established(condition)
+        ]
         return (*(restrictions(self.facts.judge.models, sorted(symbols, key=str)) if symbols else ()), *needed)
 
     def _solve(self, question: Solve, setter: Setter) -> Verdict | None:
@@ -221,8 +229,12 @@ class Finite(Engine):
         return Refuted(question=question, proof=Proof(chains), counterexample=values)
 
 
-def _needs(term: Term) -> list[Term]:
-    """What it takes for the term to be defined. E[X / Y | B] needs P(Y = 0 | B) = 0."""
+def _needs(hypotheses: Hypotheses, term: Term) -> list[Term]:
+    """What it takes for the term to be defined. E[X / Y | B] needs P(Y = 0 | B) = 0, and a choice needs each option."""
+    for call in [atom for atom in atoms(term) if isinstance(atom, Call)]:
+        with suppress(NotRational):
+            if options := choices(hypotheses, call):
+                term = substitute(term, {call: Values(tuple(options.values()))})
     inner: list[tuple[Term, Term | None]] = [
         (Values(t.arguments), t.given) for t in walk(term) if isinstance(t, Statistic)
     ]

@@ -261,7 +261,7 @@ def rows_in(table: Joint, event: Term) -> Iterable[bool]:
 def _rows_in(table: Joint, event: Term) -> list[bool]:
     names = random_names(event)
     keys = list(map(picker(table.variables, names), table.rows))
-    types = {type(cell) for key in keys for cell in key}
+    types: set[type] = {type(cell) for key in keys for cell in key}
     if NoneType in types:
         raise NotRational(event)
     match event:

@@ -20,7 +20,6 @@ from symprob.terms.build import SURE, ZERO, both, conjuncts, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
-    And,
     Call,
     Do,
     Iterated,
@@ -36,7 +35,7 @@ from symprob.terms.nodes import (
     Values,
     Weights,
 )
-from symprob.terms.tree import children, random_names, substitute
+from symprob.terms.tree import children, is_event, random_names, substitute
 
 FEW_OUTCOMES = 1000
 """Elimination is surely cheap for a question with no more."""
@@ -88,7 +87,7 @@ def worked_out(term: Term) -> Term:
         return Weights(term.values, tuple(map(worked_out, term.weights)))
     if (value := constant(term)) is not None:
         return number(value)
-    if isinstance(term, And | Label | Values) or random_names(term):
+    if isinstance(term, Label | Values) or is_event(term) or random_names(term):
         return term
     from symprob.algebra.closed import closed_form
 

@@ -8,10 +8,10 @@ from symprob.algebra.evaluate import constant
 from symprob.derive.finite.planner import Planner, atoms, worked_out
 from symprob.derive.writing import Writer, cited
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.nodes import And, Call, If, Iterated, Label, Term, Values, Weights
+from symprob.terms.nodes import Call, If, Iterated, Label, Term, Values, Weights
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.spelling import plain
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import free_symbols, is_event, substitute, walk
 
 WIDE, WIDEST = 105, 150
 """The characters on a line, and on the last line before the numbers go in."""
@@ -94,7 +94,7 @@ def finished(writer: Writer) -> Writer:
         results = {w: worked_out(w) if value is None else spelt(value, decimals) for w, value in exact.items()}
         laws = {weight: "algebra" if value is None else "arithmetic" for weight, value in exact.items()}
         return writer.rewrite(*(Rewrite(laws[w], (w, result), w, result) for w, result in results.items()))
-    return writer if isinstance(line, And | Label | Values) or random_names(line) else writer.finish()
+    return writer if isinstance(line, Label | Values) or is_event(line) else writer.finish()
 
 
 def _pieces(term: Term) -> list[Term]:
