@@ -89,7 +89,12 @@ class Finite(Engine):
         facts = self.facts
         if self.setter:
             symbolic = [each for each in assumed if self.hypotheses.symbols or free_symbols(each)]
-            facts.assumed = list(filter(None, map(facts.in_numbers, symbolic)))
+            usable = []
+            for each in symbolic:
+                # One about the index of a choice, as in argmax(E[Y | X = x], ...), has no value and is not needed.
+                with suppress(GaveUp):
+                    usable.append(facts.in_numbers(each))
+            facts.assumed = list(filter(None, usable))
             if self.planner.established(statement):
                 return True
         observed = [each for each in assumed if Do not in kinds(each) and not is_pointwise(each)]
