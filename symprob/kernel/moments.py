@@ -149,7 +149,7 @@ def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
         return None
     chance = Probability(quantity.condition, statistic.given)
     formula = {"E": chance, "Var": multiply(chance, subtract(ONE, chance))}.get(statistic.name)
-    return ("indicator", formula) if formula else None
+    return ("indicator-moment", formula) if formula else None
 
 
 def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:

@@ -97,7 +97,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         (moments.by_linearity,),
     ),
     "mean-of-product": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
-    "indicator": (Phrase("an indicator", "индикатор события", "示性变量"), (moments.by_indicator,)),
+    "indicator-moment": (Phrase("an indicator", "индикатор события", "示性变量"), (moments.by_indicator,)),
     "draws-E": (Phrase("all draws are alike", "все извлечения равноправны", "各次抽取同分布"), (moments.by_linearity,)),
     "draws-Var": (
         Phrase("a total drawn without replacement", "сумма при выборе без возвращения", "不放回抽样之和"),
