@@ -25,7 +25,34 @@ def plain(value):
     return value.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in value.free_symbols})
 
 
+SAMPLE = "X_1..X_n ~ iid Normal(m, sd = s)"
+SPREAD = "X_1..X_4 | mu, v ~ iid Normal(mu, var = v)"
+TRINOMIAL = "N1, N2, N3 | p, q ~ Multinomial(10, p, q, 1 - p - q)"
+
 VALUES = [
+    ("X ~ Exponential(mean = 10); let Y = min(X, 5)", "E[X | Y = 5]", 15),
+    ("X ~ Uniform(0, 1000)", "P(X < 100 | max(X - 250, 0) = 0)", R(2, 5)),
+    ("X ~ Uniform(0, 10)", "E[X | min(X, 5) = 3]", 3),
+    ("X, Y | L ~ iid Exponential(L)", "mle(L | X = 2, min(Y, 5) = 5)", R(1, 7)),
+    ("X ~ Exponential(mean = 10)", "quantile(min(X, 12), 0.9)", 12),
+    ("X ~ Exponential(mean = 10)", "median(max(X - 20, 0))", 0),
+    ("X ~ Exponential(1)", "E[floor(X)]", 1 / (exp(1) - 1)),
+    ("X ~ Uniform(0, 3.5)", "E[X - floor(X)]", R(13, 28)),
+    ("X ~ Uniform(0, 10)", "E[X | floor(X) = 3]", R(7, 2)),
+    ("X ~ Geometric(1/3)", "P(mod(X, 2) = 0)", R(2, 5)),
+    (SAMPLE, "E[sum(X_i^2, i = 1..n)]", n * (m**2 + s**2)),
+    (SAMPLE, "E[sum((X_i - mean(X_1..X_n))^2, i = 1..n)]", (n - 1) * s**2),
+    (SAMPLE, "Var(sum((X_i - m)^2, i = 1..n))", 2 * n * s**4),
+    ("U_1..U_n ~ iid Uniform(0, 1)", "E[max(U_1..U_n) - min(U_1..U_n)]", (n - 1) / (n + 1)),
+    ("X ~ Exponential(2)", "E[-log(density(X))]", 1 - log(2)),
+    ("density X ∝ (3 - 2 X + X^2)^(-3) for -oo < X < oo", "E[X]", 1),
+    ("X_1..X_4 | mu, s ~ iid Normal(mu, s^2)", "mle(s | X_1..X_4 = (1, 2, 4, 9))", sqrt(R(19, 2))),
+    ("X_1..X_n ~ iid Poisson(m)", "E[sum((X_i - mean(X_1..X_n))^2, i = 1..n)]", (n - 1) * m),
+    (NORMALS, "E[sqrt(X^2 + Y^2)]", sqrt(pi / 2)),
+    ("X ~ Exponential(1); Y ~ Exponential(2); independent X, Y", "E[X | X = min(X, Y)]", R(1, 3)),
+    ("t ~ Uniform(0, 1); X | t ~ Uniform(0, t)", "E[map(t | X)]", R(1, 4)),
+    ("X ~ Exponential(1)", "E[-floor(-X)]", 1 / (1 - exp(-1))),
+    (TRINOMIAL, "mle(p | N1 = 3, N2 = 5, N3 = 2)", R(3, 10)),
     (SQUARE, "E[X Y]", R(1, 3)),
     (SQUARE, "P(X < 1/2 | Y = 1/2)", R(3, 8)),
     (SQUARE, "median(X)", (sqrt(5) - 1) / 2),
@@ -132,6 +159,18 @@ def test_family(facts, asked, family, parameters):
         (f"{CHAIN}; find E[A | C = 3]", "undetermined"),
         ("X | r ~ Exponential(r); P(X > 1) = ?", "undetermined"),
         ("X ~ Exponential(1); find density(min(X, 5))", "unknown"),
+        ("density X = 1/(pi (1 + (X - 1)^2)) for -oo < X < oo; find E[X^3]", "undefined"),
+        ("density X = c/X for X > 1; find c", "contradiction"),
+        ("X ~ Uniform(0, 10); find E[X | min(X, 5) = 6]", "undefined"),
+        ("X_i ~ Normal(i, 1) for i = 1..n; assume n >= 1; find E[sum(X_i^2, i = 1..n)]", "unknown"),
+        ("X_i ~ Normal(0, 1) for i = 1..n; assume n >= 1; find Var(sum(X_i^2, i = 1..n))", "unknown"),
+        ("density X ∝ exp(-X^3 - X) for 0 < X < 1; check P(X < 1/2) ≈ 0.71", "correct"),
+        ("density X ∝ exp(-X^3 - X) for 0 < X < 1; check P(X < 1/2) ≈ 0.61", "wrong"),
+        (
+            "theta ~ Beta(2, 3); K | theta ~ Binomial(4, theta);"
+            "check P(K = 2) = integral(P(K = 2 | theta) density(theta), theta = 0..1) = 9/35",
+            "correct",
+        ),
         ("N ~ Poisson(1); Y ~ Uniform(0, 1); independent N, Y; P(N = 0 | N Y = 0) = ?", "unknown"),
         (f"{NORMALS}; P(X > 0 | X = Y) = ?", "unknown"),
         (f"{NORMALS}; prove independent X + Y, X - Y", "proved"),
@@ -159,6 +198,29 @@ def test_family(facts, asked, family, parameters):
 )
 def test_status(text, status):
     assert last(text).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"{SPREAD}; find mle(mu, v | X_1..X_4 = (1, 2, 4, 9))", "(4, 19/2)"),
+        (f"{TRINOMIAL}; find mle(p, q | N1 = 3, N2 = 5, N3 = 2)", "(3/10, 1/2)"),
+        ("X_1..X_3 | a, b ~ iid Uniform(a, b); find mle(a, b | X_1..X_3 = (5, 2, 7))", "(2, 7)"),
+        ("p1, p2, p3 ~ Dirichlet(5, 3, 3); find map(p1, p2, p3)", "(1/2, 1/4, 1/4)"),
+        ("X_1..X_n | t ~ iid Uniform(0, t); find mle(t | X_1..X_n = x_1..x_n)", "max(x_1..x_n)"),
+    ],
+)
+def test_estimates(text, expected):
+    assert last(text).json()["value"] == expected
+
+
+def test_a_support_is_solved_for_its_variable():
+    answer = last("X_1..X_n ~ iid Exponential(r); find distribution(mean(X_1..X_n))").json()
+    assert (answer["family"], answer["parameters"], answer["support"]) == ("Gamma", ["n", "n*r"], ["0", "oo"])
+
+
+def test_a_quantile_does_not_name_its_bound_after_the_variable():
+    assert "P(mu ≤ t)" in last("mu ~ Normal(0, 1); find quantile(mu, 0.9)").text()
 
 
 def test_a_density_has_its_support():

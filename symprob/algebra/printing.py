@@ -9,7 +9,7 @@ from sympy.printing.str import StrPrinter
 
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation, from_sympy
 from symprob.terms.build import number
-from symprob.terms.nodes import Term
+from symprob.terms.nodes import Call, Term
 from symprob.terms.spelling import plain
 from symprob.terms.tree import is_event
 
@@ -39,6 +39,8 @@ class _Printer(StrPrinter):  # type: ignore[misc]
 def value_of(term: Term, translation: Translation | None = None) -> Expr:
     """A number or formula, or the condition that describes a set of solutions."""
     translation = translation or Translation()
+    if isinstance(term, Call) and term.name == "tuple":
+        return sympy.Tuple(*map(translation.expression, term.arguments))
     return translation.condition(term) if is_event(term) else translation.expression(term)
 
 

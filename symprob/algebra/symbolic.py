@@ -26,6 +26,7 @@ from symprob.terms.nodes import (
     Power,
     Ratio,
     Relation,
+    Run,
     Span,
     Symbol,
     Term,
@@ -140,6 +141,8 @@ class Translation:
                 return CONSTANTS[name]
             case Power(base, exponent):
                 return self.expression(base) ** self.expression(exponent)
+            case Call(_, arguments) if Run in map(type, arguments):
+                return self._atom(term)
             case Call(name, arguments) if function := FUNCTIONS.get(name, SHORTHANDS.get(name)):
                 return function(*map(self.expression, arguments))
             case If(condition, then, otherwise):

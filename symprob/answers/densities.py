@@ -31,6 +31,7 @@ from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, event_of, quantities, where
 from symprob.kernel.joint.setting import mentioned, opened
+from symprob.kernel.laws.estimates import estimated
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
@@ -205,7 +206,7 @@ class Densities(Engine):
             notes += [ELSEWHERE(support=both(*inside))] * bool(inside and not family)
             support = (here.span.low, here.span.high) if len(here.arguments) == 1 else None
         if isinstance(asked, Statistic) and asked.name in ("map", "mle") and here.arguments:
-            inside = [part for part in conjuncts(here.support) if here.arguments[0] in free_symbols(part)]
+            inside = [part for part in conjuncts(here.support) if free_symbols(part) & set(estimated(here))]
             notes += [OVER(support=both(*inside))] * bool(inside)
         if pending(value) or any(map(_is_root, walk(value))):
             if not free_symbols(value) and not any(map(_is_root, walk(value))) and approximate(value, 6) is None:
@@ -278,15 +279,9 @@ class Densities(Engine):
         if len(question.unknowns) == 1 and all(each.values and scope.holds(each.condition) for each in found):
             values = tuple(each.values[0][1] for each in found)
             value: Term = values[0] if len(values) == 1 else Values(values)
-            said: Term = Relation(question.unknowns[0], "=" if len(values) == 1 else "in", value)
         else:
-            said = value = either(*(both(*(Relation(s, "=", v) for s, v in e.values), e.condition) for e in found))
-        return Value(
-            question=question,
-            value=value,
-            proof=book.proof(*worked) if worked else None,
-            notes=(STATEMENT(fact=said),) * bool(worked),
-        )
+            value = either(*(both(*(Relation(s, "=", v) for s, v in e.values), e.condition) for e in found))
+        return Value(question=question, value=value, proof=book.proof(*worked) if worked else None)
 
     def _undetermined(self, question: Asked, standing: Standing, gap: NotDetermined) -> Verdict | None:
         """Only with a witness: that the joint is not determined does not show that the answer is not."""

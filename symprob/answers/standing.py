@@ -24,13 +24,7 @@ from symprob.terms.build import SURE, both, conjuncts, either, negate
 from symprob.terms.nodes import Event, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
 from symprob.terms.tree import random_names, substitute, walk
-from symprob.terms.wording import Phrase, Sentence
-
-NOT_ONE = Phrase(
-    "The total is not 1 for every value of the condition.",
-    "Интеграл равен 1 не при всех значениях условия.",
-    "并非对条件的每个取值，总和都为 1。",
-)
+from symprob.terms.wording import Sentence
 
 
 class Conflict(Exception):
@@ -122,8 +116,8 @@ class Standing:
 
     def _settled(self, book: Derivation) -> Settled:
         settled = settle(book, self.stated)
-        if settled.failing:
-            raise Conflict(self._facts(self.base, *settled.failing), None, NOT_ONE())
+        if settled.why:
+            raise Conflict(self._facts(self.base, *settled.failing), None, settled.why)
         if not settled.solutions:
             alone = [
                 (c, claims)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager, nullcontext
+
 from lark import Token, Tree
 
 from symprob.syntax.comparisons import conjoined, is_random, operator
@@ -84,8 +86,10 @@ class Calls(Events):
         def one(item: Node) -> Term:
             if kind(item) == "call" and item.children[0] == "do":
                 return Do(self.event(inside(item.children[1])))
-            if self.is_quantity(item) and (bare_variables or self._is_parameter(item)):
-                return self.value(item)
+            # Under an integral over theta, a bare `theta` here is still the variable, at the value of the index.
+            with self._variables_unbound() if is_name(item) else nullcontext():
+                if self.is_quantity(item) and (bare_variables or self._is_parameter(item)):
+                    return self.value(item)
             return self.event(item)
 
         if kind(node) == "conjunction" and any(kind(child) == "call" for child in node.children):
@@ -93,6 +97,10 @@ class Calls(Events):
         if kind(node) == "list":
             self.scope.spellings["and", ","] += 1
         return conjoined(self.each(items(node), one))
+
+    def _variables_unbound(self) -> AbstractContextManager[None]:
+        scope = self.scope
+        return scope.bound({index: value for index, value in scope.bindings.items() if index not in scope.ranges})
 
     def _is_parameter(self, node: Node) -> bool:
         """`P(K = k | theta)` is a likelihood, where `P(A | Coin)` has most likely lost its `= 1`."""
@@ -143,10 +151,7 @@ class Calls(Events):
             nodes.append(level)
             given = Tree("list", conditions) if conditions else None
         typed = self.value if name in ("distribution", "map", "mle") else self.number
-        bindings = self.scope.bindings
-        if name == "density":
-            bindings = {index: value for index, value in bindings.items() if index not in self.scope.ranges}
-        with self.scope.bound(bindings):
+        with self._variables_unbound() if name == "density" else nullcontext():
             arguments = self.each(nodes, self._at_point if name == "density" else typed)
             condition = None if given is None else self.condition(given, bare_variables=True)
         self.count(function, within, len(arguments), *STATISTICS[name])

@@ -197,11 +197,24 @@ def _power(task: Task) -> Expr:
     return sum(c * (antiderivative(rise, far) - antiderivative(rise, near)) for rise, c in terms)
 
 
+def _at_the_ends(task: Task) -> tuple[list[Expr], Expr, Expr]:
+    """The powers of x - low and of high - x, also as factors of a quadratic; the polynomial that is left; a scale."""
+    x = task.shape.variable
+    ends = x - task.low, task.high - x
+    for base, power in task.shape.powers.items():
+        if not power.is_Integer and base.is_polynomial(x) and _degree(base, x) == 2:
+            scale = -base.diff(x, 2) / 2
+            if sympy.expand(base - scale * ends[0] * ends[1]) == 0 and task.known.positive(scale):
+                (shared, *own), polynomial = task.split(base, *ends)
+                return [shared + each for each in own], polynomial, scale**shared
+    return *task.split(*ends), ONE
+
+
 def _beta(task: Task) -> Expr:
-    variable, low, high = task.shape.variable, task.low, task.high
+    low, high = task.low, task.high
     if task.shape.exponent != 0 or low.is_infinite or high.is_infinite:
         raise Inapplicable
-    (a, b), polynomial = task.split(variable - low, high - variable)
+    (a, b), polynomial, scale = _at_the_ends(task)
     if (a == 0 or b == 0) and a.is_Integer and b.is_Integer and polynomial != 1:
         raise Inapplicable
     if not task.positive(a + 1, b + 1):
@@ -209,7 +222,7 @@ def _beta(task: Task) -> Expr:
             raise Inapplicable
         return oo
     width = high - low
-    return sum(
+    return scale * sum(
         c * width ** (a + b + j + 1) * sympy.beta(a + j + 1, b + 1) for j, c in task.coefficients(polynomial, low)
     )
 
@@ -329,6 +342,19 @@ def _heavy_tail(task: Task) -> Expr:
     return c**b * sum(halves) / p
 
 
+def _slow_tail(task: Task) -> Expr:
+    """A rational function of one sign that falls no faster than 1/x has no finite integral up to infinity."""
+    x, powers = task.shape.variable, task.shape.powers
+    rational = all(base.is_polynomial(x) and power.is_Integer for base, power in powers.items())
+    if task.shape.exponent != 0 or task.high is not oo or not rational:
+        raise Inapplicable
+    if not all(task.known.sign(sympy.Poly(base, x).LC()) for base in powers):
+        raise Inapplicable
+    if sum(sympy.degree(base, x) * power for base, power in powers.items()) < -1:
+        raise Inapplicable
+    return task.infinite(sympy.Mul(*(base**power for base, power in powers.items())))
+
+
 def _chain_rule(task: Task) -> Expr:
     """u' exp(u), or u' u^a, where u is a polynomial and the limits are finite or the integrand dies away."""
     variable, powers, exponent = task.shape.variable, task.shape.powers, task.shape.exponent
@@ -366,4 +392,5 @@ RULES: list[tuple[str, Callable[[Task], Expr]]] = [
     ("gamma-integral", _gamma),
     ("beta-integral", _heavy_tail),
     ("integration", _chain_rule),
+    ("integration", _slow_tail),
 ]

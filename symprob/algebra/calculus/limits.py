@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import permutations
 
-from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, constraint
+from symprob.algebra.calculus.inequalities import Case, Constraint, Unsolved, bounds, constraint, slope
 from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.calculus.regions import hull, overlaid, slices, solved_cases
 from symprob.algebra.calculus.scope import Scope, is_solved
+from symprob.algebra.symbolic import Expr
 from symprob.terms.build import ZERO, add, both
 from symprob.terms.nodes import Call, Constant, If, Iterated, Negative, Record, Relation, Span, Symbol, Term
-from symprob.terms.tree import free_symbols, substitute, walk
+from symprob.terms.tree import free_symbols, substitute
 
 FEW = 50
 
@@ -75,15 +77,20 @@ def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Ite
                 )
 
 
-def is_stepped(quantity: Term, continuous: Collection[Term]) -> bool:
-    steps = (part for part in walk(quantity) if isinstance(part, Call) and part.name in ("floor", "mod"))
-    return any(not free_symbols(step).isdisjoint(continuous) for step in steps)
-
-
 def support(scope: Scope, found: Sequence[Cell], loose: Sequence[Term], subjects: Sequence[Term]) -> Term:
     """What all the cells' conditions have in common."""
     shared = hull([cell.conditions for cell in found], scope.known, [scope.expression(each) for each in loose])
+    if subjects:
+        shared = tuple(c for each in shared for c in _for(scope, each, scope.expression(subjects[-1])))
     return scope.spelt(shared, subjects[::-1])
+
+
+def _for(scope: Scope, each: Constraint, variable: Expr) -> Case:
+    """Solved for the variable, where the signs that are known leave one case: n t > 0 is t > 0."""
+    with suppress(Unsolved):
+        if slope(each.value, variable) and len(ways := list(solved_cases([each], variable, scope.known))) == 1:
+            return scope.known.reduced(ways[0])
+    return (each,)
 
 
 def piecewise(scope: Scope, parts: Sequence[tuple[Case, Term]], loose: Sequence[Term]) -> Term:
@@ -95,7 +102,7 @@ def piecewise(scope: Scope, parts: Sequence[tuple[Case, Term]], loose: Sequence[
         branches.sort(key=lambda branch: _start(branch[0], x))
     result = branches.pop()[1] if branches and len(branches) == len(leaves) else ZERO
     for when, term in reversed(branches):
-        result = If(scope.spelt(when, loose[::-1]), term, result)
+        result = term if term == result else If(scope.spelt(when, loose[::-1]), term, result)
     return result
 
 

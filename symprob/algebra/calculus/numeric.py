@@ -146,7 +146,8 @@ class _Evaluation:
             value, error = mpmath.quad(lambda x: _safely(function, x) / height, cuts, error=True)
         finally:
             self.depth -= 1
-        if not self.depth and not error <= self.tolerance * max(abs(value), self.tolerance):
+        # mpmath never puts the error above 1, however large the value that a divergent integral comes to.
+        if not self.depth and not (error < 1 and error <= self.tolerance * max(abs(value), self.tolerance)):
             raise Imprecise(error)
         return value * height
 

@@ -83,7 +83,7 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
     if numeric:
         return _compared(scope, candidates, arcs, x, case(ends if closed else domain))
     best = min(peaks, key=lambda peak: (peak[0].why != "stationary", any(c.sign == "=" for c in peak[1])), default=None)
-    if best is None:
+    if best is None or not known.allows(each._replace(sign=">") for each in best[1]):
         raise Unsolved(function)
     return Optimum(scope.neat(best[0].place), best[0].why, conjuncts(scope.spelt(best[1])))
 

@@ -9,7 +9,7 @@ import sympy
 
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.shapes import factors, opened
-from symprob.algebra.symbolic import Expr, Translation
+from symprob.algebra.symbolic import Expr, NoSpelling, Translation
 from symprob.terms.build import ONE, multiply
 from symprob.terms.nodes import Call, Iterated, Name, Negative, Power, Ratio, Run, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, walk
@@ -44,6 +44,8 @@ class Reals(Translation):
                 value = inner.expression(term)
                 self.terms |= inner.terms
                 return value
+            case Call("tuple", _):
+                raise NoSpelling(term)
             case Call("max" | "min", (Run(first, _),)):
                 return self._opaque(term, **self._signs(self._atom(Symbol(first.name, Symbol("i")))))
         return super()._lookup(term)

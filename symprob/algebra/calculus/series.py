@@ -81,7 +81,7 @@ def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: N
     if body == 0:
         return Result(ZERO, "summation")
     if low.is_infinite:
-        return None
+        return None if high is oo else total(body.xreplace({index: -index}), index, -high, oo, known, needs)
     found = series(body, index)
     if found is not None:
         return _by_formula(found, low, high, known, needs)

@@ -175,6 +175,8 @@ def _innermost(scope: Scope, inner: Scope, term: Iterated, needs: Needs, general
     known = scope.without([term.index]).known
     if any(call.has(x) for call in body.atoms(sympy.core.function.AppliedUndef)) or mentions_quantity(term):
         return None
+    if any(call.has(sympy.exp) or call.args[0].is_Mul for call in body.atoms(sympy.log) if call.has(x)):
+        body = forms.logarithms(body, inner.known)
     found = (total if term.operator == "sum" else integral)(body, x, low, high, known, needs)
     if found is None and general:
         value = by_sympy((sympy.Sum if term.operator == "sum" else sympy.Integral)(body, (x, low, high)), known)
@@ -311,6 +313,7 @@ def recognised(scope: Scope, kernel: Term, variables: Sequence[Symbol], span: Sp
     if span is None:
         found = dirichlet_family(value, xs, scope.known)
     elif xs[0].is_integer:
+        value = sympy.factor_terms(sympy.expand_power_exp(value)) if value.is_Add else value
         found = discrete_family(value, xs[0], scope.expression(span.low), scope.expression(span.high))
     else:
         found = continuous_family(value, xs[0], scope.expression(span.low), scope.expression(span.high), scope.known)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.calculus.working import pending
 from symprob.algebra.tidy import summands, tidy
 from symprob.derive.densities.working import Working
@@ -15,7 +16,7 @@ from symprob.kernel.laws.estimates import best
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Iterated, Negative, Power, Ratio, Relation, Statistic, Symbol, Term
+from symprob.terms.nodes import Call, Family, Iterated, Negative, Power, Ratio, Relation, Statistic, Symbol, Term
 from symprob.terms.tree import free_symbols
 from symprob.terms.wording import Phrase
 
@@ -30,20 +31,25 @@ NO_OPTIMUM = Phrase(
 
 
 def estimate(book: Derivation, term: Statistic) -> Chain:
-    if len(term.arguments) != 1:
-        raise unsupported(term)
     work = Working(book, term)
     here = work.here
+    if len(term.arguments) > 1 and any(factor.on_simplex for factor in here.setting.factors):
+        named = book.value(Statistic("distribution", term.arguments, term.given))
+        if term.name == "mle" or not isinstance(named.end, Family):
+            raise unsupported(term)
+        return work.apply("family-mode", named).done()
+    if len(here.arguments) < len(term.arguments):
+        raise unsupported(term)
     work.lemmas += book.aggregates(here.setting, term)
     variant = book.variant(here, proper(here.model, raw(here.setting)))
     work.apply("mode" if term.name == "map" else "likelihood", variant).apply("mode-formulas", variant).integrate()
     assert isinstance(work.line, Call)
-    function, variable = work.line.arguments
-    if whole(variable) not in here.scope.assumptions and here.scope.holds(Relation(function, ">=", ZERO)):
+    function, over = work.line.arguments
+    if whole(over) not in here.scope.assumptions and here.scope.holds(Relation(function, ">=", ZERO)):
         work.apply("logarithm", work.line)
         _as_loss(work)
     assert isinstance(work.line, Call)
-    return optimum(work, work.line).done()
+    return optimum(work, work.line).apply("as-variable", work.line).done()
 
 
 def _as_loss(work: Working) -> None:
@@ -77,14 +83,14 @@ def optimum(work: Working, call: Call) -> Working:
     """The line is `argmax(f, x)` or `argmin(f, x)`, for a closed formula f."""
     call = work.line if isinstance(work.line, Call) else call
     function, variable = call.arguments
-    if not isinstance(variable, Symbol) or pending(function):
+    if isinstance(variable, Relation) or pending(function):
         raise unsupported(call)
     try:
         why = best(work.here, call).why
     except Unsolved:
         raise GaveUp(NO_OPTIMUM(variable=variable)) from None
     lemmas = []
-    if whole(variable) not in work.here.scope.assumptions:
-        slope = Working(work.book, Call("diff", (function, variable)))
+    for x in (x for x in symbols_in(variable) if whole(x) not in work.here.scope.assumptions):
+        slope = Working(work.book, Call("diff", (function, x)))
         lemmas.append(slope.apply("differentiation", slope.start).done())
     return work.apply(f"optimum-{why}", call, *lemmas)

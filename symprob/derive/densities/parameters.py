@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from symprob.algebra.calculus.equations import Solution
-from symprob.algebra.calculus.working import pending, worked_out
+from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.calculus.working import Worked, pending, variable_part, worked_out
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
 from symprob.kernel.joint.model import Model, model, unsupported
@@ -11,8 +14,20 @@ from symprob.kernel.joint.queries import alone, quantities, symbols_of, total_of
 from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, SURE
-from symprob.terms.nodes import Record, Term
+from symprob.terms.nodes import Constant, Iterated, Record, Term
 from symprob.terms.tree import free_symbols, random_names
+from symprob.terms.wording import Phrase, Sentence
+
+NOT_ONE = Phrase(
+    "The total is not 1 for every value of the condition.",
+    "Интеграл равен 1 не при всех значениях условия.",
+    "并非对条件的每个取值，总和都为 1。",
+)
+INFINITE = Phrase(
+    "The integral diverges, so no constant makes the total 1.",
+    "Интеграл расходится, поэтому никакая постоянная не сделает его равным 1.",
+    "积分发散，因此任何常数都不能使总和为 1。",
+)
 
 
 class Settled(Record, frozen=True):
@@ -22,6 +37,7 @@ class Settled(Record, frozen=True):
     solutions: tuple[Solution, ...]
     needs: tuple[Term, ...]
     failing: tuple[Term, ...] = ()
+    why: Sentence | None = None
 
 
 def settle(book: Derivation, facts: list[Term]) -> Settled:
@@ -36,12 +52,14 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
             needs += total.needs
             if not pending(total.result) and scope.equal(total.result, ONE):
                 continue
+            if pending(total.result) and _unbounded(scope, total_of(base, factor, case)):
+                return Settled((), (), (), factor.claims, INFINITE())
             if pending(total.result) or (
                 free_symbols(total.result) - set(found.loose) and _varies(total.result, found.loose)
             ):
                 raise unsupported(factor.claims[0])
             if _varies(total.result, found.loose):
-                return Settled((), (), (), factor.claims)
+                return Settled((), (), (), factor.claims, NOT_ONE())
             premises.append(
                 (Working(book, ONE).apply("normalisation", key, case or SURE).work_out().done(), factor.claims)
             )
@@ -61,6 +79,17 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
         book.preamble = book.proof(*solved).chains
         book.found.clear()
     return Settled(tuple(premises), tuple(found_solutions), tuple(needs))
+
+
+def _unbounded(scope: Scope, total: Term) -> bool:
+    """Whether the integral is infinite without its constant factors."""
+
+    def bare(term: Term, variables: tuple[Term, ...]) -> Term:
+        if isinstance(term, Iterated):
+            return replace(term, body=bare(term.body, (*variables, term.index)))
+        return variable_part(term, variables)
+
+    return isinstance(total, Iterated) and worked_out(scope, bare(total, ()), False) == Worked(Constant("oo"))
 
 
 def _varies(total: Term, parents: tuple[Term, ...]) -> bool:

@@ -14,7 +14,8 @@ from symprob.kernel.laws.summaries import below, level_of
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Statistic
+from symprob.terms.nodes import Relation, Statistic, Symbol
+from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ def quantile(book: Derivation, term: Statistic) -> Chain:
     try:
         if all(here.model.kind(name) != CONTINUOUS for name in mentioned(opened(quantity))):
             return _whole(book, work, term)
-        symbol = here.model.symbol(quantity, symbols_in(term, *here.scope.assumptions))
+        namesakes = (Symbol(name.name) for name in random_names(term))
+        symbol = here.model.symbol(quantity, [*symbols_in(term, *here.scope.assumptions), *namesakes])
         return work.apply("quantile", book.value(below(term, symbol)), symbol).done()
     except (Unsolved, Rejected):
         raise GaveUp(NO_QUANTILE(level=level_of(term))) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from symprob.algebra.calculus.numeric import approximate
@@ -12,9 +13,9 @@ from symprob.derive.densities import optimum, quantiles
 from symprob.derive.densities.working import Notebook, Working
 from symprob.kernel.context import Rejected
 from symprob.kernel.joint import formulas
-from symprob.kernel.joint.aggregates import linear
+from symprob.kernel.joint.aggregates import linear, run_of
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.frames import Frame, is_function, is_listed
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, density, easiest, proper, quantities, raw, weight
@@ -23,6 +24,7 @@ from symprob.kernel.joint.updating import split, updated
 from symprob.kernel.laws.densities import family_of, stated_family
 from symprob.kernel.laws.estimates import rivals
 from symprob.kernel.laws.summaries import (
+    alike_terms,
     by_supports,
     conditional_moments,
     independent_parts,
@@ -33,12 +35,14 @@ from symprob.kernel.laws.summaries import (
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, SURE, number
 from symprob.terms.clock import seconds_left
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
     Constant,
     Family,
     Iterated,
     Odds,
+    Power,
     Probability,
     Statistic,
     Symbol,
@@ -63,9 +67,12 @@ class Derivation(Notebook):
             return self._formula(term)
         inner = [found for child in children(term) for found in quantities(child)]
         if inner:
-            return self.completed(Working(self, term).cite(map(self.value, inner))).done()
+            return self.completed(self._with_inner(Working(self, term), inner)).done()
         name = term.name if isinstance(term, Statistic) else "P"
         methods = {"P": self._probability, "E": self._mean, "Var": self._variance, "Cov": self._variance}
+        if isinstance(term, Statistic) and name in ("E", "Var") and self._is_sum_of_functions(term):
+            work = self.completed(Working(self, term).apply("alike-terms"))
+            return work.apply("as-variable", work.line).done()
         if name in methods:
             work = methods[name](Working(self, term))
             return work.apply("as-variable", work.line).done()
@@ -82,6 +89,19 @@ class Derivation(Notebook):
         if name in ("median", "quantile"):
             return quantiles.quantile(self, term)
         raise unsupported(term)
+
+    def _with_inner(self, work: Working, inner: Sequence[Term]) -> Working:
+        if is_function(work.start):
+            raise unsupported(work.start)
+        try:
+            for function in filter(is_function, inner):
+                work.apply("at-its-variable", self.value(function))
+        except Rejected:
+            raise unsupported(work.start) from None
+        return work.cite(self.value(each) for each in inner if not is_function(each))
+
+    def _is_sum_of_functions(self, term: Statistic) -> bool:
+        return not run_of(opened(term.arguments[0])) and bool(alike_terms(self.frame(ONE).model, term))
 
     def _formula(self, term: Term) -> Chain:
         if (stated := next((chain for chain in self.preamble if chain.start == term != ONE), None)) is not None:
@@ -123,9 +143,15 @@ class Derivation(Notebook):
         subject, here = work.start, work.here
         assert isinstance(subject, Statistic)
         term = opened(subject.arguments[0])
+        if isinstance(term, Power) and term == formulas.square(term.base) == subject.arguments[0] and run_of(term.base):
+            return self.completed(work.apply("mean-square", term.base))
+        if _is_a_distance(term) and not subject.given and here.model.kind(mentioned(term)[0]) == CONTINUOUS:
+            with suppress(Rejected):
+                return work.apply("by-own-density", self.value(density(subject.arguments))).work_out()
         try:
             found: Setting | None = here.setting
-        except NotDetermined:
+        except (NotDetermined, GaveUp):
+            seconds_left()
             found = None
         if found and self._by_family(work, found):
             return self.completed(work)
@@ -310,6 +336,13 @@ class Derivation(Notebook):
 
     def _is_listed(self, term: Statistic) -> bool:
         return is_listed(self.frame(ONE).model, term)
+
+
+def _is_a_distance(term: Term) -> bool:
+    """Such as sqrt(X^2 + Y^2), whose mean is far easier from its own density than as a double integral."""
+    if not (isinstance(term, Call) and term.name == "sqrt" and len(random_names(term)) == 2):
+        return False
+    return set(linear(term.arguments[0])) == set(map(formulas.square, random_names(term)))
 
 
 def _is_coin(found: Setting, name: Term) -> bool:

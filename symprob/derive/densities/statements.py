@@ -12,6 +12,7 @@ from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
 from symprob.derive.writing import cited
 from symprob.kernel.joint.frames import Frame
+from symprob.kernel.laws.densities import by_decimals, holds
 from symprob.kernel.proof import Chain, Step
 from symprob.terms.build import SURE, ZERO, conjuncts, negate
 from symprob.terms.nodes import Ratio, Record, Relation, Symbol, Term, Values
@@ -36,14 +37,17 @@ def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (
     work = Working(book, claim.left)
     here, other = work.here, book.frame(claim.right)
     a, b = left.end, right.end
-    if pending(a) or pending(b):
+    numerical = by_decimals(Relation(a, claim.operator, b))
+    if numerical is False:
+        return Comparison((left, right), None, ((claim.left, a), (claim.right, b)) if refute else ())
+    if not numerical and (pending(a) or pending(b)):
         return Comparison((left, right), None, () if a == b or not refute else _counterexample(here.scope, claim, a, b))
     scope = here.scope if here.support != SURE else here.scope.assuming(*conjuncts(other.support))
     if claim.operator == "∝":
         variables = here.arguments or variables
         if not variables or not proportional(scope, a, b, variables):
             return Comparison((left, right), None, _uneven(scope, claim, a, b, variables) if refute else ())
-    elif not _holds(scope, Relation(a, claim.operator, b)) or not _within(scope, other):
+    elif not holds(scope, Relation(a, claim.operator, b)) or not scope.holds(other.support):
         example = refute and (_counterexample(scope, claim, a, b) or _outside(scope, other, claim, a))
         return Comparison((left, right), None, example or ())
     work.cite([left])
@@ -54,14 +58,6 @@ def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (
         work.lemmas.append(right)
         work.step(Step(claim.right, (cited(right),), backwards=True))
     return Comparison((left, right), work.done())
-
-
-def _holds(scope: Scope, claim: Relation) -> bool:
-    return scope.equal(claim.left, claim.right) if claim.operator == "=" else scope.holds(claim)
-
-
-def _within(scope: Scope, other: Frame) -> bool:
-    return scope.holds(other.support)
 
 
 def _points(scope: Scope, statement: Term, *terms: Term) -> list[dict[Term, Term]]:

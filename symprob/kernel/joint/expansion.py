@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.calculus.inequalities import Unsolved
 from symprob.algebra.calculus.kinks import pieces, whole
-from symprob.algebra.calculus.limits import Cell, cells, inverses, is_stepped, orders, piecewise, support
+from symprob.algebra.calculus.limits import Cell, cells, inverses, orders, piecewise, support
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.working import Diverges, pending, worked_out
 from symprob.algebra.evaluate import constant
@@ -20,12 +20,13 @@ from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, uncovered
 from symprob.kernel.joint.formulas import folded, ranges
 from symprob.kernel.joint.model import Model, unsupported
-from symprob.kernel.joint.setting import Setting, is_continuous, pinned, remembered
+from symprob.kernel.joint.setting import Setting, is_atom, is_continuous, pinned, remembered, steps
 from symprob.kernel.joint.tails import converges
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, conjuncts, lower, multiply, negate, probability
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
+    Constant,
     Event,
     Iterated,
     Name,
@@ -111,9 +112,22 @@ class _Builder:
                 raise unsupported(variable)
             self.symbols[variable] = model.symbol(self._meaning(variable), [*taken, *self.symbols.values()])
         integers = [s for v, s in self.symbols.items() if found.kind(model, v) == WHOLE]
+        integers += self._count_steps(taken)
         self.scope = scope.without(self.symbols.values()).assuming(*map(whole, integers))
         self.continuous = [symbol for symbol in self.symbols.values() if symbol not in integers]
         self.loose = [symbol for symbol in self.loose if whole(symbol) not in scope.assumptions]
+
+    def _count_steps(self, taken: Sequence[Term]) -> list[Symbol]:
+        """Each floor(u) becomes a whole number j to be summed over, outermost, with j <= u < j + 1."""
+        found, counters = self.found, {}
+        formulas = (piece.formula for factor in found.factors if not factor.plate for piece in factor.pieces)
+        for step in steps(found.integrand, *found.asked, *found.given, *found.points, *formulas):
+            if not self.symbols.keys().isdisjoint(random_names(step)):
+                j = self.model.symbol(Variable("J"), [*taken, *self.symbols.values(), *counters.values()])
+                inner, counters[step] = step.arguments[0], j
+                self.events += [Relation(step, "<=", inner), Relation(inner, "<", add(step, ONE))]
+        self.symbols = {**counters, **self.symbols}
+        return list(counters.values())
 
     def _observe(self, part: Term) -> None:
         pair = pinned(part)
@@ -121,6 +135,8 @@ class _Builder:
             self.at[pair[0]] = pair[1]
             if self.found.kind(self.model, pair[0]) == WHOLE and not isinstance(pair[0], Run):
                 self.events.append(whole(pair[1]) if constant(pair[1]) is not None else SURE)
+        elif isinstance(part, Relation) and part.operator == "=" and is_atom(part.left, part.right):
+            self.events.append(part)
         elif pair and is_continuous(self.model, self.found, pair[0]):
             self.observed.append(pair)
         elif isinstance(part, Relation) and part.operator == "=" and is_continuous(self.model, self.found, part):
@@ -196,10 +212,20 @@ class _Builder:
     def _by_sign(self, part: Part) -> Iterator[Part]:
         """Positive and negative values are integrated apart, so that they cannot hide an infinity between them."""
         integrand, inside = part.terms.members[0], self.scope.assuming(part.region)
-        if any(inside.holds(Relation(integrand, sign, ZERO)) for sign in (">=", "<=")):
+        if any(inside.holds(Relation(integrand, sign, ZERO)) for sign in (">=", "<=")) or self._is_finite(part):
             yield part
         else:
             yield from (replace(part, region=both(part.region, Relation(integrand, sign, ZERO))) for sign in "><")
+
+    def _is_finite(self, part: Part) -> bool:
+        """Whether our own formulas, which look at each end by itself, give a single integral a finite value."""
+        if len(part.variables) > 1 or list(part.variables) != self.continuous:
+            return False
+        with suppress(Diverges, Unsolved):
+            terms = [_nested(part, cell, 2, self.scope) for cell in self._cut(part, 0, self.loose)[1]]
+            values = [worked_out(self.scope, term, False, tuple(self.loose)) for term in terms]
+            return not any(v.needs or pending(v.result) or Constant("oo") in walk(v.result) for v in values)
+        return False
 
     def _parts(self) -> Iterator[Part]:
         found = self.found
@@ -306,7 +332,7 @@ class _Builder:
         if not observed:
             for condition, terms in pieces(part.terms, part.variables):
                 assert isinstance(terms, Values)
-                if not any(constant(formula) == 0 for formula in children(terms.members[2])):
+                if not any(constant(factor) == 0 for factor in (terms.members[0], *children(terms.members[2]))):
                     yield Part(both(part.region, condition), terms, part.variables)
             return
         quantity, value = children(observed[0])
@@ -318,8 +344,6 @@ class _Builder:
                 replace(part, region=both(part.region, Relation(quantity, "=", ONE) if on else None)), observed[1:]
             )
             return
-        if is_stepped(quantity, free):
-            raise self._no_density(quantity)
         for condition, piece in pieces(quantity):
             inner = replace(part, region=both(part.region, condition))
             if free_symbols(self.scope.term(self.scope.expression(piece))).isdisjoint(free):

@@ -10,6 +10,7 @@ from symprob.kernel.context import Context
 from symprob.kernel.joint.aggregates import linear
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
+from symprob.kernel.joint.formulas import square
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import density, event_of, quantities, symbols_of, where
 from symprob.kernel.joint.setting import (
@@ -22,13 +23,16 @@ from symprob.kernel.joint.setting import (
     remembered,
     setting,
     whole_symbols,
+    without_steps,
 )
-from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, lower
+from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, lower
 from symprob.terms.nodes import (
     Call,
+    Family,
     Iterated,
     Probability,
     Ratio,
+    Relation,
     Span,
     Statistic,
     Symbol,
@@ -104,6 +108,9 @@ class Frame:
         ]
         counts = [part for name in random if model.kind(name) != CONTINUOUS for part in conjuncts(where(model, name))]
         self.outer = self.outer.without([model.symbol(name) for name in (*random, *others)]).assuming(*limits, *counts)
+        for name, symbol in zip((*subject.arguments, *others), self.arguments, strict=True):
+            if _is_a_deviation(model, name) and self.outer.possible(positive := Relation(symbol, ">", ZERO)):
+                self.outer = self.outer.assuming(positive)
 
     @property
     def setting(self) -> Setting:
@@ -166,6 +173,17 @@ def is_function(quantity: Term) -> bool:
     return isinstance(quantity, Statistic) and quantity.name == "density" and any(map(is_bare, quantity.arguments))
 
 
+def _is_a_deviation(model: Model, name: Term) -> bool:
+    """Whether the parameter is used only by way of its square, as a normal variance: its sign says nothing."""
+    variance = square(name)
+    pieces = [piece for factor in model.factors.values() for piece in factor.pieces]
+    uses = Values(tuple(piece.family or Values((piece.formula, piece.region)) for piece in pieces))
+    normal = any(
+        isinstance(use, Family) and use.name == "Normal" and use.parameters[1] == variance for use in uses.members
+    )
+    return normal and name not in walk(substitute(uses, {variance: ZERO}))
+
+
 def _left_free(term: Term) -> list[Term]:
     """The bare variables of densities under an integral that are not integrated over."""
     integrals = [part for part in walk(term) if isinstance(part, Iterated)]
@@ -186,6 +204,7 @@ def _unbound(term: Term) -> list[Term]:
 def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
     if is_continuous(model, found, quantity):
         return False
+    quantity = without_steps(quantity)
     listed = [
         value for name in mentioned(quantity) if found.kind(model, name) == LISTED for value in model.listed(name)
     ]

@@ -17,6 +17,7 @@ from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, rena
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.joint.setting import (
     Setting,
+    is_atom,
     is_bare,
     mentioned,
     opened,
@@ -24,6 +25,7 @@ from symprob.kernel.joint.setting import (
     remembered,
     setting,
     whole_symbols,
+    without_steps,
 )
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, lower, probability
 from symprob.terms.nodes import (
@@ -58,7 +60,8 @@ def quantities(term: Term) -> list[Probability | Statistic]:
 def weight(model: Model, found: Setting) -> Term:
     """The probability or the density of the evidence."""
     pairs = filter(None, (pinned(opened(part)) for part in found.evidence))
-    point = any(model.kind(name) == CONTINUOUS for pair in pairs for name in mentioned(pair[0]))
+    measured = (without_steps(quantity) for quantity, value in pairs if not is_atom(quantity, value))
+    point = any(model.kind(name) == CONTINUOUS for name in mentioned(*measured))
     if point or any(map(is_bare, found.evidence)):
         return density(found.evidence, *found.context)
     return probability(both(*found.evidence), *found.context)

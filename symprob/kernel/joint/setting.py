@@ -8,14 +8,14 @@ from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.joint.aggregates import aggregated, linear, run_of
 from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, WHOLE, Factor, has_quantity
 from symprob.kernel.joint.model import Model, unsupported
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, conjuncts, number
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
     Do,
@@ -80,6 +80,8 @@ def opened(term: Term) -> Term:
             if start is not None and end is not None and 0 < end - start < MOST_WRITTEN_OUT:
                 parts = tuple(opened(instantiate(body, index, i)) for i in range(int(start), int(end) + 1))
                 return add(*parts) if kind == "sum" else Product(parts)
+        case Call("mod", (a, m)) if random_names(a):
+            return opened(subtract(a, multiply(m, Call("floor", (Ratio(a, m),)))))
         case Do():
             raise unsupported(term)
     return map_children(term, opened)
@@ -206,8 +208,8 @@ def setting(model: Model, quantity: Term) -> Setting:
 
 
 def _with_name(factor: Factor, quantity: Term) -> Factor:
-    """An aggregate goes by its `let` name, if it has one."""
-    names = (part for part in walk(quantity) if isinstance(part, Named) and not is_event(part))
+    """An aggregate goes by its `let` name, or as the mean or the sum that it was written as."""
+    names = (part for part in walk(quantity) if isinstance(part, Named | Call | Iterated) and not is_event(part))
     same = (name for name in names if factor.stands_for and linear(opened(name)) == linear(factor.stands_for))
     return replace(factor, stands_for=next(same, factor.stands_for))
 
@@ -249,11 +251,30 @@ def _is_about_counts(model: Model, comparison: Relation) -> bool:
         return False
     symbols: dict[Term, Term] = {symbol: Variable(f" {symbol.name}") for symbol in free_symbols(comparison)}
     form = linear(substitute(opened(add(comparison.left, Negative(comparison.right))), symbols)) if symbols else {}
-    steps = map(constant, form.values())
+    weights = map(constant, form.values())
     variables = [part for part in form if part != ONE and part not in symbols.values()]
-    counts = all(isinstance(part, Variable) and model.kind(part) == WHOLE for part in variables)
-    return counts and all(step is not None and step.denominator == 1 for step in steps)
+    counts = all(
+        part in steps(part) or (isinstance(part, Variable) and model.kind(part) == WHOLE) for part in variables
+    )
+    return counts and all(weight is not None and weight.denominator == 1 for weight in weights)
 
 
 def is_continuous(model: Model, found: Setting, quantity: Term) -> bool:
-    return any(found.kind(model, name) == CONTINUOUS for name in mentioned(quantity))
+    return any(found.kind(model, name) == CONTINUOUS for name in mentioned(without_steps(quantity)))
+
+
+def steps(*terms: Term) -> list[Call]:
+    """Where something random is rounded down."""
+    calls = (part for term in terms for part in walk(term) if isinstance(part, Call) and part.name == "floor")
+    return list(dict.fromkeys(filter(random_names, calls)))
+
+
+def without_steps(quantity: Term) -> Term:
+    """With a whole number for each part that is rounded down."""
+    return substitute(quantity, dict.fromkeys(steps(quantity), ONE))
+
+
+def is_atom(quantity: Term, value: Term) -> bool:
+    """Whether the quantity has the value on a whole piece, as min(X, 5) has 5: then that is an ordinary event."""
+    sides = (children(pair) for _, pair in pieces(Values((quantity, value))))
+    return any(a == b or constant(subtract(a, b)) == 0 for a, b in sides)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from symprob.algebra.calculus import working
 from symprob.algebra.calculus.kinks import whole
-from symprob.algebra.calculus.scope import symbols_in
-from symprob.algebra.evaluate import constant
+from symprob.algebra.calculus.numeric import approximate
+from symprob.algebra.calculus.scope import Scope, symbols_in
+from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint import formulas
 from symprob.kernel.joint.expansion import Expansion
@@ -18,7 +19,7 @@ from symprob.kernel.joint.setting import Setting, is_bare, pinned
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
 from symprob.terms.build import SURE, ZERO, both, conjuncts
-from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Statistic, Term, Values
+from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Run, Statistic, Term, Values
 from symprob.terms.tree import substitute
 from symprob.terms.wording import Phrase
 
@@ -240,8 +241,24 @@ def as_variable(context: Context, term: Term) -> Relation:
     """What was worked out for each value x of X, in a quantity that is given X."""
     here = frame(context)
     assert isinstance(here.subject, Probability | Statistic)
-    bare = [part for part in conjuncts(here.subject.given) if is_bare(part)]
+    bare = [part for part in conjuncts(here.subject.given) if is_bare(part) and not isinstance(part, Run)]
     return Relation(term, "=", substitute(term, {here.model.symbol(part): part for part in bare}))
+
+
+def by_decimals(claim: Relation) -> bool | None:
+    """Whether a comparison of numbers with no closed form holds, if they are far enough apart to tell."""
+    if not working.pending(claim) or symbols_in(claim) or has_quantity(claim) or claim.operator not in COMPARISONS:
+        return None
+    a, b = approximate(claim.left), approximate(claim.right)
+    if a is None or b is None or abs(a - b) * 10**8 <= max(abs(a), abs(b)) or max(abs(a), abs(b)) * 10**8 < 1:
+        return None
+    return bool(COMPARISONS[claim.operator](a, b))
+
+
+def holds(scope: Scope, claim: Relation) -> bool:
+    if (verdict := by_decimals(claim)) is not None:
+        return verdict
+    return scope.equal(claim.left, claim.right) if claim.operator == "=" else scope.holds(claim)
 
 
 @law("comparing", Phrase("comparing", "сравниваем", "比较"))
@@ -251,7 +268,7 @@ def comparing(context: Context, claim: Relation, other: Term) -> Relation:
     scope = here.scope
     if here.support == SURE:
         scope = scope.assuming(*conjuncts(frame_of(here.model, other, context.assumed).support))
-    need(scope.equal(claim.left, claim.right) if claim.operator == "=" else scope.holds(claim), "that does not hold")
+    need(holds(scope, claim), "that does not hold")
     return claim
 
 

@@ -2,38 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symprob.algebra.calculus import optima, working
 from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import density
+from symprob.kernel.joint.queries import density, symbols_of
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
-from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, probability
+from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, probability, subtract
 from symprob.terms.nodes import (
     Call,
+    Family,
     Iterated,
     Negative,
     Power,
     Product,
     Ratio,
     Relation,
+    Statistic,
     Symbol,
     Term,
     Values,
     Variable,
 )
-from symprob.terms.tree import free_symbols, substitute
+from symprob.terms.tree import children, free_symbols, substitute
 from symprob.terms.wording import Phrase
 
 
+def estimated(here: Frame) -> tuple[Symbol, ...]:
+    """The parameters whose best values are asked for."""
+    return here.arguments[: len(statistic(here, "map", "mle").arguments)]
+
+
+def together(members: Sequence[Term]) -> Term:
+    return members[0] if len(members) == 1 else Call("tuple", tuple(members))
+
+
 def argmax(here: Frame, function: Term) -> Call:
-    """Over all the parameters, for the value of the first."""
-    return Call("argmax", (function, here.arguments[0]))
+    """Over all the parameters, for the values of those that are asked for."""
+    need(not any(f.on_simplex and len(estimated(here)) > 1 for f in here.setting.factors), "the variables are tied")
+    return Call("argmax", (function, together(estimated(here))))
 
 
 @law(
@@ -60,9 +74,8 @@ def _problem(here: Frame, call: Term) -> tuple[Term, tuple[Symbol, ...]]:
     need(isinstance(call, Call) and call.name in ("argmax", "argmin") and not has_quantity(call), "that is no optimum")
     assert isinstance(call, Call)
     function, variable = call.arguments
-    assert isinstance(variable, Symbol)
-    need(not here.arguments or variable == here.arguments[0], "that is another variable")
-    return function if call.name == "argmax" else Negative(function), here.arguments or (variable,)
+    need(variable == together(estimated(here)) if here.arguments else isinstance(variable, Symbol), "another variable")
+    return function if call.name == "argmax" else Negative(function), here.arguments or symbols_of([variable])
 
 
 def log_of(scope: Scope, term: Term, variables: tuple[Symbol, ...]) -> Term:
@@ -100,7 +113,7 @@ def logarithm(context: Context, call: Call) -> Relation:
     here = frame(context)
     function, variables = _problem(here, call)
     need(here.scope.holds(Relation(function, ">=", ZERO)), "the function may be negative")
-    return Relation(call, "=", Call("argmax", (log_of(here.scope, function, variables), variables[0])))
+    return Relation(call, "=", Call("argmax", (log_of(here.scope, function, variables), call.arguments[1])))
 
 
 @law("loss", Phrase("as a loss to be made least", "переходим к функции потерь", "化为最小化损失"))
@@ -109,7 +122,7 @@ def loss(context: Context, call: Call, cost: Term, scale: Term) -> Relation:
     function, variables = _problem(here, call)
     need(free_symbols(scale).isdisjoint(variables) and here.scope.holds(Relation(scale, ">", ZERO)), "that is no scale")
     need(here.scope.equal(Negative(multiply(scale, function)), cost), "that is not the loss")
-    return Relation(call, "=", Call("argmin", (cost, variables[0])))
+    return Relation(call, "=", Call("argmin", (cost, call.arguments[1])))
 
 
 @law("differentiation", Phrase("differentiating", "дифференцируем", "求导"))
@@ -121,22 +134,45 @@ def differentiation(context: Context, term: Call) -> Relation:
     return Relation(term, "=", working.derivative(frame(context).scope, function, variable))
 
 
-def best(here: Frame, call: Term) -> optima.Optimum:
+def best(here: Frame, call: Call) -> optima.Optimum:
+    function, variables = _problem(here, call)
+    asked = symbols_in(call.arguments[1])
+    each = [_best_of(here, function, x, [other for other in variables if other != x]) for x in asked]
+    if len(each) == 1:
+        return each[0]
+    if any(isinstance(found.place, Values) for found in each):
+        raise Unsolved(call)
+    needs = tuple(condition for found in each for condition in found.needs)
+    return optima.Optimum(together([found.place for found in each]), "in-turn", needs)
+
+
+def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> optima.Optimum:
     """Other parameters do not matter if the best value is free of them; else each is put at its own best first."""
-    function, (variable, *others) = _problem(here, call)
     closed = bool(here.arguments)
     needs: list[Term] = []
+    scope, left = here.scope, set(others)
     while True:
-        found = optima.maximum(here.scope.assuming(*needs), function, variable, closed)
+        found = optima.maximum(scope.assuming(*needs), function, variable, closed)
         bound = free_symbols(Values((found.place, *found.needs))).intersection(others)
+        if not bound <= left:
+            raise Unsolved(function)
         if not bound:
             return optima.Optimum(found.place, found.why, (*needs, *found.needs))
         other = min(bound, key=others.index)
-        inner = optima.maximum(here.scope.assuming(*needs), function, other, closed)
+        inner = optima.maximum(scope.assuming(*needs), function, other, closed)
         if isinstance(inner.place, Values) or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
-            raise Unsolved(call)
-        others.remove(other)
+            raise Unsolved(function)
+        left.remove(other)
+        scope = _put_at(scope, other, inner.place, (variable, *left))
         function, needs = substitute(function, {other: inner.place}), [*needs, *inner.needs]
+
+
+def _put_at(scope: Scope, symbol: Symbol, place: Term, variables: Sequence[Symbol]) -> Scope:
+    """What the range of a parameter says of the other variables, once it is at its best value, which may be an end."""
+    about = [part for each in scope.assumptions for part in conjuncts(each)]
+    rest = scope.without([symbol]).assuming(*(part for part in about if symbol not in free_symbols(part)))
+    moved = [substitute(part, {symbol: place}) for part in about if symbol in free_symbols(part)]
+    return rest.assuming(*(part for part in moved if free_symbols(part) & set(variables) and rest.possible(part)))
 
 
 REASONS = {
@@ -151,6 +187,9 @@ REASONS = {
     ),
     "piecewise": Phrase("where the derivative changes sign", "там, где производная меняет знак", "取导数变号之处"),
     "compared": Phrase("comparing all the candidates", "сравниваем все возможные точки", "比较所有候选点"),
+    "in-turn": Phrase(
+        "the best for each in turn", "оптимизируем по каждой переменной по очереди", "依次对各变量求最优"
+    ),
     "ratio": Phrase("the terms rise to here, then fall", "члены растут до этого места, затем убывают", "各项先增后减"),
 }
 
@@ -165,6 +204,22 @@ def optimum(context: Context, call: Call, *derivatives: Relation) -> Relation:
 
 for _name, _title in REASONS.items():
     law(f"optimum-{_name}", _title)(optimum)
+
+
+@law("family-mode", Phrase("known for this family", "известно для этого семейства", "该分布的已知结果"))
+def dirichlet_mode(context: Context, lemma: Relation) -> Relation:
+    here = frame(context)
+    subject, family = statistic(here, "map"), lemma.right
+    known(context, lemma)
+    need(lemma.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
+    need(isinstance(family, Family) and family.name == "Dirichlet", "that is another family")
+    powers = [working.simplified(here.scope, subtract(a, ONE)) for a in children(family)]
+    total = working.simplified(here.scope, add(*powers))
+    conditions = [Relation(total, ">", ZERO), *(Relation(power, ">=", ZERO) for power in powers)]
+    if not here.scope.possible(both(*conditions)):
+        raise Unsolved(subject)
+    context.require(*(each for each in conditions if not here.scope.holds(each)))
+    return Relation(subject, "=", together([working.simplified(here.scope, Ratio(p, total)) for p in powers]))
 
 
 def rivals(here: Frame) -> dict[Term, Term]:

@@ -7,19 +7,19 @@ from itertools import combinations
 
 from symprob.algebra.calculus.equations import crossings
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import expanded_in, pending
+from symprob.algebra.calculus.working import expanded_in, over_support, pending
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint import formulas
-from symprob.kernel.joint.aggregates import linear
-from symprob.kernel.joint.determinacy import NotDetermined
+from symprob.kernel.joint.aggregates import linear, run_of
+from symprob.kernel.joint.determinacy import NotDetermined, factorised
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.formulas import TWO, square
-from symprob.kernel.joint.frames import Frame, frame
+from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.queries import where
-from symprob.kernel.joint.setting import components, mentioned, opened, setting
+from symprob.kernel.joint.setting import components, is_bare, mentioned, opened, pinned, setting
 from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
@@ -28,17 +28,21 @@ from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, multipl
 from symprob.terms.nodes import (
     Constant,
     Family,
+    Iterated,
+    Negative,
     Probability,
     Product,
     Ratio,
     Relation,
+    Run,
+    Span,
     Statistic,
     Symbol,
     Term,
     Values,
     Variable,
 )
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, instantiate, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 SIGNED = ("Normal", "Laplace", "Uniform")
@@ -63,6 +67,39 @@ def variance_formula(context: Context) -> Relation:
     return Relation(subject, "=", subtract(mean(square(term), given), square(mean(term, given))))
 
 
+@law("mean-square", Phrase("variance by moments", "дисперсия через моменты", "方差的计算公式"))
+def second_moment(context: Context, term: Term) -> Relation:
+    given = statistic(frame(context), "E").given
+    return Relation(mean(square(term), given), "=", add(spread(term, given), square(mean(term, given))))
+
+
+@law("at-its-variable", Phrase("as a random variable", "как случайная величина", "写成随机变量"))
+def at_its_variable(context: Context, lemma: Relation) -> Relation:
+    """Under E, a density is taken at its own variables, which lie in its support, as in the entropy."""
+    here = frame(context)
+    known(context, lemma)
+    inner = lemma.left
+    need(lemma.operator == "=" and is_function(inner) and not statistic(here, "E").given, "that is no such density")
+    assert isinstance(inner, Statistic)
+    need(all(isinstance(part, Variable) for part in (*inner.arguments, *conjuncts(inner.given))), "that is no variable")
+    meanings = frame_of(here.model, inner, context.assumed).meanings
+    return Relation(inner, "=", substitute(lemma.right, {symbol: name for name, symbol in meanings}))
+
+
+@law("by-own-density", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
+def by_own_density(context: Context, lemma: Relation) -> Relation:
+    """The mean of a quantity that is not negative, from its own density."""
+    here = frame(context)
+    subject = statistic(here, "E")
+    known(context, lemma)
+    need(lemma == Relation(Statistic("density", subject.arguments), "=", lemma.right), "that is another density")
+    own = frame_of(here.model, lemma.left, context.assumed)
+    need(not subject.given and not has_quantity(lemma.right), "that is not a formula for it")
+    [value] = own.arguments
+    need(own.scope.holds(Relation(value, ">=", ZERO)), "the quantity may be negative")
+    return Relation(subject, "=", over_support(own.outer, multiply(value, lemma.right), own.support, value))
+
+
 @law("covariance-formula", Phrase("covariance by moments", "ковариация через моменты", "协方差的计算公式"))
 def covariance_formula(context: Context) -> Relation:
     subject = statistic(frame(context), "Cov")
@@ -71,7 +108,12 @@ def covariance_formula(context: Context) -> Relation:
 
 
 def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
-    """With products of sums multiplied out."""
+    """With products of sums multiplied out, and each sum over a run taken apart into sums of powers."""
+    if any(isinstance(part, Iterated) and not run_of(part) for part in walk(term)):
+        members = {v: Symbol(f" {v.name}", v.index) for v in walk(term) if isinstance(v, Variable)}
+        apart = scope.term(scope.expression(substitute(term, members)))
+        sums = [part for part in walk(apart) if isinstance(part, Iterated)]
+        return linear(substitute(expanded_in(scope, apart, sums), {s: v for v, s in members.items()}))
     names: dict[Term, Term] = {name: Symbol(f" {place}") for place, name in enumerate(random_names(term))}
     if is_tame(term) and all(name in names for name in mentioned(term)) and all(isinstance(n, Variable) for n in names):
         term = substitute(
@@ -86,6 +128,42 @@ def linear_expectation(context: Context) -> Relation:
     subject = statistic(here, "E")
     form = linear_parts(here.scope, opened(subject.arguments[0]))
     return Relation(subject, "=", _sum([multiply(c, mean(part, subject.given)) for part, c in form.items()]))
+
+
+def alike_terms(model: Model, subject: Statistic) -> Term | None:
+    """For a sum of one function of each member of a run, the number of terms times the first one's mean or variance."""
+    total = opened(subject.arguments[0])
+    if not isinstance(total, Iterated) or total.operator != "sum" or not isinstance(total.domain, Span):
+        return None
+    index, (low, high), names = total.index, children(total.domain), random_names(total)
+    if len(names) != 1 or not isinstance(member := names[0], Variable) or member.index != index:
+        return None
+    if any(isinstance(part, Iterated | Run) for part in walk(total.body)):
+        return None
+    run = Run(Variable(member.name, low), Variable(member.name, high))
+    factor, start = model.factor(run), constant(low)
+    if not factor or not factor.plate or start is None or index in free_symbols(substitute(total.body, {member: ONE})):
+        return None
+    stated = Values(tuple(both(p.given, p.region, Relation(p.formula, ">=", ZERO)) for p in factor.pieces))
+    if not free_symbols(substitute(stated, {Variable(member.name, factor.plate[0]): ONE})).isdisjoint(factor.plate[:1]):
+        return None
+    fixed = {part if is_bare(part) else (pinned(part) or [None])[0] for part in conjuncts(subject.given)}
+    if not fixed <= set(factor.parents) or (subject.name == "Var" and fixed != set(factor.parents)):
+        return None
+    if subject.name == "Var":
+        factorised(model, [run], factor.parents, ())
+    first = Statistic(subject.name, (instantiate(total.body, index, int(start)),), subject.given)
+    return multiply(tidy(add(high, Negative(low), ONE)), first)
+
+
+@law("alike-terms", Phrase("the terms have one distribution", "слагаемые одинаково распределены", "各项同分布"))
+def sum_of_alike_terms(context: Context) -> Relation:
+    here = frame(context)
+    subject = statistic(here, "E", "Var")
+    value = alike_terms(here.model, subject)
+    need(value, "the terms are not alike")
+    assert value
+    return Relation(subject, "=", value)
 
 
 def unrelated(model: Model, parts: Sequence[Term], given: Term | None) -> bool:
@@ -202,9 +280,18 @@ def below(subject: Statistic, value: Term) -> Probability:
     return probability(Relation(subject.arguments[0], "<=", value), subject.given)
 
 
+def _jump(scope: Scope, function: Term, level: Term, symbol: Symbol) -> Term | None:
+    edges = (side for part in walk(function) if isinstance(part, Relation) for side in children(part))
+    for edge in (edge for edge in edges if symbol not in free_symbols(edge)):
+        before = scope.assuming(Relation(symbol, "<", edge)).holds(Relation(function, "<", level))
+        if before and scope.holds(Relation(substitute(function, {symbol: edge}), ">=", level)):
+            return edge
+    return None
+
+
 @law("quantile", Phrase("solving for the level", "приравниваем функцию распределения к уровню", "令分布函数等于该水平"))
 def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
-    """The only point at which the distribution function has the level."""
+    """The only point at which the distribution function has the level, or jumps over it."""
     here = frame(context)
     subject = statistic(here, "median", "quantile")
     known(context, lemma)
@@ -216,6 +303,8 @@ def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
     context.require(*inside)
     scope = here.scope.assuming(*inside)
     found = [each for each in crossings(scope, lemma.right, level, symbol) if scope.possible(each.condition)]
+    if not found and (jump := _jump(scope, lemma.right, level, symbol)):
+        return Relation(subject, "=", jump)
     need(len({each.values for each in found}) == 1 and found[0].values, "the level is not reached at just one point")
     context.require(*(c for c in conjuncts(either(*(each.condition for each in found))) if not scope.holds(c)))
     return Relation(subject, "=", found[0].values[0][1])

@@ -154,7 +154,7 @@ class Book(Printer):
                 return row(("limits", (("function", term.name), self.box(over), NOTHING)), self.box(x, PRODUCT)), SUM
             case "diff", (x, over):
                 return row(("fraction", (D, row(D, self.box(over)))), GAP, self.box(x, POWER)), PRODUCT
-            case "log", (_, _):
+            case ("log", (_, _)) | ("tuple", _):
                 return super().function(term)
         return row(("function", FUNCTIONS.get(term.name, term.name)), fence(self.commas(term.arguments))), ATOM
 

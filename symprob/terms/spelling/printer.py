@@ -159,6 +159,8 @@ class Printer:
         return ("power", (base, exponent)), POWER
 
     def function(self, term: n.Call) -> tuple[Box, int]:
+        if term.name == "tuple":
+            return fence(self.commas(term.arguments)), ATOM
         return call(term.name, self.commas(term.arguments)), ATOM
 
     def branch(self, term: n.If) -> tuple[Box, int]:
