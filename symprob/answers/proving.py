@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.certify import goals
@@ -21,17 +22,18 @@ from symprob.derive.writing import Writer
 from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
-from symprob.terms.build import conjuncts
-from symprob.terms.clock import seconds_left, time_limit
+from symprob.terms.build import ONE, ZERO, conjuncts
+from symprob.terms.clock import patiently, seconds_left, time_limit
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.nodes import Event, Probability, Relation, Term
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Independent
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names, walk
 from symprob.terms.wording import Phrase
 
 Solve = Callable[[Sequence[Fact], Find], Verdict]
 
+MOST_CORNERS = 4
 EFFORT = 250
 """How many states a search may look at."""
 HINT_SECONDS = 0.5
@@ -60,7 +62,8 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
     if not models.satisfiable(cases):
         return Undefined(question=question, notes=(NULL_CASE(),))
     defined, wanted = conditions(statement), list(goals(statement, hypotheses))
-    if judge(statement, defined) is False and (refuted := refute(question, models)):
+    follows = judge(statement, defined)
+    if not follows and (refuted := _in_a_corner(question, models) if follows is None else refute(question, models)):
         return refuted
     prover = Prover(hypotheses, judge, EFFORT)
 
@@ -79,6 +82,16 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
     found = assembled(question, wanted, prover, last_resort, by_values) or refute(question, models)
     assert found, "what does not follow has a counterexample"
     return found
+
+
+def _in_a_corner(question: Prove, models: Models) -> Verdict | None:
+    """Where Z3 is slow, it is often quick once an event is impossible or sure, which halves the unknowns."""
+    events = [name for name in random_names(question.statement) if isinstance(name, Event)]
+    for event, value in product(events[:MOST_CORNERS], (ZERO, ONE)):
+        with patiently(HINT_SECONDS):
+            if refuted := refute(question, models, [Relation(Probability(event), "=", value)]):
+                return refuted
+    return None
 
 
 def with_steps(claim: Relation, assumed: Sequence[Term], models: Models) -> Proof | None:

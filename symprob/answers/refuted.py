@@ -30,11 +30,11 @@ BUT = Phrase("Here {left}, but {right}.", "Здесь {left}, но {right}.", "�
 HERE = Phrase("Here {side}.", "Здесь {side}.", "此时 {side}。")
 
 
-def refute(question: Prove, models: Models) -> Refuted | None:
-    """None if the statement holds in every model in which it is defined."""
+def refute(question: Prove, models: Models, within: Sequence[Term] = ()) -> Refuted | None:
+    """None if the statement holds in every model in which it is defined, among those that meet `within`."""
     statement = question.statement
     for failure in models.failures(statement):
-        if model := models.example([*conditions(statement), failure], about=[statement]):
+        if model := models.example([*within, *conditions(statement), failure], about=[statement]):
             notes = (*reading([model]), *_sides(model, failure, models))
             table = tuple((quantity, value) for quantity, value in styled(model.quantities(), models))
             return Refuted(question=question, counterexample=table, notes=notes)
