@@ -131,3 +131,7 @@ def test_text_is_fitted_and_loses_nothing(width):
     assert max(map(columns, fitted.splitlines())) <= width
     assert digits(Terminal(style, width).document([every_kind()])) == digits(render([every_kind()], "text", style))
     assert str(3**2000) in re.sub(r"\s", "", fitted)
+
+
+def test_a_short_fraction_of_fractions_has_two_storeys():
+    assert r"\frac{p}{(1 + p) / 2}" in symprob.derive("p / ((1 + p) / 2)").latex()

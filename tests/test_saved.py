@@ -172,3 +172,9 @@ def test_a_record_that_no_problem_gives_is_refused(rows):
     assert replay(asking("1"), False, 30)
     with pytest.raises(InputError, match="damaged"):
         replay(asking(*rows), False, 30)
+
+
+def test_a_figure_of_no_known_kind_is_refused():
+    assert replay(asking("1").replace('"Find"', '"Find", "shows": ["tree"]'), False, 30)
+    with pytest.raises(InputError, match="damaged"):
+        replay(asking("1").replace('"Find"', '"Find", "shows": ["x"]'), False, 30)

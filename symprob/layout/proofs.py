@@ -23,7 +23,7 @@ EVIDENCE = Phrase("evidence", "полная вероятность", "全概率"
 POSTERIOR = Phrase("posterior", "апостериорная вероятность", "后验概率")
 PROPORTIONAL = Phrase(
     "posterior ∝ likelihood × prior: {relation}",
-    "апостериорная вероятность ∝ правдоподобие × априорная вероятность: {relation}",
+    "Апостериорная вероятность ∝ правдоподобие × априорная вероятность: {relation}",
     "后验 ∝ 似然 × 先验：{relation}",
 )
 

@@ -34,6 +34,7 @@ SPELLINGS = {
     "Iterated.operator": "sum|prod|integral",
     "Count.kind": "at least|at most|exactly",
     "Joint.kind": "counts|joint|data",
+    **{f"{question}.shows": "tree|area|table|network|plot|" for question in ("Find", "Prove", "Solve", "Check")},
     **dict.fromkeys(("Call.name", "Statistic.name", "Family.name"), "[A-Za-z]+"),
 }
 """These fields are our own words, which the formats print without escaping them."""
@@ -101,7 +102,10 @@ def _record(row: Any, records: list[Record]) -> Record:
     hints = {} if kind is Number else _hints(kind)
     values = {key: _field(row[key], hints[key], records) for key in row.keys() - {"is"}}
     for key, value in values.items():
-        if (spelling := SPELLINGS.get(f"{kind.__name__}.{key}")) and not re.fullmatch(spelling, value):
+        spelling = SPELLINGS.get(f"{kind.__name__}.{key}")
+        if spelling and not all(
+            re.fullmatch(spelling, word) for word in ([value] if isinstance(value, str) else value)
+        ):
             raise ValueError(value)
     record = kind(**values)
     return _apart(record) if isinstance(record, Check) else record

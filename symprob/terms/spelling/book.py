@@ -115,7 +115,7 @@ class Book(Printer):
         parts = term.numerator, term.denominator
         form, self.fraction = self.fraction, "minor"
         # Three or four storeys of digits are hard to read.
-        level = (any(map(whole_ratio, parts)) and all(map(_simple, parts))) or all(map(_short_ratio, parts))
+        level = (any(map(whole_ratio, parts)) and all(map(_simple, parts))) or _short_ratios(parts)
         box: Box = (form, tuple(map(self.level if level else self.box, parts)))
         self.fraction = form
         return box, POWER
@@ -213,10 +213,12 @@ def _simple(term: Term) -> bool:
     )
 
 
-def _short_ratio(term: Term) -> bool:
-    inner = list(walk(term))[1:]
-    plain = not any(isinstance(part, n.Ratio | n.Iterated) for part in inner)
-    return isinstance(term, n.Ratio) and len(inner) <= 12 and plain and all(map(_simple, inner))
+def _short_ratios(parts: tuple[Term, Term]) -> bool:
+    """Whether a fraction's only inner fractions are its whole numerator or denominator, and all is short."""
+    if n.Ratio not in map(type, parts):
+        return False
+    inner = [term for part in parts for term in list(walk(part))[isinstance(part, n.Ratio) :]]
+    return len(inner) <= 24 and all(not isinstance(term, n.Ratio | n.Iterated) and _simple(term) for term in inner)
 
 
 def _lowered(term: Term) -> Term:
