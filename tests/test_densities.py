@@ -52,6 +52,12 @@ VALUES = [
     ("X ~ Exponential(1); Y ~ Exponential(2); independent X, Y", "E[X | X = min(X, Y)]", R(1, 3)),
     ("t ~ Uniform(0, 1); X | t ~ Uniform(0, t)", "E[map(t | X)]", R(1, 4)),
     ("X ~ Exponential(1)", "E[-floor(-X)]", 1 / (1 - exp(-1))),
+    ("t ~ Beta(1/2, 1/2); K | t ~ Binomial(1, t)", "density(t = 1/2 | K = 1)", 2 / pi),
+    (
+        "density mu, v ∝ 1/v for -oo < mu < oo, v > 0; " + SPREAD,
+        "E[mu | X_1..X_4 = (1, 2, 4, 9)]",
+        4,
+    ),
     (TRINOMIAL, "mle(p | N1 = 3, N2 = 5, N3 = 2)", R(3, 10)),
     (SQUARE, "E[X Y]", R(1, 3)),
     (SQUARE, "P(X < 1/2 | Y = 1/2)", R(3, 8)),
@@ -217,6 +223,17 @@ def test_estimates(text, expected):
 def test_a_support_is_solved_for_its_variable():
     answer = last("X_1..X_n ~ iid Exponential(r); find distribution(mean(X_1..X_n))").json()
     assert (answer["family"], answer["parameters"], answer["support"]) == ("Gamma", ["n", "n*r"], ["0", "oo"])
+
+
+def test_a_support_is_solved_through_a_logarithm():
+    answer = last("X ~ Exponential(r); find distribution(1 - exp(-r X))").json()
+    assert (answer["family"], answer["support"]) == ("Uniform", ["0", "1"])
+
+
+def test_the_steps_to_a_mode_can_be_checked():
+    facts = "theta ~ Beta(2, 3); K | theta ~ Binomial(4, theta)"
+    steps = last(f"{facts}; find map(theta | K = 1)").json()["steps"]
+    assert {last(f"{facts}; check {step['lhs']} = {step['rhs']}").status for step in steps} == {"correct"}
 
 
 def test_a_quantile_does_not_name_its_bound_after_the_variable():

@@ -233,6 +233,8 @@ class Translation:
             return Call("root", tuple(map(self.term, (function.expr, *function.variables, *ends))))
         if kind is sympy.CRootOf and value.is_real:
             return self.term(_isolated(value))
+        if kind is sympy.catalan:  # SymPy's way of writing beta(a, a + 1)
+            return self.term(value.rewrite(sympy.gamma))
         if kind is sympy.ceiling:
             return self.term(-sympy.floor(-value.args[0]))
         if kind is sympy.Not:

@@ -51,7 +51,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Density, ForEach, Independent
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import children, free_symbols, random_names, walk
 from symprob.terms.wording import Phrase, Sentence
 
 ELSEWHERE = Phrase(
@@ -204,7 +204,8 @@ class Densities(Engine):
         if isinstance(asked, Statistic) and asked.name in ("density", "distribution") and here.arguments:
             inside = [part for part in conjuncts(here.support) if not free_symbols(part).isdisjoint(here.arguments)]
             notes += [ELSEWHERE(support=both(*inside))] * bool(inside and not family)
-            support = (here.span.low, here.span.high) if len(here.arguments) == 1 else None
+            solved = all(here.arguments[0] in children(part) for part in inside)
+            support = (here.span.low, here.span.high) if len(here.arguments) == 1 and solved else None
         if isinstance(asked, Statistic) and asked.name in ("map", "mle") and here.arguments:
             inside = [part for part in conjuncts(here.support) if free_symbols(part) & set(estimated(here))]
             notes += [OVER(support=both(*inside))] * bool(inside)

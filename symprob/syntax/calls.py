@@ -210,6 +210,8 @@ class Calls(Events):
             symbol, over = self.clause(unknown)
             return Call(function.value, (self._objective(body, symbol), Relation(symbol, "in", self.domain(over))))
         found = self.quantity(unknown)
+        if function != "diff" and isinstance(found, Variable) and found.name.islower() and not found.index:
+            found = Symbol(found.name)
         if not isinstance(found, Symbol) and not (function == "diff" and isinstance(found, Variable)):
             raise refusal(
                 unknown, f"the second argument of `{function}` is a symbol, and `{self.text(unknown)}` is not"

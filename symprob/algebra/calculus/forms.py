@@ -83,7 +83,7 @@ def _call(function: Expr, arguments: list[Expr], known: Known) -> Expr:
             if all(known.nonnegative(side * (candidate - other)) for other in arguments):
                 return candidate
     value = function(*arguments)
-    if function is sympy.beta and all(part.is_Rational for part in arguments):
+    if function in (sympy.beta, sympy.catalan) and all(part.is_Rational for part in arguments):
         return as_gammas(value)
     return value
 

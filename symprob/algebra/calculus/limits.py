@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from symprob.algebra.calculus.inequalities import Case, Constraint, Unsolved, bounds, constraint, slope
+from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, constraint, slope
 from symprob.algebra.calculus.kinks import pieces, whole
 from symprob.algebra.calculus.regions import hull, overlaid, slices, solved_cases
 from symprob.algebra.calculus.scope import Scope, is_solved
@@ -81,16 +81,19 @@ def support(scope: Scope, found: Sequence[Cell], loose: Sequence[Term], subjects
     """What all the cells' conditions have in common."""
     shared = hull([cell.conditions for cell in found], scope.known, [scope.expression(each) for each in loose])
     if subjects:
-        shared = tuple(c for each in shared for c in _for(scope, each, scope.expression(subjects[-1])))
+        *others, x = map(scope.expression, subjects)
+        own = [each for each in shared if each.value.has(x) and (slope(each.value, x) or not each.value.has(*others))]
+        shared = (*(each for each in shared if each not in own), *_for(scope, tuple(own), x))
     return scope.spelt(shared, subjects[::-1])
 
 
-def _for(scope: Scope, each: Constraint, variable: Expr) -> Case:
+def _for(scope: Scope, constraints: Case, variable: Expr) -> Case:
     """Solved for the variable, where the signs that are known leave one case: n t > 0 is t > 0."""
     with suppress(Unsolved):
-        if slope(each.value, variable) and len(ways := list(solved_cases([each], variable, scope.known))) == 1:
+        ways = list(solved_cases(constraints, variable, scope.known))
+        if len(ways) == 1 and not all(is_solved(each, variable) for each in constraints):
             return scope.known.reduced(ways[0])
-    return (each,)
+    return constraints
 
 
 def piecewise(scope: Scope, parts: Sequence[tuple[Case, Term]], loose: Sequence[Term]) -> Term:

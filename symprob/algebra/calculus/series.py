@@ -33,6 +33,7 @@ class Series(NamedTuple):
 def as_gammas(value: Expr) -> Expr:
     gamma = sympy.gamma
     value = value.replace(sympy.beta, lambda a, b: gamma(a) * gamma(b) / gamma(a + b))
+    value = value.replace(sympy.catalan, lambda n: sympy.catalan(n).rewrite(gamma))
     value = value.replace(sympy.binomial, lambda n, k: gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1)))
     return value.replace(sympy.factorial, lambda n: gamma(n + 1))
 

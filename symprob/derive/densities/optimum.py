@@ -12,7 +12,7 @@ from symprob.algebra.tidy import summands, tidy
 from symprob.derive.densities.working import Working
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import proper, raw
-from symprob.kernel.laws.estimates import best
+from symprob.kernel.laws.estimates import best, with_nuisance
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.errors import GaveUp
@@ -49,7 +49,10 @@ def estimate(book: Derivation, term: Statistic) -> Chain:
         work.apply("logarithm", work.line)
         _as_loss(work)
     assert isinstance(work.line, Call)
-    return optimum(work, work.line).apply("as-variable", work.line).done()
+    optimum(work, work.line)
+    if len(term.arguments) < len(here.arguments) and work.steps[-1].rewrites[0].law == "optimum-in-turn":
+        return Working(book, term).apply("coordinate", book.value(with_nuisance(here))).done()
+    return work.apply("as-variable", work.line).done()
 
 
 def _as_loss(work: Working) -> None:

@@ -73,6 +73,9 @@ class Frame:
             self.outer = self.outer.assuming(
                 *(c for part in _left_free(subject) for c in conjuncts(where(model, part)))
             )
+            self.outer = self.outer.assuming(
+                *(c for name in _chosen(model, subject) for c in conjuncts(where(model, name)))
+            )
             meanings = {pair for each in self.inner for pair in each.meanings}
             if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
                 raise unsupported(subject)
@@ -182,6 +185,15 @@ def _is_a_deviation(model: Model, name: Term) -> bool:
         isinstance(use, Family) and use.name == "Normal" and use.parameters[1] == variance for use in uses.members
     )
     return normal and name not in walk(substitute(uses, {variance: ZERO}))
+
+
+def _chosen(model: Model, term: Term) -> list[Term]:
+    """The variable that an optimum is taken over, if it goes by its own name, as theta does in argmax(f, theta)."""
+    match term:
+        case Call("argmax" | "argmin", (_, Symbol(name, None))):
+            known = {part for factor in model.factors.values() for part in (*factor.variables, *factor.parents)}
+            return [variable for variable in [Variable(name)] if variable in known]
+    return []
 
 
 def _left_free(term: Term) -> list[Term]:

@@ -13,6 +13,7 @@ from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import density, symbols_of
+from symprob.kernel.joint.setting import is_bare
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, probability, subtract
@@ -157,7 +158,7 @@ def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]
         if not bound <= left:
             raise Unsolved(function)
         if not bound:
-            return optima.Optimum(found.place, found.why, (*needs, *found.needs))
+            return optima.Optimum(found.place, found.why if left == set(others) else "in-turn", (*needs, *found.needs))
         other = min(bound, key=others.index)
         inner = optima.maximum(scope.assuming(*needs), function, other, closed)
         if isinstance(inner.place, Values) or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
@@ -204,6 +205,22 @@ def optimum(context: Context, call: Call, *derivatives: Relation) -> Relation:
 
 for _name, _title in REASONS.items():
     law(f"optimum-{_name}", _title)(optimum)
+
+
+def with_nuisance(here: Frame) -> Statistic:
+    """The estimate of the parameters that are asked for, and then of the others that have no prior."""
+    subject = statistic(here, "mle")
+    assert isinstance(here.quantity, Statistic)
+    others = (part for part in conjuncts(here.quantity.given) if is_bare(part) and part not in subject.arguments)
+    return Statistic("mle", (*subject.arguments, *others), subject.given)
+
+
+@law("coordinate", Phrase("its part of the joint estimate", "компонента совместной оценки", "联合估计的相应分量"))
+def coordinate(context: Context, lemma: Relation) -> Relation:
+    here = frame(context)
+    known(context, lemma)
+    need(lemma.left == with_nuisance(here) and getattr(lemma.right, "name", "") == "tuple", "that is another estimate")
+    return Relation(here.subject, "=", together(children(lemma.right)[: len(estimated(here))]))
 
 
 @law("family-mode", Phrase("known for this family", "известно для этого семейства", "该分布的已知结果"))
