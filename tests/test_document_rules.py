@@ -28,6 +28,25 @@ def statuses(text, **options):
         (r"$$P(A) = P(A|B) + P(A|B^c)$$", 1, "unweighted-cases"),
         (r"$$P(A) = \sum_{i=1}^n P(A|B_i)$$", 1, None),
         (r"$$P(A) = P(A|B)P(B) + P(A|B^c)P(B)$$", 1, None),
+        (r"$$P(B_j|A) = \frac{P(A|B_j)P(B_j)}{\sum_i P(A|B_i)}$$", 1, None),
+        (r"$$P(A|B) + P(A|B^c) = 1$$", 1, None),
+        (r"$$P(A^c \cap B) = 1 - P(A \cap B)$$", 1, None),
+        (GIVEN + r"Consider one patient. $$P(T, D) = P(T|D)P(D) = 0.9 \cdot 0.2$$", 2, "miscopied-given"),
+        (r"$P(D) = 0.3$. Let $T$ be a hit: $P(T|D) = 0.9$. $P(T, D) = P(T|D)P(D) = 0.9 \cdot 0.03$", 2, None),
+        (
+            r"$P(S) = 0.1$, $P(H) = 0.9$, $P(W|S) = 0.6$, $P(W|H) = 0.2$. $P(S|W) = \frac{P(W|S)}{P(W|S) + P(W|H)}$",
+            1,
+            None,
+        ),
+        (
+            r"$P(B_1) = 0.4$, $P(B_2) = 0.6$, $P(A|B_1) = 0.5$, $P(A|B_2) = 0.2$."
+            r"$$P(A) = \sum_i P(B_i)P(A|B_i) = 0.4 \cdot 0.5 + 0.6 \cdot 0.3$$",
+            2,
+            "miscopied-given",
+        ),
+        (r"$$P(X < 1) = \int_0^1 \frac{x}{2} dx = \frac{x^2}{2} \Big|_0^1$$", 2, None),
+        ("```{example, name='Dice'}\n" + r"$P(A) = \frac16 = 0.6$" + "\n```", 2, None),
+        (r"$P($two sixes $|$ a double$) = \frac16 = 0.6$", 2, None),
         (r"$$P(A|B^c) = 1 - P(A|B)$$", 1, "complemented-condition"),
         (r"$$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$", 1, None),
         (r"$$P(A, B, C) = P(A)P(A|B)P(C|A,B)$$", 1, None),
@@ -72,6 +91,22 @@ def test_an_error_is_found(text, step, mistake):
         r"$$P(A_1 \cap \cdots \cap A_n) = P(A_1)P(A_2|A_1) \cdots P(A_n|A_1 \cap \cdots \cap A_{n-1})$$",
         r"$$P\left(\bigcup_{i=1}^\infty A_i\right) = \sum_{i=1}^\infty P(A_i)$$",
         r"$$P(A \cup B) \le P(A) + P(B)$$",
+        r"$$P\left(\bigcup_{i=1}^n A_i\right) = 1 - \prod_{i=1}^n (1 - P(A_i))$$",
+        r"$$P(X_1, X_2, ..., X_d | C) = \prod_{i=1}^d P(X_i|C)$$",
+        r"$P(S) = P(H) = 0.5$, $P(W|S) = 0.6$, $P(W|H) = 0.2$. $P(S|W) = \frac{P(W|S)}{P(W|S) + P(W|H)} = 0.75$",
+        r"Let $E = A\bar B + \bar A B$. Then $P(E) = P(A)P(\bar B) + P(\bar A)P(B)$.",
+        r"$$P(N > 2) = 1 - P(N = 0) - P(N = 1) - P(N = 2)$$",
+        r"$$P(-1 < Z < 2) = P(Z < 2) - P(Z < -1)$$",
+        r"$$P(A) = \frac{1}{6} = 0.1(6)$$ $$P(B) = 0.25(2) + 0.1 = 0.6$$",
+        r"$$P(A) = 0{,}(3) + 0{,}1(6) = 0{,}5$$",
+        r"$$P(\cup_{i=1}^n A_i) = 1 - P(\cap_{i=1}^n A_i^c)$$",
+        r"$$P(B) = P(B|A_1)P(A_1) + P(B|A_2)P(A_2) + \ldots P(B|A_n)P(A_n)$$",
+        r"$$P(\text{it} & \text{ rains} & \mid \text{cold)} = 1 - P(\text{not it rains} \mid \text{cold})$$",
+        r"$$P(B \neg A) = P(B) - P(AB)$$",
+        r"$$P(X > 1) = \int_1^\infty 3e^{-3x} dx = \left[-e^{-3x}\right]_1^\infty = e^{-3}$$",
+        r"$$P(A) = {}^{4}\mkern-1mu C_{2} \cdot 2^{-4} = \frac38 (\#eq:coins)$$",
+        r"$$P(A|B) = \frac{\#(A \cap B)}{\# B} = \frac26 = \frac13$$",
+        GIVEN + r"Consider cats: $$P(T, D) = P(T|D)P(D) = 0.7 \cdot 0.4 = 0.28$$",
         r"$$p(\theta|x) = \frac{p(x|\theta)p(\theta)}{\int p(x|\theta')p(\theta')\,d\theta'}$$",
         r"$$p(\theta|x) \propto p(x|\theta)p(\theta)$$",
         r"$$p_{Y|X}(y|x) = \frac{p_{X,Y}(x,y)}{p_X(x)}$$",
@@ -126,6 +161,9 @@ def test_sound_working_passes(text):
         r"Часто ошибочно считают, что $P(A|B) = P(B|A)$.",
         r"注意 $P(A|B) = P(B|A)$ 一般不成立。",
         r"The test has $P(T|D) = P(T^c|D^c)$.",
+        "True or false?\n\n1. $P(A) \\le 1$\n2. The mean is a number.\n3. $P(A|B) + P(A|B^c) = 1$",
+        r"$$\frac{P(W|S)P(S)}{P(W|S)P(S) + P(W|H)P(H)} = \frac{P(W|S)}{P(W|S) + P(W|H)}$$",
+        r"$$P(A) = \sum_{i=1}^n \frac16 = \frac13$$",
         r"Smoking raises the risk: $P(C|S) = 23 P(C|S^c)$.",
         r"The two urns are equally likely. $$P(U|R) = \frac{P(R|U)}{P(R|U) + P(R|U^c)}$$",
         r"$P(A) = 0.5$, $P(B) = 0.4$, $P(AB) = 0.3$. We check whether $P(AB) = P(A)P(B)$.",
@@ -170,12 +208,33 @@ def test_no_false_alarm(text):
         (r"P(A, B | C) = P(A|C)P(B|C)", ["independent A, B given C"]),
         (r"P(E) = P(E|A)P(A) + P(E|B)P(B)", ["partition A, B"]),
         (r"P(A|B) = \frac{P(A \cap B)}{P(B)}", []),
+        (r"P(A) = \sum_{i=1}^n P(A|B_i)P(B_i)", ["partition B_1..B_n"]),
+        (r"P(\bigcup_{i=1}^n A_i) \le \sum_{i=1}^n P(A_i)", []),
+        (r"P(y|x_1, \dots, x_n) \propto P(y) \prod_{i=1}^n P(x_i|y)", ["independent x_1..x_n given y"]),
     ],
 )
 def test_what_a_step_needs_is_listed(formula, assumed):
     (verdict,) = verdicts(f"${formula}$")
     assert verdict.status == "correct"
     assert [plain(statement) for statement in verdict.assumes] == assumed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # True for three terms, or for two values, only.
+        r"$\sum_{i=1}^n P(A) = 3 P(A)$",
+        r"$\sum_x P(A) P(X \ne x) = P(A)$",
+        # No independence, disjointness or partition makes these true.
+        r"$P(\text{win}) = P(A) P(B) = 0.5 \cdot 0.4$",
+        r"$P(X \le 2) = P(X = 0) + P(X = 1)$",
+        # Either the prior stands for its complement, or the first two factors have changed places.
+        r"$P(T) = P(T|D)P(D) + P(T|D^c)P(D^c) = 0.99 \cdot 0.01 + 0.05 \cdot 0.01$",
+        GIVEN + r"In another town, $P(T, D) = P(T|D)P(D) = 0.9 \cdot 0.2$.",
+    ],
+)
+def test_what_is_neither_proved_nor_refuted_is_unknown(text):
+    assert statuses(text) == ["unknown"]
 
 
 def test_a_restated_given_replaces_the_old_one_and_the_report_says_so():

@@ -104,6 +104,13 @@ def test_a_macro_without_end_spoils_only_its_own_formula():
     assert [verdict.status for verdict in report.verdicts] == ["unknown", "wrong"]
 
 
+@pytest.mark.parametrize("suffix", [".tex", ".md"])
+@pytest.mark.parametrize("opener", [r"\[x ", "\\begin{align} x\n", r"\def\a{", r"\newtheorem{", r"\section[ a"])
+def test_thousands_of_unclosed_openers_leave_the_rest_readable(opener, suffix):
+    report = check_document(f"${SLIP}$\n\n" + opener * 2000, suffix)
+    assert [verdict.status for verdict in report.verdicts] == ["wrong"]
+
+
 def test_the_linter_names_file_and_line_and_sums_up(tmp_path):
     notes = tmp_path / "notes.md"
     notes.write_text(f"$P(B) = 1/2 = 0.5$\n\n${SLIP}$\n\n$P(C) = \\odd = 1$")

@@ -45,7 +45,7 @@ SPELLINGS = {
 )
 def test_each_spelling_gives_the_term_of_the_plain_language(meant, latex):
     (question,) = read_problem(f"X in {{1..6}}\nfind {meant}").parts[0].questions
-    assert plain(read_chain(f"1 = {latex}").relations[0].right) == plain(question.expression)
+    assert plain(read_chain(f"1 = {latex}").check.relations[0].right) == plain(question.expression)
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_each_spelling_gives_the_term_of_the_plain_language(meant, latex):
     ],
 )
 def test_layout_reasons_and_macros_leave_the_chain_alone(display):
-    assert [plain(relation) for relation in read_chain(display).relations] == ["P(A) = 1 - 0.4", "1 - 0.4 ≈ 0.6"]
+    assert [plain(relation) for relation in read_chain(display).check.relations] == ["P(A) = 1 - 0.4", "1 - 0.4 ≈ 0.6"]
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,8 @@ def test_names_meet_those_of_the_facts():
     chain = r"P(\text{Miss}) = 1 - P(H_1 \mid \text{Box} = \text{red}) P(\text{red}) = 1 - \frac{\theta}{%s}"
     assert symprob.check(chain % 4, given=given).status == "correct"
     assert symprob.check(chain % 3, given=given).first_wrong == 2
+
+
+def test_a_decimal_that_ends_in_dots_is_not_cut_off():
+    assert symprob.check(r"\frac{2}{7} = 0.2857\ldots").status == "correct"
+    assert symprob.check(r"\frac{2}{7} = 0.2867\ldots").status == "wrong"

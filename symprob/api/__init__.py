@@ -62,7 +62,9 @@ def check(
             return _answer(_posed("check", calculation, given, folder), given, strict, timeout, options)
         problem = _posed("check", "0 = 0", given, folder)
         part = problem.parts[0]
-        part = replace(part, questions=(latex.read_chain(calculation, part.facts),))
+        from symprob.marking.meant import as_meant
+
+        part = replace(part, questions=(as_meant(latex.read_chain(calculation, part.facts)).check,))
         return _answer(replace(problem, parts=(part,)), given, strict, timeout, options)
 
 

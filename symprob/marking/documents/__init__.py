@@ -7,10 +7,11 @@ from itertools import groupby
 
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Unknown
-from symprob.marking.documents.entries import UNREAD, Entry, Remark, Report, as_meant
+from symprob.marking.documents.entries import UNREAD, Entry, Remark, Report
 from symprob.marking.documents.prose import Prose
 from symprob.marking.documents.reader import Reader
 from symprob.marking.marker import Marker
+from symprob.marking.meant import as_meant
 from symprob.syntax.documents.passages import Passage, read_document
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.clock import progress, time_limit

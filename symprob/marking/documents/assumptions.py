@@ -154,7 +154,7 @@ def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:
     if len(names) > 1:
         yield (Partition(tuple(names)),)
     outcomes = tuple(dict.fromkeys(q.event for q in quantities(left, right) if isinstance(q, Probability)))
-    if len(outcomes) == 2 and len(atoms(*outcomes)) == 2 and len(quantities(left, right)) == 2:
+    if len(outcomes) == 2 and all(len(atoms(each)) == 1 for each in outcomes) and len(quantities(left, right)) == 2:
         yield (Partition(outcomes),)
     if isinstance(left, Probability):
         for cases in splits:

@@ -11,8 +11,9 @@ from symprob.answers.solver import Solver
 from symprob.marking.align import factors
 from symprob.marking.documents.assumptions import Assumed, assumptions
 from symprob.marking.documents.instances import Instances, atoms, is_general
-from symprob.marking.documents.steps import Working
-from symprob.marking.quantities import rewritten
+from symprob.marking.documents.steps import Working, undecided
+from symprob.marking.quantities import quantities, rewritten
+from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, both, conjuncts, multiply, number
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import (
@@ -45,15 +46,35 @@ NO_PROOF = Phrase(
 )
 
 
-def by_summing_out(relation: Relation, instances: Instances) -> Working | None:
+def is_formula(step: Relation) -> bool:
+    """Whether both sides are about probabilities, so that no number is put in."""
+    return all(side == ONE or quantities(side) for side in (step.left, step.right))
+
+
+def general_step(general: Relation, small: Relation, start: Term, working: Working) -> Finding:
+    """The finding on `small`, a small case of the step. It holds only if the step is proved."""
+    if proof := _by_summing_out(general, working.instances):
+        working.assumes += proof.assumes
+        working.read_as |= proof.read_as
+        return Finding(small, "holds")
+    before = len(working.assumes)
+    finding = working.step(small, start)
+    if finding.status != "holds":
+        return finding
+    needed = _by_the_prover(general, working.instances.restored(tuple(working.assumes[before:])))
+    working.assumes[before:] = needed or ()
+    return undecided(small, NO_PROOF(relation=general)) if needed is None else finding
+
+
+def _by_summing_out(relation: Relation, instances: Instances) -> Working | None:
     """The step proved with each sum and product in closed form; None if it is not."""
-    if _hides_an_index(relation):
+    if relation.operator not in ("=", "≈", "∝") or _hides_an_index(relation):
         return None
     closing = _Closing(relation, instances)
     left, right = relation.left, relation.right
     closed = Relation(closing.closed(left), relation.operator, closing.closed(right))
     working = Working((), {}, {}, instances)
-    if closed.left != closed.right or closed.operator not in ("=", "≈", "∝"):
+    if closed.left != closed.right:
         holds = working.step(closed, closed.left).status == "holds"
         if not holds or working.taken:
             return _term_by_term(relation, instances)
@@ -64,11 +85,11 @@ def by_summing_out(relation: Relation, instances: Instances) -> Working | None:
 def _term_by_term(relation: Relation, instances: Instances) -> Working | None:
     left, right = relation.left, relation.right
     if isinstance(left, Iterated) and isinstance(right, Iterated) and replace(left, body=right.body) == right:
-        return by_summing_out(Relation(left.body, "=", right.body), instances) if relation.operator == "=" else None
+        return _by_summing_out(Relation(left.body, "=", right.body), instances) if relation.operator == "=" else None
     return None
 
 
-def by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
+def _by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
     """`small` is what a small case had to assume; the same is assumed of all the events. None if there is no proof."""
     runs = list(dict.fromkeys(_runs(relation)))
     lifted = tuple(dict.fromkeys(_lifted(statement, runs) for statement in small))

@@ -39,7 +39,7 @@ from symprob.terms.spelling import plain
 from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, walk
 from symprob.terms.wording import Phrase
 
-MEMBERS = 3
+MEMBERS = 2
 """A sum, product or list of any length is tried with so many members, unless the givens show how many there are."""
 MOST_LISTED, MOST_MEMBERS = 8, 40
 SECONDS = 5
@@ -85,6 +85,8 @@ class Instances:
         self.originals: dict[Term, Term] = {}
         self.opaque: set[Term] = set()
         """The names of sums and integrals."""
+        self.defined: dict[Term, Term] = {}
+        """The events that a formula such as `E = A \\cup B` has defined."""
 
     def small(self, sides: Sequence[Term], stated: Iterable[Term]) -> list[Term]:
         """A small case of each side. It has as many members `A_i` as there are among the `stated` events."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from symprob.syntax.documents.passages import ITEM, Passage
 from symprob.syntax.latex.spellings import IFF, THEN
+from symprob.terms.nodes import Event, Term
 
 
 def _any(words: str, signs: str = "") -> re.Pattern[str]:
@@ -62,10 +63,8 @@ _QUIZ = _any(
     какие_из vrai_ou_faux""",
     "判断题 判断下列 选择题 是非题",
 )
-_RENAMED = re.compile(
-    r"\$[A-Z][^$]{0,6}\$\s*(?:be\b|denotes?|is the event|[—–]|表示|为)|\$[A-Z]\S{0,5}\s*=\s*\\\{"
-    r"|\n\n\W{0,20}\d+(?:\.\d+)*[.)、]"
-)
+_DEFINED = re.compile(r"\$([A-Z])(?:[^$]{0,6}\$\s*(?:be\b|denotes?|is the event|[—–]|表示|为)|\S{0,5}\s*=\s*\\\{)")
+_NUMBERED = re.compile(r"\n\n\W{0,20}\d+(?:\.\d+)*[.)、]")
 _KINDS = _any(r"independent exclusive disjoint независим\w+ несовмест\w+", "独立 互斥 不相容")
 _CLASS = _any("for two events для", "事件")
 _CONCLUDED = _any(
@@ -174,13 +173,19 @@ class Prose:
         return bool(_VARIED.search(self.passage.before))
 
     @property
+    def defined(self) -> set[Term]:
+        """The events whose meaning the words give."""
+        return set(map(Event, _DEFINED.findall(self.passage.before)))
+
+    @property
     def afresh(self) -> bool:
         """Another example, or another round of the same one, may have begun."""
         before = self.passage.before
         return bool(
             self.varied
             or _AFRESH.search(before)
-            or _RENAMED.search(before)
+            or self.defined
+            or _NUMBERED.search(before)
             or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2]))
         )
 

@@ -12,9 +12,9 @@ from symprob.answers.verdicts import Verdict
 from symprob.marking.align import is_plain_number
 from symprob.marking.documents.assumptions import distinct
 from symprob.marking.documents.doubts import Setting, doubt, doubt_if_unnamed
-from symprob.marking.documents.entries import UNREAD, Entry, Remark, as_meant
+from symprob.marking.documents.entries import UNREAD, Entry, Remark
 from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.general import NO_PROOF, by_summing_out, by_the_prover
+from symprob.marking.documents.general import general_step, is_formula
 from symprob.marking.documents.instances import Instances, alike, atoms, is_general
 from symprob.marking.documents.numbers import Numbers
 from symprob.marking.documents.prose import Prose
@@ -24,12 +24,13 @@ from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.marker import conclude
+from symprob.marking.meant import as_meant
 from symprob.marking.quantities import numeric, quantities, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding, Marked, Wrong
 from symprob.syntax.documents.passages import Passage
 from symprob.syntax.latex.reading import Unread
-from symprob.terms.build import ONE, number
+from symprob.terms.build import number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Probability, Product, Relation, Symbol, Term
 from symprob.terms.problem import Check
@@ -85,10 +86,9 @@ class Reader:
         self._run_in, self._subject = prose.sentence, sides[0]
         check = replace(written, sides=tuple(sides)).check
         self.scope.advance(prose, is_lone(check))
+        self.instances.defined |= {name: self.instances.event(event) for name, event in passage.definitions}
         working, findings = self._best_attempt(check, prose)
-        claims_a_law = (
-            check.relations[0].operator == "=" and isinstance(sides[0], Probability) and is_general(meant[-1])
-        )
+        claims_a_law = any(step and step.operator == "=" and is_formula(step) for step in self._general)
         if not claims_a_law and _only_gives(check, findings, working, prose):
             self._remember(check, findings, working, passage, checked=False)
             return None
@@ -116,7 +116,7 @@ class Reader:
             if sum(finding.fails for finding in others) >= failing:
                 continue
             dropped = [given for given in givens if given not in surer]
-            brought, reused = numbers_in(findings) - values_of(givens), numbers_in(findings) & values_of(dropped)
+            brought, reused = numbers_in(findings) - values_of(givens), numbers_in(findings) & values_of(givens)
             if not afresh or (not prose.concluded if is_lone(check) else brought and not reused):
                 working, findings, givens = other, others, surer
             elif not reused or self.scope.varied_at > dropped[-1].place:
@@ -143,26 +143,13 @@ class Reader:
             unread = next((side for side in (relation.left, relation.right) if isinstance(side, Unread)), None)
             if unread:
                 findings.append(undecided(relation, UNREAD(cause=unread.cause)))
-            elif general and all(side == ONE or not settled(side) for side in (general.left, general.right)):
-                findings.append(self._general_step(general, relation, start, working))
+            elif general and is_formula(general):
+                findings.append(general_step(general, relation, start, working))
             else:
                 findings.append(working.step(relation, start))
             if findings[-1].status != "holds" or relation.operator not in ("=", "≈"):
                 start = relation.right if relation.operator != "∝" else start
         return working, findings
-
-    def _general_step(self, general: Relation, small: Relation, start: Term, working: Working) -> Finding:
-        if proof := by_summing_out(general, self.instances):
-            working.assumes += proof.assumes
-            working.read_as |= proof.read_as
-            return Finding(small, "holds")
-        before = len(working.assumes)
-        finding = working.step(small, start)
-        if finding.status != "holds":
-            return finding
-        needed = by_the_prover(general, self.instances.restored(tuple(working.assumes[before:])))
-        working.assumes[before:] = needed or ()
-        return undecided(small, NO_PROOF(relation=general)) if needed is None else finding
 
     def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
         """A failing step stands as an error only when nothing speaks for it."""
@@ -178,6 +165,8 @@ class Reader:
         if finding.fails and (reason := doubt(finding, known, setting)):
             return undecided(relation, reason)
         if finding.status == "open":
+            if not working.facts and all(map(known.sample, sides := (relation.left, relation.right))):
+                known.always_defined.update(sides)  # Listing the conditions for a false formula is slow and idle.
             finding = judge(relation, known)
         if finding.status == "undefined":
             return undecided(relation, NOT_DEFINED(relation=relation))

@@ -64,7 +64,8 @@ class Scope:
         self.place += 1
         self.special |= prose.special
         self.quiz |= prose.quiz
-        self.varied_at = self.place if prose.varied else self.varied_at
+        if prose.varied or prose.defined.intersection(atoms(*(given.relation for given in self.givens))):
+            self.varied_at = self.place
         self._mentioned |= dict.fromkeys(prose.numbers, self.place)
         if prose.afresh:
             self.firm_from = self.fresh_from = self.place

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from msgspec.structs import replace
@@ -121,8 +121,9 @@ class Working:
                 numbers: Numbers | None = (
                     {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
                 )
+                repeats = repeats_for_the_opposite(relation, self.known)
                 whole = self._with_numbers(relation, numbers) if numbers else whole
-                if whole and not whole.fails and repeats_for_the_opposite(relation, self.known):
+                if whole and not whole.fails and repeats:
                     return undecided(relation, WHICH_NUMBER(relation=relation))
             if whole:
                 return whole
@@ -147,7 +148,7 @@ class Working:
     def _rearranged(self, relation: Relation) -> Finding:
         known = self.known
         put = put_in(relation.left, relation.right, known)
-        for names, numbers in product(renamings(relation.left, relation.right), [put, {}] if put else [{}]):
+        for names, numbers in product(self._readings(relation), [put, {}] if put else [{}]):
             left, right = (substitute(filled(side, numbers, known), names) for side in (relation.left, relation.right))
             if (needed := self._grounds(left, right)) is not None:
                 self.assumes += needed
@@ -161,6 +162,14 @@ class Working:
         return Finding(
             relation, "holds" if self.facts and _follows(replace(relation, operator="="), self.known) else "open"
         )
+
+    def _readings(self, relation: Relation) -> Iterator[dict[Term, Term]]:
+        defined, left, right = self.instances.defined, atoms(relation.left), atoms(relation.right)
+        if names := {
+            name: defined[name] for name in (*left, *right) if name in defined and (name in left) != (name in right)
+        }:
+            yield names
+        yield from renamings(relation.left, relation.right)
 
     def _normalised(self, relation: Relation) -> Finding:
         """`= α P(x | y) P(y)` says what `∝` does."""

@@ -14,8 +14,9 @@ from symprob.syntax.latex.reading import Chain, read_chains, unread
 from symprob.syntax.latex.tex import Macros, Token, tokenize
 from symprob.syntax.latex.words import COMMANDS
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Record
+from symprob.terms.nodes import Event, Probability, Record, Term
 from symprob.terms.problem import Fact
+from symprob.terms.tree import walk
 
 MOST_PROSE, MOST_PARTS = 5000, 16
 ITEM = "\f"
@@ -34,6 +35,9 @@ _SPILT = re.compile(
 )
 _CONTINUES = re.compile(r"(?:\s|&|\\[,;: ]|\\q?quad|\\displaystyle|\\begin\{\w+\*?\})*(?:[=≈+]|\\approx|\\propto)")
 _OPENS = re.compile(r"(?:P|Pr|P\})\s*\([^()]*\Z")
+_EVENTS = re.compile(
+    r"\s*([A-ZАВС](?:_\{?\d\}?)?)\s*:?=((?:[A-ZАВС\s\d_{}()+'^c]|\\(?:cup|cap|bar|overline|cdot|neg|left|right|,)){3,200}+)[.,;\s]*"
+)
 _BREAKS_OFF = re.compile(r"(?:[=≈+]|\\approx|\\cdot|\\times)\s*\Z")
 
 
@@ -49,6 +53,8 @@ class Passage(Record, frozen=True):
     heading: str
     before: str
     after: str
+    definitions: tuple[tuple[Term, Term], ...] = ()
+    """Each event that a formula in `before` sets equal to others, with those."""
 
 
 def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Passage]:
@@ -58,17 +64,20 @@ def read_document(text: str, suffix: str, facts: Sequence[Fact] = ()) -> list[Pa
     # With facts, expectations and densities can be checked too.
     wanted = COMMANDS if facts else {r"\Pr", r"\odds"}
     passages: list[Passage] = []
-    section, heading, before = 0, "", ""
+    section, last, heading, before = 0, 0, "", ""
     solved: set[str] = set()
+    definitions: list[tuple[Term, Term]] = []
     for place, (piece, tokens) in enumerate(pieces):
-        before = before[-MOST_PROSE:]
+        before, definitions = before[-MOST_PROSE:], definitions if section == last else []
+        last = section
         if piece.kind == "formula":
             following = pieces[place + 1][0] if place + 1 < len(pieces) else piece
             after = following.text if following.kind == "prose" else ""
             chains = [chain for chain in _chains(piece, tokens, macros, names) if chain.measures & wanted]
             for chain in chains:
-                passages.append(Passage(chain, piece.cell, section, heading, before, after))
-                before = ""
+                passages.append(Passage(chain, piece.cell, section, heading, before, after, tuple(definitions)))
+                before, definitions = "", []
+            definitions += () if chains else _definition(piece, macros, names)
             before += "" if chains else f"${piece.text[:200]}$"
         elif piece.kind == "heading":
             # A second heading of the same kind is the solution of another problem.
@@ -145,6 +154,15 @@ def _mended(pieces: Iterator[Piece]) -> list[tuple[Piece, list[Token]]]:
                 del found[at:]
         found.append((piece, tokens))
     return found
+
+
+def _definition(piece: Piece, macros: Macros, names: Names) -> Iterator[tuple[Term, Term]]:
+    """`E = A \\cup B`."""
+    if found := _EVENTS.fullmatch(piece.text):
+        for chain in _chains(piece, tokenize(f"P({found[1]}) = P({found[2]})"), macros, names):
+            match chain.sides:
+                case Probability(Event() as name, None), Probability(event, None) if name not in walk(event):
+                    yield name, event
 
 
 def _chains(piece: Piece, tokens: list[Token], macros: Macros, names: Names) -> list[Chain]:

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from symprob.terms.errors import InputError
-from symprob.terms.problem import Check, Fact
+from symprob.terms.problem import Fact
+
+if TYPE_CHECKING:
+    from symprob.syntax.latex.reading import Chain
 
 
 def looks_like_latex(text: str) -> bool:
@@ -14,7 +18,7 @@ def looks_like_latex(text: str) -> bool:
     return bool(re.search(r"\\[A-Za-z]{2}|\\[(\[%{,]|\\P[(\[]|\$|[_^]\{|\{,\}|&=", re.sub(r'"[^"]*"', "", text)))
 
 
-def read_chain(text: str, facts: Sequence[Fact] = ()) -> Check:
+def read_chain(text: str, facts: Sequence[Fact] = ()) -> Chain:
     """One chain of relations, whose names mean what they do in the facts. Raises InputError."""
     from symprob.syntax.latex.names import Names
     from symprob.syntax.latex.reading import Unread, read_chains
@@ -31,4 +35,4 @@ def read_chain(text: str, facts: Sequence[Fact] = ()) -> Check:
     for side, line in zip(found[0].sides, found[0].lines, strict=True):
         if isinstance(side, Unread):
             raise InputError(side.cause, line)
-    return found[0].check
+    return found[0]

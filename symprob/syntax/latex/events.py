@@ -245,13 +245,16 @@ class Events:
     def _iterated(self, node: Node) -> Term:
         *marks, rest = parts(node)
         limits, member = dict(map(mark, marks)), self(rest)
+        denied = isinstance(member, Not)
+        member = member.event if isinstance(member, Not) else member
         (index, span), *others = self.quantity.ranges(limits.get("_"), limits.get("^"), member)
         if others or not isinstance(span, Span) or not isinstance(member, Name) or member.index != index:
             raise InputError("a union or intersection over a range is read only of plain indexed events")
         first, last = (substitute(member, {index: end}) for end in (span.low, span.high))
         run = with_runs([first, DOTS, last])
         assert all(isinstance(part, Run | Name) for part in run)
-        return Or(run) if node.children[0] == r"\bigcup" else And(run)
+        joined = Or(run) if (node.children[0] == r"\bigcup") != denied else And(run)
+        return Not(joined) if denied else joined
 
 
 def _listed(node: Node | None) -> list[Node]:

@@ -62,6 +62,10 @@ def _command(token: Token, before: str, stream: Stream, macros: Macros) -> str |
             stream.take(), stream.take()  # The unit.
         case "(" if stream.peek() == r"\#" and stream.peek(3) == ":":
             stream.until(")")  # An equation's label in bookdown.
+        case r"\#" if stream.peek() == "(" or stream.peek().isupper() or stream.peek() == r"\Omega":
+            if stream.peek() != "(":
+                stream.put([token.respelled("("), stream.take(), token.respelled(")")], token)
+            return "n"
         case r"\tag":
             stream.skip("*")
             label = written(stream.argument())
@@ -160,6 +164,8 @@ def _branches(body: list[Token], place: Token) -> list[Token]:
 def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
     """Words come out as one token. Letters and formulas that are merely set upright go back to be read."""
     body = stream.argument()
+    if body[-1:] == [")"] and "(" not in body and len(body) > 3 and body[-2].isalpha() and body[-3].isalpha():
+        stream.put([body.pop()], token)  # The probability's own bracket, typed among the words.
     if "$" in body:
         at = body.index(Token("$"))
         inner = Stream(body[at + 1 :])
@@ -184,6 +190,9 @@ def _text(token: Token, stream: Stream, macros: Macros) -> str | None:
 def _run_on(stream: Stream, macros: Macros) -> str:
     """The rest of a name such as `\\text{room }{\\#}\\text{2}`."""
     words = ""
+    if [stream.peek(place) for place in range(3)] == ["&", r"\text", "{"] and stream.peek(3).spaced:
+        stream.take(), stream.take()  # An alignment point between two words.
+        words = _words(stream.argument(), macros) + " " * stream.last.spaced
     while not stream.peek().spaced:
         if stream.peek() == "{" and stream.peek(1) in SIGNS and stream.peek(2) == "}":
             words += SIGNS[stream.argument()[0]]

@@ -9,7 +9,7 @@ from symprob.syntax.latex.tex import Token
 
 _NUMBER = re.compile(
     r"""(?P<whole>[1-9]\d{0,2}(?:(?:\ |(?P<thousands>,|\{,\}))\d{3}(?!\d))+|\d+|(?=\.\d))
-        (?:(?P<mark>\.|,|\ ?\{[.,]\}\ ?)(?P<decimals>\d*)(?:\\overline\{(?P<period>\d+)\}|(?P<digits>(?<=\d))))?
+        (?:(?P<mark>\.|,|\ ?\{[.,]\}\ ?)(?P<decimals>\d*)(?:\\overline\{(?P<period>\d+)\}|(?<=\d)|(?=\()))?
         (?:[eE](?P<power>[-+]?\d{1,4}(?!\d)))?
         (?P<percent>\ ?%)?""",
     re.VERBOSE | re.ASCII,
@@ -25,6 +25,15 @@ def decimal_mark(text: str) -> str:
     return "" if points == commas else "." if points else ","
 
 
+def _cycle(tokens: Sequence[Token], start: int, sure: bool) -> str:
+    """The digits that repeat in `0,1(6)`. After a decimal point they may be a factor, unless they end the result."""
+    ahead = tokens[start : start + 12]
+    found = re.match(r"\((\d+)\)(.*)", "".join(ahead))
+    if not found or ahead[0].spaced:
+        return ""
+    return found[1] if sure or re.match(r"$|[.,;&]|\\(\\|approx|quad)", found[2]) else ""
+
+
 def numeral(tokens: Sequence[Token], start: int, mark: str, listed: bool) -> tuple[list[str], int] | None:
     """The number that starts here, and the place after it. In a list, a bare comma always separates."""
     if tokens[start] not in "0123456789.":
@@ -35,7 +44,8 @@ def numeral(tokens: Sequence[Token], start: int, mark: str, listed: bool) -> tup
             break
         text += " " * (tokens[place].spaced and place > start) + tokens[place]
         ends[len(text)] = place + 1
-    found = (_PLAIN if listed else _NUMBER).match(text)
+    cycles = _cycle(tokens, max(ends.values(), default=start), sure=True)
+    found = (_PLAIN if listed else _NUMBER).match(text + "(" * bool(cycles))
     if not found or not found[0]:
         return None
     parts = {name: value or "" for name, value in found.groupdict().items()}
@@ -48,7 +58,10 @@ def numeral(tokens: Sequence[Token], start: int, mark: str, listed: bool) -> tup
             whole, point, decimals = whole[:-3], ",", whole[-3:]
         elif not mark:
             return [AMBIGUOUS], end
-    if period := parts.get("period"):
+    period = parts.get("period")
+    if parts["mark"] and not (period or listed) and (cycle := _cycle(tokens, end, sure=point == "," or not decimals)):
+        period, end = cycle, end + len(cycle) + 2
+    if period:
         bottom = "9" * len(period) + "0" * len(decimals)
         shifted = [whole + decimals + period, "-", whole + decimals]
         return ["{", r"\frac", "{", *shifted, "}", "{", bottom, "}", *parts["percent"].strip(), "}"], end

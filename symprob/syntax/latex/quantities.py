@@ -34,7 +34,7 @@ from symprob.terms.nodes import (
     Variable,
     Weights,
 )
-from symprob.terms.tree import free_symbols, map_children, walk
+from symprob.terms.tree import free_symbols, map_children, substitute, walk
 
 _CALLS = {"root": "sqrt", "floor": "floor", "binomial": "binomial"}
 _FUNCTIONS = {"Gamma": "gamma", "Beta": "beta", "arctan": "atan", "arcsin": "asin"}
@@ -82,8 +82,9 @@ class Quantities:
             case "signed" if node.children[0] in ("+", "-"):
                 return Negative(self(inner[0])) if node.children[0] == "-" else self(inner[0])
             case "sum" if r"\setminus" not in node.children:
-                signed = zip(["+", *node.children[1::2]], map(self, inner), strict=True)
-                return with_iterations("sum", [Negative(t) if sign == "-" else t for sign, t in signed], _sum)
+                signed = zip(["+", *node.children[1::2]], inner, strict=True)
+                terms = [Negative(t) if sign == "-" else t for sign, part in signed for t in self._terms(part)]
+                return with_iterations("sum", terms, _sum)
             case "times" | "beside":
                 return with_iterations("prod", self._factors(node), _product)
             case "divided" if inner[1].data == "beside":
@@ -128,6 +129,9 @@ class Quantities:
         base, marks = scripts(node)
         if (count := self._counted(base, dict(marks))) is not None:
             return count
+        limits = dict(marks)
+        if bare(base).data == "brackets" and len(marks) == 2 and (low := limits.get("_")) and (high := limits.get("^")):
+            return self._between(self(base), low, high)
         if bare(base).data in ("name", "words", "accented"):
             naming = [
                 m
@@ -147,6 +151,24 @@ class Quantities:
                 raise InputError(f"a number has the mark {sign}")
         return term
 
+    def _between(self, formula: Term, *limits: Node) -> Term:
+        """`[F]_a^b` is F(b) - F(a); to an infinite end, it is the integral of the derivative."""
+        named = [self(parts(limit)[0]) for limit in limits if limit.data == "comparison"]
+        low, high = (self(parts(limit)[-1] if limit.data == "comparison" else limit) for limit in limits)
+        symbols = free_symbols(formula)
+        variables = set(named) or (symbols if len(symbols) == 1 else symbols & set(map(Symbol, "xytuz")))
+        terms = formula.terms if isinstance(formula, Sum) else (formula,)
+        index = next(iter(variables)) if len(variables) == 1 else None
+        if (
+            not isinstance(index, Symbol)
+            or not index.name.isalpha()
+            or not all(index in free_symbols(term) for term in terms)
+        ):
+            raise InputError("it is not clear what the limits are put in for")
+        if INFINITY in (*walk(low), *walk(high)):
+            return Iterated("integral", Call("diff", (formula, index)), index, Span(low, high))
+        return Sum((substitute(formula, {index: high}), Negative(substitute(formula, {index: low}))))
+
     def _named(self, text: str, index: Term | None, raised: bool) -> Term:
         if index is None and (known := self.names.meaning(text, Symbol, Variable, Named)):
             return known
@@ -164,6 +186,12 @@ class Quantities:
             total, chosen = chosen, total
         ways = Call("binomial", (total, chosen))
         return ways if leaf(base) in "CС" else Product((ways, Call("factorial", (chosen,))))
+
+    def _terms(self, node: Node) -> list[Term]:
+        """In `+ \\dots P(A_n)`, the sign after the dots is understood."""
+        if node.data != "beside" or parts(node)[0].data != "dots":
+            return [self(node)]
+        return [DOTS, _product(*self._factors(node)[1:])]
 
     def _factors(self, node: Node) -> list[Term]:
         if node.data == "times":

@@ -57,7 +57,7 @@ _SAME = {
     r"\mathrm": r"\mathit \mathsf \mathtt \mathbf \mathbb \mathcal \mathscr \mathds \mathbbm \Bbb \operatorname",
     ROW: r"\cr \br \newline",
     GAP: r"\qquad \hfill",
-    THEN: r"\Rightarrow \Longrightarrow \therefore \rightarrow \longrightarrow \to ⇒ ⟹ ∴ →",
+    THEN: r"\Rightarrow \Longrightarrow \therefore \rightarrow \longrightarrow \Downarrow \to ⇒ ⟹ ∴ →",
     IFF: r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \Leftarrow \impliedby ⇔ ⟺",
     "": r"""\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \middle \allowbreak \qedhere
         \big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr \bigm \Bigm \biggm \Biggm

@@ -42,7 +42,9 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
             made, place = [r"\dots"], place + 2 + (_at(tokens, place + 2) == ".")
         elif token == "." and after.isdigit() and is_operand(before) and not (token.spaced or inside):
             made = [STOP]
-        elif token == "&" and _at(tokens, place - 2) == ROW and inside:
+        elif token in (r"\cup", r"\cap") and after == "_":
+            made = [rf"\big{token[1:]}"]
+        elif token == "&" and inside and (_at(tokens, place - 2) in (ROW, "|") or after == "|"):
             made = []
         elif number := numeral(tokens, place - 1, names.decimal_mark, inside):
             made, place = number
@@ -58,6 +60,11 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
                 made = _spelled(name, before, _at(tokens, place), names, inside)
         elif token == "{" and before in ("_", "^") and (end := closing(tokens, place - 1)) < len(tokens):
             made, place = ["{", *_script(tokens[place:end], before, names, depth), "}"], end + 1
+        elif (
+            token == "|" and not (inside or bars) and after in ("_", "^") and (start := _side_start(found)) < len(found)
+        ):
+            found.insert(start, token.respelled("("))  # A formula between its limits.
+            made = [")"]
         elif token == "|" and not (inside or bars) and is_operand(before) and _alone_in_brackets(tokens, place):
             made = [","]  # As in N(x | 0, 1), which is not looked into.
         elif token == "|":
@@ -73,6 +80,16 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
 
 def _at(tokens: list[Token], place: int) -> Token:
     return tokens[place] if place < len(tokens) else Token("")
+
+
+def _side_start(tokens: list[Token]) -> int:
+    """After the last relation, or the last bracket that is still open."""
+    depth = 0
+    for place in reversed(range(len(tokens))):
+        depth += (tokens[place] in CLOSERS) - (tokens[place] in OPENERS)
+        if depth < 0 or (not depth and tokens[place] in ("=", r"\approx", "&", ROW)):
+            return place + 1
+    return 0
 
 
 def _alone_in_brackets(tokens: list[Token], after: int) -> bool:
@@ -94,6 +111,8 @@ def _inside(token: Token, before: str, after: Token) -> list[str]:
         return [token.saying(token)]
     if token in (r"\sim", "!") and not is_operand(before):
         return [r"\neg"]
+    if token == r"\neg" and is_operand(before):
+        return [r"\cap", token]
     if token == ";":
         return [r"\semicolon"]
     return [] if token in (GAP, ROW) else [r"\cap"] if token == "&" else [token]
