@@ -6,6 +6,14 @@ from sympy import Rational as R
 from sympy import exp, log, oo, pi, sqrt
 
 import symprob
+from symprob.derive.densities.quantities import Derivation
+from symprob.derive.densities.working import Working
+from symprob.derive.writing import cited
+from symprob.kernel.check import check
+from symprob.kernel.context import Rejected
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Step
+from symprob.syntax.reader import read_problem
 
 a, b, k, m, n, p, s, t, x, y = sympy.symbols("a b k m n p s t x y")
 SQUARE = "density X, Y = X + Y for 0 < X < 1, 0 < Y < 1"
@@ -234,6 +242,28 @@ def test_the_steps_to_a_mode_can_be_checked():
     facts = "theta ~ Beta(2, 3); K | theta ~ Binomial(4, theta)"
     steps = last(f"{facts}; find map(theta | K = 1)").json()["steps"]
     assert {last(f"{facts}; check {step['lhs']} = {step['rhs']}").status for step in steps} == {"correct"}
+
+
+def test_two_mirrored_pieces_are_a_laplace_kernel():
+    answer = last("X, Y ~ iid Exponential(2); find distribution(X - Y)").json()
+    assert (answer["family"], answer["parameters"]) == ("Laplace", ["0", "1/2"])
+
+
+def test_a_sample_size():
+    answer = last("X_1..X_n ~ iid Normal(3, 1); solve P(sum(X_i, i = 1..n) >= 40) >= 0.9772 for n")
+    assert answer.json()["value"] == "n >= 16"
+
+
+def test_the_kernel_refuses_a_backward_step_onto_a_smaller_support():
+    part = read_problem("X ~ Uniform(0, 2); prove density(X) = density(X | X < 1) / 2").parts[0]
+    hypotheses, claim = Hypotheses(part.facts), part.questions[0].statement
+    book = Derivation(hypotheses)
+    left, right = book.value(claim.left), book.value(claim.right)
+    work = Working(book, claim.left).cite([left])
+    work.lemmas.append(right)
+    work.step(Step(claim.right, (cited(right),), backwards=True))
+    with pytest.raises(Rejected, match="off its support"):
+        check(book.proof(work.done()), claim, hypotheses, (), lambda _: True)
 
 
 def test_a_quantile_does_not_name_its_bound_after_the_variable():

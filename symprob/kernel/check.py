@@ -13,7 +13,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.monotony import Sums, demands
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.kernel.rearranging import STRONGER, rearranges
-from symprob.terms.nodes import Do, Iterated, Probability, Relation, Term
+from symprob.terms.nodes import Do, Iterated, Probability, Relation, Statistic, Term
 from symprob.terms.tree import children, free_symbols, kinds, substitute, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)
@@ -89,6 +89,10 @@ def _step(context: Context, line: Term, step: Step) -> None:
         if step.backwards:
             context.require(*context.defined(rewrite.target))
         _justify(context, rewrite, relations[rewrite.target])
+        if rewrite.law == "lemma" and context.hypotheses.continuous and Statistic in kinds(rewrite.target):
+            from symprob.kernel.laws.densities import citable
+
+            need(citable(context, old, rewrite.target, step.backwards), "a density is used off its support")
     need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
     totals = (term for term in walk(step.result) if under_a_sum and isinstance(term, Iterated))

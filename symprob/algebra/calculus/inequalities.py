@@ -209,6 +209,8 @@ def _inverted(value: Expr, sign: str, variable: Expr) -> list[Raw]:
     for part in sorted(parts, key=sympy.default_sort_key, reverse=True):
         if variable not in part.free_symbols or (part.is_Pow and part.exp.is_Integer):
             continue
+        if part.is_Pow and part.exp == -sympy.S.Half and value.xreplace({part: unknown}).has(variable):
+            return [[(part.base, ">"), (sympy.expand_mul(value / part), sign)]]
         hidden = value.xreplace({part: unknown})
         coefficient = slope(hidden, unknown)
         root = part.is_Pow and part.exp == sympy.S.Half

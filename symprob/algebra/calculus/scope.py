@@ -15,7 +15,7 @@ from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.reals import Reals
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
-from symprob.algebra.evaluate import constant
+from symprob.algebra.evaluate import OPPOSITE, constant
 from symprob.algebra.symbolic import Expr, NoSpelling
 from symprob.terms.build import ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
@@ -34,8 +34,6 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, free_symbols, walk
-
-OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class Scope:

@@ -28,6 +28,7 @@ from symprob.terms.nodes import (
     Family,
     If,
     Iterated,
+    Negative,
     Number,
     Odds,
     Probability,
@@ -305,8 +306,18 @@ def proportional(scope: Scope, left: Term, right: Term, variables: Sequence[Term
     )
 
 
+def _folded_in_two(scope: Scope, kernel: Term, x: Symbol) -> Term:
+    """Two pieces that mirror each other about 0, as one formula in abs(x)."""
+    match kernel:
+        case If(Relation(left, "<" | "<=", edge), below, above) if left == x and constant(edge) == 0:
+            if not pending(kernel) and scope.without([x]).equal(substitute(below, {x: Negative(x)}), above):
+                return substitute(above, {x: Call("abs", (x,))})
+    return kernel
+
+
 def recognised(scope: Scope, kernel: Term, variables: Sequence[Symbol], span: Span | None) -> Family | None:
     """The family whose density is a multiple of the kernel: for one variable on a span, for several on the simplex."""
+    kernel = _folded_in_two(scope, kernel, variables[0])
     if pending(kernel) or _outer_branch(kernel):
         return None
     value, xs = scope.expression(kernel), [scope.expression(variable) for variable in variables]

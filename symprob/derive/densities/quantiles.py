@@ -14,7 +14,7 @@ from symprob.kernel.laws.summaries import below, level_of
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Relation, Statistic, Symbol
+from symprob.terms.nodes import Relation, Statistic, Symbol, Variable
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase
 
@@ -35,7 +35,7 @@ def quantile(book: Derivation, term: Statistic) -> Chain:
     try:
         if all(here.model.kind(name) != CONTINUOUS for name in mentioned(opened(quantity))):
             return _whole(book, work, term)
-        namesakes = (Symbol(name.name) for name in random_names(term))
+        namesakes = (Symbol(name.name) for name in random_names(term) if isinstance(name, Variable))
         symbol = here.model.symbol(quantity, [*symbols_in(term, *here.scope.assumptions), *namesakes])
         return work.apply("quantile", book.value(below(term, symbol)), symbol).done()
     except (Unsolved, Rejected):

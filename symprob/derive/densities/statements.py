@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import islice
 
 from symprob.algebra.approximate import apart, magnitude
-from symprob.algebra.calculus.scope import OPPOSITE, Scope, symbols_in
+from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.working import pending, proportional, simplified
-from symprob.algebra.evaluate import COMPARISONS
+from symprob.algebra.evaluate import COMPARISONS, OPPOSITE
 from symprob.derive.densities.quantities import Derivation
 from symprob.derive.densities.working import Working
 from symprob.derive.writing import cited

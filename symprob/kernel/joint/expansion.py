@@ -119,7 +119,8 @@ class _Builder:
 
     def _count_steps(self, taken: Sequence[Term]) -> list[Symbol]:
         """Each floor(u) becomes a whole number j to be summed over, outermost, with j <= u < j + 1."""
-        found, counters = self.found, {}
+        found = self.found
+        counters: dict[Term, Symbol] = {}
         formulas = (piece.formula for factor in found.factors if not factor.plate for piece in factor.pieces)
         for step in steps(found.integrand, *found.asked, *found.given, *found.points, *formulas):
             if not self.symbols.keys().isdisjoint(random_names(step)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symprob.algebra.calculus import working
 from symprob.algebra.calculus.kinks import whole
@@ -11,16 +12,17 @@ from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint import formulas
+from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
-from symprob.kernel.joint.queries import proper, raw, weight
+from symprob.kernel.joint.queries import proper, quantities, raw, weight
 from symprob.kernel.joint.setting import Setting, is_bare, pinned
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
 from symprob.terms.build import SURE, ZERO, both, conjuncts
 from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Run, Statistic, Term, Values
-from symprob.terms.tree import substitute
+from symprob.terms.tree import children, substitute, walk
 from symprob.terms.wording import Phrase
 
 
@@ -279,6 +281,18 @@ def in_proportion(context: Context, claim: Relation, variables: Values) -> Relat
     varying = here.arguments or variables.members
     need(varying and working.proportional(here.scope, claim.left, claim.right, varying), "the ratio is not constant")
     return Relation(claim.left, "∝", claim.right)
+
+
+def citable(context: Context, line: Term, target: Term, backwards: bool) -> bool:
+    """A density's formula is in its own symbols and holds on its support, which a backward step brings in anew."""
+    functions = list(filter(is_function, quantities(target)))
+    inside = (part for quantity in quantities(line) for child in children(quantity) for part in walk(child))
+    if not set(functions).isdisjoint(inside):
+        return False
+    with suppress(NotDetermined):
+        if backwards and functions and (here := frame(context)).support != SURE:
+            return here.scope.holds(frame_of(here.model, target, context.assumed).support)
+    return True
 
 
 @law("with-support", Phrase("0 outside the support", "вне носителя 0", "支撑集之外为 0"))

@@ -110,7 +110,7 @@ def covariance_formula(context: Context) -> Relation:
 def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
     """With products of sums multiplied out, and each sum over a run taken apart into sums of powers."""
     if any(isinstance(part, Iterated) and not run_of(part) for part in walk(term)):
-        members = {v: Symbol(f" {v.name}", v.index) for v in walk(term) if isinstance(v, Variable)}
+        members: dict[Term, Term] = {v: Symbol(f" {v.name}", v.index) for v in walk(term) if isinstance(v, Variable)}
         apart = scope.term(scope.expression(substitute(term, members)))
         sums = [part for part in walk(apart) if isinstance(part, Iterated)]
         return linear(substitute(expanded_in(scope, apart, sums), {s: v for v, s in members.items()}))
