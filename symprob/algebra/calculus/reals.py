@@ -17,7 +17,8 @@ from symprob.terms.tree import free_symbols, walk
 
 @cache
 def _stand_in(term: Term, **signs: bool) -> Expr:
-    return sympy.Dummy(real=True, **signs)
+    """Named so that it is written after plain symbols, in an order that does not depend on earlier problems."""
+    return sympy.Dummy(f"~{term!r}", real=True, **signs)
 
 
 def over_data(term: Term) -> bool:
