@@ -143,8 +143,6 @@ class Derivation(Notebook):
         subject, here = work.start, work.here
         assert isinstance(subject, Statistic)
         term = opened(subject.arguments[0])
-        if isinstance(term, Power) and term == formulas.square(term.base) == subject.arguments[0] and run_of(term.base):
-            return self.completed(work.apply("mean-square", term.base))
         if _is_a_distance(term) and not subject.given and here.model.kind(mentioned(term)[0]) == CONTINUOUS:
             with suppress(Rejected):
                 return work.apply("by-own-density", self.value(density(subject.arguments))).work_out()
@@ -155,6 +153,8 @@ class Derivation(Notebook):
             found = None
         if found and self._by_family(work, found):
             return self.completed(work)
+        if found and (total := self._squared_total(subject)):
+            return self.completed(work.apply("mean-square", total))
         if not found or all(f.family or f.moments or f.kind == LISTED for f in found.factors):
             parts = linear_parts(here.scope, term)
             if list(parts.values()) != [ONE] or ONE in parts:
@@ -164,6 +164,13 @@ class Derivation(Notebook):
             with suppress(Diverges):
                 return self.completed(Working(self, subject).apply("independent-factors"))
         return self._by_integral(work)
+
+    def _squared_total(self, subject: Statistic) -> Term | None:
+        """The sum of a run whose square is asked about, if its variance is known outright."""
+        term = subject.arguments[0]
+        if not (isinstance(term, Power) and term == formulas.square(term.base) and run_of(term.base)):
+            return None
+        return term.base if conditional_moments(self.frame(Statistic("Var", (term.base,), subject.given))) else None
 
     def _by_family(self, work: Working, found: Setting) -> bool:
         """Whether the mean or the variance is that of a named family, in which case that step is taken."""
