@@ -66,6 +66,7 @@ VALUES = [
         "E[mu | X_1..X_4 = (1, 2, 4, 9)]",
         4,
     ),
+    ("X_1..X_n ~ iid Uniform(0, t)", "E[(2 mean(X_1..X_n) - t)^2]", t**2 / (3 * n)),
     (TRINOMIAL, "mle(p | N1 = 3, N2 = 5, N3 = 2)", R(3, 10)),
     (SQUARE, "E[X Y]", R(1, 3)),
     (SQUARE, "P(X < 1/2 | Y = 1/2)", R(3, 8)),

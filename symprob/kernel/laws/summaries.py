@@ -30,6 +30,7 @@ from symprob.terms.nodes import (
     Family,
     Iterated,
     Negative,
+    Power,
     Probability,
     Product,
     Ratio,
@@ -109,7 +110,8 @@ def covariance_formula(context: Context) -> Relation:
 
 def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
     """With products of sums multiplied out, and each sum over a run taken apart into sums of powers."""
-    if any(isinstance(part, Iterated) and not run_of(part) for part in walk(term)):
+    squared = isinstance(term, Power) and term.exponent == TWO
+    if any(isinstance(part, Iterated) and (squared or not run_of(part)) for part in walk(term)):
         members: dict[Term, Term] = {v: Symbol(f" {v.name}", v.index) for v in walk(term) if isinstance(v, Variable)}
         apart = scope.term(scope.expression(substitute(term, members)))
         sums = [part for part in walk(apart) if isinstance(part, Iterated)]
