@@ -11,8 +11,8 @@ from symprob.algebra.calculus.general import confirmed
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.worker import bounded, worker
 from symprob.answers.certify import certify
-from symprob.answers.curves import curves
-from symprob.answers.densities import Densities
+from symprob.answers.densities.curves import curves
+from symprob.answers.densities.engine import Densities
 from symprob.answers.solver import Solver
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses

@@ -6,9 +6,9 @@ from sympy import Rational as R
 from sympy import exp, log, oo, pi, sqrt
 
 import symprob
-from symprob.derive.densities.quantities import Derivation
-from symprob.derive.densities.working import Working
-from symprob.derive.writing import cited
+from symprob.derivation.densities.quantities import Derivation
+from symprob.derivation.densities.working import Working
+from symprob.derivation.writing import cited
 from symprob.kernel.check import check
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses

@@ -15,7 +15,7 @@ from test_proving import chains, laws, verdict
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import closed_series
-from symprob.derive.indexed.instances import written
+from symprob.derivation.indexed.instances import written
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import all_laws, find_law

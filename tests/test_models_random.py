@@ -10,7 +10,7 @@ from random_facts import World, meets, rational
 from simplex import feasible, supremum
 
 from symprob.algebra.evaluate import constant, truth
-from symprob.answers.refuted import refute
+from symprob.answers.events.refuted import refute
 from symprob.answers.solver import Solver
 from symprob.decide import encoding
 from symprob.decide.models import Models

@@ -9,8 +9,8 @@ from reading import part
 
 import symprob
 from symprob.algebra.evaluate import constant
-from symprob.derive.finite.planner import Planner
-from symprob.derive.finite.summaries import moves
+from symprob.derivation.finite.planner import Planner
+from symprob.derivation.finite.summaries import moves
 from symprob.kernel.hypotheses import Hypotheses
 
 SEEDS = range(int(os.environ.get("SYMPROB_SEEDS", "24")))

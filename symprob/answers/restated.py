@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from symprob.answers.engine import Asked
 from symprob.answers.verdicts import Proved, Refuted, Undefined, Value, Verdict
-from symprob.derive.finite.causes import observed
-from symprob.derive.finite.planner import Planner, atoms
-from symprob.derive.finite.setting import distinct
-from symprob.derive.writing import Writer, cited
+from symprob.derivation.finite.causes import observed
+from symprob.derivation.finite.planner import Planner, atoms
+from symprob.derivation.finite.setting import distinct
+from symprob.derivation.writing import Writer, cited
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.terms.nodes import Do, Odds, Probability, Relation, Statistic, Term, Values

@@ -12,7 +12,7 @@ from symprob.answers.certify import certify
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.kernel.context import Rejected
-from symprob.kernel.data import complete_cases
+from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain
 from symprob.terms.errors import GaveUp
@@ -111,7 +111,7 @@ class Solver:
             wanted.add("indexed")
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
             if name not in self._engines:
-                engine = getattr(import_module(f"symprob.answers.{name.lower()}"), name)
+                engine = getattr(import_module(f"symprob.answers.{name.lower()}.engine"), name)
                 self._engines[name] = engine(self.hypotheses, self.earlier)
             yield self._engines[name]
 

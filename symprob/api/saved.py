@@ -16,7 +16,7 @@ from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
 from symprob.api.claims import compare
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
-from symprob.kernel.data import complete_cases
+from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.proof import Proof
 from symprob.layout.sheet import Worked
 from symprob.render import data

@@ -9,9 +9,9 @@ from symprob.algebra.diagram import ALWAYS
 from symprob.algebra.exact import is_true, reduced
 from symprob.decide.statements import BEYOND, independences, is_exclusion, is_outcome_name, taking
 from symprob.kernel.conditions import conditions
+from symprob.kernel.finite.variables import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
-from symprob.kernel.variables import expanded
 from symprob.terms.build import ONE, ZERO, add, both, negate
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Relation, Term

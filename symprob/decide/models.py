@@ -27,9 +27,9 @@ from symprob.decide.statements import (
     probabilities,
 )
 from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.finite.variables import expanded, meaning
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
-from symprob.kernel.variables import expanded, meaning
 from symprob.terms.build import ONE, SURE, conjuncts
 from symprob.terms.clock import patiently, seconds_left
 from symprob.terms.errors import GaveUp

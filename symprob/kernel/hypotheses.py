@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import Diagram
-from symprob.kernel.domains import domains
-from symprob.kernel.families import is_continuous
-from symprob.kernel.variables import givens, independence_of
+from symprob.kernel.finite.domains import domains
+from symprob.kernel.finite.families import is_continuous
+from symprob.kernel.finite.variables import givens, independence_of
 from symprob.terms.nodes import (
     Name,
     Named,
@@ -30,7 +30,7 @@ from symprob.terms.statements import Density, Disjoint, Distributed, ForEach, Im
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 if TYPE_CHECKING:
-    from symprob.kernel.factorisation import Factorisation
+    from symprob.kernel.finite.factorisation import Factorisation
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -77,8 +77,8 @@ class Hypotheses:
     @cached_property
     def factorisation(self) -> Factorisation:
         """The facts as conditional tables. Most problems never ask, so its modules are loaded here."""
-        from symprob.kernel.factorisation import Factorisation
-        from symprob.kernel.rows import Structure
+        from symprob.kernel.finite.factorisation import Factorisation
+        from symprob.kernel.finite.rows import Structure
 
         return Factorisation(Structure(self))
 

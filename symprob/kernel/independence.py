@@ -8,8 +8,8 @@ from itertools import chain, combinations, product
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import separated
+from symprob.kernel.finite.variables import assignments, range_of, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.variables import assignments, range_of, unrolled, value_at
 from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
 from symprob.terms.nodes import (
     Do,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel.families import masses
+from symprob.kernel.finite.families import masses
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import kind_of
 from symprob.terms.build import ZERO, number, value_term

@@ -13,7 +13,7 @@ from symprob.answers.engine import Asked, Engine
 from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
 from symprob.kernel.context import Context, Rejected
-from symprob.kernel.variables import expanded
+from symprob.kernel.finite.variables import expanded
 from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample

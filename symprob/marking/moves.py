@@ -217,7 +217,7 @@ class Moves:
     def _for_variables(self, quantity: Term) -> Iterator[tuple[Term | str, ...]]:
         if kind_of(quantity) not in ("P", "E", "Var", "Cov") or Variable not in map(type, random_names(quantity)):
             return
-        from symprob.kernel import moments, samples
+        from symprob.kernel.finite import moments, samples
         from symprob.kernel.laws.variables import RULES
 
         for name, (_, rules) in RULES.items():

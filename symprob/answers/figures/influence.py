@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symprob.algebra.graphs import ancestors
+from symprob.kernel.finite.variables import parents_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.variables import parents_of
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Draws, Event, Odds, Probability, Record, Statistic, Term
 from symprob.terms.problem import Check, Find, Prove, Question, Solve

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, floor
 
-from symprob.answers.curves import Curves, curves
+from symprob.answers.densities.curves import Curves, curves
 from symprob.answers.figures.records import Plot
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.nodes import Term

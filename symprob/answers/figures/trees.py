@@ -12,7 +12,7 @@ from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
 from symprob.answers.figures.values import alike, value_of
 from symprob.answers.solver import Solver
-from symprob.kernel.variables import has_value, range_of
+from symprob.kernel.finite.variables import has_value, range_of
 from symprob.terms.build import SURE, both, conjuncts, multiply, negate
 from symprob.terms.build import probability as P
 from symprob.terms.clock import OUT_OF_TIME, out_of_time, seconds_left, time_limit

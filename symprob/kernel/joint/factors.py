@@ -8,10 +8,10 @@ from math import prod
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
-from symprob.kernel.families import is_continuous, masses
+from symprob.kernel.finite.families import is_continuous, masses
+from symprob.kernel.finite.variables import assignments, happening, has_value, parents_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.formulas import formula
-from symprob.kernel.variables import assignments, happening, has_value, parents_of
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, negate, subtract
 from symprob.terms.nodes import (
     Draws,

@@ -13,14 +13,14 @@ from symprob.algebra.evaluate import COMPARISONS, NotRational, constant
 from symprob.algebra.iterated import is_endless, length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
-from symprob.kernel.families import is_joint, masses, whole
+from symprob.kernel.finite.families import is_joint, masses, whole
+from symprob.kernel.finite.variables import parents_of, value_at
 from symprob.kernel.independence import covers
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
 from symprob.kernel.ranges import at, linear, ordered, span_of, within
 from symprob.kernel.runs import Members, lines_of, member, members, place, tally
-from symprob.kernel.variables import parents_of, value_at
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (

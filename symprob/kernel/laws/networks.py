@@ -7,15 +7,15 @@ from functools import partial
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tables import Pool, formulas, product, total
-from symprob.kernel.causes import Effect
-from symprob.kernel.chances import by_branches
 from symprob.kernel.context import Context, need
-from symprob.kernel.factors import Factors
+from symprob.kernel.finite.causes import Effect
+from symprob.kernel.finite.chances import by_branches
+from symprob.kernel.finite.factors import Factors
+from symprob.kernel.finite.variables import has_value
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import independence, irrelevance
 from symprob.kernel.laws.variables import declare, is_number
-from symprob.kernel.variables import has_value
 from symprob.terms.build import ZERO, add, both, conjuncts, number, value_term
 from symprob.terms.nodes import Do, Probability, Ratio, Relation, Statistic, Term, Weights
 from symprob.terms.statements import Potential, SummedOut

@@ -8,12 +8,12 @@ from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless
 from symprob.kernel.context import Context, Rejected, need
+from symprob.kernel.finite.moments import TWO, is_plain
+from symprob.kernel.finite.variables import put_in
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of, one_member
 from symprob.kernel.laws.sums import fresh
 from symprob.kernel.laws.variables import is_number
-from symprob.kernel.moments import TWO, is_plain
-from symprob.kernel.variables import put_in
 from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import If, Iterated, Named, Power, Relation, Span, Statistic, Term

@@ -8,14 +8,22 @@ from typing import Any
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.kernel import chances, decisions, moments, samples, totals, trials
-from symprob.kernel.chances import Formula
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
+from symprob.kernel.finite import chances, decisions, moments, samples, totals, trials
+from symprob.kernel.finite.chances import Formula
+from symprob.kernel.finite.variables import (
+    assignments,
+    by_moments,
+    expanded,
+    happening,
+    has_value,
+    range_of,
+    weighted_sum,
+)
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.events import addition, bayes
-from symprob.kernel.variables import assignments, by_moments, expanded, happening, has_value, range_of, weighted_sum
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import ceil, floor, log10
 
 from symprob.answers.figures.records import ASKED, OBSERVED, Plot
-from symprob.answers.remarks import HEADINGS
+from symprob.answers.finite.remarks import HEADINGS
 from symprob.layout.figures.shapes import SMALL, Drawing, Easel, Path, Rectangle, Shape, Writing
 from symprob.terms.build import literal
 from symprob.terms.nodes import Negative, Record, Term

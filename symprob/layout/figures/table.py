@@ -9,8 +9,8 @@ from math import lcm
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.figures.records import ASKED, OBSERVED, Known, Tree, leaves
-from symprob.answers.remarks import HEADINGS, TOTAL
-from symprob.kernel.variables import table_total
+from symprob.answers.finite.remarks import HEADINGS, TOTAL
+from symprob.kernel.finite.variables import table_total
 from symprob.layout.figures.shapes import Drawing, Easel, Path, Rectangle, Shape, Writing
 from symprob.terms.build import ONE, ZERO, number
 from symprob.terms.nodes import Record, Term

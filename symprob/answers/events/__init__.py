@@ -1,0 +1,1 @@
+"""The general engine, and its verdicts where there is no single value."""

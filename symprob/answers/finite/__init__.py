@@ -1,0 +1,1 @@
+"""The engine for finite variables, tables and networks."""

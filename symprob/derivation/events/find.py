@@ -1,0 +1,93 @@
+"""The ways to a value, in the order in which a person would try them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+
+from msgspec.structs import replace
+
+from symprob.derivation.events.deriver import GLANCE, LONG, SHORT, Chains, Deriver
+from symprob.derivation.events.known import Known, quantities
+from symprob.derivation.events.plan import Plan
+from symprob.derivation.events.search import Equation
+from symprob.derivation.events.unknowns import by_unknowns
+from symprob.kernel.proof import Chain, Rewrite
+from symprob.terms.nodes import Odds, Probability, Term
+from symprob.terms.tree import substitute
+
+MOST_SAMPLED = 150
+
+
+def leads(deriver: Deriver, term: Term, method: str) -> dict[Term, str]:
+    """The first moves that `by bayes`, `by odds`, `by definition` or `by table` asks for."""
+    found: dict[Term, str] = {}
+    for quantity in quantities(term) if method else ():
+        odds, chance = (
+            deriver.equations.canonical(kind(quantity.event, quantity.given)) for kind in (Odds, Probability)
+        )
+        if method == "odds" or (method == "bayes" and isinstance(quantity, Odds)):
+            found |= {chance: "from-odds"} if isinstance(quantity, Probability) else {}
+            found |= {odds: "bayes-odds"} if quantity.given else {}
+        elif quantity.given:
+            found[chance] = "bayes" if method == "bayes" else "definition"
+    return found
+
+
+def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Chains | None:
+    """For a value that a short search did not reach."""
+    from symprob.derivation.events.cells import Linear
+
+    while zeros := [chains for chains in islice(_zeros(deriver), 4) if chains]:
+        deriver = deriver.knowing(*zeros)
+        if chains := deriver.by_moves(term, SHORT, first):
+            return chains
+    # Facts that relate two unknowns are rarely got round by a longer search.
+    ways = [partial(deriver.by_moves, term, LONG, first), partial(by_unknowns, deriver, term, first)]
+    found = next(filter(None, (way() for way in (ways[::-1] if deriver.knowledge.links else ways))), None)
+    return found or (None if first else Linear(deriver).find(term))
+
+
+def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Mapping[Term, str]) -> Chains | None:
+    """A formula in the wanted quantities alone or, failing that, in them and the given values."""
+    values = [known.arguments[0] for known in deriver.knowledge.values.values()]
+    knowledge = deriver.knowledge.copy()
+    for quantity in (quantity for each in wanted for quantity in quantities(each)):
+        knowledge.stated.append(quantity)
+        knowledge.learn(quantity, Known(quantity))
+    deriver = Deriver(knowledge, deriver.assumed, deriver.oracle)
+    for without in (values, ()):
+        if plan := deriver.plan([term], LONG, None, without, first):
+            return deriver.written(plan, term)
+    return None
+
+
+def unnamed(chain: Chain, names: Mapping[Term, Term]) -> Chain:
+    """With each symbol replaced by the quantity that it stood for, and without the steps that only named it."""
+    put = partial(substitute, replacements=names)
+    steps = []
+    for step in chain.steps:
+        each = (Rewrite(r.law, tuple(map(put, r.arguments)), put(r.target), put(r.replacement)) for r in step.rewrites)
+        if rewrites := tuple(rewrite for rewrite in each if rewrite.target != rewrite.replacement):
+            steps.append(replace(step, result=put(step.result), rewrites=rewrites))
+    return Chain(put(chain.start), tuple(steps))
+
+
+def sampled(deriver: Deriver) -> Iterator[tuple[Probability, object]]:
+    """The probabilities that the last search reached, nearest first, each with its value at an arbitrary point."""
+    search = deriver.last
+    reached = sorted(search.costs, key=search.costs.__getitem__) if search else []
+    for quantity in reached[:MOST_SAMPLED]:
+        if search and isinstance(quantity, Probability) and isinstance(search.ways[quantity], Equation):
+            yield quantity, Plan(search, quantity).sample(quantity)
+
+
+def _zeros(deriver: Deriver) -> Iterator[Chains | None]:
+    """A case that works out to probability 0 can be dropped, though nothing is known within it."""
+    seen = 0
+    for quantity, value in list(sampled(deriver)):
+        node = deriver.hypotheses.node(quantity.event, quantity.given)
+        if value == 0 and not (deriver.knowledge.null(node) or deriver.hypotheses.diagram.implies(node, seen)):
+            seen = deriver.hypotheses.diagram.either(seen, node)
+            yield deriver.by_moves(quantity, GLANCE)

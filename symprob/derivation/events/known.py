@@ -1,0 +1,142 @@
+"""The quantities whose values can be written down at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import copy
+
+from symprob.algebra.evaluate import constant
+from symprob.derivation.writing import Writer
+from symprob.kernel.finite.variables import expanded
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.proof import Chain, Rewrite
+from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract
+from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term, Variable
+from symprob.terms.tree import children, free_symbols, kinds, remembered
+
+Quantity = Probability | Odds
+
+
+class Known(Record, frozen=True):
+    """A value, and the law that gives it. With no law, the quantity is left as it is: an unknown that has a name.
+
+    `chains` must stand in any proof that uses it, and `needs` must hold.
+    """
+
+    value: Term
+    law: str = ""
+    arguments: tuple[Term, ...] = ()
+    chains: tuple[Chain, ...] = ()
+    needs: tuple[Term, ...] = ()
+
+
+@remembered
+def quantities(term: Term) -> tuple[Quantity, ...]:
+    """In the order written, with repeats."""
+    if isinstance(term, Probability | Odds):
+        return (term,)
+    inside = (term.definition,) if isinstance(term, Named) else () if isinstance(term, Statistic) else children(term)
+    return tuple([quantity for child in inside for quantity in quantities(child)])
+
+
+def unsettled(term: Term) -> bool:
+    """Whether the term's value depends on the model."""
+    return not kinds(term).isdisjoint((Probability, Odds, Statistic, Variable))
+
+
+def written_out(hypotheses: Hypotheses, term: Term) -> Writer:
+    """From means, variances and sums over values to plain probabilities."""
+    writer = Writer(term)
+    if hypotheses.diagram.domains and (plain := expanded(hypotheses, term)) != term:
+        writer.becomes(plain, "each-value", term)
+    return writer
+
+
+def spelt_alike(a: Quantity, b: Quantity) -> bool:
+    """Whether they differ only in order, or in a name for a condition."""
+    given = set(conjuncts(a.given)) == set(conjuncts(b.given)) or isinstance(a.given, Named)
+    return given and set(conjuncts(a.event)) == set(conjuncts(b.event))
+
+
+class Knowledge:
+    """Quantities are held by their canonical spelling, which for a given one is the user's."""
+
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
+        self.values: dict[Term, Known] = {}
+        self.links: list[Relation] = []
+        """The equations among the facts that give no single value."""
+        self.zeros: list[tuple[Relation, tuple[Chain, ...]]] = []
+        self._alike: dict[tuple[int, int], Probability] = {}
+        self.stated = list(dict.fromkeys(q for fact in hypotheses.relations for q in quantities(fact)))
+        for quantity in self.stated:
+            hypotheses.canonical(quantity)
+        self.stated += [q for fact in hypotheses.givens for q in quantities(fact.left)]
+        for fact in hypotheses.relations:
+            if fact.operator != "=":
+                continue
+            side, value = (fact.right, fact.left) if unsettled(fact.right) else (fact.left, fact.right)
+            simple = isinstance(side, Probability | Odds) and not unsettled(value)
+            if isinstance(side, Symbol):
+                simple = free_symbols(value).isdisjoint([side, *self.values])
+            if simple and hypotheses.canonical(side) not in self.values:
+                self.learn(side, Known(value, "given", (fact,)))
+            else:
+                self.links.append(fact)
+        for fact in hypotheses.givens:
+            if hypotheses.canonical(fact.left) not in self.values:
+                self.learn(fact.left, Known(fact.right, "stated", (fact,)))
+
+    def copy(self) -> Knowledge:
+        twin = copy(self)
+        twin.values, twin.zeros, twin._alike = dict(self.values), list(self.zeros), dict(self._alike)
+        twin.stated = list(self.stated)
+        return twin
+
+    def learn(self, quantity: Term, known: Known) -> None:
+        self.values[self.hypotheses.canonical(quantity)] = known
+        if not isinstance(quantity, Probability):
+            return
+        self._alike.setdefault(self._outcomes(quantity), quantity)
+        premise, value = known.arguments[0] if known.law in ("given", "lemma") else None, constant(known.value)
+        if isinstance(premise, Relation) and premise.left == quantity and not known.needs:
+            if value == 0:
+                self.zeros.append((premise, known.chains))
+            elif value == 1:
+                other = Probability(negate(quantity.event), quantity.given)
+                writer = Writer(other).becomes(subtract(ONE, quantity), "complement", other.event, other.given or SURE)
+                chain = writer.rewrite(Rewrite(known.law, (premise,), quantity, premise.right)).simplify(ZERO).chain()
+                self.zeros.append((chain.conclusion, (*known.chains, chain)))
+
+    def learn_proof(self, chains: tuple[Chain, ...], needs: tuple[Term, ...] = ()) -> None:
+        """The last chain gives its start a value."""
+        last = chains[-1]
+        self.learn(last.start, Known(last.end, "lemma", (last.conclusion,), chains, needs))
+
+    def lookup(self, quantity: Term) -> Known | None:
+        """The quantity must be canonical."""
+        if (known := self.values.get(quantity)) or not isinstance(quantity, Probability):
+            return known
+        arguments = (quantity.event, quantity.given or SURE)
+        inside, condition = self._outcomes(quantity)
+        if inside in (0, condition):
+            return Known(ONE, "certain", arguments) if inside else Known(ZERO, "impossible", arguments)
+        for premise, chains in self._nulls(inside):
+            return Known(ZERO, "null", (*arguments, premise), chains)
+        return None
+
+    def null(self, node: int) -> bool:
+        return any(self._nulls(node))
+
+    def alike(self, quantity: Probability) -> Probability | None:
+        """A quantity with a value that differs from this one only in outcomes that the facts exclude."""
+        return self._alike.get(self._outcomes(quantity))
+
+    def _nulls(self, node: int) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
+        for premise, chains in self.zeros:
+            assert isinstance(premise.left, Probability)
+            if self.hypotheses.diagram.implies(node, self._outcomes(premise.left)[0]):
+                yield premise, chains
+
+    def _outcomes(self, quantity: Probability) -> tuple[int, int]:
+        return self.hypotheses.node(quantity.event, quantity.given), self.hypotheses.node(quantity.given)

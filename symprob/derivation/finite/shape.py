@@ -1,0 +1,220 @@
+"""Whether the facts are shaped like a network, so that the product of their rows is a model of them all.
+
+That takes rows that neither overlap nor form a cycle, and independences that the product has. What remains is about
+numbers alone: each row must be a distribution.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import lcm
+
+from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.graphs import Parents, ancestors, separated
+from symprob.kernel.conditions import possible
+from symprob.kernel.finite.chances import row_total, table_of
+from symprob.kernel.finite.families import masses, support
+from symprob.kernel.finite.rows import Row, Source, Structure, literal
+from symprob.kernel.finite.variables import Outcome, happening, table_total, value_at
+from symprob.kernel.independence import equations, fixed_by, outcomes
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
+from symprob.terms.nodes import Draws, Event, Family, Relation, Span, Term, Values, Variable
+from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
+from symprob.terms.tree import free_symbols, random_names
+
+
+class Misshapen(Exception):
+    """The product of the rows may not be a model. The source is given if its own numbers are at fault."""
+
+    def __init__(self, source: Source | None = None) -> None:
+        super().__init__()
+        self.source = source
+
+
+class Shape:
+    """Raises Misshapen, or has `demands` on the symbols and `relations` on probabilities that must also hold."""
+
+    def __init__(self, structure: Structure) -> None:
+        self.structure, self.hypotheses = structure, structure.hypotheses
+        self.demands: dict[Term, None] = {}
+        self.totals: dict[Relation, tuple[Term, Term]] = {}
+        """The demands that a row sum to 1, each with the row's name and condition."""
+        self.relations: list[Relation] = []
+        self._seen: set[object] = set()
+        self.parents: dict[Term, Sequence[Term]] = {
+            name: (*source.parents, *source.names[: source.names.index(name)])
+            for name, source in structure.sources.items()
+        }
+        places = {name: place for place, name in enumerate(ancestors(self.parents, self.parents))}
+        if any(places[parent] >= places[name] for name, own in self.parents.items() for parent in own):
+            raise Misshapen
+        try:
+            for source in structure.each():
+                self._source(source)
+            for claim in structure.loose:
+                self._loose(claim)
+            for independence in self.hypotheses.independences:
+                self.relations += () if self._has(independence) else self._in_cells(independence)
+            self.relations += self._unwitnessed()
+        except (NotRational, TypeError):
+            raise Misshapen from None
+
+    def _demand(self, source: Source | None, *statements: Relation) -> None:
+        for statement in statements:
+            try:
+                if not truth(statement):
+                    raise Misshapen(source)
+            except NotRational:
+                self.demands[statement] = None
+            except ZeroDivisionError:
+                raise Misshapen(source) from None
+
+    def _weights(self, source: Source, weights: Sequence[Term], total: str) -> None:
+        self._demand(source, *(Relation(weight, ">=", ZERO) for weight in dict.fromkeys(weights)))
+        self._demand(source, Relation(add(*weights), total, ZERO if total == ">" else ONE))
+
+    def _source(self, source: Source) -> None:
+        known, table = self.structure.known, source.table
+        if isinstance(table, ConditionalTable):
+            if not all(map(_is_distribution, table.rows)):
+                raise Misshapen(source)
+        elif isinstance(table, Joint):
+            self._demand(source, *(Relation(weight, ">=", ZERO) for weight in set(table.weights)))
+            self._demand(source, Relation(table_total(table), *(("=", ONE) if table.kind == "joint" else (">", ZERO))))
+            self._note_total(source, SURE)
+            listed = {claim.left for claim in self.structure.loose if isinstance(claim, Relation)}
+            for place, variable in enumerate(table.variables):
+                if variable in listed and not {row[place] for row in table.rows} <= {None, *known[variable]}:
+                    raise Misshapen
+        elif (key := (*source.rows, *(known.get(name) for name in source.names))) not in self._seen:
+            self._seen.add(key)
+            for case, rows in source.cases:
+                if len(rows) > 1:
+                    raise Misshapen
+                for row in rows:
+                    self._row(source, row, case)
+                    bare = happening({term: value_at(term, case) for term in row.bare})
+                    self._note_total(source, both(bare, row.given))
+
+    def _note_total(self, source: Source, condition: Term) -> None:
+        if self.demands and (total := row_total(self.hypotheses, source.names[0], condition)) in self.demands:
+            assert total is not None
+            self.totals.setdefault(total, (source.names[0], condition))
+
+    def _row(self, source: Source, row: Row, case: Outcome) -> None:
+        if not isinstance(row.claim, Distributed):
+            if not row.stated:
+                raise Misshapen
+            complete = len(row.stated) == self.structure.size(source.names[0])
+            self._weights(source, [fact.right for fact in row.stated.values()], "=" if complete else "<=")
+            return
+        distribution = row.distribution(case)
+        assert distribution is not None
+        values = support(distribution)
+        if not values or random_names(distribution):
+            raise Misshapen
+        if not all(set(values) <= set(self.structure.known[name]) for name in source.names):
+            raise Misshapen
+        match distribution:
+            case Family("Bernoulli" | "Binomial", (*_, p)):
+                self._weights(source, [p], "<=")
+            case Family("Multinomial", (_, *shares)):
+                self._weights(source, shares, "=")
+            case Family("Hypergeometric", (size, *parts)):
+                self._demand(source, *(Relation(*r) for p in parts for r in ((p, ">=", ZERO), (p, "<=", size))))
+            case Draws(urn):
+                counts = list(masses(urn).values())
+                if any((value := constant(count)) is not None and value.denominator != 1 for count in counts):
+                    raise Misshapen
+                self._weights(source, counts, ">")
+                self._demand(source, Relation(add(*counts), ">=", number(len(source.names))))
+            case Family():
+                pass
+            case _:
+                self._weights(source, list(masses(distribution).values()), "=")
+
+    def _loose(self, claim: Term) -> None:
+        match claim:
+            case Let() | Independent():
+                pass
+            case Network(nodes, parents):
+                if not all(set(self.parents.get(n, ())) <= set(own) for n, own in zip(nodes, parents, strict=True)):
+                    raise Misshapen
+            case Relation(Variable() as name, "in", Values() | Span() as values):
+                if set(support(values)) != set(self.structure.known.get(name, ())):
+                    raise Misshapen
+            case Relation() if not random_names(claim):
+                self._demand(None, claim)
+            case Relation(_, "=" | "!=" | "<" | "<=" | ">" | ">=", _):
+                self.relations.append(claim)
+            case _:
+                raise Misshapen
+
+    def _has(self, claim: Independent) -> bool:
+        """Whether the product of the rows has the independence. Rows that its condition rules out make no edges."""
+        if free_symbols(claim):
+            return False
+        ties = [random_names(term) for term in (*conjuncts(claim.given), *claim.whether)]
+        fixed = {name for part in conjuncts(claim.given) if (name := fixed_by(self.hypotheses, part))}
+        fixed |= {term for term in claim.whether if isinstance(term, Variable | Event)}
+        groups = [random_names(member) for member in claim.members]
+        if separated(self.parents, groups, fixed, ties):
+            return True
+        return claim.given is not None and separated(self._edges_under(claim.given), groups, fixed, ties)
+
+    def _in_cells(self, claim: Independent) -> Iterator[Relation]:
+        """Between the columns of a joint table, an independence is a set of equations in its cells."""
+        table = table_of(self.hypotheses, claim)
+        if not table or table.kind != "joint" or claim.given or claim.whether or free_symbols(claim):
+            raise Misshapen
+        if not all(outcomes(self.hypotheses, member) for member in claim.members):
+            raise Misshapen
+        return equations(self.hypotheses, claim)
+
+    def _edges_under(self, given: Term) -> Parents:
+        edges = dict(self.parents)
+        for source in self.structure.each():
+            if len(source.names) == 1 and not source.table and all(rows for _, rows in source.cases):
+                active = [row for row in source.rows if self.hypotheses.node(row.given, given)]
+                edges[source.names[0]] = [name for row in active for name in row.mentioned]
+        return edges
+
+    def _unwitnessed(self) -> Iterator[Relation]:
+        """A fact's condition must be possible. Most are seen to be by an outcome that is built to meet them."""
+        rows = (row for source in self.structure.each() for row in source.rows)
+        waiting = list(dict.fromkeys(row.given for row in rows if row.stated and row.given != SURE))
+        names = list(ancestors(self.parents, random_names(*waiting)))
+        while waiting and (outcome := self._outcome(names, waiting)):
+            left = [condition for condition in waiting if not value_at(condition, outcome)]
+            if len(left) == len(waiting):
+                break
+            waiting = left
+        return map(possible, waiting)
+
+    def _outcome(self, names: list[Term], conditions: list[Term]) -> Outcome | None:
+        """One with positive probability, whatever the symbols are."""
+        wanted: Outcome = {}
+        for condition in conditions:
+            literals = [found for part in conjuncts(condition) if (found := literal(part))]
+            if all(wanted.get(name, value) == value for name, value in literals):
+                wanted |= literals
+        outcome: Outcome = {}
+        for name in names:
+            source = self.structure.sources.get(name)
+            rows = [row for row in source.rows if value_at(row.given, outcome)] if source else []
+            if not rows:
+                outcome[name] = wanted.get(name, self.structure.known.get(name, (True,))[0])
+                continue
+            row = rows[0].masses(outcome) or {}
+            ordered = sorted(row, key=lambda value: value != wanted.get(name))
+            if (value := next((value for value in ordered if constant(row[value])), None)) is None:
+                return None
+            outcome[name] = value
+        return outcome
+
+
+def _is_distribution(row: Sequence[Fraction]) -> bool:
+    scale = lcm(*[weight.denominator for weight in row])
+    parts = [weight.numerator * (scale // weight.denominator) for weight in row]
+    return min(parts) >= 0 and sum(parts) == scale

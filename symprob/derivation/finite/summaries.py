@@ -1,0 +1,253 @@
+"""The textbook's moves on a mean, a variance, a distribution and what is read from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.derivation.finite.planner import Planner, Try, atoms
+from symprob.derivation.finite.probabilities import Moves
+from symprob.derivation.finite.survey import above, direct, listable, row_cases
+from symprob.kernel.finite import chances, decisions, moments, samples
+from symprob.kernel.finite.totals import summands
+from symprob.kernel.laws.variables import applied, is_number
+from symprob.kernel.proof import Rewrite
+from symprob.terms.build import both, conjuncts, number
+from symprob.terms.nodes import (
+    Call,
+    Do,
+    Family,
+    Iterated,
+    Named,
+    Odds,
+    Probability,
+    Relation,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Weights,
+)
+from symprob.terms.numbers import is_long
+from symprob.terms.tree import children, free_symbols, is_event, random_names
+
+MOST_VALUES = 12
+"""A sum over more values than this is not written out."""
+
+
+def moves(planner: Planner, atom: Term) -> Iterator[Try]:
+    match atom:
+        case Probability(Relation(quantity, "<" | "<=" | ">" | ">=", Symbol())) if is_number(atom):
+            if _outcomes(planner, quantity) <= MOST_VALUES**2:
+                yield _from_distribution(planner, atom, quantity)
+        case Statistic("E" | "Var" | "Cov", _, given) if sum(not is_event(part) for part in conjuncts(given)) == 1:
+            yield Try(planner.by(atom, "line-moment", atom))
+            few = _outcomes(planner, *(part for part in conjuncts(given) if not is_event(part))) <= MOST_VALUES
+            yield Try(planner.by(atom, "each-condition", atom) if few else None, lenient=True)
+        case Probability() if is_number(atom):
+            yield from Moves(planner, atom)
+        case Odds(event, given):
+            yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)
+        case Iterated():
+            yield Try(planner.by(atom, "each-value", atom), lenient=True)
+        case Call():
+            yield _best_choice(planner, atom)
+            yield Try(direct(planner, decisions.by_least_squares, atom), lenient=True)
+            yield _least_absolute(planner, atom)
+            yield _best_number(planner, atom)
+        case Statistic(name) if is_number(atom) and name in STATISTICS:
+            yield from STATISTICS[name](planner, atom)
+
+
+def _outcomes(planner: Planner, *terms: Term) -> int:
+    return planner.structure.outcomes(random_names(*terms))
+
+
+def _best_choice(planner: Planner, call: Call) -> Try:
+    try:
+        objectives = list(decisions.choices(planner.hypotheses, call).values())
+    except NotRational:
+        return Try(None)
+    if not objectives or not all(planner.solve(atom) for objective in objectives for atom in atoms(objective)):
+        return Try(None)
+    chains = [planner.lemma(objective) for objective in objectives]
+    worked = [each[-1].conclusion for each in chains]
+    values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
+    if len(values) < len(worked):
+        return Try(None)
+    scores = values if call.name == "argmax" else [-value for value in values]
+    best = moments.best(list(decisions.choices(planner.hypotheses, call)), scores)
+    return Try(Rewrite("best-choice", (call, *worked), call, best), tuple(chain for each in chains for chain in each))
+
+
+def _least_absolute(planner: Planner, call: Call) -> Try:
+    if (listed := decisions.absolute_error(planner.hypotheses, call)) and planner.solve(listed):
+        chains = tuple(planner.lemma(listed))
+        weights = chains[-1].end
+        assert isinstance(weights, Weights)
+        with suppress(NotRational):
+            place = decisions.medians(call.arguments[1], weights)
+            return Try(Rewrite("least-absolute", (call, chains[-1].conclusion), call, place), chains)
+    return Try(None)
+
+
+def _best_number(planner: Planner, call: Call) -> Try:
+    objective = call.arguments[0]
+    if not atoms(objective) or not all(map(planner.solve, atoms(objective))):
+        return Try(None)
+    chains = tuple(planner.lemma(objective))
+    with suppress(NotRational):
+        place = decisions.optimum(planner.hypotheses, call, chains[-1].end)
+        return Try(Rewrite("best-number", (call, chains[-1].conclusion), call, place), chains)
+    return Try(None)
+
+
+def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    yield Try(direct(planner, chances.by_table, statistic))
+
+
+def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    if not moments.is_plain(statistic):
+        yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
+        return
+    observed = Do not in map(type, conjuncts(statistic.given))
+    yield Try(direct(planner, moments.by_symmetry, statistic))
+    table = chances.table_of(planner.hypotheses, statistic)
+    if table and table.file:
+        by_moments = None if statistic.name == "E" else planner.by(statistic, _by_definition(statistic), statistic)
+        yield Try(by_moments or direct(planner, samples.by_average, statistic), lenient=True)
+    if observed and _has_formula(planner, statistic):
+        yield Try(direct(planner, moments.by_family, statistic))
+    yield Try(direct(planner, moments.by_indicator, statistic), lenient=True)
+    if observed and listable(planner, statistic.given):
+        linear = direct(planner, moments.by_linearity, statistic)
+        if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(planner, statistic, linear):
+            yield Try(linear, lenient=True)
+        yield Try(_by_cases(planner, statistic), lenient=True)
+    if statistic.name != "E":
+        yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
+        return
+    few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES
+    if few and (statistic not in planner.asked or statistic.given):
+        yield Try(direct(planner, moments.by_values, statistic))
+    written = planner.by(statistic, "mean", statistic) if few else None
+    if written and (not statistic.given or len(atoms(written.replacement)) <= 3):
+        yield Try(written) if _shallow(planner, written) else Try(None)
+    yield _from_distribution(planner, statistic, _underlying(statistic.arguments[0]))
+    if _outcomes(planner, *statistic.arguments) <= MOST_VALUES**3:
+        yield Try(written or planner.by(statistic, "mean", statistic), lenient=True)
+    yield Try(direct(planner, moments.by_linearity, statistic), lenient=True)
+
+
+def _by_definition(statistic: Statistic) -> str:
+    return {"E": "mean", "Var": "variance", "Cov": "covariance"}[statistic.name]
+
+
+def _shallow(planner: Planner, rewrite: Rewrite) -> bool:
+    """Whether each probability in it takes one step, so that no distribution need be set out first."""
+    found = [planner.textbook(atom) for atom in atoms(rewrite.replacement)]
+    return all(move and (move.height <= 1 or len(found) <= 3) for move in found)
+
+
+def _has_formula(planner: Planner, statistic: Statistic) -> bool:
+    """A die's mean is added up; that of a long range, or of a named family, is quoted."""
+    name = _underlying(statistic.arguments[0])
+    found = chances.row_under(planner.hypotheses, name, statistic.given)
+    if len(summands(name)) > 1:
+        return True
+    match found[0].marginal(name, found[1]) if found else None:
+        case Family("Uniform", (Span(),)):
+            quoted = statistic not in planner.asked and name == statistic.arguments[0]
+            return quoted or _outcomes(planner, *statistic.arguments) > 8
+        case Family():
+            return True
+    return False
+
+
+def _entangled(planner: Planner, statistic: Statistic, linear: Rewrite) -> bool:
+    """Under a condition on the terms of a sum, or with many covariances, its distribution is the shorter way."""
+    if linear.law == "variance-sum" and len(summands(statistic.arguments[0])) > 2:
+        few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES**2
+        if few and planner.elimination(Statistic("distribution", statistic.arguments, statistic.given)):
+            return True
+    several = len(random_names(*summands(statistic.arguments[0]))) > 1 and statistic.name != "Cov"
+    tied = not set(random_names(*statistic.arguments)).isdisjoint(random_names(statistic.given))
+    return several and tied and not free_symbols(statistic.arguments[0])
+
+
+def _by_cases(planner: Planner, statistic: Statistic) -> Rewrite | None:
+    """Total expectation or variance, over the conditions of the rows, unless the evidence comes after the quantity."""
+    quantity, given = statistic.arguments[0], both(statistic.given)
+    own = set(random_names(quantity))
+    if (
+        statistic.name == "Cov"
+        or own & {*random_names(given), *above(planner, given)}
+        or own & above(planner, quantity)
+    ):
+        return None
+    cases = row_cases(planner, quantity, given)
+    if not cases or (statistic.name == "Var" and len(cases) > 4):
+        return None
+    return planner.by(statistic, "mean-by-cases" if statistic.name == "E" else "variance-by-cases", statistic, *cases)
+
+
+def _underlying(quantity: Term) -> Term:
+    """The smallest part that the quantity is a function of."""
+    if len(names := random_names(quantity)) == 1:
+        return names[0]
+    inner = list(dict.fromkeys(child for child in children(quantity) if random_names(child)))
+    whole = isinstance(quantity, Named | Iterated) or len(inner) != 1
+    return quantity if whole else _underlying(inner[0]) if not is_event(inner[0]) else quantity
+
+
+def _from_distribution(planner: Planner, statistic: Statistic | Probability, quantity: Term) -> Try:
+    listed = Statistic(
+        "distribution", quantity.members if isinstance(quantity, Values) else (quantity,), statistic.given
+    )
+    if not planner.solve(listed):
+        return Try(None)
+    chains = tuple(planner.lemma(listed))
+    weights = chains[-1].end
+    assert isinstance(weights, Weights)
+    found = applied(lambda _, asked: moments.from_distribution(asked, quantity, weights), planner.hypotheses, statistic)
+    if found is None:
+        return Try(None)
+    value = constant(found[1]) if found[0] == "expectation" and is_long(weights) else None
+    written = () if value is None else (number(value),)
+    result = written[0] if written else found[1]
+    return Try(Rewrite(found[0], (statistic, chains[-1].conclusion, *written), statistic, result), chains)
+
+
+def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    yield Try(direct(planner, samples.by_rank, statistic))
+    if statistic.name != "median" or len(statistic.arguments) == 1:
+        yield _from_distribution(planner, statistic, moments.summarised(statistic))
+
+
+def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
+    size = _outcomes(planner, *statistic.arguments)
+    listed = planner.by(statistic, "distribution", statistic) if size <= MOST_VALUES**3 else None
+    if listed and len(atoms(listed.replacement)) <= MOST_VALUES:
+        parts = conjuncts(statistic.given)
+        own = set(random_names(*statistic.arguments))
+        later = [part for part in parts if own <= above(planner, part) and own.isdisjoint(random_names(part))]
+        if (
+            later
+            and own.isdisjoint(random_names(statistic.given))
+            and not chances.table_of(planner.hypotheses, statistic)
+        ):
+            background = both(*(part for part in parts if part not in later))
+            yield Try(planner.by(statistic, "bayes-each", statistic, both(*later), background))
+        yield Try(listed, last_resort=True)
+    if listed and not planner.elimination(statistic):
+        yield Try(listed, lenient=True)
+
+
+STATISTICS = {
+    "count": _count,
+    "distribution": _distribution,
+    **dict.fromkeys(("E", "Var", "Cov"), _moment),
+    **dict.fromkeys(("map", "median", "quantile"), _read_off),
+}

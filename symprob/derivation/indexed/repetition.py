@@ -1,0 +1,100 @@
+"""When a model with a few members shows that there is one with any number of them, or with endlessly many."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from msgspec.structs import replace
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.iterated import INFINITY
+from symprob.derivation.indexed.conditions import is_general
+from symprob.derivation.indexed.endless import endless_cases, lumped
+from symprob.derivation.indexed.weights import totals
+from symprob.derivation.prove.setting import probabilities
+from symprob.kernel.conditions import conditions
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.ranges import least_sizes, span_of
+from symprob.kernel.runs import place
+from symprob.terms.build import ONE, both, number
+from symprob.terms.nodes import Event, Name, Probability, Relation, Run, Span, Term
+from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
+from symprob.terms.tree import random_names, substitute, walk
+
+KEPT = 2
+"""How many members of an endless family its model has."""
+
+
+def is_endless(hypotheses: Hypotheses, term: Term) -> bool:
+    return any(INFINITY in walk(each) for each in (term, *hypotheses.claims))
+
+
+def repeats_itself(hypotheses: Hypotheses) -> bool:
+    """Whether the facts say the same of each member of a family, whatever its size, and nothing of several at once.
+
+    More members can then be drawn as the first one is, independently in each of the cases that the facts speak of.
+    """
+    sizes = {INFINITY, *least_sizes(hypotheses.claims)}
+
+    def fixed(*terms: Term | None) -> bool:
+        parts = [inner for term in terms if term for inner in walk(term)]
+        return sizes.isdisjoint(parts) and not any(map(is_general, parts)) and not _members(hypotheses, *parts)
+
+    def steady(claim: Term) -> bool:
+        match claim:
+            case Independent((Run() as run,), given, whether):
+                return span_of(run).low == ONE and fixed(given, *whether)
+            case Distributed((Run() as run,), distribution, (), given, True):
+                return span_of(run).low == ONE and fixed(given, distribution) and not random_names(distribution)
+            case ForEach(Relation(Probability(Event(_, own), given), _, value), index, Span(low, high)):
+                plain = own == index and index not in walk(both(given, value)) and not random_names(value)
+                return plain and low == ONE and high in sizes and fixed(given, value) and _is_a_case(hypotheses, given)
+            case Relation(left) if left in sizes:
+                return not random_names(claim)
+        return fixed(claim)
+
+    cases = [hypotheses.node(claim.given) for claim in hypotheses.independences if is_general(claim)]
+    apart = not any(hypotheses.diagram.both(a, b) for a, b in combinations(cases, 2))
+    return apart and all(map(steady, hypotheses.claims))
+
+
+def _is_a_case(hypotheses: Hypotheses, given: Term | None) -> bool:
+    """Many independent events cannot all lean towards another: their chances may depend on the stated cases alone."""
+    diagram = hypotheses.diagram
+    return given is None or all(
+        (claim.given is None and set(random_names(given)) <= set(claim.whether))
+        or diagram.node(claim.given) in (diagram.node(given), diagram.complement(diagram.node(given)))
+        for claim in hypotheses.independences
+        if is_general(claim)
+    )
+
+
+def _members(hypotheses: Hypotheses, *terms: Term) -> list[Term]:
+    """The indices of the members of families that the terms name one by one, as `A_3`."""
+    general = (inner for claim in hypotheses.claims for inner in walk(claim) if isinstance(inner, Name) and inner.index)
+    families = {name.name for name in general}
+    named = (place(name) for term in terms for name in walk(term) if isinstance(name, Name) and not name.index)
+    return [found[1] for found in named if found and found[0] in families]
+
+
+def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | None:
+    """The problem with each endless family cut short, if a model of that shows that the whole has one."""
+    if not is_endless(hypotheses, term):
+        return hypotheses, term
+    needed, claims = conditions(term), hypotheses.claims
+    exclusions = [claim for claim in claims if is_general(claim)]
+    bare = len(exclusions) <= 1 and all(isinstance(claim, Disjoint | Partition) for claim in exclusions)
+    cases = endless_cases(hypotheses)
+    if not (cases or repeats_itself(hypotheses) or (bare and not _members(hypotheses, *claims))):
+        return None
+    if any((constant(position) or 0) > KEPT for position in _members(hypotheses, *needed)):
+        return None
+    if any(INFINITY in walk(each.statement if isinstance(each, ForEach) else each) for each in needed):
+        return None
+    if cases:
+        plain = all(isinstance(each, Relation) and each.left in probabilities(each) for each in needed)
+        stand_in = lumped(cases, [total.demand for total in totals(hypotheses)], KEPT) if plain else None
+        return (Hypotheses(stand_in), substitute(term, {INFINITY: number(KEPT + 1)})) if stand_in else None
+    short: dict[Term, Term] = {INFINITY: number(KEPT)}
+    facts = [replace(fact, statement=substitute(fact.statement, short)) for fact in hypotheses.facts]
+    return Hypotheses(facts), substitute(term, short)

@@ -1,0 +1,133 @@
+"""The ways in which a given equation or inequality, or a plain bound, rewrites one probability."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from symprob.algebra.evaluate import constant
+from symprob.algebra.isolate import isolate
+from symprob.algebra.tidy import tidy
+from symprob.derivation.prove.identities import opposite_event, subsets
+from symprob.derivation.prove.setting import Move, Setting, background, probabilities
+from symprob.derivation.writing import Writer, given
+from symprob.kernel.hypotheses import MIRRORED
+from symprob.kernel.proof import Chain, Rewrite
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
+from symprob.terms.nodes import And, Call, Or, Probability, Product, Relation, Run, Symbol, Term
+from symprob.terms.tree import is_event, walk
+
+
+def premises(setting: Setting, atom: Term) -> Iterator[Move]:
+    key = setting.key(atom)
+    for fact in setting.relations if isinstance(atom, Probability | Symbol) else ():
+        if fact.operator == "=":
+            solved = isolate(fact, lambda term: isinstance(term, Probability | Symbol) and setting.key(term) == key)
+            if solved is not None and key not in map(setting.key, probabilities(solved)):
+                cost = 0.4 if solved is fact.right else 0.6 if solved is fact.left else 1
+                law = "premise" if probabilities(solved) else "given"
+                yield Move(Rewrite(law, (fact,), atom, solved), cost, fact=fact)
+        elif fact.operator != "!=":
+            yield from _sides(setting, atom, fact)
+    for entry in setting.hypotheses.givens if isinstance(atom, Probability) else ():
+        if setting.key(entry.left) == key:
+            yield Move(Rewrite("stated", (entry,), atom, entry.right), 0.4, fact=setting.hypotheses.givens[entry])
+    if isinstance(atom, Probability):
+        yield from _null(setting, atom)
+        yield from _almost_sure(setting, atom)
+
+
+def _sides(setting: Setting, atom: Term, fact: Relation) -> Iterator[Move]:
+    for side, relation, other in (
+        (fact.left, fact.operator, fact.right),
+        (fact.right, MIRRORED[fact.operator], fact.left),
+    ):
+        if isinstance(side, Probability) and setting.key(side) == setting.key(atom):
+            yield Move(Rewrite("premise", (fact,), atom, other), 0.5, relation, fact=fact)
+
+
+def rearrangeable(setting: Setting) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
+    """The facts that have no probability alone on a side, each with the lemma that states it, if it needs one."""
+    for fact in setting.relations:
+        if not any(isinstance(side, Probability) for side in (fact.left, fact.right)) and fact.operator != "!=":
+            yield fact, ()
+    for claim in setting.independences:
+        if len(claim.members) == 2 and claim.members[0] == claim.members[1] and not claim.given and not claim.whether:
+            event = claim.members[0]
+            if is_event(event):
+                once, twice = probability(event), Probability(And(claim.members))
+                writer = Writer(once).becomes(twice, "same-event", once, twice)
+                lemma = writer.becomes(multiply(once, once), "independence", SURE, event, event).chain()
+                yield lemma.conclusion, (lemma,)
+
+
+def zeros(setting: Setting) -> Iterator[tuple[Relation, Relation | None, tuple[Chain, ...]]]:
+    """What is known to have probability 0: the equation that says so, the fact behind it, and the step between."""
+    for known in (*setting.supposing, *setting.relations):
+        match known:
+            case Relation(Probability() as atom, "=", right) if (value := constant(right)) in (0, 1):
+                assert isinstance(known, Relation)
+                lemmas = (_never(atom, known),) if value else ()
+                yield lemmas[0].conclusion if lemmas else known, known, lemmas
+
+
+@cache
+def _never(atom: Probability, sure: Relation) -> Chain:
+    other = probability(opposite_event(atom.event), atom.given)
+    writer = Writer(other).becomes(subtract(ONE, atom), "complement", other.event, background(atom))
+    return writer.rewrite(given(sure)).simplify(tidy(writer.line)).chain()
+
+
+def _null(setting: Setting, atom: Probability) -> Iterator[Move]:
+    for zero, fact, lemmas in zeros(setting):
+        assert isinstance(zero.left, Probability)
+        if setting.key(zero.left) == setting.key(atom):
+            law = "lemma" if lemmas else "supposed" if zero in setting.supposing else "given"
+            yield Move(Rewrite(law, (zero,), atom, zero.right), 0.1, lemmas=lemmas, fact=fact)
+        elif setting.diagram.implies(setting.node(atom), setting.node(zero.left)):
+            yield Move(Rewrite("null", (atom.event, background(atom), zero), atom, ZERO), 0.1, lemmas=lemmas, fact=fact)
+
+
+def _almost_sure(setting: Setting, atom: Probability) -> Iterator[Move]:
+    """In the case that an event has probability 0, its opposite may be given or not."""
+    for zero in (each for each in setting.supposing if isinstance(each, Relation) and each.operator == "="):
+        assert isinstance(zero.left, Probability)
+        sure, parts = negate(zero.left.event), conjuncts(atom.given)
+        rest = both(*(part for part in parts if part != sure))
+        other = setting.P(atom.event, rest) if sure in parts else setting.P(atom.event, sure, rest)
+        yield Move(Rewrite("almost-sure", (atom.event, zero.left.event, rest), atom, other), 0.5)
+
+
+def _extremes(setting: Setting, term: Term) -> Iterator[Move]:
+    """A weighted term is bounded as a whole, so that the same probability inside the `max` stays as it is."""
+    factors = term.factors if isinstance(term, Product) else (term,)
+    for call in (call for call in walk(setting.goal) if isinstance(call, Call) and call.name in ("max", "min")):
+        for factor in (factor for factor in factors if factor in call.arguments and call not in factors):
+            weights = [other for other in factors if other is not factor]
+            rewrite = Rewrite("least-or-greatest", (factor, call, *weights), term, multiply(call, *weights))
+            yield Move(rewrite, 0.4, "<=" if call.name == "max" else ">=")
+
+
+def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
+    """A probability lies between 0 and 1, and between those of a smaller and of a larger event."""
+    yield from _extremes(setting, atom)
+    if not isinstance(atom, Probability):
+        return
+    event, condition = atom.event, background(atom)
+    yield Move(Rewrite("nonnegative", (event, condition), atom, ZERO), 0.8, ">=")
+    yield Move(Rewrite("at-most-one", (Relation(atom, "<=", ONE),), atom, ONE), 0.8, "<=")
+    if setting.context.evident(positive := Relation(atom, ">", ZERO)):
+        yield Move(Rewrite("positive", (positive,), atom, ZERO), 0.9, ">")
+    for fact in setting.hypotheses.relations:
+        if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
+            yield from _sides(setting, atom, fact)
+    others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
+    others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
+    others += [event for other in setting.table for event in (other.event, other.given) if event]
+    for other in dict.fromkeys(setting.P(other, condition) for other in others):
+        here, there = setting.node(atom), setting.node(other)
+        cost = 0.6 if other in setting.table else 1
+        if here != there and setting.diagram.implies(here, there):
+            yield Move(Rewrite("monotone", (event, other.event, condition), atom, other), cost, "<=")
+        elif here != there and setting.diagram.implies(there, here):
+            yield Move(Rewrite("monotone", (other.event, event, condition), atom, other), cost, ">=")

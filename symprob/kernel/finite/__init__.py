@@ -1,0 +1,1 @@
+"""What the laws of finite variables, tables and networks compute."""

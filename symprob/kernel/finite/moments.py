@@ -1,0 +1,297 @@
+"""Means, variances and other summaries of finite variables.
+
+Each function returns the name of its law and the formula, or None if it does not apply.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+from symprob.algebra.evaluate import NotRational, constant
+from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under
+from symprob.kernel.finite.totals import SCORE, independent_rows, merged, score_at, successes, summands
+from symprob.kernel.finite.variables import put_in, settled, size_key, unrolled, value_at
+from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.independence import independent
+from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, subtract
+from symprob.terms.nodes import (
+    Call,
+    Family,
+    If,
+    Named,
+    Negative,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Relation,
+    Run,
+    Span,
+    Statistic,
+    Symbol,
+    Term,
+    Values,
+    Weights,
+)
+from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.statements import Distributed
+from symprob.terms.tree import children, is_event, random_names, substitute, walk
+
+TWO = number(2)
+
+
+def is_plain(statistic: Statistic) -> bool:
+    """Whether it has no probability or statistic inside it, as E[E[Y | X]] has."""
+    return not any(isinstance(t, Probability | Statistic) for argument in statistic.arguments for t in walk(argument))
+
+
+def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean or variance of a named family."""
+    quantity = statistic.arguments[0]
+    squared = statistic.name == "E" and isinstance(quantity, Power) and quantity.exponent == TWO
+    name = children(quantity)[0] if squared else quantity
+    found = row_under(hypotheses, name, statistic.given)
+    if statistic.name not in ("E", "Var") or not is_plain(statistic):
+        return None
+    family = found[0].marginal(name, found[1]) if found else successes(hypotheses, summands(name), statistic.given)
+    return _moment_of(family, statistic.name, squared)
+
+
+def by_line(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """E[Y | X] or Var(Y | X) as a formula in X, when Y's line is given just that."""
+    source = hypotheses.factorisation.structure.sources.get(statistic.arguments[0])
+    for row in source.rows if source and statistic.name in ("E", "Var") else ():
+        if isinstance(row.claim, Distributed) and {*row.bare, *conjuncts(row.given)} == set(conjuncts(statistic.given)):
+            return _moment_of(row.claim.distribution, statistic.name, False)
+    return None
+
+
+def _moment_of(family: Term | None, name: str, squared: bool) -> Formula:
+    match family:
+        case Family("Bernoulli", (p,)):
+            mean, variance = p, multiply(p, subtract(ONE, p))
+        case Family("Binomial", (n, p)):
+            mean, variance = multiply(n, p), multiply(n, p, subtract(ONE, p))
+        case Family("Hypergeometric", (size, good, n)) if constant(size) not in (None, 0, 1):
+            share = Ratio(good, size)
+            mean = multiply(n, share)
+            variance = multiply(mean, subtract(ONE, share), Ratio(subtract(size, n), subtract(size, ONE)))
+        case Family("Uniform", (Span(low, high),)):
+            size = high if low == ONE else add(subtract(high, low), ONE)
+            mean, variance = Ratio(add(low, high), TWO), Ratio(subtract(Power(size, TWO), ONE), number(12))
+        case _:
+            return None
+    if squared:
+        return "second-moment", add(variance, Power(mean, TWO))
+    return ("family-mean", mean) if name == "E" else ("family-variance", variance)
+
+
+def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean of a function of one variable, over the values in its row."""
+    names = random_names(*statistic.arguments)
+    rows = independent_rows(hypotheses, names, statistic.given) if len(names) == 1 else None
+    if not rows or statistic.name != "E" or not is_plain(statistic):
+        return None
+    pairs = [(settled(put_in(statistic.arguments[0], {names[0]: v})), weight) for v, weight in rows[0].items()]
+    return "row-mean", add(*(value if weight == ONE else multiply(value, weight) for value, weight in pairs))
+
+
+def _multiple(term: Term) -> tuple[Term, Term] | None:
+    """A constant and what it multiplies."""
+    match term:
+        case Named(_, definition):
+            return _multiple(definition)
+        case Product(factors) if fixed := [factor for factor in factors if not random_names(factor)]:
+            return multiply(*fixed), multiply(*filter(random_names, factors))
+        case Ratio(above, below) if not random_names(below):
+            return Ratio(ONE, below), above
+        case Call("mean", arguments) if Run not in map(type, arguments):
+            return Ratio(ONE, number(len(arguments))), add(*arguments)
+        case Negative(inner):
+            found = None if isinstance(inner, Named) else _multiple(inner)
+            return (Negative(found[0]), found[1]) if found else (Negative(ONE), inner)
+    return None
+
+
+def _scaled(factor: Term, term: Term) -> Term:
+    return Negative(term) if factor == Negative(ONE) else multiply(factor, term)
+
+
+def _one_shape(terms: list[Term]) -> bool:
+    """Whether the terms are one function, each of a variable of its own."""
+    names = random_names(*terms)
+    if len(names) != len(terms) or any(random_names(t) != [name] for name, t in zip(names, terms, strict=True)):
+        return False
+    return len({substitute(term, {name: SCORE}) for name, term in zip(names, terms, strict=True)}) == 1
+
+
+def _alike(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> bool:
+    """Whether the terms are independent and have one distribution."""
+    rows = independent_rows(hypotheses, random_names(*terms), given) if _one_shape(terms) else None
+    return rows is not None and all(row == rows[0] for row in rows)
+
+
+def _urn_size(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> Term | None:
+    """If the terms are one function of draws from one urn."""
+    urn = common_urn(hypotheses, random_names(*terms), given) if _one_shape(terms) else None
+    return merged(list(urn.values())) if urn else None
+
+
+def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
+    """The mean of `if A then 1 else 0` is P(A)."""
+    quantity = statistic.arguments[0]
+    while isinstance(quantity, Named):
+        quantity = quantity.definition
+    if not (isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO) and is_plain(statistic)):
+        return None
+    chance = Probability(quantity.condition, statistic.given)
+    formula = {"E": chance, "Var": multiply(chance, subtract(ONE, chance))}.get(statistic.name)
+    return ("indicator-moment", formula) if formula else None
+
+
+def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """Sums and constant factors come out of E, Var and Cov, and so do products and sums of independent variables."""
+    name, given = statistic.name, statistic.given
+    if name not in ("E", "Var", "Cov") or not is_plain(statistic):
+        return None
+    if name == "Cov":
+        return _covariance(hypotheses, statistic)
+
+    def of(term: Term) -> Term:
+        if not random_names(term):
+            return term
+        found = _multiple(term) if len(terms) > 1 and not isinstance(term, Named) else None
+        if found is None:
+            return Statistic(name, (term,), given)
+        if name == "E":
+            return _scaled(found[0], of(found[1]))
+        return of(found[1]) if found[0] == Negative(ONE) else multiply(Power(found[0], TWO), of(found[1]))
+
+    (quantity,) = statistic.arguments
+    terms, law = summands(quantity), "linearity" if name == "E" else "variance-scaling"
+    random = [term for term in terms if random_names(term)]
+    if not random:
+        return law, quantity if name == "E" else ZERO
+    if len(terms) > 2 and _alike(hypotheses, terms, given):
+        return f"iid-{name}", multiply(number(len(terms)), of(terms[0]))
+    if len(terms) > 2 and (size := _urn_size(hypotheses, terms, given)):
+        count = number(len(terms))
+        correction = [Ratio(subtract(size, count), subtract(size, ONE))] * (name == "Var")
+        return f"draws-{name}", multiply(count, of(terms[0]), *correction)
+    if len(terms) > 1 and (name == "E" or len(random) == 1):
+        return law, add(*map(of, terms if name == "E" else random))
+    if len(terms) > 1:
+        if independent(hypotheses, random, given):
+            return "variance-independent", add(*map(of, random))
+        if len(random) > 3:
+            return None
+        pairs = [Statistic("Cov", (a, b), given) for i, a in enumerate(random) for b in random[i + 1 :]]
+        return "variance-sum", add(*map(of, random), *(multiply(TWO, pair) for pair in pairs))
+    if found := _multiple(quantity):
+        return law, _scaled(found[0] if name == "E" else Power(found[0], TWO), of(found[1]))
+    factors = inner.factors if isinstance(inner := unrolled(terms[0]), Product) else ()
+    if name == "E" and 1 < len(factors) <= FEW_TERMS and independent(hypotheses, factors, given):
+        return "mean-of-product", multiply(*map(of, factors))
+    return None
+
+
+def _covariance(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    (first, second), given = statistic.arguments, statistic.given
+    if first == second:
+        return "covariance-self", Statistic("Var", (first,), given)
+    if not (random_names(first) and random_names(second)) or independent(hypotheses, (first, second), given):
+        return "covariance-independent", ZERO
+
+    def parts(term: Term) -> list[tuple[Term | None, Term]]:
+        return [_multiple(part) or (None, part) for part in summands(term) if random_names(part)]
+
+    if (parts(first), parts(second)) == ([(None, first)], [(None, second)]):
+        return None
+    terms = []
+    for a, x in parts(first):
+        for b, y in parts(second):
+            term: Term = Statistic("Cov", (x, y), given)
+            for factor in filter(None, (b, a)):
+                term = _scaled(factor, term)
+            terms.append(term)
+    return "covariance-of-sums", add(*terms)
+
+
+def by_symmetry(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """Given their total, terms that are alike have equal means."""
+    match statistic:
+        case Statistic("E", (quantity,), Relation(total, "=", value)) if not random_names(value):
+            terms = summands(total)
+            if quantity in terms and _alike(hypotheses, terms, None):
+                return "symmetry", Ratio(value, number(len(terms)))
+    return None
+
+
+def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
+    """The option with the highest score, or all that tie."""
+    top = max(scores)
+    found = tuple(option for option, score in zip(options, scores, strict=True) if score == top)
+    return found[0] if len(found) == 1 else Values(found)
+
+
+def summarised(statistic: Statistic) -> Term:
+    """What a median, a quantile or `map` is of."""
+    several = statistic.name == "map" and len(statistic.arguments) > 1
+    return Values(statistic.arguments) if several else statistic.arguments[0]
+
+
+def piecewise(pieces: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
+    for condition, value in reversed(pieces):
+        otherwise = If(condition, value, otherwise)
+    return otherwise
+
+
+def _cumulative(event: Term, quantity: Term, pairs: list[tuple[Term, Term]]) -> Formula:
+    """P(X <= x) and its like, as a step function of x."""
+    if not (isinstance(event, Relation) and event.left == quantity and isinstance(event.right, Symbol)):
+        return None
+    if event.operator not in ("<", "<=", ">", ">="):
+        return None
+    values, weights = zip(*sorted(pairs, key=lambda pair: score_at(pair[0], {})), strict=True)
+    totals = [add(*(weights[:i] if event.operator[0] == "<" else weights[i:])) for i in range(len(values) + 1)]
+    totals = [total if (exact := constant(total)) is None else spelt(exact, in_decimals(weights)) for total in totals]
+    before = [Relation(event.right, "<" if event.operator in ("<=", ">") else "<=", value) for value in values]
+    return "cumulative", piecewise(list(zip(before, totals, strict=False)), totals[-1])
+
+
+def from_distribution(statistic: Statistic | Probability, quantity: Term, distribution: Weights) -> Formula:
+    """E of a function of the quantity; or its distribution function, a quantile, or its most probable values.
+
+    The quantity is Values when the distribution is a joint one.
+    """
+    pairs = [(v, w) for v, w in zip(distribution.values, distribution.weights, strict=True) if constant(w) != 0]
+    if isinstance(statistic, Probability):
+        return _cumulative(statistic.event, quantity, pairs)
+    if statistic.name == "E" and is_plain(statistic) and not is_event(quantity):
+        shape = substitute(statistic.arguments[0], {quantity: SCORE})
+        if random_names(shape) != [SCORE]:
+            return None
+        terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
+        return "expectation", add(*terms)
+    weights = [value for _, weight in pairs if (value := constant(weight)) is not None]
+    if summarised(statistic) != quantity or len(weights) < len(pairs):
+        return None
+    if statistic.name == "map":
+        return "most-probable", best([value for value, _ in pairs], weights)
+    if statistic.name not in ("median", "quantile"):
+        return None
+    place = least_reaching(statistic, [(score_at(v, {}), w) for (v, _), w in zip(pairs, weights, strict=True)])
+    return "least-reaching", spelt(Fraction(place), in_decimals(distribution.values))
+
+
+def least_reaching(statistic: Statistic, weighted: Sequence[tuple[Fraction | int, Fraction | int]]) -> Fraction | int:
+    """The median or quantile of values with positive weights."""
+    level = Fraction(1, 2) if statistic.name == "median" else constant(statistic.arguments[1])
+    if level is None or not 0 <= level <= 1:
+        raise NotRational(statistic)
+    ordered = sorted(weighted, key=lambda pair: size_key(pair[0]))
+    reached = list(accumulate(weight for _, weight in ordered))
+    return ordered[bisect_left(reached, level * reached[-1])][0]
