@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,20 +23,23 @@ from symprob.terms.wording import Phrase
 TIMEOUT = 30.0
 DEPTH = 20_000
 """Enough for decision diagrams on a few thousand names, and well inside the interpreter's own stack."""
+RARELY = (50_000, 20, 100)
+"""Thresholds for the garbage collector: terms are many, long-lived, and never in cycles."""
 
 TOO_DEEP = Phrase("the problem is nested too deeply", "в задаче слишком глубокая вложенность", "问题的嵌套层次过深")
 NO_MEMORY = Phrase("there is not enough memory", "не хватает памяти", "内存不足")
 
 _lock = Lock()
-_limits: list[int] = []
+_settings: list[tuple[int, tuple[int, int, int]]] = []
 
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """Deep recursion is allowed while any thread is inside; the last to leave puts the caller's limit back."""
+    """While any thread is inside, recursion may be deep and collections are rare. The last to leave undoes that."""
     with _lock:
-        _limits.append(sys.getrecursionlimit())
-        sys.setrecursionlimit(max(DEPTH, _limits[0]))
+        _settings.append((sys.getrecursionlimit(), gc.get_threshold()))
+        sys.setrecursionlimit(max(DEPTH, _settings[0][0]))
+        gc.set_threshold(*RARELY)
     try:
         yield
     except RecursionError:
@@ -44,7 +48,9 @@ def guarded() -> Iterator[None]:
         raise InputError(NO_MEMORY.en) from None
     finally:
         with _lock:
-            sys.setrecursionlimit(_limits.pop())
+            depth, threshold = _settings.pop()
+            sys.setrecursionlimit(depth)
+            gc.set_threshold(*threshold)
 
 
 def work(problem: Problem, strict: bool, timeout: float) -> Worked:

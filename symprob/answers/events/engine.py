@@ -62,6 +62,7 @@ class Events(Engine):
     def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
         super().__init__(hypotheses, earlier)
         self.models = Models(hypotheses)
+        self._ties: dict[tuple[object, ...], list[Chains]] = {}
         self._pins: dict[Symbol, Term | None] = {}
         self._entailed: dict[tuple[Term, tuple[Term, ...]], bool] = {}
 
@@ -128,11 +129,18 @@ class Events(Engine):
         written = [part for term in (*preferred, *self.hypotheses.claims) for part in walk(term)]
         symbols = list(dict.fromkeys(part for part in written if isinstance(part, Symbol)))
         symbols.sort(key=lambda symbol: symbol == asked)
+        key = generic, *symbols, *(condition for condition in assumed if not self._certainly(condition, ()))
+        if key not in self._ties:
+            self._ties[key] = self._tied(deriver, symbols)
+        return deriver.knowing(*self._ties[key])
+
+    def _tied(self, deriver: Deriver, symbols: Sequence[Symbol]) -> list[Chains]:
+        """The derivation of each symbol that the facts fix, or give in terms of earlier ones."""
         deriver = with_ties(deriver, symbols)
         for symbol in symbols:
             if symbol not in deriver.knowledge.values and (value := self._pinned(symbol)):
                 deriver = with_ties(deriver.knowing(_on_trust(Relation(symbol, "=", value))), symbols)
-        return deriver
+        return [known.chains for term, known in deriver.knowledge.values.items() if term in symbols and known.chains]
 
     def _pinned(self, symbol: Symbol) -> Term | None:
         """The value of a symbol that the facts fix in a way that no equation here solves, as n (n - 1) = 12 does."""
