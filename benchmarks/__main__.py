@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from compileall import compile_dir
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
@@ -92,6 +93,11 @@ def notebook() -> Iterator[Any]:
         manager.shutdown_kernel(now=True)
 
 
+def from_python(text: str, folder: Path, format: str) -> object:
+    answers = symprob.run(text, folder=folder)
+    return [answer.json() for answer in answers] if format == "json" else answers.render(format)
+
+
 def scale(feature: Feature, folder: Path, client: Any) -> None:
     columns: list[list[str]] = [[], [], [], []]
     for size in SIZES:
@@ -105,7 +111,7 @@ def scale(feature: Feature, folder: Path, client: Any) -> None:
         if feature.suffix == ".prob":
             text = files[path.name]
             cell = f"import symprob; symprob.run({text!r}, folder={str(folder)!r})"
-            columns[1].append(shown(timed(lambda t=text: symprob.run(t, folder=folder).render(feature.format))))
+            columns[1].append(shown(timed(partial(from_python, text, folder, feature.format))))
             columns[2].append(shown(timed(lambda c=cell: client.execute_interactive(c, output_hook=lambda _: None))))
     row([feature.name, *(" / ".join(column) or "–" for column in columns)])
 

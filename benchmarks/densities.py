@@ -83,6 +83,6 @@ def triangle(size: int, seed: int) -> str:
 
 WORKS = [
     Work("normal-normal posterior", posterior(NORMAL), {"sympy": normal_by_sympy}, {"sympy": 10}),
-    Work("Beta-binomial posterior", posterior(BETA), {f"sympy, stopped at {PATIENCE} s": beta_by_sympy}),
+    Work("Beta-binomial posterior", posterior(BETA), {f"sympy (given at most {PATIENCE} s)": beta_by_sympy}),
 ]
 FEATURES = [Feature("posterior from readings", readings), Feature("density on a triangle", triangle)]

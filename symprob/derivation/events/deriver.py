@@ -12,9 +12,9 @@ from symprob.derivation.events.search import Equations, Search
 from symprob.kernel.context import Context, Oracle
 from symprob.kernel.proof import Chain
 from symprob.terms.build import conjuncts
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.nodes import Ratio, Relation, Term
 from symprob.terms.numbers import in_decimals, spelt
-from symprob.terms.tree import free_symbols
+from symprob.terms.tree import free_symbols, kinds
 
 Chains = tuple[Chain, ...]
 """Lemmas, then the chain that they lead to."""
@@ -32,7 +32,9 @@ class Deriver:
         self.hypotheses = knowledge.hypotheses
         self.context = Context(self.hypotheses, assumed, oracle)
         self.equations = Equations(knowledge, self.context)
-        self.decimals = in_decimals(self.hypotheses.relations) if self.hypotheses.relations else None
+        facts = self.hypotheses.relations
+        self.decimals = in_decimals(facts) or (False if any(Ratio in kinds(fact) for fact in facts) else None)
+        """Whether results are decimals; None where the facts have only whole numbers, and each line decides."""
         self.last: Search | None = None
         self._barred: set[object] = set()
         self._holds: dict[Term, bool] = {}
