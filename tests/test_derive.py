@@ -195,3 +195,11 @@ def test_an_undefined_question_shows_its_condition_to_be_null():
     answer = symprob.derive("P(C | A and B)", "P(A) = 0.3; P(B) = 0.4; P(A or B) = 0.7")
     assert answer.status == "undefined"
     assert (answer.steps[0].lhs, answer.steps[-1].rhs) == ("P(A and B)", "0")
+
+
+@pytest.mark.parametrize("size", [3, 5, 8, 10])
+def test_naive_bayes_of_any_size_has_steps(size):
+    given = f"P(C) = 1/2; P(F_i | C) = 2/3 for i = 1..{size}; P(F_i | not C) = 1/3 for i = 1..{size}"
+    answer = symprob.derive(f"P(C | F_1..F_{size})", f"{given}; independent F_1..F_{size} given whether C")
+    assert answer.value == Rational(2**size, 2**size + 1)
+    assert "solver" not in laws(answer)

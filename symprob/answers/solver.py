@@ -44,8 +44,8 @@ ENGINES = {
 }
 """Each kind of problem with its engine, in the order in which they are tried. Only those needed are loaded."""
 
-FEW_EVENTS = 10
-"""More independent events than this are multiplied out as a network is."""
+FEW_EVENTS, FEW_FEATURES = 10, 4
+"""More independent events than this, outright or within each case, are multiplied out as a network is."""
 FINITE_FAMILIES = ("Bernoulli", "Binomial", "Hypergeometric", "Multinomial")
 NO_METHOD = Phrase(
     "symprob has no method for this kind of question",
@@ -147,7 +147,7 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
                 kinds.update(("densities", "finite"))
             case Statistic(name, arguments) if name not in ("density", "mle") and random_names(*arguments):
                 kinds.add("finite")
-            case Independent(members) if len(members) > FEW_EVENTS:
+            case Independent(members, _, cases) if len(members) > (FEW_FEATURES if cases else FEW_EVENTS):
                 kinds.add("finite")
             case Run() | ForEach() | Name(_, Term()):
                 kinds.add("indexed")

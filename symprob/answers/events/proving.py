@@ -11,7 +11,6 @@ from symprob.answers.certify import goals
 from symprob.answers.events.refuted import refute
 from symprob.answers.verdicts import Proved, Undefined, Value, Verdict
 from symprob.decide.models import Models
-from symprob.derivation.events.cells import Linear
 from symprob.derivation.events.deriver import Deriver
 from symprob.derivation.events.known import Knowledge
 from symprob.derivation.prove.alike import carried_over
@@ -163,6 +162,8 @@ def _by_values(goal: Relation, line: int, models: Models, solve: Solve) -> Proof
 def _by_cells(goal: Relation, assumed: Sequence[Term], prover: Prover) -> Proof | None:
     """Complete for what is linear in the probabilities of outcomes, though plain to read."""
     deriver = Deriver(Knowledge(prover.hypotheses), assumed, lambda condition: bool(prover.judge(condition, assumed)))
+    from symprob.derivation.events.cells import Linear
+
     chains = Linear(deriver).prove(goal)
     proof = Proof(tuple(chains)) if chains else None
     return proof if proof and prover.accepts(proof, goal, assumed) else None
