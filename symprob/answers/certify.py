@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
 
-from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.answers.engine import Engine, subject
 from symprob.answers.verdicts import Proved, Value, Verdict
 from symprob.kernel.check import check, concludes
@@ -102,8 +101,3 @@ def _ruled_out(statement: Disjoint | Implies | Partition) -> list[Term]:
     need(Run not in map(type, statement.events), "the events cannot be listed")
     none = [both(*map(negate, statement.events))] if isinstance(statement, Partition) else []
     return [*(both(*pair) for pair in combinations(statement.events, 2)), *none]
-
-
-def absurd(relation: Relation) -> bool:
-    left, right = constant(relation.left), constant(relation.right)
-    return left is not None and right is not None and not COMPARISONS[relation.operator](left, right)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from symprob.algebra.evaluate import constant
-from symprob.marking.quantities import QUANTITY, numeric
 from symprob.marking.rounding import numeral
 from symprob.terms.build import add, multiply
 from symprob.terms.nodes import Call, Negative, Number, Power, Product, Ratio, Sum, Term
@@ -66,16 +64,6 @@ def leaves(old: Term, new: Term, agree: Agree) -> Iterator[Pair]:
         yield old, new
     for pair in pairs or ():
         yield from leaves(*pair, agree)
-
-
-def substitutions(left: Term, right: Term, agree: Agree | None = None) -> list[Pair]:
-    """Each quantity on the left with the number that stands in its place on the right."""
-    found = leaves(left, right, agree or _equal_numbers)
-    return [(old, new) for old, new in found if isinstance(old, QUANTITY) and numeric(new)]
-
-
-def _equal_numbers(old: Term, new: Term) -> bool:
-    return old == new or (constant(old) is not None and constant(old) == constant(new))
 
 
 def _signed(term: Sum) -> tuple[list[Term], list[Term]]:
