@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import equal
+from symprob.terms.build import members_of
 from symprob.terms.nodes import Call, Iterated, Label, Name, Odds, Probability, Statistic, Term, Values
 from symprob.terms.tree import free_symbols, random_names, walk
 
@@ -72,5 +73,5 @@ def compared(left: Term, operator: str, right: Term) -> bool | None:
 
 def _members(value: Term) -> set[Term | Fraction]:
     """A value as a set, for the most probable values may be several."""
-    listed = value.members if isinstance(value, Values) else (value,)
+    listed = members_of(value)
     return {member if (rational := constant(member)) is None else rational for member in listed}

@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 
 from symprob.algebra.evaluate import COUNTS, NotRational, constant, evaluate, truth
+from symprob.terms.build import members_of
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Values, Variable
+from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Variable
 from symprob.terms.statements import Disjoint, Implies, Partition, Value
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase
@@ -255,7 +256,7 @@ class Diagram:
         """Whether the event only says that a variable has, or has not, some of its listed values."""
         match event:
             case Relation(Variable() as variable, "=" | "!=" | "in", right):
-                members = right.members if isinstance(right, Values) else (right,)
+                members = members_of(right)
                 values = [m.name if isinstance(m, Label) else constant(m) for m in members]
                 return all(value in self.values(variable) for value in values)
         return False

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
 from symprob.algebra.evaluate import constant
 from symprob.decide.statements import as_demand, as_row, bare, is_exclusion, is_outcome_name, mentioned, one_minus
-from symprob.terms.build import conjuncts
+from symprob.terms.build import conjuncts, members_of
 from symprob.terms.nodes import Event, Symbol, Term, Values
 from symprob.terms.statements import Disjoint, Independent, Network, Partition
 
@@ -153,7 +153,7 @@ class Shape:
         return True
 
     def _file_independence(self, claim: Independent) -> None:
-        members = [member.members if isinstance(member, Values) else (member,) for member in claim.members]
+        members = [members_of(member) for member in claim.members]
         names = frozenset(name for member in members for name in map(bare, member) if name)
         link = Link(claim.given, claim.whether, frozenset() if claim.pairwise and len(members) > 2 else names)
         self.hold(Values((*claim.whether, *conjuncts(claim.given))), link)

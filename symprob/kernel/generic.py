@@ -7,8 +7,8 @@ from itertools import combinations, count, product
 
 from symprob.algebra.diagram import OTHER
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import both, multiply, negate, probability
-from symprob.terms.nodes import Event, Relation, Symbol, Term, Values, Variable
+from symprob.terms.build import both, members_of, multiply, negate, probability
+from symprob.terms.nodes import Event, Relation, Symbol, Term, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, is_event, walk
 
@@ -33,7 +33,7 @@ def _names_values(claim: Term, variable: Variable) -> bool:
 def generic_equations(hypotheses: Hypotheses, claim: Independent) -> list[Relation]:
     """The definition of independence, with a letter for each variable's value; empty unless all are discrete."""
     taken = hypotheses.symbols | free_symbols(claim)
-    names = [name for term in (*claim.members, *claim.whether) for name in _grouped(term)]
+    names = [name for term in (*claim.members, *claim.whether) for name in members_of(term)]
     values: dict[Term, Symbol] = {}
     for name in dict.fromkeys(name for name in names if not is_event(name)):
         if not isinstance(name, Variable) or not is_discrete(hypotheses, name):
@@ -45,7 +45,7 @@ def generic_equations(hypotheses: Hypotheses, claim: Independent) -> list[Relati
         return []
 
     def outcomes(*terms: Term) -> Iterator[Term]:
-        flat = [name for term in terms for name in _grouped(term)]
+        flat = [name for term in terms for name in members_of(term)]
         each = ([Relation(n, "=", values[n])] if n in values else [n, negate(n)] for n in flat)
         return (both(*choice) for choice in product(*each))
 
@@ -56,7 +56,3 @@ def generic_equations(hypotheses: Hypotheses, claim: Independent) -> list[Relati
         for chosen in (chosen for size in sizes for chosen in combinations(claim.members, size))
         for events in product(*([member] if is_event(member) else outcomes(member) for member in chosen))
     ]
-
-
-def _grouped(term: Term) -> tuple[Term, ...]:
-    return term.members if isinstance(term, Values) else (term,)

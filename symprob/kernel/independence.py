@@ -10,7 +10,7 @@ from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import separated
 from symprob.kernel.finite.variables import assignments, range_of, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import both, conjuncts, multiply, negate, probability, value_term
+from symprob.terms.build import both, conjuncts, members_of, multiply, negate, probability, value_term
 from symprob.terms.nodes import (
     Do,
     Event,
@@ -112,7 +112,7 @@ def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]
     """The member that each variable, and each event by its node, belongs to."""
     owners: dict[Term | int, int] = {}
     for position, member in enumerate(claim.members):
-        for term in member.members if isinstance(member, Values) else (member,):
+        for term in members_of(member):
             if is_event(term) and not isinstance(term, Run):
                 node = hypotheses.diagram.node(term)
                 owners[node] = owners[hypotheses.diagram.complement(node)] = position
@@ -176,7 +176,7 @@ def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
 
 def factorisation(claim: Independent) -> Relation:
     """What the claim means for variables that have densities: the joint one is the product of theirs."""
-    groups = [member.members if isinstance(member, Values) else (member,) for member in claim.members]
+    groups = [members_of(member) for member in claim.members]
     for place, group in enumerate(groups):
         named = all(isinstance(part, Name | Named) for part in group)
         groups[place] = (

@@ -27,7 +27,7 @@ from symprob.syntax.trees import (
     sides,
 )
 from symprob.syntax.typer import Typer
-from symprob.terms.build import ONE, conjuncts
+from symprob.terms.build import ONE, conjuncts, members_of
 from symprob.terms.nodes import (
     Draws,
     Event,
@@ -178,7 +178,7 @@ def _members(typer: Typer, node: Node) -> tuple[Term, ...]:
 def _conditions(typer: Typer, node: Node | None) -> tuple[tuple[Term, ...], Term | None]:
     """The bare variables after a bar, and the event that the rest make."""
     found = () if node is None else _members(typer, node)
-    found = tuple(inner for term in found for inner in (term.members if isinstance(term, Values) else (term,)))
+    found = tuple(inner for term in found for inner in members_of(term))
     events = tuple(filter(is_event, found))
     return tuple(term for term in found if not is_event(term)), conjoined(events) if events else None
 

@@ -21,6 +21,7 @@ from symprob.terms.nodes import (
     Sum,
     Symbol,
     Term,
+    Values,
 )
 from symprob.terms.statements import Value
 from symprob.terms.tree import remembered, spliced
@@ -89,6 +90,11 @@ def both(*events: Term | None) -> Term:
     """The conjunction, with each part once."""
     parts = tuple(dict.fromkeys(part for event in events for part in conjuncts(event)))
     return parts[0] if len(parts) == 1 else And(parts)
+
+
+def members_of(term: Term) -> tuple[Term, ...]:
+    """What stands in the braces, or else the term alone."""
+    return term.members if isinstance(term, Values) else (term,)
 
 
 def either(*events: Term) -> Term:

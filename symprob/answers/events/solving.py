@@ -24,7 +24,7 @@ from symprob.decide.symbols import restrictions
 from symprob.kernel.conditions import conditions
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import ZERO, both, either, subtract
+from symprob.terms.build import ZERO, both, either, members_of, subtract
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Constant, Relation, Span, Term, Values
 from symprob.terms.numbers import spelt
@@ -134,7 +134,7 @@ def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, l
         if statement.operator == "=":
             # A root with no closed form is not worth naming only to be ruled out.
             roots = [root for root in roots if in_closed_form(root) or root in walk(value)]
-        if roots and roots != list(value.members if isinstance(value, Values) else (value,)):
+        if roots and roots != list(members_of(value)):
             notes.append(EQUAL_AT(roots=tuple(_located(unknown, root) for root in roots)))
             notes += [ALLOWED(range=tuple(allowed))] * bool(allowed)
     return value, notes

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import NEVER, OTHER
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import OPPOSITE, NotRational, constant
 from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
 from symprob.answers.figures.values import alike, value_of
@@ -29,7 +29,6 @@ Stage = tuple[Term, ...]
 
 FEW_LEAVES, MOST_LEAVES, MOST_CELLS = 16, 24, 64
 MOST_CASES, MOST_STAGES, MOST_PLACES = 12, 8, 20
-OPPOSITES = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 NO_EVENT = Phrase("the question is not about an event", "вопрос не о событии", "问题与事件无关")
 NOT_FIXED = Phrase("the facts do not determine {it}", "условия не определяют {it}", "已知条件不能确定 {it}")
@@ -273,6 +272,6 @@ def _either_way(event: Term) -> Stage:
 
 
 def opposite(event: Term) -> Term:
-    if isinstance(event, Relation) and event.operator in OPPOSITES:
-        return Relation(event.left, OPPOSITES[event.operator], event.right)
+    if isinstance(event, Relation) and event.operator in OPPOSITE:
+        return Relation(event.left, OPPOSITE[event.operator], event.right)
     return negate(event)

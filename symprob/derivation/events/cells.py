@@ -20,6 +20,7 @@ from symprob.derivation.events.moves import conjunction
 from symprob.derivation.events.plan import ties
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
+from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.reasoning import surplus
@@ -127,7 +128,7 @@ class Linear:
         for sides in ((False, True), (True, False), (True, True)) if evaluated else ((False, False),):
             (left, before), (right, after) = map(self._unconditional, (fact.left, fact.right), sides)
             if len(left.steps) > len(right.steps):
-                mirrored = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}.get(fact.operator, "=")
+                mirrored = MIRRORED[fact.operator]
                 writer = right.turned().becomes(fact.left, reason.law, *reason.arguments, relation=mirrored).then(left)
             else:
                 writer = left.turned().becomes(fact.right, reason.law, *reason.arguments, relation=fact.operator)

@@ -13,7 +13,7 @@ from symprob.kernel.finite import chances, decisions, moments, samples
 from symprob.kernel.finite.totals import summands
 from symprob.kernel.laws.variables import applied, is_number
 from symprob.kernel.proof import Rewrite
-from symprob.terms.build import both, conjuncts, number
+from symprob.terms.build import both, conjuncts, members_of, number
 from symprob.terms.nodes import (
     Call,
     Do,
@@ -27,7 +27,6 @@ from symprob.terms.nodes import (
     Statistic,
     Symbol,
     Term,
-    Values,
     Weights,
 )
 from symprob.terms.numbers import is_long
@@ -203,9 +202,7 @@ def _underlying(quantity: Term) -> Term:
 
 
 def _from_distribution(planner: Planner, statistic: Statistic | Probability, quantity: Term) -> Try:
-    listed = Statistic(
-        "distribution", quantity.members if isinstance(quantity, Values) else (quantity,), statistic.given
-    )
+    listed = Statistic("distribution", members_of(quantity), statistic.given)
     if not planner.solve(listed):
         return Try(None)
     chains = tuple(planner.lemma(listed))

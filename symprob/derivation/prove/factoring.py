@@ -14,8 +14,8 @@ from symprob.derivation.prove.setting import Move, Setting, background
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.independence import independent
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import SURE, add, both, conjuncts, multiply, negate
-from symprob.terms.nodes import Iterated, Not, Probability, Product, Ratio, Relation, Term, Values, Variable
+from symprob.terms.build import SURE, add, both, conjuncts, members_of, multiply, negate
+from symprob.terms.nodes import Iterated, Not, Probability, Product, Ratio, Relation, Term, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import is_event, random_names
 
@@ -95,7 +95,7 @@ def _left_out(setting: Setting, claim: Term, events: Sequence[Term], given: Term
         if (names := random_names(event)) and isinstance(names[0], Variable) and names in ([m] for m in claim.members):
             continue
         parts = setting.parts(event)
-        groups = [m.members if isinstance(m, Values) else (m,) for m in claim.members if not is_event(m)]
+        groups = [members_of(m) for m in claim.members if not is_event(m)]
         group = next((g for g in groups if all(any(_settles(part, name) for name in g) for part in parts)), None)
         if group is None:
             return None

@@ -19,7 +19,7 @@ from symprob.kernel.finite.families import powers
 from symprob.kernel.finite.totals import SCORE, counted_totals, independent_rows, merged, score_at, tally, whole_weights
 from symprob.kernel.finite.variables import value_at
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import ONE, SURE, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, SURE, both, conjuncts, members_of, multiply, number, subtract
 from symprob.terms.nodes import (
     AllDifferent,
     And,
@@ -37,7 +37,6 @@ from symprob.terms.nodes import (
     Relation,
     Span,
     Term,
-    Values,
     Variable,
 )
 from symprob.terms.statements import Value
@@ -120,7 +119,7 @@ def _compared_with(event: Term) -> set[Value]:
     """The values that the event names. Raises NotRational unless it asks only which things are equal."""
     match event:
         case Relation(left, "=" | "!=" | "in", right):
-            sides = (left, *(right.members if isinstance(right, Values) else (right,)))
+            sides = (left, *members_of(right))
         case AllDifferent(sides):
             pass
         case Not() | And() | Or() | Named():

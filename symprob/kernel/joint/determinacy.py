@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from symprob.algebra.graphs import separated
 from symprob.kernel.joint.factors import Factor
 from symprob.kernel.joint.model import Model, position, unsupported
-from symprob.terms.build import conjuncts
+from symprob.terms.build import conjuncts, members_of
 from symprob.terms.nodes import Event, Name, Not, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import random_names
@@ -99,7 +99,7 @@ def _claimed(
     """By weak union, parents may come from the other members as well as from the claim's own condition."""
     if claim.given is not None and set(conjuncts(claim.given)) - set(conjuncts(case)):
         return False
-    conditions = {*(name for term in claim.whether for name in _names(term)), *pinned_by(claim.given)}
+    conditions = {*(name for term in claim.whether for name in members_of(term)), *pinned_by(claim.given)}
     if claim.given is not None and len(pinned_by(claim.given)) < len(conjuncts(claim.given)):
         return False
     if not conditions <= parents or not all(isinstance(t, Name | Values | Run) for t in claim.whether):
@@ -114,15 +114,11 @@ def _claimed(
     return not (claim.pairwise and several)
 
 
-def _names(term: Term) -> tuple[Term, ...]:
-    return term.members if isinstance(term, Values) else (term,)
-
-
 def _member(model: Model, claim: Independent, variable: Term) -> object:
     """Which of the claim's members holds the variable. Each part of a run is a member of its own."""
     place = position(variable)
     for number, member in enumerate(claim.members):
-        for name in _names(member):
+        for name in members_of(member):
             if name == variable and not isinstance(name, Run):
                 return number
             run = position(name) if isinstance(name, Run) else None

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from symprob.syntax.latex.numerals import decimal_mark
 from symprob.syntax.latex.spellings import GREEK
+from symprob.terms.build import members_of
 from symprob.terms.nodes import Family, Label, Name, Named, Relation, Span, Symbol, Term, Values, Variable, Weights
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, Distributed, Joint
@@ -94,7 +95,7 @@ def _key(name: str) -> str:
 def _values(term: Term) -> list[tuple[Term, str]]:
     match term:
         case Relation(Variable() as variable, "=" | "!=" | "in", right):
-            members = right.members if isinstance(right, Values) else (right,)
+            members = members_of(right)
             return [(variable, member.name) for member in members if isinstance(member, Label)]
         case Distributed(variables, distribution):
             lists = [
