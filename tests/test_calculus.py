@@ -63,7 +63,7 @@ def test_no_step_can_be_changed(text):
             changed = replace(chain, steps=(*chain.steps[:j], forged))
             proof = Proof((*chains[:i], changed, *chains[i:]))
             with pytest.raises(Rejected):
-                certify(replace(verdict, proof=proof), Densities(solver.hypotheses, ()))
+                certify(replace(verdict, proof=proof), Densities(solver.hypotheses))
 
 
 def test_curves():

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from symprob.answers.verdicts import Verdict
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.proof import Chain
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Find, Prove, Solve
 
@@ -15,10 +14,10 @@ Asked = Find | Prove | Solve
 
 
 class Engine(ABC):
-    """Lives as long as one part's facts, so it may keep what it works out. `earlier` has the chains shown so far."""
+    """Lives as long as one part's facts, so it may keep what it works out."""
 
-    def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
-        self.hypotheses, self.earlier = hypotheses, earlier
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
 
     @abstractmethod
     def answer(self, question: Asked) -> Verdict | None:

@@ -14,7 +14,6 @@ from symprob.answers.verdicts import Unknown, Verdict
 from symprob.kernel.context import Rejected
 from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.proof import Chain
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
@@ -64,7 +63,6 @@ class Solver:
 
     def __init__(self, facts: Iterable[Fact]) -> None:
         self.facts = tuple(facts)
-        self.earlier: list[Chain] = []
         self._engines: dict[str, Engine] = {}
 
     @cached_property
@@ -79,8 +77,6 @@ class Solver:
             for engine in self.engines(subject(question)):
                 if (verdict := engine.answer(question)) is not None:
                     needed = certify(verdict, engine)
-                    if verdict.proof and verdict.status == "value" and not needed:
-                        self.earlier += verdict.proof.chains
                     return replace(
                         verdict, provided=tuple(dict.fromkeys([*verdict.provided, *map(self._in_symbols, needed)]))
                     )
@@ -112,7 +108,7 @@ class Solver:
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
             if name not in self._engines:
                 engine = getattr(import_module(f"symprob.answers.{name.lower()}.engine"), name)
-                self._engines[name] = engine(self.hypotheses, self.earlier)
+                self._engines[name] = engine(self.hypotheses)
             yield self._engines[name]
 
     def kinds(self, term: Term) -> set[str]:

@@ -72,7 +72,7 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
 
     # That a claim was not shown to follow does not make it wrong: that takes a counterexample.
     weakest = tried[-1]
-    verdict = known.answer(Prove(weakest, line=0))
+    verdict = known.solver.answer(Prove(weakest, line=0))
     if verdict.status == "proved":
         return Finding(relation, "holds" if len(tried) == 1 else "rounded", provided)
     if verdict.status == "undefined":
@@ -116,7 +116,7 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
                 continue
             if any(isinstance(t, Variable) and t not in known.hypotheses.diagram.domains for t in walk(condition)):
                 # A condition on a continuous variable may have probability 0 and still have a density.
-                if known.value(side) is None and known.answer(Find(side, line=0)).status == "undefined":
+                if known.value(side) is None and known.solver.answer(Find(side, line=0)).status == "undefined":
                     return None
             elif known.decides(condition) is False:
                 return None

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from symprob.algebra.approximate import apart, compared, magnitude, roughly
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
-from symprob.answers.engine import Asked, Engine
+from symprob.answers.engine import Engine
 from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
 from symprob.kernel.context import Context, Rejected
@@ -129,18 +129,11 @@ class Knowledge:
         if self._tally:
             return None
         if self._consistency is None or isinstance(self._consistency, Unknown):
-            self._consistency = self.answer(Find(ONE, line=0))
+            self._consistency = self.solver.answer(Find(ONE, line=0))
         return self._consistency if isinstance(self._consistency, Contradiction | Unknown) else None
 
     def contradiction(self) -> Contradiction | None:
         return found if isinstance(found := self.obstacle(), Contradiction) else None
-
-    def answer(self, question: Asked) -> Verdict:
-        """The reader is not shown this derivation, so no later answer may cite it."""
-        shown = len(self.solver.earlier)
-        verdict = self.solver.answer(question)
-        del self.solver.earlier[shown:]
-        return verdict
 
     def number(self, term: Term) -> Fraction | None:
         """The value, if the facts make every quantity in the term a rational number."""

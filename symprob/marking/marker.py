@@ -116,7 +116,7 @@ def _drift(relations: Sequence[Relation], known: Knowledge) -> Drift | None:
 def _undefined(check: Check, relation: Relation, known: Knowledge) -> Verdict:
     """With the derivation that a condition has probability 0, if one side alone is at fault."""
     for side in (relation.left, relation.right):
-        verdict = known.answer(Find(side, line=check.line))
+        verdict = known.solver.answer(Find(side, line=check.line))
         if isinstance(verdict, Undefined):
             return replace(verdict, question=check)
     return Undefined(question=check)
@@ -135,7 +135,7 @@ def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
             return verdict
         if answer:
             return replace(verdict, solution=Solution(known.solver.facts, start))
-        found = known.answer(Find(start, line=0))
+        found = known.solver.answer(Find(start, line=0))
         if isinstance(found, Undetermined) and found.lower is not None and found.upper is not None:
             return replace(verdict, bounds=(found.lower, found.upper))
     return verdict

@@ -52,7 +52,7 @@ class Curves(Record, frozen=True):
 
 def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
     """None if the question is not about one quantity with a density, or if symbols are left. May raise GaveUp."""
-    engine = Densities(hypotheses, ())
+    engine = Densities(hypotheses)
     if not isinstance(engine.standing, Standing) or len(found := quantities(expression)) != 1:
         return None
     asked, own = found[0], engine.standing.model

@@ -22,7 +22,7 @@ from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.variables import expanded
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.proof import Chain, Proof
+from symprob.kernel.proof import Proof
 from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Relation, Span, Statistic, Symbol, Term
@@ -59,8 +59,8 @@ ANOTHER_WAY = Phrase(
 
 
 class Events(Engine):
-    def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
-        super().__init__(hypotheses, earlier)
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        super().__init__(hypotheses)
         self.models = Models(hypotheses)
         self._ties: dict[tuple[object, ...], list[Chains]] = {}
         self._pins: dict[Symbol, Term | None] = {}
@@ -99,7 +99,7 @@ class Events(Engine):
 
     def trying(self, extra: Sequence[Fact], question: Find) -> Verdict:
         """What the answer would be with further facts, with no explanation of a missing value."""
-        engine = Events(Hypotheses([*self.hypotheses.facts, *extra]), ()) if extra else self
+        engine = Events(Hypotheses([*self.hypotheses.facts, *extra])) if extra else self
         return engine._bare(question, explain=False)
 
     def _bare(self, question: Asked, explain: bool = True) -> Verdict:
@@ -233,7 +233,7 @@ class Events(Engine):
         listed = dict.fromkeys(quantity for each in wanted for quantity in quantities(each))
         names: dict[Term, Term] = {Symbol(f"#{place}"): quantity for place, quantity in enumerate(listed)}
         naming = [Fact(question.line, Relation(quantity, "=", name)) for name, quantity in names.items()]
-        engine = Events(Hypotheses([*naming, *self.hypotheses.facts]), ())
+        engine = Events(Hypotheses([*naming, *self.hypotheses.facts]))
         verdict = engine._bare(replace(question, in_terms_of=()), explain=False)
         if isinstance(verdict, Value) and verdict.proof:
             chains = tuple(unnamed(chain, names) for chain in verdict.proof.chains)

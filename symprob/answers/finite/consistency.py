@@ -36,11 +36,11 @@ FEW_OUTCOMES = 300
 """The general engine takes problems of this size in its stride."""
 
 
-def general_engine(facts: Iterable[Fact] | Hypotheses, earlier: Sequence[Chain] = ()) -> Events:
+def general_engine(facts: Iterable[Fact] | Hypotheses) -> Events:
     """It is slow to load, and a numeric network never needs it."""
     from symprob.answers.events.engine import Events
 
-    return Events(facts if isinstance(facts, Hypotheses) else Hypotheses(facts), earlier)
+    return Events(facts if isinstance(facts, Hypotheses) else Hypotheses(facts))
 
 
 def plainly(statement: Term) -> bool | None:
@@ -54,8 +54,8 @@ def plainly(statement: Term) -> bool | None:
 
 
 class Consistency:
-    def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
-        self.hypotheses, self._earlier = hypotheses, earlier
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self.hypotheses = hypotheses
         self.planner = Planner(hypotheses, moves, self.holds)
         self.demands: list[Term] | None = None
         """When the facts are shaped like a network, all that they ask of the symbols."""
@@ -68,7 +68,7 @@ class Consistency:
 
     @cached_property
     def general(self) -> Events:
-        return general_engine(self.hypotheses, self._earlier)
+        return general_engine(self.hypotheses)
 
     @property
     def judge(self) -> Events:

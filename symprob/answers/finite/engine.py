@@ -41,9 +41,9 @@ NO_CAUSES = Phrase(
 
 
 class Finite(Engine):
-    def __init__(self, hypotheses: Hypotheses, earlier: Sequence[Chain]) -> None:
-        super().__init__(hypotheses, earlier)
-        self.facts = Consistency(hypotheses, earlier)
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        super().__init__(hypotheses)
+        self.facts = Consistency(hypotheses)
         self.planner = self.facts.planner
 
     @cached_property

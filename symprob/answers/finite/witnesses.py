@@ -37,7 +37,7 @@ UNEQUAL = Phrase(
 
 
 def _value(engine: type[Engine], statements: list[Term], term: Term) -> Term | None:
-    return engine(Hypotheses(Fact(0, statement) for statement in statements), ()).value(term)
+    return engine(Hypotheses(Fact(0, statement) for statement in statements)).value(term)
 
 
 def without_independence(question: Find, hypotheses: Hypotheses, engine: type[Engine]) -> Undetermined | None:
