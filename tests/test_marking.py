@@ -10,7 +10,7 @@ from homework import SCREENING, marked, summary
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
-from symprob.marking.tally import tally
+from symprob.decide.venn import filled_in
 from symprob.syntax.reader import read_problem
 from symprob.terms.spelling import plain
 
@@ -169,7 +169,7 @@ def test_the_quick_values_agree_with_counting():
         }
         facts = [f"{name} = {true[name]}" for name in random.sample(list(true), 4)]
         (part,) = read_problem("\n".join([*facts, *(f"find {name}" for name in true)])).parts
-        quick = tally(Solver(part.facts).hypotheses)
+        quick = filled_in(Solver(part.facts).hypotheses)
         assert [quick.value(question.expression) for question in part.questions] == list(true.values())
 
 
@@ -194,7 +194,7 @@ def test_the_quick_values_are_the_solvers():
         facts += random.sample(logic, random.randint(0, 2))
         (part,) = read_problem("\n".join([*facts, *(f"find {quantity()}" for _ in range(5))])).parts
         solver = Solver(part.facts)
-        if quick := tally(solver.hypotheses):
+        if quick := filled_in(solver.hypotheses):
             for question in part.questions:
                 value = solver.value(question.expression)
                 assert quick.value(question.expression) == (value and constant(value)), (facts, question)

@@ -89,8 +89,11 @@ def test_the_left_side_is_taken_as_written(calculation, expected):
         ("", "0.5 * 0.7 + 0.006 * 0.3 = 0.35 + 0.002", "wrong 1"),  # 0.35 is exactly what it replaces.
         ("", "0.05 * 0.7 + 0.06 * 0.3 = 0.035 + 0.019", "wrong 1 arithmetic"),
         (SCREENING, "P(D | T) = 0.0099 / 0.0596", "wrong 1"),
-        ("", "0.9 * 0.02 + 0.07 * 0.98 ≈ 0.017 + 0.069", "wrong 1 arithmetic"),
-        (THIRDS, "P(A) P(B) ≈ 0.34 * 0.14", "wrong 1 rounding"),
+        ("", "0.9 * 0.02 + 0.07 * 0.98 ≈ 0.017 + 0.069", "correct"),  # 0.0866 is between 0.085 and 0.087.
+        ("", "0.9 * 0.02 + 0.07 * 0.98 ≈ 0.016 + 0.069", "wrong 1 arithmetic"),
+        (THIRDS, "P(A) P(B) ≈ 0.34 * 0.14", "correct"),  # 1/21 is between 0.335 * 0.135 and 0.345 * 0.145.
+        (THIRDS, "P(A) P(B) ≈ 0.36 * 0.14", "wrong 1"),
+        ("P(A) = 0.33", "2 * sqrt(0.45) ≈ 2 * 0.67", "correct"),  # The complement of a given is no given.
         ("P(D) = 0.02; P(T | D) = 0.9; P(T | not D) = 0.07", "P(T) = 0.89 * 0.02 + 0.07 * 0.98", "wrong 1 miscopied"),
         ("X ~ {0: 0.2, 1: 0.5, 4: 0.3}", "Var(X) = 5.3 - 2.88", "wrong 1"),
         ("", "0.551 * 0.95 / (0.551 * 0.95 + 0.312 * 0.95) ≈ 0.55 / 0.86", "correct"),

@@ -12,12 +12,12 @@ from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluat
 from symprob.answers.engine import Engine
 from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
+from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.finite.variables import expanded
 from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
-from symprob.marking.tally import Tally, elementary, tally
 from symprob.terms.build import ONE, add, multiply, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
@@ -126,7 +126,7 @@ class Knowledge:
 
     def obstacle(self) -> Contradiction | Unknown | None:
         """None if the facts are known to be consistent."""
-        if self._tally:
+        if self._venn:
             return None
         if self._consistency is None or isinstance(self._consistency, Unknown):
             self._consistency = self.solver.answer(Find(ONE, line=0))
@@ -216,8 +216,8 @@ class Knowledge:
         return False
 
     @cached_property
-    def _tally(self) -> Tally | None:
-        return tally(self.hypotheses)
+    def _venn(self) -> Venn | None:
+        return filled_in(self.hypotheses)
 
     @cached_property
     def _equated(self) -> dict[Term, Term]:
@@ -257,8 +257,8 @@ class Knowledge:
     def _look_up(self, term: Term) -> Term | None:
         if isinstance(term, Symbol) and term not in self.hypotheses.symbols:
             return term
-        if self._tally and isinstance(term, Probability) and elementary(term):
-            share = self._tally.value(term)
+        if self._venn and isinstance(term, Probability) and elementary(term):
+            share = self._venn.value(term)
             return None if share is None else number(share)
         if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
             return self.value(listed)

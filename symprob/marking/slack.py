@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
-from symprob.marking.align import Pair, is_plain_number, leaves
+from symprob.marking.align import is_plain_number, leaves
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, parts, replaced
-from symprob.marking.rounding import Numeral, is_close, numeral
+from symprob.marking.quantities import parts, replaced, settled
+from symprob.marking.rounding import Numeral, numeral
 from symprob.terms.build import ONE, both, number, probability, subtract
 from symprob.terms.nodes import And, Number, Probability, Relation, Statistic, Term
 
@@ -61,53 +61,38 @@ def _between(low: Term, term: Term, high: Term) -> Term:
     return And((Relation(low, "<=", term), Relation(term, "<=", high)))
 
 
-def _numbers(term: Term) -> set[Fraction]:
-    return {part.value for part in parts(term) if isinstance(part, Number)}
-
-
 def _roundings(left: Term, right: Term, known: Knowledge) -> dict[Term, Numeral]:
     """The decimals that are new, have two significant digits, and are neither givens nor exactly what they replace."""
-    old = _numbers(left)
-    found: dict[Term, Numeral] = {}
-    for part in parts(right):
-        if isinstance(part, Number) and part.spelling not in ("", "100%") and part.value not in old:
-            written = numeral(part)
-            if written and written.significant >= 2 and part.value not in known.givens:
-                found[part] = written
-    if not found:
-        return found
-    pairs = [(before, after) for before, after in leaves(left, right, known.agree) if before != left]
-    if _strays(pairs, found, known):
-        return {}
-    replaceable = [*parts(left)[1:], *(before for before, _ in pairs)]
-    if isinstance(left, Probability) and left.given is not None:
-        replaceable += [probability(both(left.event, left.given)), probability(left.given)]
-    elif isinstance(left, Statistic):
-        replaceable += [part for move in Moves(known).of(left) for part in parts(move.formula)[1:]]
-    values = {value for part in replaceable if (value := known.number(part)) is not None}
-    values |= {1 - given for given in known.givens if 0 < given < 1}
-    return {
+    old = {part.value for part in parts(left) if isinstance(part, Number)}
+    decimals = (part for part in parts(right) if isinstance(part, Number) and part.spelling not in ("", "100%"))
+    new = {
         decimal: written
-        for decimal, written in found.items()
-        if written.value not in values or any(written.admits(value) for value in values - {written.value} - old)
+        for decimal in decimals
+        if (written := numeral(decimal)) and written.significant >= 2 and written.value not in old | known.givens
     }
+    if not new:
+        return new
+    pairs = [(before, after) for before, after in leaves(left, right, known.agree) if before != left]
+    anywhere = _replaceable(left, known) | {known.number(before) for before, _ in pairs}
+
+    def is_exact(decimal: Term, written: Numeral) -> bool:
+        """Where the shapes of the sides do not say what it replaces, that may be any part of the left one."""
+        replaces = {known.number(before) for before, after in pairs if after == decimal} - {None} or anywhere
+        others = replaces - {written.value} - old
+        return written.value in replaces and not any(value and written.admits(value) for value in others)
+
+    return {decimal: written for decimal, written in new.items() if not is_exact(decimal, written)}
 
 
-def _strays(pairs: list[Pair], decimals: dict[Term, Numeral], known: Knowledge) -> bool:
-    """Whether a decimal is plainly meant for what stood in its place, and is no rounding of it.
-
-    The slack of the others must not make up for that. Several that differ from formulas may come of cancelling.
-    """
-    differing = [(before, after) for before, after in pairs if not known.agree(before, after)]
-    for before, after in differing:
-        written, exact = decimals.get(after), known.number(before)
-        if written and exact is not None and is_close(written.value, exact):
-            if isinstance(before, QUANTITY) or is_plain_number(before):
-                return True
-            # What is worked out from rounded numbers may be off by a unit.
-            if len(differing) == 1 and (exact % written.unit == 0 or written.drift(exact) > 1):
-                return True
-    return False
+def _replaceable(left: Term, known: Knowledge) -> set[Fraction | None]:
+    """The values of its parts, and of those that a law used in the same step would bring in."""
+    inner = [*parts(left)[1:]]
+    if isinstance(left, Probability) and left.given is not None:
+        inner += [probability(both(left.event, left.given)), probability(left.given)]
+    elif isinstance(left, Statistic):
+        inner += [part for move in Moves(known).of(left) for part in parts(move.formula)[1:]]
+    complements = (1 - given for given in known.givens if 0 < given < 1 and not settled(left))
+    return {*map(known.number, inner), *complements}
 
 
 def _rises(low: Term, high: Term, known: Knowledge) -> bool:

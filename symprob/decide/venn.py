@@ -1,4 +1,4 @@
-"""The quick way to values, for the usual exercise: a few given numbers that fill in the whole Venn diagram."""
+"""The usual exercise: a few given numbers that fill in the whole Venn diagram. It needs neither Z3 nor SymPy."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Row = tuple[int, int, Fraction]
 """Some outcomes, the condition that they lie within, and the share of it that they have."""
 
 
-class Tally(Record, frozen=True):
+class Venn(Record, frozen=True):
     """The cells that the facts tell apart, each with its probability. These are all positive, so there is a model."""
 
     hypotheses: Hypotheses
@@ -52,7 +52,7 @@ def elementary(*terms: Term | None) -> bool:
     return all(isinstance(part, logic) or (isinstance(part, Event) and not part.index) for part in inside)
 
 
-def tally(hypotheses: Hypotheses) -> Tally | None:
+def filled_in(hypotheses: Hypotheses) -> Venn | None:
     """None unless the facts are logic, given numbers and independence, and give each cell a positive probability."""
     diagram = hypotheses.diagram
     rows: list[Row] = []
@@ -75,7 +75,7 @@ def tally(hypotheses: Hypotheses) -> Tally | None:
         each = (value.denominator * implies(cell, inside) - value.numerator * implies(cell, within) for cell in cells)
         equations.append([*each, 0])
     weights = _only_solution(equations)
-    return Tally(hypotheses, tuple(zip(cells, weights, strict=True))) if weights and min(weights) > 0 else None
+    return Venn(hypotheses, tuple(zip(cells, weights, strict=True))) if weights and min(weights) > 0 else None
 
 
 def _repeated(hypotheses: Hypotheses, claim: Independent, rows: list[Row]) -> list[Row] | None:
