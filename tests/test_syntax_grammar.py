@@ -3,10 +3,9 @@
 import pytest
 
 from symprob.syntax import parsers
-from symprob.syntax.reader import OPTIONS
 
 
-@pytest.mark.parametrize(("name", "options"), [("language", OPTIONS), ("bif", {})])
+@pytest.mark.parametrize(("name", "options"), [("language", {"lexer": "basic"}), ("bif", {})])
 def test_no_conflicts(name, options):
     assert parsers.build(name, strict=True, **options).rules
 

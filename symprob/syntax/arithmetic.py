@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-
-from lark import Token
 
 from symprob.syntax.constants import known, too_long
 from symprob.syntax.limits import MOST_DIGITS, MOST_SIZE, MOST_WRITTEN
 from symprob.syntax.products import product
 from symprob.syntax.scope import Scope
-from symprob.syntax.trees import Node, clipped, first, inside, is_name, kind, last, refusal, retyped, touching
+from symprob.syntax.trees import Node, clipped, first, inside, is_name, last, refusal, retyped, touching
 from symprob.syntax.vocabulary import CONSTANTS, is_word
 from symprob.terms.build import literal, number
 from symprob.terms.nodes import (
@@ -42,25 +41,33 @@ _ESCAPED = re.compile(r'\\(["\\])')
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,18})")
 
 
-def spelling(token: Token) -> str:
+def spelling(token: Node) -> str:
     """A name's text, with `A₁` as `A_1`."""
-    text: str = token.value
-    if token.type == "QUOTED":
+    text = token.text
+    if token.kind == "QUOTED":
         return _ESCAPED.sub(r"\1", text[1:-1])
     return text if text.isascii() else _SUBSCRIPT.sub(lambda found: f"_{found[1].translate(_SMALL)}", text)
 
 
 class Arithmetic(ABC):
-    """`source` is the text that the tokens' places refer to."""
+    """`source` is the text that the tokens' places refer to. Each part of it gets a scope of its own."""
 
-    def __init__(self, source: str, scope: Scope | None = None) -> None:
-        self.source, self.scope = source, scope or Scope()
+    scope: Scope
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.spellings: defaultdict[tuple[str, str], int] = defaultdict(int)
+        """How often each meaning, such as `not`, was written with each sign."""
         self.written = self.spent = 0
         """How many members of ranges have been written out, and how many names and numbers read."""
 
     @abstractmethod
+    def call(self, function: Node, bracket: Node) -> Term:
+        """A probability, a statistic or a function."""
+
+    @abstractmethod
     def compound(self, node: Node) -> Term:
-        """A number that is not plain arithmetic: a call, or a choice."""
+        """Any other number that is not plain arithmetic, such as a choice."""
 
     @abstractmethod
     def defined(self, name: str, node: Node, as_event: bool) -> Term:
@@ -68,7 +75,7 @@ class Arithmetic(ABC):
 
     def text(self, node: Node, end: Node | None = None) -> str:
         """As it was typed, for messages."""
-        return clipped(" ".join(self.source[first(node).start_pos : last(end or node).end_pos].split()))
+        return clipped(" ".join(self.source[node.start : (end or node).end].split()))
 
     def spend(self, node: Node) -> None:
         self.spent += 1
@@ -77,17 +84,18 @@ class Arithmetic(ABC):
 
     def comma_hint(self, node: Node) -> str:
         """A decimal comma in a list separates, which shows up as one item too many."""
-        start, end = first(node).start_pos or 0, last(node).end_pos or 0
-        found = _DIGITS_COMMA.search(self.source[max(0, start - 12) : end][:1000])
+        found = _DIGITS_COMMA.search(self.source[max(0, node.start - 12) : node.end][:1000])
         if not found:
             return ""
         thousands = f", or `{found[1]}{found[2]}` for thousands" * (len(found[2]) == 3 and found[1] != "0")
         return f" Here a comma separates: write `{found[1]}.{found[2]}` for a decimal{thousands}"
 
     def number(self, node: Node) -> Term:
-        match kind(node):
+        match node.kind:
             case "NUMBER":
                 return self.literal(node)
+            case "call":
+                return self.call(*node.children)
             case "NAME" | "QUOTED" | "indexed":
                 term = self.quantity(node)
                 if isinstance(term, Variable) and (values := self.scope.range_of(term)) and values.labels:
@@ -104,38 +112,39 @@ class Arithmetic(ABC):
                 return self.signed(node.children[0], self.number(node.children[1]))
             case "power":
                 return Power(self._base(node.children[0]), self.number(node.children[1]))
-            case "postfix" if node.children[1].type == "FACTORIAL":
+            case "postfix" if node.children[1].kind == "FACTORIAL":
                 return Call("factorial", (self.number(node.children[0]),))
-            case "postfix" if node.children[1].type == "SUPERSCRIPT":
+            case "postfix" if node.children[1].kind == "SUPERSCRIPT":
                 base, raised = node.children
-                text = raised.translate(_SMALL)
+                text = raised.text.translate(_SMALL)
                 if not (size := text.lstrip("+-")).isdigit() and size != "n":
                     raise refusal(raised, "write this power with `^`")
                 exponent = self.number(retyped(raised, "NAME" if size == "n" else "NUMBER", size))
                 return Power(self._base(base), Negative(exponent) if text[0] == "-" else exponent)
         return self.compound(node)
 
-    def literal(self, token: Token) -> Number:
+    def literal(self, token: Node) -> Number:
         self.spend(token)
-        text = "".join(token.split())
+        text = token.text.replace(" ", "").replace("\t", "")
         if (len(text) > 100 or "e" in text or "E" in text) and too_long(text):
             raise refusal(token, f"this number has more digits than the limit of {MOST_DIGITS:,}")
         if "," in text or "." in text:
-            self.scope.spellings["decimal", "," if "," in text else "."] += 1
+            self.spellings["decimal", "," if "," in text else "."] += 1
         return literal(text)
 
-    def signed(self, sign: Token, term: Term) -> Term:
-        if sign.value not in "+-":
+    def signed(self, sign: Node, term: Term) -> Term:
+        if sign.text not in "+-":
             raise refusal(sign, f"`{sign}` stands between events. Between numbers write `-` or `/`")
-        return Negative(term) if sign.value == "-" else term
+        return Negative(term) if sign.text == "-" else term
 
-    def _sum(self, children: list[Node]) -> Term:
+    def _sum(self, children: Sequence[Node]) -> Term:
         terms = [self.number(children[0])]
         for before, sign, after in zip(children[::2], children[1::2], children[2::2], strict=False):
             terms.append(self.signed(sign, self.number(after)))
-            left, right = last(before), first(after)
-            if sign == "-" and is_word(left) and is_word(right) and touching(left, sign) and touching(sign, right):
-                self.doubt(left, self.hyphen(left, right))
+            if sign.text == "-" and touching(before, sign) and touching(sign, after):
+                left, right = last(before), first(after)
+                if is_word(left.text) and is_word(right.text):
+                    self.doubt(left, self.hyphen(left, right))
         return Sum(tuple(terms))
 
     def hyphen(self, left: Node, right: Node) -> str:
@@ -146,14 +155,14 @@ class Arithmetic(ABC):
         )
 
     def _base(self, node: Node) -> Term:
-        if kind(node) == "NAME" and node == "e" and not self.is_declared(Name("e")):
+        if node.kind == "NAME" and node.text == "e" and not self.is_declared(Name("e")):
             self.scope.exponentials.append(node)
             return Constant("e")
         return self.number(node)
 
-    def doubt(self, token: Token, message: str) -> None:
+    def doubt(self, token: Node, message: str) -> None:
         """Refuse the name at the end, unless it turns out to be a symbol in some other place."""
-        if token.type == "NAME" and token.start_pos in self.scope.symbols.get(name := self.name(token).name, ()):
+        if token.kind == "NAME" and token.start in self.scope.symbols.get(name := self.name(token).name, ()):
             self.scope.doubts.append((name, token, message))
 
     # Names
@@ -172,33 +181,37 @@ class Arithmetic(ABC):
                 return self.defined(name.name, node, as_event=False)
         if scope.range_of(name):
             return Variable(name.name, name.index)
-        if name.name in CONSTANTS and kind(node) == "NAME" and not name.index:
+        if name.name in CONSTANTS and node.kind == "NAME" and not name.index:
             return Constant(CONSTANTS[name.name])
         token = first(node)
-        scope.symbols.setdefault(name.name, {})[token.start_pos] = token
+        scope.symbols.setdefault(name.name, {})[token.start] = token
         return Symbol(name.name, name.index)
 
     def name(self, node: Node) -> Name:
         """A name of no kind yet, with its index worked out as far as it can be."""
         self.spend(node)
-        if not is_name(node):
-            raise refusal(node, f"one name belongs here, not `{self.text(node)}`. Quote a name of several words")
-        if kind(node) == "indexed":
+        if node.kind == "NAME":
+            text = spelling(node)
+            return self._subscripted(text, node) if "_" in text else Name(text)
+        if node.kind == "indexed":
             stem, index = spelling(first(node))[:-1], self.number(node.children[1])
             return self._placed(self._filled(stem), index, node)
-        if node.type == "QUOTED":
-            if len(node) == 2:
-                raise refusal(node, "a name cannot be empty")
-            return Name(spelling(node))
-        scope, text = self.scope, spelling(node)
-        stem, _, suffix = text.rpartition("_")
+        if node.kind != "QUOTED":
+            raise refusal(node, f"one name belongs here, not `{self.text(node)}`. Quote a name of several words")
+        if node.text == '""':
+            raise refusal(node, "a name cannot be empty")
+        return Name(spelling(node))
+
+    def _subscripted(self, text: str, node: Node) -> Name:
+        """In `A_i`, the `i` is an index or else part of the name."""
+        scope, (stem, _, suffix) = self.scope, text.rpartition("_")
         if not stem or text in scope.definitions or text in scope.bindings:
             return Name(text)
         if suffix in scope.bindings or (
             stem in scope.stems and (suffix in scope.ends or (len(suffix) == 1 and suffix.islower()))
         ):
             return self._placed(self._filled(stem), self.number(retyped(node, "NAME", suffix)), node)
-        return Name(f"{self._filled(stem)}_{suffix}")
+        return Name(f"{self._filled(stem)}_{suffix}" if scope.bindings else text)
 
     def _filled(self, stem: str) -> str:
         """`A_i` of `A_i_j`, with the value of `i`."""
@@ -258,14 +271,14 @@ class Arithmetic(ABC):
             )
         return members
 
-    def each(self, nodes: list[Node], typed: Callable[[Node], Term]) -> tuple[Term, ...]:
+    def each(self, nodes: Sequence[Node], typed: Callable[[Node], Term]) -> tuple[Term, ...]:
         """The members of a list, in which `A_1..A_3` stands for three."""
-        return tuple(term for node in nodes for term in self._members(node, typed))
+        members: list[Term] = []
+        for node in nodes:
+            members += self._run(node, typed) if node.kind == "span" else (typed(node),)
+        return tuple(members)
 
-    def _members(self, node: Node, typed: Callable[[Node], Term]) -> Iterator[Term]:
-        if kind(node) != "span":
-            yield typed(node)
-            return
+    def _run(self, node: Node, typed: Callable[[Node], Term]) -> Iterator[Term]:
         if not all(map(is_name, node.children)):
             _, members = self.span(node)
             if members is None:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import product
 from math import lcm, prod
 from pathlib import Path
+from typing import Any
 
 from lark import Token, UnexpectedInput
 
@@ -17,7 +18,7 @@ from symprob.syntax.files import unreadable
 from symprob.syntax.graphs import Graph, network
 from symprob.syntax.limits import MOST_VALUES
 from symprob.syntax.parsers import parser
-from symprob.syntax.trees import Node, clipped, refusal
+from symprob.syntax.trees import clipped
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Variable
 from symprob.terms.statements import ConditionalTable, Network, Value
@@ -54,6 +55,10 @@ def parse_network(text: str, name: str) -> NetworkFile:
         raise InputError(f"{place}: {fault.message}") from None
 
 
+def _refusal(token: Token, message: str) -> InputError:
+    return InputError(message, token.line or 0)
+
+
 def _words(token: str) -> list[str]:
     """The names in `(yes, no)`, `{ yes, no }` or `( "a" "b" )`."""
     return [quoted or word for quoted, word in _WORDS.findall(token[1:-1])]
@@ -66,7 +71,7 @@ class _Reader:
         self.numbers: dict[str, Fraction] = {}
         self.rows: dict[str, tuple[Row, bool]] = {}
 
-    def read(self, blocks: list[Node]) -> NetworkFile:
+    def read(self, blocks: list[Any]) -> NetworkFile:
         for block in blocks:
             if block.data == "variable":
                 self._declare(*block.children)
@@ -75,7 +80,7 @@ class _Reader:
             if block.data == "probability":
                 table = self._table(*block.children)
                 if tables.setdefault(table.variable.name, table) is not table:
-                    raise refusal(block, f"`{table.variable.name}` has two probability blocks")
+                    raise _refusal(block.children[0], f"`{table.variable.name}` has two probability blocks")
         if not self.states:
             raise InputError("it declares no variable")
         if missing := [name for name in self.states if name not in tables]:
@@ -89,22 +94,22 @@ class _Reader:
     def _declare(self, token: Token, size: Token, listed: Token) -> None:
         name, states = token.strip('"'), _words(listed)
         if name in self.states:
-            raise refusal(token, f"`{name}` is declared twice")
+            raise _refusal(token, f"`{name}` is declared twice")
         if not states or not len(states) == len(set(states)) == int(size):
-            raise refusal(size, f"`{name}` is said to have {size} values, and {len(set(states))} are listed")
+            raise _refusal(size, f"`{name}` is said to have {size} values, and {len(set(states))} are listed")
         self.states[name] = states
 
     def _table(self, heading: Token, *entries: Token) -> ConditionalTable:
         names = _words(heading)
         for name in names or [""]:
             if name not in self.states:
-                raise refusal(heading, f"`{clipped(name)}` is not a declared variable")
+                raise _refusal(heading, f"`{clipped(name)}` is not a declared variable")
         name, *parents = names
         width, height = len(self.states[name]), prod(len(self.states[parent]) for parent in parents)
         if len(set(names)) < len(names):
-            raise refusal(heading, "a variable is named twice in this heading")
+            raise _refusal(heading, "a variable is named twice in this heading")
         if height > MOST_VALUES:
-            raise refusal(heading, f"the table of `{name}` has more rows than the limit of {MOST_VALUES:,}")
+            raise _refusal(heading, f"the table of `{name}` has more rows than the limit of {MOST_VALUES:,}")
         rows: dict[tuple[str, ...], tuple[Row, bool] | None] = dict.fromkeys(
             product(*map(self.states.__getitem__, parents))
         )
@@ -119,17 +124,17 @@ class _Reader:
                 # In a `table`, the variable's own value changes slowest.
                 cells = numbers.replace(",", " ").split()
                 if len(cells) != width * height:
-                    raise refusal(numbers, f"this table needs {width * height} numbers, and has {len(cells)}")
+                    raise _refusal(numbers, f"this table needs {width * height} numbers, and has {len(cells)}")
                 given = {case: " ".join(cells[place::height]) for place, case in enumerate(rows)}
             for case, text in given.items():
                 if rows.get(case, True):
                     fault = "is given twice" if case in rows else f"does not match the parents of `{name}`"
-                    raise refusal(key, f"the row ({clipped(', '.join(case))}) {fault}")
+                    raise _refusal(key, f"the row ({clipped(', '.join(case))}) {fault}")
                 rows[case] = self._row(text, width, numbers)
         filled = []
         for case, row in rows.items():
             if not (row := row or default):
-                raise refusal(heading, f"`{name}` has no row for ({clipped(', '.join(case))})")
+                raise _refusal(heading, f"`{name}` has no row for ({clipped(', '.join(case))})")
             filled.append(row)
         rescaled = any(changed for _, changed in filled)
         return ConditionalTable(
@@ -143,18 +148,18 @@ class _Reader:
             unit = lcm(*(cell.denominator for cell in row))
             total = sum(cell.numerator * (unit // cell.denominator) for cell in row)
             if len(row) == width and abs(total - unit) * 10**6 > unit:
-                raise refusal(place, f"this row adds up to {total / unit:.9g}, which is not within 1e-6 of 1")
+                raise _refusal(place, f"this row adds up to {total / unit:.9g}, which is not within 1e-6 of 1")
             scaled = total not in (0, unit)
             self.rows[text] = tuple(cell * unit / total for cell in row) if scaled else row, scaled
         if (found := len(self.rows[text][0])) != width:
-            raise refusal(place, f"this row needs {width} numbers, and has {found}")
+            raise _refusal(place, f"this row needs {width} numbers, and has {found}")
         return self.rows[text]
 
     def _number(self, text: str, place: Token) -> Fraction:
         if (found := self.numbers.get(text)) is None:
             value = value_of(text)
             if isinstance(value, str) or not 0 <= value.numerator < 2 * value.denominator:
-                raise refusal(place, f"`{clipped(text)}` is not a probability")
+                raise _refusal(place, f"`{clipped(text)}` is not a probability")
             found = self.numbers[text] = Fraction(value) if isinstance(value, int) else value
         return found
 

@@ -6,9 +6,7 @@ import re
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from lark import Token
-
-from symprob.syntax.trees import clipped, refusal, touching
+from symprob.syntax.trees import Node, clipped, refusal, touching
 from symprob.terms.errors import InputError
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}(\.\d+)?")
@@ -20,7 +18,7 @@ class _Level:
 
     is_list: bool
     spaced: bool = False
-    tight: list[tuple[Token, Token]] = field(default_factory=list)
+    tight: list[tuple[Node, Node]] = field(default_factory=list)
 
 
 class Commas:
@@ -28,13 +26,13 @@ class Commas:
 
     def __init__(self) -> None:
         self.decimal = False
-        self.separated: list[tuple[Token, Token]] = []
+        self.separated: list[tuple[Node, Node]] = []
 
-    def settle(self, statement: list[Token]) -> None:
+    def settle(self, statement: list[Node]) -> None:
         """Joins each decimal's three tokens into one."""
         doubtful = False
         for place in range(1, len(statement)):
-            if statement[place - 1].type == "NUMBER" and statement[place].type != "RELATION":
+            if statement[place - 1].kind == "NUMBER" and statement[place].kind != "RELATION":
                 _refuse_neighbours(statement, place)
                 doubtful = doubtful or _between_digits(statement, place)
         if doubtful:
@@ -44,30 +42,30 @@ class Commas:
         if self.decimal and self.separated:
             raise _two_readings(*self.separated[0])
 
-    def _joined(self, statement: list[Token]) -> list[Token]:
-        levels, kept, skip = [_Level(False)], list[Token](), False
+    def _joined(self, statement: list[Node]) -> list[Node]:
+        levels, kept, skip = [_Level(False)], list[Node](), False
         for place, token in enumerate(statement):
             level = levels[-1]
             if skip:
                 skip = False
                 continue
-            if token.type == "OPEN":
+            if token.kind == "OPEN":
                 levels.append(_Level(_opens_list(statement, place)))
-            elif token.type == "CLOSE":
+            elif token.kind == "CLOSE":
                 self._close(levels.pop())
-            elif token.type == "_FOR":
+            elif token.kind == "_FOR":
                 level.is_list, level.spaced = True, False
             elif _between_digits(statement, place):
                 whole, decimals = kept[-1], statement[place + 1]
                 if not level.is_list:
                     kept[-1], skip, self.decimal = _decimal(statement, place, whole), True, True
                     continue
-                if "." not in decimals and whole.isdigit():
+                if "." not in decimals.text and whole.text.isdigit():
                     level.tight.append((whole, decimals))
-                ranged = any(near.type in ("_DOTS", "_COLON") for near in statement[max(0, place - 2) : place + 3])
-                if ranged or decimals.startswith("0"):
+                ranged = any(near.kind in ("_DOTS", "_COLON") for near in statement[max(0, place - 2) : place + 3])
+                if ranged or decimals.text.startswith("0"):
                     _refuse_thousands(whole, decimals)
-            elif token.type == "_COMMA" and place + 1 < len(statement):
+            elif token.kind == "_COMMA" and place + 1 < len(statement):
                 level.spaced = level.spaced or not touching(token, statement[place + 1])
             kept.append(token)
         self._close(levels[0])
@@ -75,66 +73,64 @@ class Commas:
 
     def _close(self, level: _Level) -> None:
         for whole, decimals in level.tight:
-            if level.spaced or re.match(r"0\d", decimals):
+            if level.spaced or re.match(r"0\d", decimals.text):
                 _refuse_thousands(whole, decimals)
                 raise _two_readings(whole, decimals)
         self.separated += level.tight
 
 
-def _between_digits(statement: list[Token], place: int) -> bool:
-    if statement[place].type != "_COMMA" or not 0 < place < len(statement) - 1:
+def _between_digits(statement: list[Node], place: int) -> bool:
+    if statement[place].kind != "_COMMA" or not 0 < place < len(statement) - 1:
         return False
     left, comma, right = statement[place - 1 : place + 2]
-    numbers = left.type == right.type == "NUMBER" and left[-1].isdigit() and right[0].isdigit()
+    numbers = left.kind == right.kind == "NUMBER" and left.text[-1].isdigit() and right.text[0].isdigit()
     return numbers and touching(left, comma) and touching(comma, right)
 
 
-def _opens_list(statement: list[Token], place: int) -> bool:
+def _opens_list(statement: list[Node], place: int) -> bool:
     """Whether the bracket is that of a call, a set or a tuple, rather than one that only groups."""
-    before = [token.type for token in statement[max(0, place - 4) : place]]
-    if statement[place] == "{" or before[-1:] in (["FUNCTION"], ["_OF"], ["ALL_DIFFERENT"]):
+    before = [token.kind for token in statement[max(0, place - 4) : place]]
+    if statement[place].text == "{" or before[-1:] in (["FUNCTION"], ["_OF"], ["ALL_DIFFERENT"]):
         return True
     if before[-2:] in (["_FOLLOWS", "NAME"], ["IID", "NAME"]):
         return True
     return before[-1:] == ["RELATION"] and (before[-3:-2] == ["_DOTS"] or _after_tuple(statement, place - 2))
 
 
-def _after_tuple(statement: list[Token], end: int) -> bool:
+def _after_tuple(statement: list[Node], end: int) -> bool:
     """Whether `(X, Y)` ends here."""
     start = end - 1
-    while start >= 0 and statement[start].type in ("NAME", "_COMMA", "_DOTS"):
+    while start >= 0 and statement[start].kind in ("NAME", "_COMMA", "_DOTS"):
         start -= 1
-    called = start > 0 and statement[start - 1].type == "FUNCTION"
-    return end - start > 3 and statement[end] == ")" and statement[start] == "(" and not called
+    called = start > 0 and statement[start - 1].kind == "FUNCTION"
+    return end - start > 3 and statement[end].text == ")" and statement[start].text == "(" and not called
 
 
-def _decimal(statement: list[Token], place: int, whole: Token) -> Token:
+def _decimal(statement: list[Node], place: int, whole: Node) -> Node:
     decimals, after = statement[place + 1], statement[place + 2 : place + 5]
     _refuse_thousands(whole, decimals)
-    chained = place > 1 and after and all(sign.startswith(tuple("<>≤≥")) for sign in (statement[place - 2], after[0]))
+    chained = (
+        place > 1 and after and all(sign.text.startswith(tuple("<>≤≥")) for sign in (statement[place - 2], after[0]))
+    )
     # `0<a<1,0<b<1` is two chains, where `P(A) < 0,5 < P(B)` is one.
-    two_chains = chained and (whole != "0" or decimals == "0" or statement[0].type == "_ASSUME")
-    if not whole.isdigit() or "." in decimals or two_chains:
+    two_chains = chained and (whole.text != "0" or decimals.text == "0" or statement[0].kind == "_ASSUME")
+    if not whole.text.isdigit() or "." in decimals.text or two_chains:
         raise _two_readings(whole, decimals)
     _refuse_period(f"{whole},{decimals}", decimals, after)
-    return Token(
-        "NUMBER",
-        f"{whole},{decimals}",
-        *(whole.start_pos, whole.line, whole.column, decimals.end_line, decimals.end_column, decimals.end_pos),
-    )
+    return Node("NUMBER", f"{whole},{decimals}", whole.start, decimals.end, whole.line, whole.column)
 
 
-def _refuse_thousands(whole: Token, decimals: Token) -> None:
+def _refuse_thousands(whole: Node, decimals: Node) -> None:
     if _THOUSANDS.fullmatch(f"{whole},{decimals}"):
         raise refusal(
             whole,
             f"the comma in `{whole},{decimals}` could mark thousands or decimals. "
-            f"Write `{whole}{decimals}` or `{whole}.{decimals[:3]}`",
+            f"Write `{whole}{decimals}` or `{whole}.{decimals.text[:3]}`",
         )
 
 
-def _two_readings(whole: Token, decimals: Token) -> InputError:
-    left, right = clipped(whole), clipped(decimals)
+def _two_readings(whole: Node, decimals: Node) -> InputError:
+    left, right = clipped(whole.text), clipped(decimals.text)
     return refusal(
         whole,
         f"the comma in `{left},{right}` could be a decimal point or part two items. "
@@ -142,12 +138,18 @@ def _two_readings(whole: Token, decimals: Token) -> InputError:
     )
 
 
-def _refuse_period(start: str, before: Token, after: list[Token]) -> None:
+def _refuse_period(start: str, before: Node, after: list[Node]) -> None:
     """`0.(72)` is how some books write a recurring decimal."""
-    if len(after) == 3 and after[0] == "(" and after[1].isdigit() and after[2] == ")" and touching(before, after[0]):
+    if (
+        len(after) == 3
+        and after[0].text == "("
+        and after[1].text.isdigit()
+        and after[2].text == ")"
+        and touching(before, after[0])
+    ):
         whole, _, fixed = start.replace(",", ".").partition(".")
-        if len(start) + len(after[1]) < 60 and f"{whole}{fixed}".isdigit():
-            value = (int(whole + fixed) + Fraction(int(after[1]), 10 ** len(after[1]) - 1)) / 10 ** len(fixed)
+        if len(start) + len(period := after[1].text) < 60 and f"{whole}{fixed}".isdigit():
+            value = (int(whole + fixed) + Fraction(int(period), 10 ** len(period) - 1)) / 10 ** len(fixed)
             raise refusal(
                 before,
                 f"`{start}({after[1]})` could be a recurring decimal or a product. "
@@ -155,16 +157,16 @@ def _refuse_period(start: str, before: Token, after: list[Token]) -> None:
             )
 
 
-def _refuse_neighbours(statement: list[Token], place: int) -> None:
+def _refuse_neighbours(statement: list[Node], place: int) -> None:
     left, right = statement[place - 1], statement[place]
-    if right.value in (".", ",") and touching(left, right):
+    if right.text in (".", ",") and touching(left, right):
         _refuse_period(f"{left}{right}", right, statement[place + 1 : place + 4])
-    if right.type != "NUMBER":
+    if right.kind != "NUMBER":
         return
-    a, b, rest = clipped(left), clipped(right), statement[place + 1 : place + 3]
-    if len(rest) == 2 and rest[0] == "/":
+    a, b, rest = clipped(left.text), clipped(right.text), statement[place + 1 : place + 3]
+    if len(rest) == 2 and rest[0].text == "/":
         readings = f"a mixed number or a product. Write `{a} + {b}/{rest[1]}` or `{a} * {b}/{rest[1]}`"
     else:
-        joined = f"{a}{b}".replace(".", "") if right.startswith(".") else f"{a}{b}"
+        joined = f"{a}{b}".replace(".", "") if right.text.startswith(".") else f"{a}{b}"
         readings = f"one number or a product. Write `{joined}` or `{a} * {b}`"
     raise refusal(left, f"two numbers stand side by side, which could be {readings}")

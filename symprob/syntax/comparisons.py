@@ -4,25 +4,11 @@ from __future__ import annotations
 
 from itertools import islice
 
-from lark import Token
-
 from symprob.syntax.arithmetic import INTEGERS, Arithmetic
 from symprob.syntax.constants import value_of
 from symprob.syntax.limits import MOST_VALUES
 from symprob.syntax.scope import Range
-from symprob.syntax.trees import (
-    Node,
-    bare,
-    braced,
-    clipped,
-    first,
-    inside,
-    is_name,
-    items,
-    kind,
-    refusal,
-    retyped,
-)
+from symprob.syntax.trees import Node, bare, braced, clipped, first, inside, is_name, items, refusal, retyped
 from symprob.syntax.vocabulary import suggestion
 from symprob.terms.build import value_term
 from symprob.terms.nodes import (
@@ -49,8 +35,8 @@ from symprob.terms.tree import walk
 RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "~=": "≈", "propto": "∝", "∈": "in"}
 
 
-def operator(token: Token) -> str:
-    text = token.lower()
+def operator(token: Node) -> str:
+    text = token.text.lower()
     return RELATIONS.get(text, text)
 
 
@@ -92,7 +78,7 @@ class Comparisons(Arithmetic):
                 raise refusal(node, "`in` cannot be chained with another relation. Join the two with `and`")
             subject = self.value(operands[0])
             return Relation(subject, "in", self.collection(operands[1], subject))
-        if kind(bare(operands[0])) in ("span", "list") and signs == ["="]:
+        if bare(operands[0]).kind in ("span", "list") and signs == ["="]:
             return self._tuples(*operands)
         if not (self.scope.ranges or self.scope.definitions) or not {"=", "!="}.issuperset(signs):
             terms = list(map(self.number, operands))
@@ -105,7 +91,7 @@ class Comparisons(Arithmetic):
     def _tuples(self, left: Node, right: Node) -> Term:
         """`X_1..X_3 = (4, 0, 2)`."""
         variables, nodes = self.each(items(bare(left)), self.variable), items(bare(right))
-        ranged = any(kind(node) == "span" for node in nodes)
+        ranged = any(node.kind == "span" for node in nodes)
         values = self.each(nodes, self.value) if ranged else ()
         if any(isinstance(term, Run) for term in (*variables, *values)):
             if len(variables) == len(values) == 1:
@@ -120,12 +106,12 @@ class Comparisons(Arithmetic):
 
     def collection(self, node: Node, subject: Term | None = None) -> Term:
         """`{sun, fog}` or `{1..6}`, as values of the subject."""
-        if kind(node) == "NAME" and node.lower() in ("integers", "ℤ"):
+        if node.kind == "NAME" and node.text.lower() in ("integers", "ℤ"):
             return INTEGERS
-        if not braced(node) and kind(node) != "span":
+        if not braced(node) and node.kind != "span":
             raise refusal(node, "a set in braces belongs here, such as `{1, 2, 3}` or `{1..6}`")
         members = items(inside(node)) if braced(node) else [node]
-        if len(members) == 1 and kind(members[0]) == "span":
+        if len(members) == 1 and members[0].kind == "span":
             return self.values_between(members[0])
         return Values(self.each(members, lambda member: self.value(member, subject)))
 
@@ -152,9 +138,9 @@ class Comparisons(Arithmetic):
                 with scope.bound(definition.bindings):
                     scope.quantities[name.name] = self.is_quantity(definition.body)
             return scope.quantities[name.name]
-        if kind(node) in ("sum", "product", "signed", "power", "postfix", "bracket", "span"):
+        if node.kind in ("sum", "product", "signed", "power", "postfix", "bracket", "span"):
             return any(map(self.is_quantity, node.children))
-        return kind(node) == "choice" or (kind(node) == "call" and node.children[0] != "do")
+        return node.kind == "choice" or (node.kind == "call" and node.children[0].text != "do")
 
     def variable(self, node: Node) -> Term:
         term = self.value(node)
@@ -175,10 +161,10 @@ class Comparisons(Arithmetic):
         if values and not name.index and name.name not in self.scope.bindings:
             if name.name in values.labels or self._of_its_series(name.name, subject):
                 return Label(name.name)
-            if kind(node) == "QUOTED" and values.numeric and not isinstance(cell := value_of(name.name), str):
+            if node.kind == "QUOTED" and values.numeric and not isinstance(cell := value_of(name.name), str):
                 return value_term(cell)
             twin = isinstance(subject, Variable) and name.name == subject.name.lower()
-            if (values.labels or kind(node) == "QUOTED") and not twin and not self.is_declared(name):
+            if (values.labels or node.kind == "QUOTED") and not twin and not self.is_declared(name):
                 raise self._no_such_value(node, subject, values)
         term = self.quantity(node)
         if isinstance(term, Label) and values and term.name not in values.labels:
@@ -200,7 +186,7 @@ class Comparisons(Arithmetic):
         return bool(stem) and any(owner.name.rpartition("_")[0] == stem for owner in self.scope.owners(label))
 
     def _no_such_value(self, node: Node, subject: Term | None, values: Range) -> Exception:
-        text = clipped(node.strip('"')) if isinstance(node, Token) else self.text(node)
+        text = clipped(node.text.strip('"')) if not node.children else self.text(node)
         owner = f"`{subject.name}`" if isinstance(subject, Variable | Named) else "this variable"
         labels = list(islice(values.labels, 200))
         listed = ", ".join(clipped(label) if label.isidentifier() else f'"{clipped(label)}"' for label in labels[:12])

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 
-from lark import UnexpectedToken
-
+from symprob.syntax.grammar import Misplaced
 from symprob.syntax.keywords import OPENINGS
-from symprob.syntax.trees import clipped, refusal
+from symprob.syntax.trees import Node, clipped, refusal
 from symprob.syntax.vocabulary import suggestion
 from symprob.terms.errors import InputError
 
@@ -49,47 +48,49 @@ WANTED = {
 RESERVED = ("NOT", "AND", "OR", "IN", "_GIVEN", "_IMPLIES")
 
 
-def complaint(fault: UnexpectedToken, line: str) -> InputError:
-    """`line` is the text of the token's line."""
-    token = fault.token
+def complaint(statement: list[Node], fault: Misplaced, source: str) -> InputError:
+    final = statement[-1]
+    end = Node("_END", "", final.end, final.end, final.line, final.column + final.end - final.start)
+    token = [*statement, end][fault.place]
+    line = source.split("\n")[token.line - 1]
     opening = line.split()[0] if line.split() else ""
     hint = suggestion(opening, OPENINGS) if opening.isalpha() and opening.lower() not in OPENINGS else ""
-    return refusal(token, f"{_message(fault, line[: (token.column or 1) - 1].rstrip())}.{hint}")
+    return refusal(token, f"{_message(token, fault.expected, line[: token.column - 1].rstrip())}.{hint}")
 
 
-def _message(fault: UnexpectedToken, before: str) -> str:
-    token, expected = fault.token, fault.accepts or fault.expected
+def _message(token: Node, expected: set[str], before: str) -> str:
+    text = token.text
     wants_operand = (
         "NUMBER" in expected and "RELATION" not in expected and "SIGN" in expected and "SCALING" not in expected
     )
-    found = "the end of the statement" if token.type == "_END" else f"`{clipped(token)}`" if token else "a space"
+    found = "the end of the statement" if token.kind == "_END" else f"`{clipped(text)}`" if text else "a space"
     if meant := next((form for ending, form in PAIRS.items() if f"{before}{token}".lower().endswith(ending)), ""):
         return f"write {meant}"
-    if token.type == "STRAY":
-        if unicodedata.decomposition(token).startswith("<fraction>"):
-            return f"write `{token}` as `{unicodedata.normalize('NFKC', token).replace('⁄', '/')}`"
-        shown = f"`{token}`" if token.isprintable() else f"the character U+{ord(token):04X}"
-        return f"{shown} means nothing here: {STRAYS.get(token, 'remove it, or put the name in double quotes')}"
-    if token.type == "_GIVEN" and not token.isalpha():
+    if token.kind == "STRAY":
+        if unicodedata.decomposition(text).startswith("<fraction>"):
+            return f"write `{token}` as `{unicodedata.normalize('NFKC', text).replace('⁄', '/')}`"
+        shown = f"`{token}`" if text.isprintable() else f"the character U+{ord(text):04X}"
+        return f"{shown} means nothing here: {STRAYS.get(text, 'remove it, or put the name in double quotes')}"
+    if token.kind == "_GIVEN" and not text.isalpha():
         if wants_operand:
             return "a bar means given, and needs an event on each side. For a union write `or`, and for |x| `abs(x)`"
         return "two bars: write one, as in `P(A | B, C)` for two conditions or `P(A | B or C)` for a union"
-    if token.type == "_DOTS" and (wants_operand or before.endswith(",")):
+    if token.kind == "_DOTS" and (wants_operand or before.endswith(",")):
         return STRAYS["…"]
-    if token.type == "_COLON" and "_END" in expected:
+    if token.kind == "_COLON" and "_END" in expected:
         return "`:` stands only in a distribution such as `{red: 1/4, blue: 3/4}`. Write odds as a ratio, `3/2`"
-    if token.type == "_COMMA" and before.lstrip().startswith("density"):
+    if token.kind == "_COMMA" and before.lstrip().startswith("density"):
         return "a density's region follows the word `for`, as in `density X = 2 X for 0 < X < 1`"
-    if token.type == "_ARROW":
+    if token.kind == "_ARROW":
         return "an arrow stands only after `network`. Between events write `A implies B`"
-    if token.type == "RELATION" and not before:
+    if token.kind == "RELATION" and not before:
         return "a line that starts with a relation continues a `check`, and none stands above it"
-    if token == "\\":
+    if text == "\\":
         return "`\\` stands between two events. A problem is plain text, not LaTeX"
     if wants_operand:
-        if token.type == "CLOSE" and before[-1:] in "([{":
+        if token.kind == "CLOSE" and before[-1:] in "([{":
             return "the brackets are empty. Write an event or a number between them"
-        quoting = f'. As a name, it needs quotes: `"{token}"`' if token.type in RESERVED and token.isalpha() else ""
+        quoting = f'. As a name, it needs quotes: `"{token}"`' if token.kind in RESERVED and text.isalpha() else ""
         return f"a name or a number belongs here, not {found}{quoting}"
     if expected == {"QUOTED"}:
         return f'a file\'s name in double quotes belongs here, not {found}: `data "survey.csv"`'

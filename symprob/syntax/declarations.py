@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-
-from lark import Tree
+from collections.abc import Iterable, Iterator, Sequence
 
 from symprob.syntax.arithmetic import spelling
 from symprob.syntax.comparisons import operator
@@ -17,12 +15,9 @@ from symprob.syntax.trees import (
     bare,
     braced,
     descendants,
-    first,
     inside,
     is_name,
     items,
-    kind,
-    last,
     refusal,
     sides,
     touching,
@@ -41,14 +36,16 @@ Loop = tuple[Symbol, Term]
 def repeats(fact: Node) -> list[Node]:
     """The `for` clauses, of which a density's first is its region."""
     clauses = [repeat.children[0] for repeat in fact.children[1:]]
-    return clauses[1:] if kind(fact.children[0]) == "density" else clauses
+    return clauses[1:] if fact.children[0].kind == "density" else clauses
 
 
-def instances(typer: Typer, clauses: list[Node]) -> Iterator[tuple[Loop, ...]]:
+def instances(typer: Typer, clauses: list[Node]) -> Iterable[tuple[Loop, ...]]:
     """Binds the indices of `for` clauses to each of their values in turn. Gives the loops that stay symbolic."""
+    if not clauses:
+        return [()]
     ranges: list[list[Node]] = []
     for node in (item for clause in clauses for item in items(clause)):
-        if ranges and kind(node) != "comparison":
+        if ranges and node.kind != "comparison":
             ranges[-1].append(node)
         else:
             ranges.append([node])
@@ -61,7 +58,7 @@ def _instances(typer: Typer, ranges: list[list[Node]], loops: tuple[Loop, ...]) 
         return
     clause, *more = ranges[0]
     index, over = typer.clause(clause)
-    listed = more or kind(over) == "NUMBER"
+    listed = more or over.kind == "NUMBER"
     domain = Values(typer.each([over, *more], typer.number)) if listed else typer.domain(over)
     values: list[Term] | None = list(domain.members) if isinstance(domain, Values) else None
     if isinstance(domain, Span):
@@ -77,22 +74,22 @@ def _instances(typer: Typer, ranges: list[list[Node]], loops: tuple[Loop, ...]) 
             yield from _instances(typer, ranges[1:], (*loops, (index, domain)) if values is None else loops)
 
 
-def listed_values(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
+def listed_values(typer: Typer, nodes: Sequence[Node]) -> tuple[Term, ...]:
     """The values that a declaration lists. A name is a label, unless its neighbours are formulas: `{-a, a}`."""
-    formulas = [node for node in nodes if isinstance(node, Tree) and node.data != "span"]
+    formulas = [node for node in nodes if node.children and node.kind != "span"]
     for node in formulas:
-        if kind(node) == "sum" and node.children[1] == "-" and touching(*node.children[:2]):
+        if node.kind == "sum" and node.children[1].text == "-" and touching(*node.children[:2]):
             left, right = node.children[0], node.children[2]
-            if kind(left) == kind(right) or len(typer.text(left)) > 1:
+            if left.kind == right.kind or len(typer.text(left)) > 1:
                 raise refusal(node, typer.hyphen(left, right))
-        if kind(node) == "product" and _is_phrase(node.children):
+        if node.kind == "product" and _is_phrase(node.children):
             raise refusal(node, f'a value like this needs quotes. Write `"{typer.text(node)}"`')
-    symbols = {token for node in formulas for token in descendants(node) if kind(token) == "NAME"}
+    symbols = {token.text for node in formulas for token in descendants(node) if token.kind == "NAME"}
 
     def one(node: Node) -> Term:
-        if kind(node) == "QUOTED":
+        if node.kind == "QUOTED":
             return Label(typer.name(node).name)
-        if kind(node) == "NAME" and node not in symbols:
+        if node.kind == "NAME" and node.text not in symbols:
             name = typer.name(node)
             if not (name.index or name.name in typer.scope.bindings or name.name in typer.scope.definitions):
                 return Label(name.name)
@@ -101,10 +98,10 @@ def listed_values(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
     return typer.each(nodes, one)
 
 
-def _is_phrase(factors: list[Node]) -> bool:
+def _is_phrase(factors: Sequence[Node]) -> bool:
     """`very good` and `10 years` are, and `2 a` is not."""
-    words = all(kind(factor) in ("NAME", "NUMBER") for factor in factors)
-    return words and (kind(factors[0]) == "NAME" or len(factors[-1]) > 1)
+    words = all(factor.kind in ("NAME", "NUMBER") for factor in factors)
+    return words and (factors[0].kind == "NAME" or len(factors[-1].text) > 1)
 
 
 def plain_value(typer: Typer, term: Term, node: Node) -> Value | None:
@@ -116,18 +113,18 @@ def plain_value(typer: Typer, term: Term, node: Node) -> Value | None:
 
 def declared_set(node: Node) -> tuple[list[Node], Node] | None:
     """The names and the set of `X, Y in {0, 1}`."""
-    *others, final = items(node)
-    if kind(final) != "comparison" or len(final.children) != 3 or operator(final.children[1]) != "in":
+    final = node.children[-1] if node.kind == "list" else node
+    if final.kind != "comparison" or len(final.children) != 3 or final.children[1].kind != "IN":
         return None
-    names, members = [*others, final.children[0]], final.children[2]
-    fitting = all(is_name(name) or kind(name) == "span" for name in names)
-    return (names, members) if fitting and (braced(members) or kind(members) == "span") else None
+    names, members = [*items(node)[:-1], final.children[0]], final.children[2]
+    fitting = all(is_name(name) or name.kind == "span" for name in names)
+    return (names, members) if fitting and (braced(members) or members.kind == "span") else None
 
 
 def set_members(node: Node) -> list[Node]:
-    if kind(node) == "weights":
+    if node.kind == "weights":
         return [weight.children[0] for weight in node.children[1:-1]]
-    return items(inside(node)) if kind(node) == "bracket" else [node]
+    return items(inside(node)) if node.kind == "bracket" else [node]
 
 
 class Declarations:
@@ -137,12 +134,12 @@ class Declarations:
     def read(self, statements: list[Node], indexed: bool) -> None:
         if indexed:
             self._find_stems(statements)
-        facts = [fact for fact in statements if fact.data == "fact"]
+        facts = [fact for fact in statements if fact.kind == "fact"]
         # A range may end at a `let` name, so those without a range come first.
-        for fact in sorted(facts, key=lambda fact: len(fact.children) > 1 or fact.children[0].data != "let"):
+        for fact in sorted(facts, key=lambda fact: len(fact.children) > 1 or fact.children[0].kind != "let"):
             claim = fact.children[0]
-            if claim.data in ("let", "distributed", "density") or (
-                claim.data == "relations" and declared_set(claim.children[0])
+            if claim.kind in ("let", "distributed", "density") or (
+                claim.kind == "relations" and declared_set(claim.children[0])
             ):
                 for loops in instances(self.typer, repeats(fact)):
                     self._declare(claim, loops)
@@ -150,42 +147,42 @@ class Declarations:
     def _find_stems(self, statements: list[Node]) -> None:
         """`B_j` is the j-th of the `B`s if `B` has an index in a range, a sum or a `for` anywhere."""
         for statement in statements:
-            if not _INDEXED.search(self.typer.source[first(statement).start_pos : last(statement).end_pos]):
+            if not _INDEXED.search(self.typer.source[statement.start : statement.end]):
                 continue
             nodes = list(descendants(statement))
-            ranged = [node for node in nodes if kind(node) == "comparison" and kind(node.children[2]) == "span"]
-            indices = {node.children[0] for node in ranged if kind(node.children[0]) == "NAME"}
+            ranged = [node for node in nodes if node.kind == "comparison" and node.children[2].kind == "span"]
+            indices = {node.children[0].text for node in ranged if node.children[0].kind == "NAME"}
             for node in nodes:
-                if kind(node) == "indexed":
+                if node.kind == "indexed":
                     self.scope.stems.add(spelling(node.children[0])[:-1])
-                elif kind(node) == "NAME":
+                elif node.kind == "NAME":
                     stem, _, suffix = spelling(node).rpartition("_")
                     if suffix in indices:
                         self.scope.stems.add(stem)
-                elif kind(node) == "span":
+                elif node.kind == "span":
                     for end in node.children:
-                        if kind(end) == "NAME":
+                        if end.kind == "NAME":
                             stem, _, suffix = spelling(end).rpartition("_")
                             self.scope.stems.add(stem)
                             if not suffix.isdigit():
                                 self.scope.ends.add(suffix)
 
     def _declare(self, claim: Node, loops: tuple[Loop, ...]) -> None:
-        if claim.data == "let":
+        if claim.kind == "let":
             self._define(claim.children[0], claim.children[1], loops)
-        elif claim.data == "density":
+        elif claim.kind == "density":
             for values in self.variables(items(sides(bare(claim.children[0]))[0])):
                 values.numeric, values.whole = True, False
-        elif claim.data == "relations":
-            names, members = declared_set(claim.children[0]) or ([], None)
+        elif claim.kind == "relations" and (declared := declared_set(claim.children[0])):
+            names, members = declared
             self._add(self.variables(names), members)
         else:
             ranges, law = self.variables(items(sides(claim.children[0])[0])), claim.children[-1]
-            if law.data == "family" and not (law.children[0] == "Uniform" and braced(law.children[1])):
+            if law.kind == "family" and not (law.children[0].text == "Uniform" and braced(law.children[1])):
                 for values in ranges:
                     values.numeric, values.whole = True, values.whole and signature(law.children[0]).whole
             else:
-                self._add(ranges, law if law.data == "weights" else law.children[-1])
+                self._add(ranges, law if law.kind == "weights" else law.children[-1])
 
     def _define(self, node: Node, body: Node, loops: tuple[Loop, ...]) -> None:
         name = self.typer.name(node)
@@ -195,7 +192,7 @@ class Declarations:
             raise refusal(node, f"`{name.name}` is already defined. Choose another name")
         self.scope.definitions[name.name] = Definition(node, body, self.scope.bindings)
 
-    def variables(self, nodes: list[Node]) -> list[Range]:
+    def variables(self, nodes: Sequence[Node]) -> list[Range]:
         def one(node: Node) -> Term:
             name = self.typer.name(node)
             if name.name in self.scope.definitions:
@@ -207,7 +204,7 @@ class Declarations:
 
     def _add(self, ranges: list[Range], listing: Node) -> None:
         nodes = set_members(listing)
-        spans = [kind(node) == "span" and (len(nodes) == 1 or not all(map(is_name, node.children))) for node in nodes]
+        spans = [node.kind == "span" and (len(nodes) == 1 or not all(map(is_name, node.children))) for node in nodes]
         others = listed_values(self.typer, [node for node, span in zip(nodes, spans, strict=True) if not span])
         found = [plain_value(self.typer, term, listing) for term in others]
         for values in ranges:
@@ -222,26 +219,30 @@ class Declarations:
             unspecified = not specified
             nodes = list(descendants(statement))
             for node in nodes:
-                if kind(node) in ("distributed", "density") and (given := sides(bare(node.children[0]))[1]) is not None:
-                    used = {token for token in _outside_tests(statement, node.children[0]) if kind(token) == "NAME"}
-                    self._unspecified([item for item in items(given) if kind(item) == "NAME" and item in used])
-                elif kind(node) == "call" and node.children[0] == "density":
+                if node.kind in ("distributed", "density") and (given := sides(bare(node.children[0]))[1]) is not None:
+                    used = {token.text for token in _outside_tests(statement, node.children[0]) if token.kind == "NAME"}
+                    self._unspecified([item for item in items(given) if item.kind == "NAME" and item.text in used])
+                elif node.kind == "call" and node.children[0].text == "density":
                     subject, given = sides(inside(node.children[1]))
                     if self._unspecified(items(subject)[: 1 if specified else None]) or unspecified:
                         unspecified = True
                         self._unspecified(items(given) if given is not None else [])
-                elif kind(node) == "call" and node.children[0] in ("sum", "prod"):
+                elif node.kind == "call" and node.children[0].text in ("sum", "prod"):
                     for clause in items(inside(node.children[1]))[1:]:
-                        if kind(clause) == "comparison" and operator(clause.children[1]) == "in":
+                        if clause.kind == "comparison" and operator(clause.children[1]) == "in":
                             self._unspecified(clause.children[2:])
-                elif kind(node) == "comparison" and len(node.children) == 3 and statement.data != "fact":
+                elif node.kind == "comparison" and len(node.children) == 3 and statement.kind != "fact":
                     left, sign, right = node.children
-                    if kind(left) == kind(right) == "NAME" and sign == "=" and left != right == left.lower():
+                    if (
+                        left.kind == right.kind == "NAME"
+                        and sign.text == "="
+                        and left.text != right.text == left.text.lower()
+                    ):
                         self._unspecified([left])
 
-    def _unspecified(self, nodes: list[Node]) -> bool:
-        nodes = [node.children[0] if kind(node) == "comparison" else node for node in nodes]
-        names = [node for node in nodes if is_name(node) or kind(node) == "span"]
+    def _unspecified(self, nodes: Sequence[Node]) -> bool:
+        nodes = [node.children[0] if node.kind == "comparison" else node for node in nodes]
+        names = [node for node in nodes if is_name(node) or node.kind == "span"]
         new = [node for node in names if not self.typer.is_quantity(node) and not self._is_taken(node)]
         for values in self.variables(new):
             values.numeric, values.whole = True, False
@@ -257,8 +258,8 @@ def _outside_tests(node: Node, skipped: Node) -> Iterator[Node]:
     stack = [node]
     while stack:
         node = stack.pop()
-        if not isinstance(node, Tree):
+        if not node.children:
             yield node
         elif node is not skipped:
-            tests_event = node.data == "choice" and kind(node.children[1]) != "comparison"
+            tests_event = node.kind == "choice" and node.children[1].kind != "comparison"
             stack += node.children[2:] if tests_event else node.children

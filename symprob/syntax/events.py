@@ -3,22 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-
-from lark import Token, Tree
+from collections.abc import Sequence
 
 from symprob.syntax.comparisons import Comparisons, conjoined, is_random, operator
-from symprob.syntax.trees import (
-    Node,
-    clipped,
-    first,
-    inside,
-    items,
-    kind,
-    last,
-    refusal,
-    retyped,
-    touching,
-)
+from symprob.syntax.trees import Node, clipped, first, inside, items, last, refusal, retyped, touching
 from symprob.syntax.vocabulary import EVENTS_IN_WORDS, is_word
 from symprob.terms.build import IMPOSSIBLE, SURE
 from symprob.terms.nodes import (
@@ -39,11 +27,11 @@ NOTATIONS = {"~": "¬", "∼": "¬", "!": "¬", "ᶜ": "^c", "\u0304": "bar", "\
 COUNT_WORDS = {"one": "1", "two": "2", "three": "3"}
 
 
-def unbarred(token: Token) -> Token | None:
+def unbarred(token: Node) -> Node | None:
     """`A` if the token is `Ā`, and `A_1` if it is `Ā_1`."""
-    if token.isascii() or token.type != "NAME":
+    if token.kind != "NAME":
         return None
-    letters = unicodedata.normalize("NFD", token)
+    letters = unicodedata.normalize("NFD", token.text)
     rest = letters[2:]
     if letters[1:2] in ("\u0304", "\u0305") and (not rest or rest[0] == "_" or rest.isdigit()):
         return retyped(token, "NAME", letters[0] + rest)
@@ -52,48 +40,49 @@ def unbarred(token: Token) -> Token | None:
 
 class Events(Comparisons):
     def event(self, node: Node) -> Term:
-        children: list[Node] = node.children if isinstance(node, Tree) else []
-        match kind(node):
+        children = node.children
+        match node.kind:
             case "NAME" | "QUOTED" | "indexed":
                 return self._named_event(node)
             case "list" | "span":
-                self._note("and", "," if kind(node) == "list" else "")
+                if node.kind == "list":
+                    self.note("and", ",")
                 return conjoined(self.each(items(node), self.event))
             case "negation":
-                self._note("not", children[0])
+                self.note("not", children[0].text)
                 return Not(self.event(*self._operands(node)))
             case "conjunction":
-                self._note("and", children[1])
+                self.note("and", children[1].text)
                 return And(self.each(self._operands(node), self.event))
             case "disjunction":
-                self._note("or", children[1])
+                self.note("or", children[1].text)
                 return Or(tuple(map(self.event, self._operands(node))))
             case "bracket":
                 return self.event(inside(node))
             case "comparison":
                 return self._about_variables(node)
-            case "postfix" if children[1].type == "COMPLEMENT":
-                self._note("not", children[1])
+            case "postfix" if children[1].kind == "COMPLEMENT":
+                self.note("not", children[1].text)
                 return Not(self.event(children[0]))
             case "power" if self.text(children[1]).strip("{()}") in ("c", "C", "с"):
-                self._note("not", "^c")
+                self.note("not", "^c")
                 return Not(self.event(children[0]))
             case "sum":
                 return self._union_or_difference(children)
             case "counting":
-                words, count, events = children
-                if kind(count) == "NAME" and count.lower() in COUNT_WORDS:
-                    count = retyped(count, "NUMBER", COUNT_WORDS[count.lower()])
+                manner, count, events = children
+                if count.kind == "NAME" and count.text.lower() in COUNT_WORDS:
+                    count = retyped(count, "NUMBER", COUNT_WORDS[count.text.lower()])
                 members = self.each(items(inside(events)), self.event)
-                return Count(" ".join(words.lower().split()), self.number(count), members)
+                return Count(" ".join(manner.text.lower().split()), self.number(count), members)
             case "different":
                 return AllDifferent(self.each(items(inside(children[1])), self.variable))
             case "SURE" | "IMPOSSIBLE":
-                return SURE if node.type == "SURE" else IMPOSSIBLE
+                return SURE if node.kind == "SURE" else IMPOSSIBLE
             case "conditional":
                 raise refusal(children[1], "a bar stands only once, directly inside `P(...)`. For a union write `or`")
-            case "product" if all(kind(child) != "NUMBER" and child != "/" for child in children):
-                words = [self.text(child) for child in children[:7] if kind(child) != "SCALING"]
+            case "product" if all(child.kind != "NUMBER" and child.text != "/" for child in children):
+                words = [self.text(child) for child in children[:7] if child.kind != "SCALING"]
                 if len(words) > 2 and set(words[1::2]) <= set("Uuv"):
                     raise refusal(children[1], f"for a union write `{' or '.join(words[::2])}`")
                 joint, name = " and ".join(words), self.text(node)
@@ -103,14 +92,13 @@ class Events(Comparisons):
         hint = self.comma_hint(node) or " A name like this needs double quotes"
         raise refusal(node, f"an event belongs here, not `{self.text(node)}`.{hint}")
 
-    def _note(self, meaning: str, sign: str) -> None:
-        if sign:
-            self.scope.spellings[meaning, NOTATIONS.get(sign.lower(), sign.lower())] += 1
+    def note(self, meaning: str, sign: str) -> None:
+        self.spellings[meaning, NOTATIONS.get(sign, sign.lower())] += 1
 
     def _named_event(self, node: Node) -> Term:
         scope = self.scope
-        if isinstance(node, Token) and (plain := unbarred(node)):
-            self._note("not", "bar")
+        if not node.text.isascii() and (plain := unbarred(node)):
+            self.note("not", "bar")
             return Not(self._named_event(plain))
         name = self.name(node)
         if isinstance(value := scope.bindings.get(name.name), Label) and not name.index:
@@ -120,22 +108,22 @@ class Events(Comparisons):
         if values := scope.range_of(name):
             text, example = self.text(node), next(iter(values.labels), "1")
             raise refusal(node, f"`{text}` is a variable, not an event. Give it a value, as in `{text} = {example}`")
-        if not name.index and (owners := scope.owners(name.name)):
+        if scope.ranges and not name.index and (owners := scope.owners(name.name)):
             if len(owners) > 1 or owners[0].name.endswith("_"):
                 readings = (owner.name + "1" * owner.name.endswith("_") for owner in owners[:4])
                 choices = " or ".join(f"`{reading} = {self.text(node)}`" for reading in readings)
                 raise refusal(node, f"several variables have the value `{name.name}`. Write {choices}")
             return Relation(owners[0], "=", Label(name.name))
         scope.events.setdefault(name.name, first(node))
-        if kind(node) == "QUOTED":
+        if node.kind == "QUOTED":
             scope.declared.add(name.name)
         return Event(name.name, name.index)
 
     def _operands(self, node: Node) -> list[Node]:
         """Those of `not`, `and` or `or`, none of which may have a `+` or `-` outside brackets."""
-        start = int(node.data == "negation")
+        start = int(node.kind == "negation")
         for place in range(start, len(node.children), 2):
-            if kind(inner := node.children[place]) == "sum":
+            if (inner := node.children[place]).kind == "sum":
                 self.event(inner)
                 if place + 1 < len(node.children):
                     raise self._mixed([inner, *inner.children[-2:], *node.children[place + 1 : place + 3]])
@@ -145,7 +133,7 @@ class Events(Comparisons):
     def _mixed(self, pieces: list[Node]) -> Exception:
         """The pieces are those of `A + B and C`, but that the first may run on past its sign."""
         start, sign, middle, other, end = pieces
-        lead = clipped(self.source[first(start).start_pos : sign.end_pos])
+        lead = clipped(self.source[start.start : sign.end])
         b, c = self.text(middle), self.text(end)
         return refusal(
             other,
@@ -153,17 +141,17 @@ class Events(Comparisons):
             f"Write `({lead} {b}) {other} {c}` or `{lead} ({b} {other} {c})`",
         )
 
-    def _union_or_difference(self, children: list[Node]) -> Term:
+    def _union_or_difference(self, children: Sequence[Node]) -> Term:
         for place in range(1, len(children), 2):
             left, sign, right = last(children[place - 1]), children[place], first(children[place + 1])
-            wordy = is_word(left) or is_word(right) or "NUMBER" in (left.type, right.type)
-            if sign == "-" and wordy and touching(left, sign) and touching(sign, right):
+            wordy = is_word(left.text) or is_word(right.text) or "NUMBER" in (left.kind, right.kind)
+            if sign.text == "-" and wordy and touching(left, sign) and touching(sign, right):
                 raise refusal(left, self.hyphen(left, right))
-            if (sign == "+") != (children[1] == "+"):
+            if (sign.text == "+") != (children[1].text == "+"):
                 raise self._mixed([children[0], *children[place - 2 : place + 2]])
         head, *others = map(self.event, children[::2])
-        if children[1] == "+":
-            self._note("or", "+")
+        if children[1].text == "+":
+            self.note("or", "+")
             return Or((head, *others))
         return And((head, *map(Not, others)))
 

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
-
-from lark import Tree
 
 from symprob.syntax.arithmetic import INTEGERS
 from symprob.syntax.comparisons import conjoined, operator
@@ -21,10 +19,9 @@ from symprob.syntax.trees import (
     inside,
     is_name,
     items,
-    kind,
-    last,
     refusal,
     sides,
+    tree,
 )
 from symprob.syntax.typer import Typer
 from symprob.terms.build import ONE, conjuncts, members_of
@@ -53,22 +50,22 @@ from symprob.terms.tree import children, is_event, map_children, walk
 def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = False) -> list[Term]:
     """One line may say several things: `P(A) = 0.3, P(B) = 0.5`."""
     parts = claim.children
-    match claim.data:
+    match claim.kind:
         case "relations" if not asked and (declared := declared_set(parts[0])):
             members = _set(typer, declared[1])
             return [Relation(variable, "in", members) for variable in typer.each(declared[0], typer.variable)]
         case "assume" if shared := _shared_condition(parts[0]):
             return [_relation(typer, node, True, asked) for node in shared]
         case "relations" | "assume":
-            return [_relation(typer, node, claim.data == "assume", asked) for node in _conjuncts(parts[0])]
+            return [_relation(typer, node, claim.kind == "assume", asked) for node in _conjuncts(parts[0])]
         case "integer":
             return [Relation(term, "in", INTEGERS) for term in typer.each(items(parts[0]), typer.quantity)]
         case "independent":
             return [_independent(typer, *parts)]
         case "disjoint" | "partition":
-            events = _several(typer, parts[0], typer.each(_listed(parts[0]), typer.event), claim.data)
+            events = _several(typer, parts[0], typer.each(_listed(parts[0]), typer.event), claim.kind)
             typer.scope.declared.update(event.name for event in events if isinstance(event, Event))
-            return [Disjoint(events) if claim.data == "disjoint" else Partition(events)]
+            return [Disjoint(events) if claim.kind == "disjoint" else Partition(events)]
         case "implies":
             return [Implies(*map(typer.event, parts))]
         case "density":
@@ -79,29 +76,27 @@ def claims(typer: Typer, claim: Node, region: Node | None = None, asked: bool = 
 def _shared_condition(node: Node) -> list[Node]:
     """`a, b > 0` as `a > 0` and `b > 0`."""
     *names, final = items(node)
-    if not names or kind(final) != "comparison" or not all(map(is_name, (*names, final.children[0]))):
+    if not names or final.kind != "comparison" or not all(map(is_name, (*names, final.children[0]))):
         return []
-    return [*(Tree("comparison", [name, *final.children[1:]]) for name in names), final]
+    return [*(tree("comparison", [name, *final.children[1:]]) for name in names), final]
 
 
-def _conjuncts(node: Node) -> Iterator[Node]:
-    if kind(node := bare(node)) in ("list", "conjunction"):
-        for child in node.children[:: 1 if node.data == "list" else 2]:
-            yield from _conjuncts(child)
-    else:
-        yield node
+def _conjuncts(node: Node) -> list[Node]:
+    if (node := bare(node)).kind not in ("list", "conjunction"):
+        return [node]
+    return [inner for child in node.children[:: 1 if node.kind == "list" else 2] for inner in _conjuncts(child)]
 
 
 def _relation(typer: Typer, node: Node, assumed: bool, asked: bool) -> Term:
     statement = typer.statement(node)
-    for sign in node.children[1::2] if kind(node) == "comparison" else descendants(node):
-        if kind(sign) == "RELATION" and operator(sign) in (("≈",) if asked else ("≈", "∝")):
+    for sign in node.children[1::2] if node.kind == "comparison" else descendants(node):
+        if sign.kind == "RELATION" and operator(sign) in (("≈",) if asked else ("≈", "∝")):
             raise refusal(sign, f"this needs an exact relation. Write `=` in place of `{sign}`")
-    for side in node.children[2:-2:2] if kind(node) == "comparison" else ():
+    for side in node.children[2:-2:2] if node.kind == "comparison" else ():
         if (
-            kind(side) == "product"
-            and first(side).type == "NUMBER"
-            and "  " in typer.source[first(side).start_pos : last(side).end_pos].expandtabs(64)
+            side.kind == "product"
+            and first(side).kind == "NUMBER"
+            and "  " in typer.source[side.start : side.end].expandtabs(64)
         ):
             raise refusal(
                 side, f"`{typer.text(side)}` could be a product, or the gap between two facts. Write `*` or `;` in it"
@@ -140,7 +135,7 @@ def refuse_variables(typer: Typer, term: Term, node: Node) -> None:
     if loose:
         # In `var(X)` the unknown function is the cause.
         for _, token, message in typer.scope.doubts:
-            if token.line == first(node).line:
+            if token.line == node.line:
                 raise refusal(token, message)
         raise refusal(
             node,
@@ -152,7 +147,7 @@ def refuse_variables(typer: Typer, term: Term, node: Node) -> None:
 def _listed(node: Node) -> list[Node]:
     """`A, B` may also be written `(A, B)` or `A and B`, since one event alone would say nothing."""
     node = bare(node)
-    return list(node.children[::2]) if kind(node) == "conjunction" else items(node)
+    return list(node.children[::2]) if node.kind == "conjunction" else items(node)
 
 
 def _several(typer: Typer, node: Node, members: tuple[Term, ...], word: str) -> tuple[Term, ...]:
@@ -185,21 +180,21 @@ def _conditions(typer: Typer, node: Node | None) -> tuple[tuple[Term, ...], Term
 
 def _independent(typer: Typer, word: Node, listed: Node, *clauses: Node) -> Term:
     members = _several(typer, listed, typer.each(_listed(listed), partial(_member, typer)), "independent")
-    after = {clause.data: clause.children[0] for clause in clauses}
+    after = {clause.kind: clause.children[0] for clause in clauses}
     whether, given = _conditions(typer, after.get("given"))
     if "whether" in after:
         whether += _members(typer, after["whether"])
-    return Independent(members, given, whether, word.type == "PAIRWISE")
+    return Independent(members, given, whether, word.kind == "PAIRWISE")
 
 
 def _set(typer: Typer, node: Node) -> Term:
     nodes = set_members(node)
-    if len(nodes) == 1 and kind(nodes[0]) == "span":
+    if len(nodes) == 1 and nodes[0].kind == "span":
         return typer.values_between(nodes[0])
     return Values(_distinct(typer, nodes))
 
 
-def _distinct(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
+def _distinct(typer: Typer, nodes: Sequence[Node]) -> tuple[Term, ...]:
     terms, seen = listed_values(typer, nodes), set[object]()
     for place, term in enumerate(terms):
         node = nodes[place if len(nodes) == len(terms) else 0]
@@ -213,25 +208,25 @@ def _distinct(typer: Typer, nodes: list[Node]) -> tuple[Term, ...]:
 def weights(typer: Typer, node: Node) -> Weights:
     nodes = set_members(node)
     values = _distinct(typer, nodes)
-    if kind(node) != "weights":
+    if node.kind != "weights":
         return Weights(values, (ONE,) * len(values))
-    if any(kind(value) == "span" for value in nodes):
+    if any(value.kind == "span" for value in nodes):
         raise refusal(node, "each weight belongs to one value. Write the range out")
     return Weights(values, tuple(typer.number(weight.children[1]) for weight in node.children[1:-1]))
 
 
-def _distributed(typer: Typer, parts: list[Node]) -> list[Term]:
+def _distributed(typer: Typer, parts: Sequence[Node]) -> list[Term]:
     subject, condition = sides(parts[0])
     variables, law, iid = typer.each(items(subject), typer.variable), parts[-1], len(parts) == 3
     if len(set(variables)) < len(variables):
         raise refusal(subject, "a variable is listed twice. List each once")
     parents, given = _conditions(typer, condition)
     distribution: Term
-    if law.data == "weights":
+    if law.kind == "weights":
         distribution = weights(typer, law)
-    elif law.data == "draws":
+    elif law.kind == "draws":
         distribution = _draws(typer, law, len(variables), iid)
-    elif law.children[0] == "Uniform" and braced(law.children[1]):
+    elif law.children[0].text == "Uniform" and braced(law.children[1]):
         distribution = Family("Uniform", (values := _set(typer, law.children[1]),))
         if isinstance(values, Span):
             imply(typer, Relation(values.high, ">=", values.low), law)
@@ -265,7 +260,7 @@ def _draws(typer: Typer, law: Node, drawn: int, iid: bool) -> Draws:
     return Draws(urn)
 
 
-def _density(typer: Typer, parts: list[Node], region: Node | None) -> Term:
+def _density(typer: Typer, parts: Sequence[Node], region: Node | None) -> Term:
     subject, condition = sides(bare(parts[0]))
     variables, (parents, given) = typer.each(items(subject), typer.variable), _conditions(typer, condition)
     formula, where = typer.number(parts[-1]), None if region is None else typer.event(region)
@@ -286,7 +281,7 @@ def add_arrows(typer: Typer, claim: Node, graph: Graph) -> None:
     for path in claim.children:
         parents: list[Term] = []
         for step in path.children:
-            nodes = list(_members(typer, inside(step) if kind(step) == "bracket" else step))
+            nodes = list(_members(typer, inside(step) if step.kind == "bracket" else step))
             if not all(isinstance(node, Event | Variable) and not node.index for node in nodes):
                 raise refusal(
                     step, f"a network's nodes are events or variables, each by name, not `{typer.text(step)}`"

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from symprob.syntax.arithmetic import INTEGERS
 from symprob.syntax.comparisons import is_random
-from symprob.syntax.trees import Node, bare, inside, items, kind, refusal
+from symprob.syntax.trees import Node, bare, inside, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
 from symprob.terms.build import ONE, ZERO
@@ -58,10 +58,10 @@ _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator
 
 
 def signature(name: Node) -> Signature:
-    if name.value not in FAMILIES:
-        hint = suggestion(name, FAMILIES) or f" They are {', '.join(FAMILIES)}."
+    if name.text not in FAMILIES:
+        hint = suggestion(name.text, FAMILIES) or f" They are {', '.join(FAMILIES)}."
         raise refusal(name, f"`{name}` is not one of the distributions.{hint}")
-    return FAMILIES[name.value]
+    return FAMILIES[name.text]
 
 
 def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...]) -> Family:
@@ -79,9 +79,9 @@ def family(typer: Typer, name: Node, bracket: Node, variables: tuple[Term, ...])
         typer.count(name, bracket, len(nodes), len(ranges), len(ranges))
         arguments = _in_order(typer, name, form, nodes)
         keys, parameters = [key for key, _ in arguments], tuple(typer.number(node) for _, node in arguments)
-    for condition in _conditions(name.value, parameters, ranges):
+    for condition in _conditions(name.text, parameters, ranges):
         imply(typer, condition, name)
-    return Family(name.value, (*parameters[:-1], _standard(typer, name, keys[-1], parameters[-1], nodes)))
+    return Family(name.text, (*parameters[:-1], _standard(typer, name, keys[-1], parameters[-1], nodes)))
 
 
 def _in_order(typer: Typer, name: Node, form: Signature, nodes: list[Node]) -> list[tuple[str, Node]]:
@@ -90,7 +90,7 @@ def _in_order(typer: Typer, name: Node, form: Signature, nodes: list[Node]) -> l
     found: dict[int, tuple[str, Node]] = {}
     for place, node in enumerate(nodes):
         key = ""
-        if kind(node) == "comparison" and len(node.children) == 3 and node.children[1] == "=":
+        if node.kind == "comparison" and len(node.children) == 3 and node.children[1].text == "=":
             key = typer.text(node.children[0])
             if not (places := [place for place, names in enumerate(slots) if key in names]):
                 known = " and ".join(" or ".join(f"`{word}`" for word in names[:3]) for names in slots)
@@ -104,15 +104,15 @@ def _in_order(typer: Typer, name: Node, form: Signature, nodes: list[Node]) -> l
 
 def _standard(typer: Typer, name: Node, key: str, term: Term, nodes: list[Node]) -> Term:
     """The last parameter, on which books differ."""
-    if name == "Normal" and key in ("sd", "sigma", "σ"):
+    if name.text == "Normal" and key in ("sd", "sigma", "σ"):
         return Power(term, TWO)
-    if name in ("Exponential", "Gamma") and key in ("mean", "scale"):
+    if name.text in ("Exponential", "Gamma") and key in ("mean", "scale"):
         return Ratio(ONE, term)
-    if name in ("Normal", "Gamma") and not key and term != ONE:
-        if name == "Normal" and isinstance(term, Power) and term.exponent == TWO:
+    if name.text in ("Normal", "Gamma") and not key and term != ONE:
+        if name.text == "Normal" and isinstance(term, Power) and term.exponent == TWO:
             return term
         a, b = map(typer.text, nodes)
-        one, other = ("var", "sd") if name == "Normal" else ("rate", "scale")
+        one, other = ("var", "sd") if name.text == "Normal" else ("rate", "scale")
         raise refusal(
             nodes[1],
             f"books differ on what `{b}` is here. Write `{name}({a}, {one} = {b})` or `{name}({a}, {other} = {b})`",

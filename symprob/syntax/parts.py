@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec.structs import astuple, replace
 
@@ -14,7 +13,7 @@ from symprob.syntax.limits import MOST_DEPTH
 from symprob.syntax.questions import figures, questions
 from symprob.syntax.slips import refuse_slips
 from symprob.syntax.sources import SOURCES, Sources
-from symprob.syntax.trees import Node, descendants, first, kind, last, refusal
+from symprob.syntax.trees import Node, descendants, refusal
 from symprob.syntax.typer import Typer, is_logical
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Name, Odds, Probability, Relation, Run, Statistic, Symbol, Term, Variable
@@ -23,18 +22,10 @@ from symprob.terms.statements import ForEach, Let
 from symprob.terms.tree import free_symbols, walk
 
 
-@contextmanager
-def located(node: Node) -> Iterator[None]:
-    """An error that has no place of its own belongs to this node."""
-    try:
-        yield
-    except InputError as fault:
-        raise fault if fault.line else refusal(node, fault.message) from None
-    except RecursionError:
-        raise refusal(node, f"this is nested deeper than the limit of {MOST_DEPTH} levels") from None
-
-
 class PartReader:
+    in_hand: Node
+    """The statement to which an error belongs if it has no place of its own."""
+
     def __init__(self, typer: Typer, sources: Sources) -> None:
         self.typer, self.scope, self.sources = typer, typer.scope, sources
         self.facts: dict[int, list[Fact]] = {}
@@ -44,57 +35,66 @@ class PartReader:
         self.bare_symbols: list[tuple[Symbol, Node]] = []
 
     def read(self, name: str, inherited: list[Node], own: list[Node]) -> Part:
-        statements = [*(node for node in inherited if node.data == "fact"), *own]
-        self._declare(statements)
-        postponed = []
-        for place, node in enumerate(statements):
-            rule = node.children[0].data if node.data == "fact" else node.data
-            if rule in ("let", "from_facts"):
-                postponed.append((rule != "let", place, node))
-            elif rule not in SOURCES:
-                self._read(place, node)
-        for _, place, node in sorted(postponed, key=lambda entry: entry[:2]):
-            self._read(place, node)
+        statements = [*(node for node in inherited if node.kind == "fact"), *own]
+        try:
+            self._declare(statements)
+            self._read_all(statements)
+        except InputError as fault:
+            raise fault if fault.line else refusal(self.in_hand, fault.message) from None
+        except RecursionError:
+            raise refusal(self.in_hand, f"this is nested deeper than the limit of {MOST_DEPTH} levels") from None
         refuse_slips(self.scope)
         self._refuse_events_as_numbers()
         places, boundary = sorted(self.facts), len(statements) - len(own)
         facts = tuple(fact for place in places for fact in self.facts[place])
         return Part(name, facts, tuple(self.asked), sum(len(self.facts[place]) for place in places if place < boundary))
 
+    def _read_all(self, statements: list[Node]) -> None:
+        """A `let` is typed by how it is used, and `network from facts` needs all the others."""
+        postponed = []
+        for place, node in enumerate(statements):
+            rule = node.children[0].kind if node.kind == "fact" else node.kind
+            if rule in ("let", "from_facts"):
+                postponed.append((rule != "let", place, node))
+            elif rule not in SOURCES:
+                self._read(place, node)
+        for _, place, node in sorted(postponed, key=lambda entry: entry[:2]):
+            self._read(place, node)
+
     def _declare(self, statements: list[Node]) -> None:
         source, declarations = self.typer.source, Declarations(self.typer)
         for place, node in enumerate(statements):
-            if node.data == "fact" and node.children[0].data in SOURCES:
-                with located(node):
-                    self.facts[place] = self.sources.facts(self.typer, node)
+            if node.kind == "fact" and node.children[0].kind in SOURCES:
+                self.in_hand = node
+                self.facts[place] = self.sources.facts(self.typer, node)
         if statements:
-            with located(statements[0]):
-                declarations.read(statements, indexed=".." in source or "_(" in source or "_{" in source)
-                if self.scope.ranges or "density" in source or "sum" in source or "prove" in source:
-                    declarations.read_unspecified(statements)
+            self.in_hand = statements[0]
+            declarations.read(statements, indexed=".." in source or "_(" in source or "_{" in source)
+            if self.scope.ranges or "density" in source or "sum" in source or "prove" in source:
+                declarations.read_unspecified(statements)
         self.scope.implied.clear()
         self.typer.written = 0
 
     def _read(self, place: int, node: Node) -> None:
-        typer, line = self.typer, first(node).line or 0
-        with located(node):
-            if node.data == "show":
-                if not self.asked:
-                    raise refusal(node, "`show` draws the question above it, and there is none")
-                self.asked[-1] = replace(self.asked[-1], shows=self.asked[-1].shows + figures(typer, node))
-                return
-            if node.data == "fact":
-                terms = list(self._statements(node))
-                facts = [Fact(line, term) for term in terms]
-            else:
-                self.asked += (asked := questions(typer, node))
-                terms, facts = [term for question in asked for term in _terms(question)], []
-                self._refuse_faulty_columns(terms, node)
-            if self.scope.definitions or (last(node).end_pos or 0) - (first(node).start_pos or 0) > MOST_DEPTH:
-                for term in terms:
-                    typer.limit(term, node)
-            if self.scope.symbols and kind(node.children[0]) not in ("assume", "integer"):
-                self._note_bare_symbols(terms, node)
+        typer, line = self.typer, node.line
+        self.in_hand = node
+        if node.kind == "show":
+            if not self.asked:
+                raise refusal(node, "`show` draws the question above it, and there is none")
+            self.asked[-1] = replace(self.asked[-1], shows=self.asked[-1].shows + figures(typer, node))
+            return
+        if node.kind == "fact":
+            terms = list(self._statements(node))
+            facts = [Fact(line, term) for term in terms]
+        else:
+            self.asked += (asked := questions(typer, node))
+            terms, facts = [term for question in asked for term in _terms(question)], []
+            self._refuse_faulty_columns(terms, node)
+        if self.scope.definitions or (node.end) - (node.start) > MOST_DEPTH:
+            for term in terms:
+                typer.limit(term, node)
+        if self.scope.symbols and node.children[0].kind not in ("assume", "integer"):
+            self._note_bare_symbols(terms, node)
         if self.scope.implied:
             fresh = [term for term in dict.fromkeys(self.scope.implied) if term not in self.implied]
             self.implied.update(fresh)
@@ -104,16 +104,16 @@ class PartReader:
 
     def _statements(self, fact: Node) -> Iterator[Term]:
         typer, claim = self.typer, fact.children[0]
-        if claim.data == "from_facts":
+        if claim.kind == "from_facts":
             yield self._network_from_facts(fact)
             return
         graph: graphs.Graph = {}
-        region = fact.children[1].children[0] if claim.data == "density" and len(fact.children) > 1 else None
+        region = fact.children[1].children[0] if claim.kind == "density" and len(fact.children) > 1 else None
         for loops in instances(typer, repeats(fact)):
-            if claim.data == "network":
+            if claim.kind == "network":
                 add_arrows(typer, claim, graph)
                 continue
-            terms = [self._let(claim)] if claim.data == "let" else claims(typer, claim, region)
+            terms = [self._let(claim)] if claim.kind == "let" else claims(typer, claim, region)
             yield from (_repeated(term, loops) for term in terms)
             if loops:
                 self.scope.implied[:] = [_repeated(term, loops, if_used=True) for term in self.scope.implied]
@@ -130,7 +130,7 @@ class PartReader:
         typed = self.scope.definitions[name].typed
         as_event = next(iter(typed), None)
         if as_event is None:
-            names = (node.value for node in descendants(body) if kind(node) == "NAME")
+            names = (node.text for node in descendants(body) if node.kind == "NAME")
             as_event = not self.typer.is_quantity(body) and (is_logical(body) or any(map(self._is_event_name, names)))
         return Let(self.typer.defined(name, claim, as_event))
 

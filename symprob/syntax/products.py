@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Protocol
 
-from lark import Token
-
 from symprob.syntax.limits import MOST_DEPTH
-from symprob.syntax.trees import Node, bare, first, inside, kind, last, refusal, touching
+from symprob.syntax.trees import Node, bare, first, inside, last, refusal, touching
 from symprob.syntax.vocabulary import CALLED, is_word
 from symprob.terms.nodes import Number, Product, Ratio, Term
 
 DIVISIONS = ("/", "÷", "∕", "⁄")
 OTHER_NAMES = {"C": "binomial", "choose": "binomial", "comb": "binomial", "V": "Var", "D": "Var", "M": "E", "Е": "E"}
-Step = tuple[Token | None, Node]
+Step = tuple[Node | None, Node]
 """A factor, and the sign before it if there is one."""
 
 
 class Factors(Protocol):
     def number(self, node: Node) -> Term: ...
-    def signed(self, sign: Token, term: Term) -> Term: ...
+    def signed(self, sign: Node, term: Term) -> Term: ...
     def text(self, node: Node, end: Node | None = None) -> str: ...
-    def doubt(self, token: Token, message: str) -> None: ...
+    def doubt(self, token: Node, message: str) -> None: ...
 
 
-def product(typer: Factors, children: list[Node]) -> Term:
+def product(typer: Factors, children: Sequence[Node]) -> Term:
     """From left to right, but a leading sign covers it all, and `3/4` without spaces is one factor."""
-    if kind(children[0]) == "signed":
-        sign, head = children[0].children
-        return typer.signed(sign, product(typer, [head, *children[1:]]))
+    if children[0].kind == "signed":
+        leading, head = children[0].children
+        return typer.signed(leading, product(typer, [head, *children[1:]]))
     steps = _steps(children)
     factors: list[Term] = []
     divisions = 0
@@ -36,7 +35,7 @@ def product(typer: Factors, children: list[Node]) -> Term:
         if place and sign is None:
             _check_neighbours(typer, steps, place)
         factor = typer.number(node)
-        if sign not in DIVISIONS:
+        if not (sign and _divides(sign)):
             if place and sign is None:
                 _check_unit(typer, steps[place - 1][1], node)
             factors.append(factor)
@@ -45,10 +44,10 @@ def product(typer: Factors, children: list[Node]) -> Term:
             raise refusal(node, "this divides by 0")
         earlier, numerator = steps[place - 1]
         fraction = _whole(numerator) and _whole(node) and touching(numerator, sign) and touching(sign, node)
-        if fraction and earlier not in DIVISIONS:
+        if fraction and not _divides(earlier):
             factors[-1] = Ratio(factors[-1], factor)
             continue
-        if fraction and (earlier != sign or not touching(earlier, numerator)):
+        if fraction and earlier and (earlier.text != sign.text or not touching(earlier, numerator)):
             a, b, c = typer.text(children[0], steps[place - 2][1]), numerator, node
             raise refusal(sign, f"this could be `({a}) / ({b}/{c})` or `({a}) / {b} / {c}`. Write one of them")
         if (divisions := divisions + 1) > MOST_DEPTH:
@@ -61,15 +60,19 @@ def _joined(factors: list[Term]) -> Term:
     return factors[0] if len(factors) == 1 else Product(tuple(factors))
 
 
+def _divides(sign: Node | None) -> bool:
+    return sign is not None and sign.text in DIVISIONS
+
+
 def _whole(node: Node) -> bool:
-    return kind(node) == "NUMBER" and node.isdigit()
+    return node.kind == "NUMBER" and node.text.isdigit()
 
 
-def _steps(children: list[Node]) -> list[Step]:
+def _steps(children: Sequence[Node]) -> list[Step]:
     steps: list[Step] = []
     sign = None
     for child in children:
-        if kind(child) == "SCALING":
+        if child.kind == "SCALING":
             sign = child
         else:
             steps.append((sign, child))
@@ -81,24 +84,24 @@ def _check_neighbours(typer: Factors, steps: list[Step], place: int) -> None:
     """Two factors with no sign between them."""
     (sign, left), (_, right) = steps[place - 1], steps[place]
     start = first(right)
-    if sign in DIVISIONS:
+    if sign and _divides(sign):
         top = steps[place - 2][1]
-        top = top.children[1] if kind(top) == "signed" else top
+        top = top.children[1] if top.kind == "signed" else top
         if not (_whole(top) and _whole(left)) or touching(left, right):
             a, b, c = typer.text(top), typer.text(left), typer.text(right)
             raise refusal(sign, f"this could be `{a} / ({b} * {c})` or `({a} / {b}) * {c}`. Write one of them")
-    if kind(left) == "NAME" and start.type == "OPEN":
+    if left.kind == "NAME" and start.kind == "OPEN":
         _check_bracket(typer, left, right)
-    elif kind(left) == "NAME" and left == "x" and start.type == "NUMBER" and place > 1:
+    elif left.kind == "NAME" and left.text == "x" and start.kind == "NUMBER" and place > 1:
         raise refusal(left, "`x` could be a symbol or a times sign. Write `*` in its place, or `* x *`")
-    exponential = kind(left) == "power" and left.children[0] == "e" and last(left).type == "NUMBER"
-    if exponential and start.type == "NAME" and touching(left, right):
+    exponential = left.kind == "power" and left.children[0].text == "e" and last(left).kind == "NUMBER"
+    if exponential and start.kind == "NAME" and touching(left, right):
         a, b = typer.text(left.children[1]), typer.text(right)
         raise refusal(left, f"this could be `e^({a} {b})` or `e^({a}) * {b}`. Write one of them")
 
 
 def _check_unit(typer: Factors, left: Node, right: Node) -> None:
-    if kind(right) == "NAME" and last(left).type == "NUMBER" and is_word(right) and right.islower():
+    if right.kind == "NAME" and last(left).kind == "NUMBER" and is_word(right.text) and right.text.islower():
         amount = last(left)
         typer.doubt(
             right,
@@ -107,22 +110,26 @@ def _check_unit(typer: Factors, left: Node, right: Node) -> None:
         )
 
 
-def _check_bracket(typer: Factors, name: Token, right: Node) -> None:
-    while kind(right) in ("power", "postfix"):
+def _check_bracket(typer: Factors, name: Node, right: Node) -> None:
+    while right.kind in ("power", "postfix"):
         right = right.children[0]
-    if kind(right) != "bracket":
+    if right.kind != "bracket":
         return
     within = bare(inside(right))
-    if name == "p" and kind(within) in ("NAME", "QUOTED") and not within.islower():
+    if name.text == "p" and within.kind in ("NAME", "QUOTED") and not within.text.islower():
         raise refusal(name, f"`p` is a symbol in this problem. Write `P({within})` or `p * {within}`")
-    if kind(within) in ("conditional", "list", "negation", "conjunction", "disjunction", "comparison"):
-        fault = "a symbol in this problem. Write `P(...)`." if name == "p" else f"not a function.{_function_like(name)}"
+    if within.kind in ("conditional", "list", "negation", "conjunction", "disjunction", "comparison"):
+        fault = (
+            "a symbol in this problem. Write `P(...)`."
+            if name.text == "p"
+            else f"not a function.{_function_like(name.text)}"
+        )
         raise refusal(name, f"`{name}` is {fault}")
-    if is_word(name) or touching(name, right) or kind(within) != "sum":
+    if is_word(name.text) or touching(name, right) or within.kind != "sum":
         typer.doubt(
             name,
             f"`{name}` is neither a function nor a symbol used elsewhere. "
-            f"For a product write `{name} * (...)`.{_function_like(name)}",
+            f"For a product write `{name} * (...)`.{_function_like(name.text)}",
         )
 
 

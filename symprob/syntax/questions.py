@@ -6,7 +6,7 @@ from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import instances
 from symprob.syntax.facts import at_own_symbols, claims, refuse_variables, weights
 from symprob.syntax.families import family
-from symprob.syntax.trees import Node, bare, braced, first, inside, items, kind, refusal
+from symprob.syntax.trees import Node, bare, braced, first, inside, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
 from symprob.terms.nodes import Label, Relation, Symbol, Term, Values
@@ -19,12 +19,12 @@ FIGURES = ("tree", "area", "table", "network", "plot")
 
 
 def questions(typer: Typer, node: Node) -> list[Question]:
-    line, (subject, *rest) = first(node).line or 0, node.children
-    if node.data == "find":
+    line, (subject, *rest) = node.line, node.children
+    if node.kind == "find":
         return _finds(typer, subject, rest, line)
-    if node.data == "check":
+    if node.kind == "check":
         return [_check(typer, subject, rest, line)]
-    if node.data == "solve":
+    if node.kind == "solve":
         statement = typer.statement(subject)
         refuse_variables(typer, statement, subject)
         return [Solve(statement, tuple(_unknown(typer, name) for name in items(rest[0])), line=line)]
@@ -40,13 +40,13 @@ def questions(typer: Typer, node: Node) -> list[Question]:
 def _finds(typer: Typer, subject: Node, options: list[Node], line: int) -> list[Question]:
     by, terms = "", tuple[Term, ...]()
     for option in options:
-        if option.data == "by":
+        if option.kind == "by":
             by = _one_of(typer, option.children[0], METHODS, "by")
         else:
             terms += tuple(typer.number(term) for node in items(option.children[0]) for term in _and_listed(node))
     found: list[Question] = []
     for node in items(subject):
-        if kind(bare(node)) == "comparison":
+        if bare(node).kind == "comparison":
             raise refusal(node, "`find` takes an expression. For a relation write `prove ...` or `solve ... for x`")
         expression = typer.number(node)
         refuse_variables(typer, expression, node)
@@ -55,11 +55,11 @@ def _finds(typer: Typer, subject: Node, options: list[Node], line: int) -> list[
 
 
 def _and_listed(node: Node) -> list[Node]:
-    return list(node.children[::2]) if kind(node) == "conjunction" else [node]
+    return list(node.children[::2]) if node.kind == "conjunction" else [node]
 
 
 def _unknown(typer: Typer, node: Node) -> Symbol:
-    symbol = typer.quantity(node) if kind(node) in ("NAME", "QUOTED", "indexed") else None
+    symbol = typer.quantity(node) if node.kind in ("NAME", "QUOTED", "indexed") else None
     if not isinstance(symbol, Symbol):
         text = typer.text(node)
         raise refusal(
@@ -71,13 +71,13 @@ def _unknown(typer: Typer, node: Node) -> Symbol:
 
 def _check(typer: Typer, chain: Node, families: list[Node], line: int) -> Check:
     """It may end in a family: `check distribution(p | K = 1) ~ Beta(2, 1)`."""
-    nodes = chain.children if kind(chain) == "comparison" else [chain]
+    nodes = chain.children if chain.kind == "comparison" else [chain]
     if len(nodes) + len(families) == 1:
         raise refusal(chain, "`check` needs a calculation, as in `check P(A) = 1 - 0.3 = 0.7`")
     for sign in nodes[1::2]:
-        if sign.type == "IN":
+        if sign.kind == "IN":
             raise refusal(sign, "`in` cannot stand in a calculation")
-    numeric = not any(first(side) in NOT_ONLY_NUMBERS for side in nodes[::2])
+    numeric = not any(first(side).text in NOT_ONLY_NUMBERS for side in nodes[::2])
     if numeric and families:
         raise refusal(families[0], "`~` follows a distribution, as in `check distribution(X) ~ Beta(2, 1)`")
     terms = [at_own_symbols(typer, typer.number(side) if numeric else _side(typer, side)) for side in nodes[::2]]
@@ -85,12 +85,12 @@ def _check(typer: Typer, chain: Node, families: list[Node], line: int) -> Check:
     signs = [*map(operator, nodes[1::2]), *"~" * len(families)]
     relations = tuple(map(Relation, terms, signs, terms[1:]))
     refuse_variables(typer, conjoined(relations), chain)
-    return Check(relations, tuple(first(node).line or 0 for node in (*nodes[1::2], *families)), line=line)
+    return Check(relations, tuple(node.line for node in (*nodes[1::2], *families)), line=line)
 
 
 def _side(typer: Typer, node: Node) -> Term:
     """Besides a number, whatever an answer can be: a label, several values, or a table of probabilities."""
-    if kind(node) == "weights":
+    if node.kind == "weights":
         return weights(typer, node)
     if braced(node) and len(members := items(inside(node))) > 1:
         return Values(tuple(_side(typer, member) for member in members))

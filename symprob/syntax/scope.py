@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-from lark import Token
 
 from symprob.syntax.trees import Node
 from symprob.terms.nodes import Name, Named, Term, Variable
@@ -63,20 +60,19 @@ class Scope:
         self.chosen: dict[str, str] = {}
         """The labels of `let Size = if ... then big else small`, each with that name."""
         self.bindings: Bindings = {}
-        self.events: dict[str, Token] = {}
+        self.events: dict[str, Node] = {}
         """Each named event, where it is first used."""
         self.declared: set[str] = set()
         """Events that were quoted, or named in `partition` or `disjoint`."""
         self.listed: set[str] = set()
         """Events named in `independent` or `network`."""
-        self.symbols: dict[str, dict[int | None, Token]] = {}
+        self.symbols: dict[str, dict[int | None, Node]] = {}
         """Each symbol's uses, by their place in the text."""
-        self.doubts: list[tuple[str, Token, str]] = []
+        self.doubts: list[tuple[str, Node, str]] = []
         """Names that must be symbols elsewhere too, each with its place and the refusal if it is not."""
-        self.exponentials: list[Token] = []
+        self.exponentials: list[Node] = []
         self.implied: list[Term] = []
         """Conditions on symbols that the statement in hand implies."""
-        self.spellings: Counter[tuple[str, str]] = Counter()
         self._owners: dict[str, list[Variable]] | None = None
         self._members: dict[str, Range] = {}
 

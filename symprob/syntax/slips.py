@@ -13,7 +13,7 @@ _LOOK_ALIKES = str.maketrans("АВЕКМНОРСТХУІЈЅΑΒΕΖΗΙΚΜΝΟ
 
 
 def refuse_slips(scope: Scope) -> None:
-    doubted = {token.start_pos for _, token, _ in scope.doubts}
+    doubted = {token.start for _, token, _ in scope.doubts}
     for name, token, message in scope.doubts:
         if doubted.issuperset(scope.symbols[name]):
             raise refusal(token, message)

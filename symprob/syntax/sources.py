@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symprob.syntax.files import permitted
 from symprob.syntax.limits import MOST_FILE_BYTES, MOST_NETWORK_BYTES
 from symprob.syntax.tables import written_table
-from symprob.syntax.trees import Node, first, refusal
+from symprob.syntax.trees import Node, refusal
 from symprob.syntax.typer import Typer
 from symprob.terms.build import value_term
 from symprob.terms.nodes import Relation, Values
@@ -32,12 +32,12 @@ class Sources:
 
     def facts(self, typer: Typer, fact: Node) -> list[Fact]:
         """Also declares the variables."""
-        claim, line = fact.children[0], first(fact).line or 0
+        claim, line = fact.children[0], fact.line
         if len(fact.children) > 1:
             raise refusal(fact.children[1], "a table or a file cannot be repeated with `for`")
-        if claim.data == "network_file":
-            return self._network(typer, claim.children[0][1:-1], line)
-        table = written_table(typer, claim) if claim.data == "table" else self._data(typer, *claim.children)
+        if claim.kind == "network_file":
+            return self._network(typer, claim.children[0].text[1:-1], line)
+        table = written_table(typer, claim) if claim.kind == "table" else self._data(typer, *claim.children)
         for place, variable in enumerate(table.variables):
             typer.scope.declare(variable).add(row[place] for row in table.rows)
         return [Fact(line, table)]
@@ -45,8 +45,8 @@ class Sources:
     def _data(self, typer: Typer, file: Node, *options: Node) -> Joint:
         from symprob.syntax.data import read_observations
 
-        name, skip_empty = file[1:-1], any(node.type == "SKIP_EMPTY" for node in options)
-        weight = next((typer.name(node).name for node in options if node.type != "SKIP_EMPTY"), None)
+        name, skip_empty = file.text[1:-1], any(node.kind == "SKIP_EMPTY" for node in options)
+        weight = next((typer.name(node).name for node in options if node.kind != "SKIP_EMPTY"), None)
         if (key := (name, weight, skip_empty)) not in self._observations:
             path = permitted(name, self.folder, MOST_FILE_BYTES)
             self._observations[key] = read_observations(path, name, weight, skip_empty, typer.source)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from symprob.syntax.declarations import listed_values, plain_value
-from symprob.syntax.trees import Node, items, kind, refusal
+from symprob.syntax.trees import Node, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import TOTALS
 from symprob.terms.nodes import Term, Variable
@@ -17,7 +19,7 @@ def written_table(typer: Typer, table: Node) -> Joint:
         raise refusal(heading, f"a table has one variable for its rows and one for its columns: `{word} Sex, Grade`")
     if len(lines) < len(variables):
         raise refusal(word, "this table has no rows")
-    if len(variables) == 1 and len(lines) == 2 and kind(lines[1].children[0]) == "NUMBER":
+    if len(variables) == 1 and len(lines) == 2 and lines[1].children[0].kind == "NUMBER":
         raise refusal(
             lines[0], f"this could run across or down. Write `{variables[0].name} ~ {{value: probability, ...}}`"
         )
@@ -35,10 +37,10 @@ def written_table(typer: Typer, table: Node) -> Joint:
     weights = tuple(_weight(typer, cell) for line in lines for cell in line.children[1:])
     if all(typer.constant(weight, word) == 0 for weight in weights):
         raise refusal(word, "every cell of this table is 0")
-    return Joint(word.lower(), variables, tuple((row, *column) for row in rows for column in columns), weights)
+    return Joint(word.text.lower(), variables, tuple((row, *column) for row in rows for column in columns), weights)
 
 
-def _headings(typer: Typer, nodes: list[Node]) -> list[Value]:
+def _headings(typer: Typer, nodes: Sequence[Node]) -> list[Value]:
     found: dict[Value, None] = {}
     for node, term in zip(nodes, listed_values(typer, nodes), strict=True):
         value, text = plain_value(typer, term, node), typer.text(node)
@@ -46,7 +48,7 @@ def _headings(typer: Typer, nodes: list[Node]) -> list[Value]:
             raise refusal(node, f'a row or column is headed by a name or a number. Write `"{text}"`')
         if value in found:
             raise refusal(node, f"`{text}` heads two rows or columns. Name each once")
-        if kind(node) == "NAME" and node.lower() in TOTALS:
+        if node.kind == "NAME" and node.text.lower() in TOTALS:
             raise refusal(node, f'a table has no totals. Remove them, or write `"{text}"` if this is a value')
         found[value] = None
     return list(found)

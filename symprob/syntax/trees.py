@@ -1,51 +1,62 @@
-"""The untyped tree that a grammar gives: its shape, its places in the text, and errors that point at them."""
+"""The untyped tree that the grammar gives: its shape, its places in the text, and errors that point at them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-from lark import Token, Tree
+from msgspec import Struct
 
 from symprob.terms.errors import InputError
 
-Node = Any
-"""A Tree, named after its rule in grammar/language.lark, or a Token."""
+
+class Node(Struct, eq=False, gc=False):
+    """A rule of grammar/language.lark, in lower case and with children, or a token, in capitals and with text."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    line: int
+    column: int
+    children: Sequence[Node] = ()
+
+    def __str__(self) -> str:
+        return self.text
 
 
-def kind(node: Node) -> str:
-    """The rule's name, in lower case, or the terminal's, in capitals."""
-    name: str = node.type if isinstance(node, Token) else node.data
-    return name
+def tree(kind: str, children: Sequence[Node]) -> Node:
+    head = children[0]
+    return Node(kind, "", head.start, children[-1].end, head.line, head.column, children)
 
 
-def first(node: Node) -> Token:
-    while isinstance(node, Tree):
+def retyped(token: Node, kind: str, text: str | None = None) -> Node:
+    """Another token in the same place."""
+    return Node(kind, token.text if text is None else text, token.start, token.end, token.line, token.column)
+
+
+def first(node: Node) -> Node:
+    while node.children:
         node = node.children[0]
-    token: Token = node
-    return token
+    return node
 
 
-def last(node: Node) -> Token:
-    while isinstance(node, Tree):
+def last(node: Node) -> Node:
+    while node.children:
         node = node.children[-1]
-    token: Token = node
-    return token
+    return node
 
 
 def descendants(node: Node) -> Iterator[Node]:
     """The node and all beneath it, from left to right."""
     stack = [node]
     while stack:
-        node = stack.pop()
-        yield node
-        if isinstance(node, Tree):
-            stack += reversed(node.children)
+        yield (node := stack.pop())
+        stack += node.children[::-1]
 
 
 def items(node: Node) -> list[Node]:
     """The members of a comma list, which may be just one."""
-    return list(node.children) if kind(node) == "list" else [node]
+    return list(node.children) if node.kind == "list" else [node]
 
 
 def inside(bracket: Node) -> Node:
@@ -54,32 +65,27 @@ def inside(bracket: Node) -> Node:
 
 def bare(node: Node) -> Node:
     """The node without the round or square brackets around it."""
-    while kind(node) == "bracket" and not braced(node):
+    while node.kind == "bracket" and not braced(node):
         node = inside(node)
     return node
 
 
 def braced(node: Node) -> bool:
-    return kind(node) == "bracket" and node.children[0] == "{"
+    return node.kind == "bracket" and node.children[0].text == "{"
 
 
 def sides(node: Node) -> tuple[Node, Node | None]:
     """What stands before the bar, and what after."""
-    return (node.children[0], node.children[1]) if kind(node) == "conditional" else (node, None)
+    return (node.children[0], node.children[1]) if node.kind == "conditional" else (node, None)
 
 
 def is_name(node: Node) -> bool:
-    return kind(node) in ("NAME", "QUOTED", "indexed")
+    return node.kind in ("NAME", "QUOTED", "indexed")
 
 
 def touching(left: Node, right: Node) -> bool:
     """Whether no space parts them."""
-    return last(left).end_pos == first(right).start_pos
-
-
-def retyped(token: Token, terminal: str, text: str | None = None) -> Token:
-    """Another token in the same place."""
-    return Token.new_borrow_pos(terminal, str(token) if text is None else text, token)
+    return left.end == right.start
 
 
 def clipped(text: str) -> str:
@@ -88,5 +94,4 @@ def clipped(text: str) -> str:
 
 def refusal(node: Node, message: str) -> InputError:
     """The reader adds the text of the line."""
-    token = first(node)
-    return InputError(message, token.line or 0, token.column or 0)
+    return InputError(message, node.line, node.column)

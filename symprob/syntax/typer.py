@@ -1,15 +1,11 @@
-"""Typing, last layer: statements, choices and `let` names.
-
-A Typer's `number`, `event` and `statement` make terms of any tree that is shaped as in grammar/language.lark,
-whichever grammar made it.
-"""
+"""Typing, last layer: statements, choices and `let` names."""
 
 from __future__ import annotations
 
 from symprob.syntax.calls import Calls
 from symprob.syntax.keywords import OPENINGS
 from symprob.syntax.limits import MOST_DEPTH, MOST_SIZE
-from symprob.syntax.trees import Node, bare, first, inside, is_name, kind, refusal
+from symprob.syntax.trees import Node, bare, first, inside, is_name, refusal
 from symprob.syntax.vocabulary import fact_hint, is_word, suggestion
 from symprob.terms.nodes import (
     And,
@@ -37,51 +33,49 @@ LOGICAL = {
 
 def is_logical(node: Node) -> bool:
     """Whether its form alone shows it to be an event."""
-    if kind(node := bare(node)) == "postfix":
-        return kind(node.children[1]) == "COMPLEMENT"
-    return kind(node) in LOGICAL
+    if (node := bare(node)).kind == "postfix":
+        return node.children[1].kind == "COMPLEMENT"
+    return node.kind in LOGICAL
 
 
 class Typer(Calls):
     def statement(self, node: Node, of_events: bool = False) -> Term:
         """A relation between numbers, a chain of them, or several joined by `and`, `or` and `not`."""
-        match kind(node):
+        match node.kind:
             case "comparison":
                 return self.comparison(node)
             case "bracket":
                 return self.statement(inside(node), of_events)
             case "list" | "conjunction" | "disjunction":
-                parts = node.children[:: 1 if node.data == "list" else 2]
-                return (Or if node.data == "disjunction" else And)(tuple(self.statement(p, of_events) for p in parts))
+                parts = node.children[:: 1 if node.kind == "list" else 2]
+                return (Or if node.kind == "disjunction" else And)(tuple(self.statement(p, of_events) for p in parts))
             case "negation":
                 return Not(self.statement(node.children[1], of_events))
         if of_events:
             return self.event(node)
         text, start = self.text(node), first(node)
-        if start.type == "FUNCTION":
-            text = self.text(node.children[0] if kind(node) == "product" else node)
+        if start.kind == "FUNCTION":
+            text = self.text(node.children[0] if node.kind == "product" else node)
             raise refusal(node, f"`{text}` needs a value or a question. Write `{text} = 0.5` or `{text} = ?`")
-        misspelt = start.lower() not in OPENINGS and suggestion(start, OPENINGS)
+        misspelt = start.text.lower() not in OPENINGS and suggestion(start.text, OPENINGS)
         hint = misspelt or fact_hint(self.source.split("\n")[(start.line or 1) - 1])
         raise refusal(node, f"an equation or an inequality belongs here, not `{text}`.{hint}")
 
     def compound(self, node: Node) -> Term:
-        match kind(node):
-            case "call":
-                return self.call(*node.children)
+        match node.kind:
             case "conditioned":
                 return self.conditioned(inside(node.children[2]), inside(node.children[1]))
             case "choice":
                 return self._choice(node, labelled=False)
         text = self.text(node)
-        if is_logical(node) and kind(node) not in ("comparison", "list"):
+        if is_logical(node) and node.kind not in ("comparison", "list"):
             raise refusal(node, f"a number belongs here, and this is an event. Write `P({text})` for its probability")
-        if kind(node) == "conditional":
+        if node.kind == "conditional":
             raise refusal(node, "a bar stands only directly inside `P(...)` and the like. For |x| write `abs(x)`")
         raise refusal(node, f"a number belongs here, not `{text}`")
 
     def _choice(self, node: Node, labelled: bool) -> Term:
-        if kind(bare(node)) != "choice":
+        if bare(node).kind != "choice":
             return Label(self.name(node).name) if labelled else self.number(node)
         _, condition, then, otherwise = bare(node).children
         test = self.statement(condition, of_events=True)
@@ -117,11 +111,11 @@ class Typer(Calls):
 
     def _has_labels(self, node: Node, outermost: bool = False) -> bool:
         """Whether each branch of `if X > 3 then big else small` is a word rather than a number."""
-        if kind(bare(node)) == "choice":
+        if bare(node).kind == "choice":
             return all(map(self._has_labels, bare(node).children[2:]))
         if outermost or not is_name(node) or self.is_declared(self.name(node)):
             return False
-        return kind(node) == "QUOTED" or self.is_label(node) or (kind(node) == "NAME" and is_word(node))
+        return node.kind == "QUOTED" or self.is_label(node) or (node.kind == "NAME" and is_word(node.text))
 
     def limit(self, term: Term, node: Node) -> None:
         """Refuses a term that is too deep or too large once its `let` names are written out."""

@@ -38,10 +38,10 @@ def digits(whole: int) -> str:
 
 def literal(spelling: str) -> Number:
     """A number as it is typed: `12`, `0.95`, `0,95`, `95%` or `1e-6`."""
-    value = Fraction(Decimal(spelling.removesuffix("%").replace(",", ".")))
-    if spelling.endswith("%"):
-        return Number(value / 100, spelling)
-    return Number(value, "" if spelling.isdigit() else spelling)
+    above, below = Decimal(spelling.removesuffix("%").replace(",", ".")).as_integer_ratio()
+    return Number(
+        Fraction(above, 100 * below if spelling[-1] == "%" else below), "" if spelling.isdigit() else spelling
+    )
 
 
 def number(value: Fraction | int) -> Term:
