@@ -14,7 +14,7 @@ from symprob.syntax.products import product
 from symprob.syntax.scope import Scope
 from symprob.syntax.trees import Node, clipped, first, inside, is_name, last, refusal, retyped, touching
 from symprob.syntax.vocabulary import CONSTANTS, is_word
-from symprob.terms.build import literal, number
+from symprob.terms.build import INTEGERS, literal, number
 from symprob.terms.nodes import (
     Call,
     Constant,
@@ -33,7 +33,6 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import free_symbols
 
-INTEGERS = Constant("integers")
 _SMALL = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁺⁻₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙ", "0123456789n+-0123456789ijkn")
 _SUBSCRIPT = re.compile("_?([₀-₉ᵢⱼₖₙ]+)")
 _DIGITS_COMMA = re.compile(r"(?<![\w.])(\d{1,10}),(\d{1,20})")

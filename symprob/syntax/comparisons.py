@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from itertools import islice
 
-from symprob.syntax.arithmetic import INTEGERS, Arithmetic
+from symprob.syntax.arithmetic import Arithmetic
 from symprob.syntax.constants import value_of
 from symprob.syntax.limits import MOST_VALUES
 from symprob.syntax.scope import Range
 from symprob.syntax.trees import Node, bare, braced, clipped, first, inside, is_name, items, refusal, retyped
 from symprob.syntax.vocabulary import suggestion
-from symprob.terms.build import value_term
+from symprob.terms.build import INTEGERS, value_term
 from symprob.terms.nodes import (
     And,
     Event,
@@ -30,7 +30,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import walk
+from symprob.terms.tree import contains
 
 RELATIONS = {"==": "=", "≠": "!=", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "~=": "≈", "propto": "∝", "∈": "in"}
 
@@ -41,7 +41,7 @@ def operator(token: Node) -> str:
 
 
 def is_random(term: Term) -> bool:
-    return any(isinstance(inner, Variable | Event) for inner in walk(term))
+    return contains(term, Variable, Event)
 
 
 def conjoined(parts: tuple[Term, ...]) -> Term:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from symprob.syntax.arithmetic import INTEGERS
 from symprob.syntax.comparisons import conjoined, operator
 from symprob.syntax.declarations import declared_set, listed_values, plain_value, set_members
 from symprob.syntax.families import FAMILIES, family, imply
@@ -24,7 +23,7 @@ from symprob.syntax.trees import (
     tree,
 )
 from symprob.syntax.typer import Typer
-from symprob.terms.build import ONE, conjuncts, members_of
+from symprob.terms.build import INTEGERS, ONE, conjuncts, members_of
 from symprob.terms.nodes import (
     Draws,
     Event,

@@ -5,18 +5,15 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 
-from symprob.syntax.arithmetic import INTEGERS
 from symprob.syntax.comparisons import is_random
 from symprob.syntax.trees import Node, bare, inside, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
-from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import Family, Number, Power, Ratio, Relation, Run, Term
+from symprob.terms.build import INTEGERS, ONE, TWO, ZERO
+from symprob.terms.nodes import Family, Power, Ratio, Relation, Run, Term
 from symprob.terms.tree import free_symbols
 
-TWO = Number(Fraction(2))
 BOUNDS: dict[str, tuple[tuple[str, Term], ...]] = {
     "real": (),
     "positive": ((">", ZERO),),

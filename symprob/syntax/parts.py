@@ -19,7 +19,7 @@ from symprob.terms.errors import InputError
 from symprob.terms.nodes import Name, Odds, Probability, Relation, Run, Statistic, Symbol, Term, Variable
 from symprob.terms.problem import Fact, Part, Question
 from symprob.terms.statements import ForEach, Let
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import contains, free_symbols, subterms, walk
 
 
 class PartReader:
@@ -152,9 +152,8 @@ class PartReader:
     # `A = B` and `find A`, where the names are events
 
     def _note_bare_symbols(self, terms: list[Term], node: Node) -> None:
-        inner = [inner for term in terms for inner in walk(term)]
-        if not any(isinstance(term, Probability | Odds | Statistic | Variable | Let) for term in inner):
-            self.bare_symbols += [(term, node) for term in inner if isinstance(term, Symbol)]
+        if not any(contains(term, Probability, Odds, Statistic, Variable, Let) for term in terms):
+            self.bare_symbols += [(symbol, node) for term in terms for symbol in subterms(term, Symbol)]
 
     def _refuse_events_as_numbers(self) -> None:
         for symbol, node in self.bare_symbols:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from symprob.terms.nodes import (
     And,
+    Constant,
     Label,
     Name,
     Named,
@@ -18,6 +19,7 @@ from symprob.terms.nodes import (
     Probability,
     Product,
     Ratio,
+    Span,
     Sum,
     Symbol,
     Term,
@@ -26,7 +28,9 @@ from symprob.terms.nodes import (
 from symprob.terms.statements import Value
 from symprob.terms.tree import remembered, spliced
 
-ZERO, ONE = Number(Fraction(0)), Number(Fraction(1))
+ZERO, ONE, TWO = (Number(Fraction(n)) for n in range(3))
+INFINITY, INTEGERS = Constant("oo"), Constant("integers")
+WHOLE_LINE = Span(Negative(INFINITY), INFINITY)
 SURE, IMPOSSIBLE = And(()), Or(())
 
 

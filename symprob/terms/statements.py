@@ -91,6 +91,11 @@ class Network(Term, frozen=True):
     parents: tuple[tuple[Term, ...], ...]
     file: str = ""
 
+    @property
+    def graph(self) -> dict[Term, tuple[Term, ...]]:
+        """Each node's parents."""
+        return dict(zip(self.nodes, self.parents, strict=True))
+
 
 class ConditionalTable(Term, frozen=True):
     """A network file's numbers for one variable: a row for each combination of the parents, the last fastest."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import astuple, replace
 
@@ -41,6 +41,7 @@ from symprob.terms.statements import ForEach
 remembered = lru_cache(maxsize=2048)
 """For what is asked of the same terms again and again, by search, kernel and layout in turn."""
 
+Kind = TypeVar("Kind", bound=Term)
 MOST_WRITTEN = 1000
 LEAVES = frozenset((Number, Constant))
 
@@ -83,6 +84,30 @@ def _subterms(term: Term) -> tuple[Term, ...]:
 def kinds(term: Term) -> frozenset[type[Term]]:
     """The classes of its subterms."""
     return frozenset(map(type, _subterms(term)))
+
+
+def contains(term: Term, *classes: type[Term]) -> bool:
+    """Whether a subterm is of one of these classes, and not merely of a subclass."""
+    return not kinds(term).isdisjoint(classes)
+
+
+def subterms(term: Term, *classes: type[Kind]) -> list[Kind]:
+    """Those of these classes, each once, in the order of `walk`."""
+    return list(dict.fromkeys(part for part in _subterms(term) if isinstance(part, classes)))
+
+
+def outermost(term: Term, *classes: type[Kind]) -> list[Kind]:
+    """The subterms of these classes that lie inside no other such, each once, from left to right."""
+    if isinstance(term, classes):
+        return [term]
+    return list(dict.fromkeys(found for child in _children(term) for found in outermost(child, *classes)))
+
+
+def unnamed(term: Term) -> Term:
+    """What a `let` name stands for, and any other term itself."""
+    while isinstance(term, Named):
+        term = term.definition
+    return term
 
 
 def free_symbols(term: Term) -> set[Symbol]:
