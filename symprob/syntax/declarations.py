@@ -25,7 +25,8 @@ from symprob.syntax.trees import (
 from symprob.syntax.typer import Typer
 from symprob.terms.build import number
 from symprob.terms.nodes import Label, Name, Run, Span, Symbol, Term, Values, Variable
-from symprob.terms.statements import Value
+from symprob.terms.statements import ForEach, Value
+from symprob.terms.tree import free_symbols
 
 _INDEXED = re.compile(r"\.\.|_\s*[(\[{]")
 
@@ -72,6 +73,13 @@ def _instances(typer: Typer, ranges: list[list[Node]], loops: tuple[Loop, ...]) 
     for value in [index] if values is None else values:
         with typer.scope.bound({**typer.scope.bindings, index.name: value}):
             yield from _instances(typer, ranges[1:], (*loops, (index, domain)) if values is None else loops)
+
+
+def repeated(term: Term, loops: tuple[Loop, ...], if_used: bool = False) -> Term:
+    for index, domain in reversed(loops):
+        if not if_used or index in free_symbols(term):
+            term = ForEach(term, index, domain)
+    return term
 
 
 def listed_values(typer: Typer, nodes: Sequence[Node]) -> tuple[Term, ...]:

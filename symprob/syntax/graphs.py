@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from symprob.syntax.limits import MOST_LINKED
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Draws, Event, Family, Name, Odds, Probability, Term, Variable
+from symprob.terms.nodes import Draws, Family, Name, Odds, Probability, Term
 from symprob.terms.statements import Density, Disjoint, Distributed, Joint, Network, Partition
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names, walk
 
 Graph = dict[Term, dict[Term, None]]
 """Each node with its parents, in the order in which they were written."""
@@ -48,18 +48,18 @@ def from_facts(statements: Iterable[Term]) -> Graph:
     for statement in statements:
         match statement:
             case Distributed() | Density():
-                connect(graph, _nodes(*statement.parents, statement.given), statement.variables)
+                connect(graph, random_names(*statement.parents, statement.given), statement.variables)
                 if isinstance(statement, Density) or _is_joint(statement):
                     _link(graph, list(statement.variables))
             case Joint(_, members) | Partition(members) | Disjoint(members):
-                _link(graph, list(_nodes(*members)))
+                _link(graph, random_names(*members))
             case Network():
                 pass
             case _:
                 for term in walk(statement):
                     if isinstance(term, Probability | Odds):
-                        parents = list(_nodes(term.given))
-                        connect(graph, parents, [node for node in _nodes(term.event) if node not in parents])
+                        parents = random_names(term.given)
+                        connect(graph, parents, [node for node in random_names(term.event) if node not in parents])
     return graph
 
 
@@ -72,8 +72,3 @@ def _link(graph: Graph, nodes: list[Term]) -> None:
         raise InputError(f"`network from facts` links at most {MOST_LINKED} events or variables of one fact")
     for place, node in enumerate(nodes):
         connect(graph, nodes[:place], [node])
-
-
-def _nodes(*terms: Term | None) -> Iterator[Term]:
-    found = (inner for term in terms if term for inner in walk(term) if isinstance(inner, Event | Variable))
-    return iter(dict.fromkeys(found))

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from msgspec.structs import astuple, replace
 
 from symprob.syntax import graphs
-from symprob.syntax.declarations import Declarations, instances, repeats
+from symprob.syntax.comparisons import is_random
+from symprob.syntax.declarations import Declarations, instances, repeated, repeats
 from symprob.syntax.facts import add_arrows, claims
 from symprob.syntax.limits import MOST_DEPTH
 from symprob.syntax.questions import figures, questions
@@ -15,11 +16,12 @@ from symprob.syntax.slips import refuse_slips
 from symprob.syntax.sources import SOURCES, Sources
 from symprob.syntax.trees import Node, descendants, refusal
 from symprob.syntax.typer import Typer, is_logical
+from symprob.terms.build import ONE
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Name, Odds, Probability, Relation, Run, Statistic, Symbol, Term, Variable
 from symprob.terms.problem import Fact, Part, Question
-from symprob.terms.statements import ForEach, Let
-from symprob.terms.tree import contains, free_symbols, subterms, walk
+from symprob.terms.statements import Let
+from symprob.terms.tree import contains, subterms, walk
 
 
 class PartReader:
@@ -114,15 +116,24 @@ class PartReader:
                 add_arrows(typer, claim, graph)
                 continue
             terms = [self._let(claim)] if claim.kind == "let" else claims(typer, claim, region)
-            yield from (_repeated(term, loops) for term in terms)
+            yield from (repeated(term, loops) for term in terms)
             if loops:
-                self.scope.implied[:] = [_repeated(term, loops, if_used=True) for term in self.scope.implied]
+                self.scope.implied[:] = [repeated(term, loops, if_used=True) for term in self.scope.implied]
             elif self.scope.stems:
-                runs = (inner for term in terms for inner in _listed(term) if isinstance(inner, Run))
-                ends = ((run.first.index, run.last.index) for run in runs)
-                self.scope.implied += [Relation(high, ">=", low) for low, high in ends if low and high]
+                self._imply_not_empty([run for term in terms for run in _listed(term) if isinstance(run, Run)], fact)
         if graph:
             yield graphs.network(graph)
+
+    def _imply_not_empty(self, runs: list[Run], fact: Node) -> None:
+        for run in runs:
+            if is_random(high := run.last.index or ONE) or is_random(low := run.first.index or ONE):
+                name = run.first.name
+                raise refusal(
+                    fact,
+                    f"a fact cannot be about a random number of things. State it for `{name}_1..{name}_oo`, "
+                    "and say whether they are independent of that number",
+                )
+            self.scope.implied.append(Relation(high, ">=", low))
 
     def _let(self, claim: Node) -> Term:
         """A name that nothing uses is an event if it is made of events."""
@@ -174,10 +185,3 @@ def _listed(statement: Term) -> tuple[Term, ...]:
     """What a declaration lists."""
     fields = astuple(statement)
     return fields[0] if isinstance(fields[0], tuple) else ()
-
-
-def _repeated(term: Term, loops: tuple[tuple[Symbol, Term], ...], if_used: bool = False) -> Term:
-    for index, domain in reversed(loops):
-        if not if_used or index in free_symbols(term):
-            term = ForEach(term, index, domain)
-    return term

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.syntax.comparisons import conjoined, operator
-from symprob.syntax.declarations import instances
+from symprob.syntax.declarations import instances, repeated
 from symprob.syntax.facts import at_own_symbols, claims, refuse_variables, weights
 from symprob.syntax.families import family
 from symprob.syntax.trees import Node, bare, braced, first, inside, items, refusal
@@ -11,7 +11,6 @@ from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
 from symprob.terms.nodes import Label, Relation, Symbol, Term, Values
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
-from symprob.terms.statements import ForEach
 
 METHODS = ("bayes", "odds", "definition", "table")
 NOT_ONLY_NUMBERS = ("distribution", "map", "mle", "median", "quantile", "argmin", "argmax")
@@ -30,10 +29,7 @@ def questions(typer: Typer, node: Node) -> list[Question]:
         return [Solve(statement, tuple(_unknown(typer, name) for name in items(rest[0])), line=line)]
     statements: list[Term] = []
     for loops in instances(typer, [repeat.children[0] for repeat in rest]):
-        for statement in claims(typer, subject, asked=True):
-            for index, domain in reversed(loops):
-                statement = ForEach(statement, index, domain)
-            statements.append(statement)
+        statements += (repeated(statement, loops) for statement in claims(typer, subject, asked=True))
     return [Prove(conjoined(tuple(statements)), line=line)]
 
 
