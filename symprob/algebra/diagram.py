@@ -1,18 +1,21 @@
 """The algebra of events. Each event is a node of one decision diagram, and equivalent events are the same node.
 
-Nothing here lists outcomes, so a conjunction of a thousand events is as easy as one of two.
+Nothing here lists outcomes, so a conjunction of a thousand events is as easy as one of two. Neighbouring values that
+lead to the same node share a branch, so `X = 7` has three branches however many values X has.
 """
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from math import prod
 
-from symprob.algebra.evaluate import COUNTS, NotRational, constant, evaluate, truth
+from symprob.algebra.evaluate import COUNTS, NotRational, constant, evaluate, refuse, truth
 from symprob.terms.build import members_of
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Variable
+from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Disjoint, Implies, Partition, Value
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase
@@ -33,6 +36,10 @@ TOO_MANY = Phrase(
 OTHER = "…"
 """The last of a variable's values when the facts leave it others: it stands for all of them."""
 _LEAF = 1 << 60
+_TRUE_OR_FALSE = (1, 2)
+
+Node = tuple[int, tuple[int, ...], tuple[int, ...]]
+"""The level of the name that it asks about, its branches, and the position at which each branch's values end."""
 
 
 class Diagram:
@@ -42,8 +49,9 @@ class Diagram:
         self.domains = domains or {}
         self.names: dict[int, Term] = {}
         self._levels: dict[Term, int] = {}
-        self._nodes: list[tuple[int, tuple[int, ...]]] = [(_LEAF, ()), (_LEAF, ())]
-        self._unique: dict[tuple[int, tuple[int, ...]], int] = {}
+        self._nodes: list[Node] = [(_LEAF, (), ()), (_LEAF, (), ())]
+        self._unique: dict[Node, int] = {}
+        self._positions: dict[Term, dict[Value, int]] = {}
         self._of_term: dict[Term | None, int] = {None: ALWAYS}
         self._meets: dict[tuple[int, int], int] = {}
         self._restrictions: dict[tuple[int, int, int], int] = {}
@@ -58,30 +66,28 @@ class Diagram:
             found = self._of_term[event] = self._build(event)
         return found
 
+    def conditional(self, event: Term, given: Term | None) -> tuple[int, int]:
+        """The nodes of the fraction that P(event | given) is. Probabilities that agree in them are equal."""
+        condition = self.node(given)
+        return self.both(self.node(event), condition), condition
+
     def both(self, a: int, b: int) -> int:
         if a > b:
             a, b = b, a
-        if a in (NEVER, b):
-            return a
         if a == ALWAYS:
             return b
+        if a in (NEVER, b):
+            return a
         found = self._meets.get((a, b))
         if found is None:
-            (level, branches), (other_level, others) = self._nodes[a], self._nodes[b]
-            if level == other_level:
-                found = self._make(level, tuple([self.both(x, y) for x, y in zip(branches, others, strict=True)]))
-            elif level < other_level:
-                found = self._make(level, tuple([self.both(x, b) for x in branches]))
-            else:
-                found = self._make(other_level, tuple([self.both(a, y) for y in others]))
-            self._meets[a, b] = found
+            found = self._meets[a, b] = self._meet(a, b)
         return found
 
     def complement(self, a: int) -> int:
         found = self._complements.get(a)
         if found is None:
-            level, branches = self._nodes[a]
-            found = self._complements[a] = self._make(level, tuple([self.complement(x) for x in branches]))
+            level, branches, ends = self._nodes[a]
+            found = self._complements[a] = self._make(level, [self.complement(x) for x in branches], ends)
             self._complements[found] = a
         return found
 
@@ -106,24 +112,24 @@ class Diagram:
 
     def branches(self, node: int) -> tuple[Term, tuple[int, ...]]:
         """The name that an inner node asks about, and the node that follows for each of its values."""
-        level, branches = self._nodes[node]
-        return self.names[level], branches
+        level, branches, ends = self._nodes[node]
+        return self.names[level], tuple(branches[bisect(ends, position)] for position in range(ends[-1]))
 
     def values(self, name: Term) -> Sequence[Value]:
         return self.domains.get(name, (True, False))
 
     def value(self, name: Term, position: int) -> int:
         """The event that a name has its value at this position."""
-        return self._make(self._level(name), tuple([int(i == position) for i in range(len(self.values(name)))]))
+        return self._among(name, len(self.values(name)), [position])
 
     def restricted(self, node: int, name: Term, position: int) -> int:
         """What is left to happen once a name has its value at this position."""
-        level, (top, branches) = self._level(name), self._nodes[node]
+        level, (top, branches, ends) = self._level(name), self._nodes[node]
         if top >= level:
-            return branches[position] if top == level else node
+            return branches[bisect(ends, position)] if top == level else node
         found = self._restrictions.get((node, level, position))
         if found is None:
-            found = self._make(top, tuple([self.restricted(branch, name, position) for branch in branches]))
+            found = self._make(top, [self.restricted(branch, name, position) for branch in branches], ends)
             self._restrictions[node, level, position] = found
         return found
 
@@ -133,7 +139,7 @@ class Diagram:
         if found is None:
             levels, seen, stack = set(), {NEVER, ALWAYS, node}, [node]
             while stack:
-                level, branches = self._nodes[stack.pop()]
+                level, branches, _ = self._nodes[stack.pop()]
                 levels.add(level)
                 stack += (new := set(branches) - seen)
                 seen |= new
@@ -167,13 +173,29 @@ class Diagram:
             self.names[level] = name
         return level
 
-    def _make(self, level: int, branches: tuple[int, ...]) -> int:
-        if branches.count(branches[0]) == len(branches):
+    def _meet(self, a: int, b: int) -> int:
+        (level, branches, ends), (other_level, others, other_ends) = self._nodes[a], self._nodes[b]
+        if level < other_level:
+            return self._make(level, [self.both(x, b) for x in branches], ends)
+        if level > other_level:
+            return self._make(other_level, [self.both(a, y) for y in others], other_ends)
+        if ends == other_ends:
+            return self._make(level, [self.both(x, y) for x, y in zip(branches, others, strict=True)], ends)
+        cuts = sorted({*ends, *other_ends})
+        met = [self.both(branches[bisect(ends, cut - 1)], others[bisect(other_ends, cut - 1)]) for cut in cuts]
+        return self._make(level, met, cuts)
+
+    def _make(self, level: int, branches: Sequence[int], ends: Sequence[int]) -> int:
+        if len(branches) > 2:
+            kept = [i for i, (branch, following) in enumerate(pairwise((*branches, None))) if branch != following]
+            branches, ends = [branches[i] for i in kept], [ends[i] for i in kept]
+        if len(branches) <= 2 and branches[0] == branches[-1]:
             return branches[0]
-        found = self._unique.get((level, branches))
+        node = level, tuple(branches), tuple(ends)
+        found = self._unique.get(node)
         if found is None:
-            found = self._unique[level, branches] = len(self._nodes)
-            self._nodes.append((level, branches))
+            found = self._unique[node] = len(self._nodes)
+            self._nodes.append(node)
             if found % 4096 == 0:
                 seconds_left()
                 if found > MOST_NODES:
@@ -182,14 +204,14 @@ class Diagram:
 
     def _build(self, event: Term) -> int:
         match event:
-            case Or(events) | Count(_, _, events) | Disjoint(events) | Partition(events) if Run in map(type, events):
-                return self._name(event)
             case Event() | Run():
                 return self._name(event)
             case Not():
                 return self.complement(self.node(event.event))
             case And():
                 return self.all([self.node(part) for part in event.parts])
+            case Or(events) | Count(_, _, events) | Disjoint(events) | Partition(events) if Run in map(type, events):
+                return self._name(event)
             case Or():
                 return self.any([self.node(part) for part in event.parts])
             case Named():
@@ -200,6 +222,9 @@ class Diagram:
                 return self._count("at most", 1, events)
             case Partition(events):
                 return self._count("exactly", 1, events)
+            case Relation(variable, operator) if (positions := self._named_values(event)) is not None:
+                among = self._among(variable, len(self.domains[variable]), positions)
+                return self.complement(among) if operator == "!=" else among
         try:
             if isinstance(event, Count):
                 return self._count(event.kind, evaluate(event.count), event.events)
@@ -208,7 +233,25 @@ class Diagram:
             return self._name(event)
 
     def _name(self, event: Term) -> int:
-        return self._make(self._level(event), (ALWAYS, NEVER))
+        return self._make(self._level(event), (ALWAYS, NEVER), _TRUE_OR_FALSE)
+
+    def _among(self, name: Term, size: int, positions: Iterable[int]) -> int:
+        """The event that a name with so many values has one of those at these positions."""
+        chosen = set(positions)
+        ends = sorted({size, *chosen, *(position + 1 for position in chosen)} - {0})
+        return self._make(self._level(name), [int(end - 1 in chosen) for end in ends], ends)
+
+    def _named_values(self, event: Relation) -> list[int] | None:
+        """Their positions, if the event only says that a variable has, or has not, some of its listed values."""
+        variable, listed = event.left, isinstance(event.right, Values)
+        if variable not in self.domains or event.operator not in (("in",) if listed else ("=", "!=")):
+            return None
+        if variable not in self._positions:
+            self._positions[variable] = {value: i for i, value in enumerate(self.domains[variable])}
+        positions = self._positions[variable]
+        values = [member.name if isinstance(member, Label) else constant(member) for member in members_of(event.right)]
+        found = [positions[value] for value in values if value is not None and value in positions]
+        return found if len(found) == len(values) else None
 
     def _count(self, kind: str, count: int, events: tuple[Term, ...]) -> int:
         # after[k] is the event that the count comes right when k of the events before have happened.
@@ -228,35 +271,21 @@ class Diagram:
             raise NotRational(event)
         if prod(len(self.values(name)) for name in names) > MOST_OUTCOMES:
             raise GaveUp(TOO_MANY(most=MOST_OUTCOMES))
-        outcome: dict[Term, Value] = {}
+        return self._decide(event, names, {})
 
-        def lookup(atom: Term) -> Value:
-            if atom not in outcome:
-                raise NotRational(atom)
-            return outcome[atom]
-
-        def decide(depth: int) -> int:
-            if depth == len(names):
-                if OTHER in outcome.values() and not self._names_values(event):
-                    return self._name(event)
-                try:
-                    return int(truth(event, lookup))
-                except ZeroDivisionError:
-                    return self._name(event)
-            seconds_left()
-            branches = []
-            for value in self.values(names[depth]):
-                outcome[names[depth]] = value
-                branches.append(decide(depth + 1))
-            return self._make(self._levels[names[depth]], tuple(branches))
-
-        return decide(0)
-
-    def _names_values(self, event: Term) -> bool:
-        """Whether the event only says that a variable has, or has not, some of its listed values."""
-        match event:
-            case Relation(Variable() as variable, "=" | "!=" | "in", right):
-                members = members_of(right)
-                values = [m.name if isinstance(m, Label) else constant(m) for m in members]
-                return all(value in self.values(variable) for value in values)
-        return False
+    def _decide(self, event: Term, names: Sequence[Term], outcome: dict[Term, Value]) -> int:
+        """What is left of the event once the earlier names have the values in the outcome."""
+        if not names:
+            try:
+                if OTHER not in outcome.values():
+                    return int(truth(event, lambda atom: outcome[atom] if atom in outcome else refuse(atom)))
+            except ZeroDivisionError:
+                pass
+            return self._name(event)
+        seconds_left()
+        name, later = names[0], names[1:]
+        branches = []
+        for value in self.values(name):
+            outcome[name] = value
+            branches.append(self._decide(event, later, outcome))
+        return self._make(self._levels[name], branches, range(1, len(branches) + 1))

@@ -130,6 +130,16 @@ def truth(event: Term, lookup: Lookup = refuse) -> bool:
     return bool(lookup(event))
 
 
+def rational_truth(statement: Term, lookup: Lookup = refuse) -> bool | None:
+    """Whether the statement is defined and holds; None if fractions alone cannot tell. SymPy is not loaded."""
+    try:
+        return truth(statement, lookup)
+    except ZeroDivisionError:
+        return False
+    except NotRational:
+        return None
+
+
 def counts(event: Term) -> tuple[tuple[Term, ...], list[int]] | None:
     """The events that a count is about, and how many of them may happen."""
     count = event.event if isinstance(event, Not) else event

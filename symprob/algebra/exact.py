@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symprob.algebra.approximate import compared
-from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, truth
+from symprob.algebra.evaluate import COMPARISONS, constant, rational_truth
 from symprob.terms.build import number
 from symprob.terms.nodes import And, Call, Constant, Not, Or, Relation, Term, Values
 from symprob.terms.tree import walk
@@ -19,12 +19,8 @@ def is_true(statement: Term) -> bool:
 
 def decided(statement: Term) -> bool | None:
     """Whether the statement is defined and holds, or None if that cannot be told."""
-    try:
-        return truth(statement)
-    except ZeroDivisionError:
-        return False
-    except NotRational:
-        return _decided(statement)
+    holds = rational_truth(statement)
+    return _decided(statement) if holds is None else holds
 
 
 def _decided(statement: Term) -> bool | None:

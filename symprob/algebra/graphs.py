@@ -1,13 +1,36 @@
-"""Directed graphs without cycles, given by each node's parents."""
+"""Connected components, and directed graphs without cycles, given by each node's parents."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from symprob.terms.nodes import Term
 
 Parents = Mapping[Term, Sequence[Term]]
+Item = TypeVar("Item")
+
+
+def components(items: Iterable[Item], names_of: Callable[[Item], Iterable[Hashable]]) -> list[list[Item]]:
+    """The items, in order, in groups that have no name in common."""
+    listed = list(items)
+    leaders = list(range(len(listed)))
+
+    def leader(place: int) -> int:
+        while leaders[place] != place:
+            leaders[place] = leaders[leaders[place]]
+            place = leaders[place]
+        return place
+
+    first_with: dict[Hashable, int] = {}
+    for place, item in enumerate(listed):
+        for name in names_of(item):
+            leaders[leader(place)] = leader(first_with.setdefault(name, place))
+    groups: dict[int, list[Item]] = {}
+    for place, item in enumerate(listed):
+        groups.setdefault(leader(place), []).append(item)
+    return list(groups.values())
 
 
 def ancestors(parents: Parents, nodes: Iterable[Term]) -> dict[Term, None]:
@@ -31,22 +54,11 @@ def separated(
 
     They do just when no two groups meet in the moral graph of the ancestors, without the fixed nodes.
     """
-    leader: dict[Term, Term] = {}
-
-    def find(node: Term) -> Term:
-        while (above := leader.get(node, node)) is not node and above != node:
-            leader[node] = node = leader.get(above, above)
-        return node
-
     named = [node for nodes in (*groups, *ties, fixed) for node in nodes]
     families = [(node, *parents.get(node, ())) for node in ancestors(parents, named)]
-    for clique in (*families, *ties, *groups):
-        roots = [find(node) for node in clique if node not in fixed]
-        for root in roots[1:]:
-            leader[root] = roots[0]
-    free = [[node for node in group if node not in fixed] for group in groups]
-    roots = [find(group[0]) for group in free if group]
-    return len(set(roots)) == len(roots)
+    cliques = [*groups, *ties, *families]
+    joined = components(range(len(cliques)), lambda place: [node for node in cliques[place] if node not in fixed])
+    return all(sum(place < len(groups) for place in places) <= 1 for places in joined)
 
 
 def open_path(parents: Parents, starts: Iterable[Term], ends: Collection[Term], fixed: Collection[Term]) -> list[Term]:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
+from functools import partial
 from typing import Self
 
 from symprob.algebra.evaluate import constant
+from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.terms.build import multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Ratio, Relation, Sum, Term
@@ -21,6 +24,28 @@ def given(fact: Relation) -> Rewrite:
 
 def cited(chain: Chain) -> Rewrite:
     return Rewrite("lemma", (chain.conclusion,), chain.start, chain.end)
+
+
+def turned(chain: Chain) -> Chain:
+    """The same chain, read from its end."""
+    lines = [chain.start, *(step.result for step in chain.steps)]
+    steps = [
+        Step(line, step.rewrites, MIRRORED[step.relation], not step.backwards)
+        for line, step in zip(lines, chain.steps, strict=False)
+    ]
+    return Chain(chain.end, tuple(reversed(steps)), chain.supposing)
+
+
+def substituted(chain: Chain, replacements: Mapping[Term, Term]) -> Chain:
+    """With the replacements made throughout, and without the steps that then change nothing."""
+    put = partial(substitute, replacements=replacements)
+    steps = []
+    for step in chain.steps:
+        each = (Rewrite(r.law, tuple(map(put, r.arguments)), put(r.target), put(r.replacement)) for r in step.rewrites)
+        rewrites = tuple(r for r in each if r.target != r.replacement or step.relation != "=")
+        if rewrites:
+            steps.append(Step(put(step.result), rewrites, step.relation, step.backwards))
+    return Chain(put(chain.start), tuple(steps), tuple(map(put, chain.supposing)))
 
 
 class Writer:
@@ -49,10 +74,10 @@ class Writer:
         return self.step(Step(result, (Rewrite(law, arguments, self.line, result),), relation))
 
     def turned(self) -> Writer:
-        """The same equalities, read from the last line to the first."""
-        writer, lines = Writer(self.line), [self.start, *(step.result for step in self.steps)]
-        for step, line in zip(reversed(self.steps), reversed(lines[:-1]), strict=True):
-            writer.step(Step(line, step.rewrites, backwards=not step.backwards))
+        """The same steps, read from the last line to the first."""
+        writer = Writer(self.line)
+        for step in turned(self.chain()).steps:
+            writer.step(step)
         return writer
 
     def then(self, other: Writer) -> Self:

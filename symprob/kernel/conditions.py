@@ -32,6 +32,14 @@ def possible(event: Term) -> Relation:
     return Relation(Probability(event), ">", ZERO)
 
 
+def possible_event(statement: Term) -> Term | None:
+    """The event, if the statement is `P(event) > 0`."""
+    match statement:
+        case Relation(Probability(event, None), ">", Number(0)):
+            return event
+    return None
+
+
 def is_pointwise(condition: Term) -> bool:
     """Whether it is about the variables' values, as Y != 0 is in E[X / Y], and so must hold with probability 1."""
     found = kinds(condition)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from typing import TypeVar
 
 from symprob.algebra.evaluate import COMPARISONS, OPPOSITE, constant
 from symprob.algebra.identity import nonzero_with
@@ -36,6 +37,7 @@ from symprob.terms.nodes import (
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols, kinds, walk
 
+Found = TypeVar("Found")
 Oracle = Callable[[Term], bool]
 """Whether a statement holds in every model of the facts in which the question is defined."""
 
@@ -44,9 +46,11 @@ class Rejected(Exception):
     """The proof does not hold."""
 
 
-def need(holds: object, otherwise: str) -> None:
-    if not holds:
+def need(found: Found | None, otherwise: str) -> Found:
+    """What was found, unless it is None, false or empty."""
+    if not found:
         raise Rejected(otherwise)
+    return found
 
 
 class Context:

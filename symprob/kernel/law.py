@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TypeVar
 
-from symprob.kernel.context import Rejected
+from symprob.kernel.context import Context, Rejected
 from symprob.terms.nodes import Record, Relation, Term
 from symprob.terms.wording import Phrase
 
@@ -63,6 +63,14 @@ def find_law(name: str) -> Law:
     if name not in _laws:
         raise Rejected(f"there is no law named {name!r}")
     return _laws[name]
+
+
+def instance_of(context: Context, name: str, *arguments: Term) -> Relation | None:
+    """For a search: what the law says of these arguments, or None if it does not apply to them."""
+    try:
+        return find_law(name).instance(context, *arguments)
+    except Rejected:
+        return None
 
 
 def all_laws() -> list[Law]:

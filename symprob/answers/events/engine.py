@@ -15,10 +15,10 @@ from symprob.decide.formulas import spelt
 from symprob.decide.models import Models
 from symprob.decide.statements import has_functions
 from symprob.derivation.events.deriver import SHORT, Chains, Deriver
-from symprob.derivation.events.find import by_any_means, in_terms_of, leads, unnamed
+from symprob.derivation.events.find import by_any_means, in_terms_of, leads
 from symprob.derivation.events.known import Knowledge, quantities
 from symprob.derivation.events.unknowns import with_ties
-from symprob.derivation.writing import Writer
+from symprob.derivation.writing import Writer, substituted
 from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.variables import expanded
 from symprob.kernel.hypotheses import Hypotheses
@@ -236,7 +236,7 @@ class Events(Engine):
         engine = Events(Hypotheses([*naming, *self.hypotheses.facts]))
         verdict = engine._bare(replace(question, in_terms_of=()), explain=False)
         if isinstance(verdict, Value) and verdict.proof:
-            chains = tuple(unnamed(chain, names) for chain in verdict.proof.chains)
+            chains = tuple(substituted(chain, names) for chain in verdict.proof.chains)
             return Value(question=question, proof=Proof(chains), value=chains[-1].end)
         if isinstance(verdict, Undetermined) and engine.is_open(term):
             return Undetermined(question=question, notes=(NOT_ENOUGH(term=term, wanted=wanted),))

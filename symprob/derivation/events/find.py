@@ -6,16 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 
-from msgspec.structs import replace
-
 from symprob.derivation.events.deriver import GLANCE, LONG, SHORT, Chains, Deriver
 from symprob.derivation.events.known import Known, quantities
 from symprob.derivation.events.plan import Plan
 from symprob.derivation.events.search import Equation
 from symprob.derivation.events.unknowns import by_unknowns
-from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import Odds, Probability, Term
-from symprob.terms.tree import substitute
 
 MOST_SAMPLED = 150
 
@@ -61,17 +57,6 @@ def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Map
         if plan := deriver.plan([term], LONG, None, without, first):
             return deriver.written(plan, term)
     return None
-
-
-def unnamed(chain: Chain, names: Mapping[Term, Term]) -> Chain:
-    """With each symbol replaced by the quantity that it stood for, and without the steps that only named it."""
-    put = partial(substitute, replacements=names)
-    steps = []
-    for step in chain.steps:
-        each = (Rewrite(r.law, tuple(map(put, r.arguments)), put(r.target), put(r.replacement)) for r in step.rewrites)
-        if rewrites := tuple(rewrite for rewrite in each if rewrite.target != rewrite.replacement):
-            steps.append(replace(step, result=put(step.result), rewrites=rewrites))
-    return Chain(put(chain.start), tuple(steps))
 
 
 def sampled(deriver: Deriver) -> Iterator[tuple[Probability, object]]:

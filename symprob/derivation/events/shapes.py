@@ -8,6 +8,7 @@ from math import comb
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import constant, counts
+from symprob.algebra.graphs import components
 from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, either, negate, number
 from symprob.terms.nodes import And, Count, Named, Not, Or, Relation, Term, Values
 
@@ -103,13 +104,4 @@ def factored(diagram: Diagram, union: Or) -> Term | None:
 
 def grouped(diagram: Diagram, parts: tuple[Term, ...], join: Callable[..., Term] = both) -> list[Term]:
     """The parts, with those that are about the same names put together."""
-    groups: list[tuple[frozenset[Term], list[Term]]] = []
-    seen: set[Term] = set()
-    for part in parts:
-        names, members = diagram.support(diagram.node(part)), [part]
-        for group in [group for group in groups if group[0] & names] if names & seen else ():
-            groups.remove(group)
-            names, members = names | group[0], group[1] + members
-        seen |= names
-        groups.append((names, members))
-    return [join(*members) for _, members in groups]
+    return [join(*group) for group in components(parts, lambda part: diagram.support(diagram.node(part)))]
