@@ -19,6 +19,7 @@ from symprob.terms.nodes import (
     Probability,
     Product,
     Ratio,
+    Relation,
     Span,
     Sum,
     Symbol,
@@ -117,3 +118,7 @@ def lower(quantity: Term) -> Symbol:
     if isinstance(quantity, Name | Named):
         return Symbol(quantity.name.lower(), getattr(quantity, "index", None))
     return Symbol("t")
+
+
+def in_integers(term: Term) -> Relation:
+    return Relation(term, "in", INTEGERS)

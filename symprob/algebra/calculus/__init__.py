@@ -1,1 +1,5 @@
-"""Integrals, sums, regions and optima. The kernel uses `scope`, `limits`, `working`, `optima` and `equations`."""
+"""Integrals, sums, regions and optima.
+
+`scope`, `limits`, `simplifying`, `integration`, `kernels`, `optima` and `equations` take terms, for the laws.
+The other modules work on SymPy's expressions.
+"""

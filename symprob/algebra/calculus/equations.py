@@ -8,11 +8,12 @@ from functools import lru_cache
 
 import sympy
 
-from symprob.algebra.calculus.forms import factored, is_zero, merged
-from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.forms import is_zero, merged
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.numeric import DIGITS, number
+from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.calculus.regions import slices, solved_cases
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root

@@ -5,18 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from symprob.algebra.calculus.inequalities import (
-    FALSE,
-    TRUE,
-    Case,
-    Constraint,
-    Unsolved,
-    bounds,
-    constraint,
-    put,
-    slope,
-    solved,
-)
+from symprob.algebra.calculus.constraints import FALSE, TRUE, Case, Constraint, Unsolved, bounds, constraint, put, slope
+from symprob.algebra.calculus.inequalities import solved
+from symprob.algebra.graphs import components
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import seconds_left
 
@@ -28,14 +19,8 @@ def feasible(constraints: Iterable[Constraint]) -> bool:
 
 
 def _groups(constraints: Iterable[Constraint]) -> Iterator[frozenset[Constraint]]:
-    groups: list[tuple[set[Expr], set[Constraint]]] = []
-    for each in constraints:
-        symbols, members = set(_symbols(each.value)), {each}
-        for group in [group for group in groups if group[0] & symbols]:
-            groups.remove(group)
-            symbols, members = symbols | group[0], members | group[1]
-        groups.append((symbols, members))
-    return (frozenset(members) for symbols, members in groups if symbols)
+    open_ones = (each for each in constraints if _symbols(each.value))
+    return map(frozenset, components(open_ones, lambda each: _symbols(each.value)))
 
 
 @lru_cache(maxsize=8192)

@@ -2,44 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import sympy
 
 from symprob.algebra.calculus.known import Known
+from symprob.algebra.calculus.polynomials import MOST_DEGREE, MOST_TO_FACTOR, algebraically, factored, multiplied_out
 from symprob.algebra.calculus.series import as_gammas
-from symprob.algebra.calculus.shapes import ZERO, factors, opened
+from symprob.algebra.calculus.shapes import ZERO, powers_of
 from symprob.algebra.symbolic import Expr, Phi, Root
-
-MOST_TO_FACTOR = 400
-"""In operations. Factoring can run away, and a longer formula has no form that fits a page."""
-MOST_DEGREE = 60
-
-
-def algebraically(change: Callable[[Expr], Expr], value: Expr) -> Expr:
-    """Change a value as a rational function, with roots, exponentials and high powers left whole."""
-    hidden: dict[Expr, Expr] = {}
-
-    def hide(part: Expr) -> Expr:
-        if part.is_Atom:
-            return part
-        if part.is_Add or part.is_Mul:
-            return part.func(*map(hide, part.args))
-        base, power = part.as_base_exp()
-        if power.is_Integer and power != 1 and abs(power) <= MOST_DEGREE and base is not sympy.E:
-            return hide(base) ** power
-        if power.is_Rational and power < 0 and base is not sympy.E:
-            return 1 / hide(base**-power)
-        return hidden.setdefault(part, sympy.Dummy())
-
-    covered = hide(value)
-    if sympy.count_ops(covered) > MOST_TO_FACTOR:
-        return value
-    return change(covered).xreplace({dummy: part for part, dummy in hidden.items()})
-
-
-def factored(value: Expr) -> Expr:
-    return value if value.is_Atom else algebraically(sympy.factor, value)
 
 
 def _shortest(value: Expr) -> Expr:
@@ -58,7 +29,7 @@ def merged(value: Expr, known: Known) -> Expr:
     for factor in sympy.Mul.make_args(value):
         base, power = (factor, sympy.S.One) if factor.is_Rational else factor.as_base_exp()
         inner = merged(base, known) ** power
-        for part, times in factors(inner, known) if not power.is_Integer or inner.is_Mul else _plain(inner):
+        for part, times in powers_of(inner, known) if not power.is_Integer or inner.is_Mul else _plain(inner):
             powers[part] = powers.get(part, ZERO) + times
     for base in [base for base in powers if base.is_Add and -base in powers and powers[base].is_Integer]:
         if -base in powers:
@@ -165,7 +136,7 @@ def logarithms(value: Expr, known: Known) -> Expr:
     """With the logarithm of each product of positive factors written as a sum."""
 
     def spread(argument: Expr) -> Expr:
-        parts = list(factors(argument, known))
+        parts = list(powers_of(argument, known))
         if not all(known.nonnegative(base) for base, _ in parts):
             return sympy.log(argument)
         return sympy.Add(*(power * sympy.expand_log(sympy.log(base), force=base.is_Rational) for base, power in parts))
@@ -173,13 +144,13 @@ def logarithms(value: Expr, known: Known) -> Expr:
     return value.replace(sympy.log, spread)
 
 
-def collected(value: Expr, variables: list[Expr], known: Known) -> Expr:
+def in_powers_of(value: Expr, variables: list[Expr], known: Known) -> Expr:
     """A product with each base once, and a polynomial exponent in powers of the variables."""
     value = merged(value, known)
 
     def in_powers(exponent: Expr) -> Expr:
         terms: dict[Expr, Expr] = {}
-        for term in sympy.Add.make_args(opened(exponent, *variables)):
+        for term in sympy.Add.make_args(multiplied_out(exponent, *variables)):
             coefficient, rest = term.as_independent(*variables, as_Add=False)
             terms[rest] = terms.get(rest, ZERO) + coefficient
         return sympy.Add(*(_shortest(total) * rest for rest, total in terms.items() if rest != 1))
@@ -196,7 +167,7 @@ def is_zero(value: Expr, known: Known) -> bool:
 
 
 def _by_powers(value: Expr) -> bool:
-    """With exponents opened, so that p^(k + 1) meets p p^k."""
+    """With exponents multiplied_out, so that p^(k + 1) meets p p^k."""
     if sympy.count_ops(value) > MOST_TO_FACTOR:
         return False
     bases: dict[tuple[Expr, Expr], Expr] = {}

@@ -8,7 +8,7 @@ from itertools import islice
 
 import sympy
 
-from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.numeric import number
 from symprob.algebra.calculus.regions import samples

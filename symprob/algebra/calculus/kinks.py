@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.evaluate import NotRational, constant, truth
-from symprob.terms.build import ONE, ZERO, add, both, either, negate, number
+from symprob.terms.build import ONE, ZERO, add, both, either, in_integers, negate, number
 from symprob.terms.nodes import (
     AllDifferent,
     And,
     Call,
-    Constant,
     Count,
     If,
     Iterated,
@@ -27,16 +26,8 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
+from symprob.terms.relations import COUNTED
 from symprob.terms.tree import children, free_symbols, substitute
-
-INTEGERS = Constant("integers")
-
-
-COUNTED = {"at least": ">=", "at most": "<=", "exactly": "="}
-
-
-def whole(symbol: Term) -> Relation:
-    return Relation(symbol, "in", INTEGERS)
 
 
 def pieces(term: Term, symbols: Collection[Term] | None = None) -> Iterator[tuple[Term, Term]]:
@@ -81,7 +72,7 @@ def plainer(event: Term) -> Term | None:
         case Relation(left, "in", Values(members)):
             return either(*(Relation(left, "=", member) for member in members))
         case Relation(left, "in", Span(low, high)):
-            return And((whole(left), Relation(low, "<=", left), Relation(left, "<=", high)))
+            return And((in_integers(left), Relation(low, "<=", left), Relation(left, "<=", high)))
         case Count(kind, count, events):
             return Relation(add(*(If(each, ONE, ZERO) for each in events)), COUNTED[kind], count)
         case AllDifferent(variables):

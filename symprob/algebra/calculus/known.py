@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import sympy
 
+from symprob.algebra.calculus.constraints import TRUE, Case, Constraint, case, constraint
 from symprob.algebra.calculus.feasibility import feasible
-from symprob.algebra.calculus.inequalities import TRUE, Case, Constraint, case, constraint
 from symprob.algebra.symbolic import Expr
 
 

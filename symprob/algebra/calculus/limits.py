@@ -6,13 +6,24 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, constraint, slope
-from symprob.algebra.calculus.kinks import pieces, whole
+from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, constraint, slope
+from symprob.algebra.calculus.inequalities import is_solved
+from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.regions import hull, overlaid, slices, solved_cases
-from symprob.algebra.calculus.scope import Scope, is_solved
+from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr
-from symprob.terms.build import ZERO, add, both
-from symprob.terms.nodes import Call, Constant, If, Iterated, Negative, Record, Relation, Span, Symbol, Term
+from symprob.terms.build import INFINITY, ZERO, add, both, conjuncts, in_integers
+from symprob.terms.nodes import (
+    Call,
+    If,
+    Iterated,
+    Negative,
+    Record,
+    Relation,
+    Span,
+    Symbol,
+    Term,
+)
 from symprob.terms.tree import free_symbols, substitute
 
 FEW = 50
@@ -122,7 +133,7 @@ def recut(scope: Scope, term: Iterated) -> Term:
     """An integral or a sum as several, whose limits are in order and whose formulas have no kink."""
     assert isinstance(term.domain, Span)
     index, low, high = term.index, term.domain.low, term.domain.high
-    inner = scope.without([index]).assuming(*[whole(index)] * (term.operator == "sum"))
+    inner = scope.without([index]).assuming(*[in_integers(index)] * (term.operator == "sum"))
     parts = []
     for condition, body in pieces(term.body, [index]):
         for first, last in [(low, high), (high, low)][: 1 + (term.operator == "integral")] if body != ZERO else ():
@@ -136,10 +147,10 @@ def recut(scope: Scope, term: Iterated) -> Term:
 def span(scope: Scope, condition: Term, variable: Symbol) -> Span:
     """The ends of the variable's range under a conjunction, as far as they are given outright."""
     x = scope.expression(variable)
-    [way] = scope.without([variable]).assuming(*[whole(variable)] * bool(x.is_integer)).cases(condition)
+    [way] = scope.without([variable]).assuming(*[in_integers(variable)] * bool(x.is_integer)).cases(condition)
     lower, upper, equal, _ = bounds((each for each in way if is_solved(each, x)), x)
     ends = []
-    for name, edges, infinity in (("max", lower, Negative(Constant("oo"))), ("min", upper, Constant("oo"))):
+    for name, edges, infinity in (("max", lower, Negative(INFINITY)), ("min", upper, INFINITY)):
         values = tuple(map(scope.neat, equal[:1] or [edge.value for edge in edges]))
         ends.append(Call(name, values) if values[1:] else values[0] if values else infinity)
     return Span(*ends)
@@ -166,3 +177,14 @@ def few_points(scope: Scope, condition: Term) -> list[dict[Term, Term]]:
     except Unsolved:
         return []
     return points
+
+
+def over_support(scope: Scope, body: Term, support: Term, variable: Symbol) -> Term:
+    """The integral or the sum over the support, given that the support is not empty."""
+    kind = "sum" if in_integers(variable) in scope.assumptions else "integral"
+    fixed = [part for part in conjuncts(support) if variable not in free_symbols(part)]
+    found = cells(scope.assuming(*fixed), support, [variable], ())
+    if len(found) != 1:
+        parts = [(c.conditions, Iterated(kind, body, variable, Span(c.limits[0].low, c.limits[0].high))) for c in found]
+        return piecewise(scope.assuming(*fixed), parts, ())
+    return Iterated(kind, body, variable, Span(found[0].limits[0].low, found[0].limits[0].high))

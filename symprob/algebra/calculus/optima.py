@@ -9,11 +9,12 @@ from typing import NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
+from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, case, constraint
 from symprob.algebra.calculus.equations import monotone_roots
-from symprob.algebra.calculus.forms import factored, forms, is_zero, merged
-from symprob.algebra.calculus.inequalities import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.forms import forms, is_zero, merged
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
+from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.calculus.regions import Slice, overlaid, slices, solved_cases
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root

@@ -8,7 +8,8 @@ from functools import cache
 import sympy
 
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.shapes import factors, opened
+from symprob.algebra.calculus.polynomials import multiplied_out
+from symprob.algebra.calculus.shapes import powers_of
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation
 from symprob.terms.build import ONE, multiply
 from symprob.terms.nodes import Call, Iterated, Name, Negative, Power, Ratio, Run, Span, Symbol, Term
@@ -82,14 +83,14 @@ class Reals(Translation):
         if not data:
             return count * body
         total = sympy.S.Zero
-        for term in sympy.Add.make_args(opened(body, *data)):
+        for term in sympy.Add.make_args(multiplied_out(body, *data)):
             coefficient, rest = term.as_independent(*data, as_Add=False)
             total += coefficient * (count if rest == 1 else self._statistic("sum", rest, whole))
         return total
 
     def _product(self, body: Expr, whole: Iterated, count: Expr) -> Expr:
         total = sympy.S.One
-        for base, power in factors(body, self.known()):
+        for base, power in powers_of(body, self.known()):
             if not self._data(base, whole):
                 total *= base ** self._sum(power, whole, count)
             elif not self._data(power, whole):

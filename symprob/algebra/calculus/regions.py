@@ -9,18 +9,8 @@ from typing import NamedTuple
 
 import sympy
 
-from symprob.algebra.calculus.inequalities import (
-    FALSE,
-    Bound,
-    Case,
-    Constraint,
-    Unsolved,
-    bounds,
-    case,
-    constraint,
-    put,
-    solved,
-)
+from symprob.algebra.calculus.constraints import FALSE, Bound, Case, Constraint, Unsolved, bounds, case, constraint, put
+from symprob.algebra.calculus.inequalities import is_solved, solved
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import seconds_left
@@ -119,12 +109,8 @@ def _limits(chosen: Case, variable: Expr, known: Known, continuous: set[Expr]) -
 
 def _interior(conditions: Sequence[Constraint], continuous: set[Expr]) -> Case:
     """Loosened, where a constraint is plainly not 0 for some value of the whole numbers and parameters."""
-    plain = [c for c in conditions if any(_linear(c, s) for s in c.value.free_symbols & continuous)]
+    plain = [c for c in conditions if any(is_solved(c, s) for s in c.value.free_symbols & continuous)]
     return (*loosened(plain, continuous), *(c for c in conditions if c not in plain))
-
-
-def _linear(each: Constraint, variable: Expr) -> bool:
-    return not _difficult(each, variable) and solved(each, variable) == [(each,)]
 
 
 def _whole_below(bound: Bound) -> Expr:

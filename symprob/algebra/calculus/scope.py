@@ -8,16 +8,17 @@ from functools import lru_cache
 
 import sympy
 
+from symprob.algebra.calculus.constraints import Case, Constraint, Unsolved, bounds, case, constraint
 from symprob.algebra.calculus.forms import forms, is_zero
-from symprob.algebra.calculus.inequalities import Case, Constraint, Unsolved, bounds, case, constraint, solved
-from symprob.algebra.calculus.kinks import INTEGERS, kink, pieces, plainer
+from symprob.algebra.calculus.inequalities import is_solved
+from symprob.algebra.calculus.kinks import kink, pieces, plainer
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.reals import Reals
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
 from symprob.algebra.evaluate import OPPOSITE, constant
 from symprob.algebra.symbolic import Expr, NoSpelling
-from symprob.terms.build import ZERO, both, conjuncts, either
+from symprob.terms.build import INFINITY, INTEGERS, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     And,
@@ -104,7 +105,7 @@ class Scope:
 
     def _compared(self, left: Term, operator: str, right: Term, within: Case) -> Iterator[Case]:
         for side, other in ((left, right), (right, left)):
-            if side in (Constant("oo"), Negative(Constant("oo"))) and side == other:
+            if side in (INFINITY, Negative(INFINITY)) and side == other:
                 yield from [within] * (operator in ("=", "<=", ">="))
                 return
         gap = self.expression(left) - self.expression(right)
@@ -194,13 +195,6 @@ def _evident(gap: Expr, operator: str, known: Known) -> bool:
     if operator == "!=":
         return all(known.positive(part.as_base_exp()[0] ** 2) for part in sympy.Mul.make_args(gap))
     return (known.nonnegative if "=" in operator else known.positive)(-gap if "<" in operator else gap)
-
-
-def is_solved(each: Constraint, symbol: Expr) -> bool:
-    try:
-        return solved(each, symbol) == [(each,)]
-    except Unsolved:
-        return False
 
 
 def symbols_in(*terms: Term) -> list[Symbol]:

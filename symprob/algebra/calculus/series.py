@@ -8,10 +8,10 @@ from typing import NamedTuple
 import sympy
 from sympy import oo
 
-from symprob.algebra.calculus.inequalities import slope
-from symprob.algebra.calculus.integrals import Result, summands
+from symprob.algebra.calculus.constraints import slope
+from symprob.algebra.calculus.integrals import Evaluated, summands
 from symprob.algebra.calculus.known import Known, Needs
-from symprob.algebra.calculus.shapes import ONE, ZERO, Recognised
+from symprob.algebra.calculus.shapes import ONE, ZERO
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import progress
 
@@ -70,7 +70,7 @@ def series(body: Expr, index: Expr) -> Series | None:
     return Series(index, polynomial, core, rate, above, below)
 
 
-def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Result | None:
+def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
     """The range is not empty. None if no formula fits."""
     count = sympy.expand(high - low + 1)
     if count.is_Integer and count <= MOST_ADDED:
@@ -78,9 +78,9 @@ def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: N
         for j in range(count):
             progress("adding", j, int(count))
             terms.append(body.xreplace({index: low + j}))
-        return Result(sympy.Add(*terms), "summation")
+        return Evaluated(sympy.Add(*terms), "summation")
     if body == 0:
-        return Result(ZERO, "summation")
+        return Evaluated(ZERO, "summation")
     if low.is_infinite:
         return None if high is oo else total(body.xreplace({index: -index}), index, -high, oo, known, needs)
     found = series(body, index)
@@ -91,10 +91,10 @@ def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: N
     values = [result.value for result in results if result]
     if len(values) < len(results) or any(value.is_infinite for value in values):
         return None
-    return Result(sympy.Add(*values), "summation")
+    return Evaluated(sympy.Add(*values), "summation")
 
 
-def _by_formula(found: Series, low: Expr, high: Expr, known: Known, needs: Needs) -> Result | None:
+def _by_formula(found: Series, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
     index, polynomial, core, rate, above, below = found
     if not above and not below:
         return _geometric(found, low, high, known, needs)
@@ -112,7 +112,7 @@ def _by_formula(found: Series, low: Expr, high: Expr, known: Known, needs: Needs
     value = _whole_series(found, start, order)
     outside = [*(start + j for j in range(missing[0])), *(end - j for j in range(missing[1]))]
     value -= sum((polynomial * core).xreplace({index: k}) for k in outside)
-    return Result(value, "exponential-series" if order is None else "binomial-series")
+    return Evaluated(value, "exponential-series" if order is None else "binomial-series")
 
 
 def _whole_series(found: Series, start: Expr, order: Expr | None) -> Expr:
@@ -128,41 +128,17 @@ def _whole_series(found: Series, start: Expr, order: Expr | None) -> Expr:
     return core.xreplace({index: start}) * whole * sympy.together(weight)
 
 
-def _geometric(found: Series, low: Expr, high: Expr, known: Known, needs: Needs) -> Result | None:
+def _geometric(found: Series, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
     index, polynomial, core, rate, _, _ = found
     if rate == 1 and high is not oo:
-        return Result(
+        return Evaluated(
             core.xreplace({index: low}) * sympy.summation(polynomial.expand(), (index, low, high)), "summation"
         )
     if high is oo:
         converges = needs.positive(1 - rate, known)
         if converges is False and (sign := known.sign(core * sympy.Poly(polynomial, index).LC())):
-            return Result(sign * oo, "geometric-series")
+            return Evaluated(sign * oo, "geometric-series")
         if not (converges and needs.positive(1 + rate, known)):
             return None
     beyond = ZERO if high is oo else _whole_series(found, high + 1, ONE)
-    return Result(_whole_series(found, low, ONE) - beyond, "geometric-series")
-
-
-def discrete_family(kernel: Expr, index: Expr, low: Expr, high: Expr) -> Recognised | None:
-    """The family whose mass function on this range is a multiple of the kernel. The caller checks its parameters."""
-    found = series(kernel, index)
-    if found is None:
-        return None
-    _, polynomial, _, rate, above, below = found
-    if high is oo and polynomial != 1 and not (above or below) and low.is_Integer and 1 < low <= MOST_TAKEN_OFF:
-        trials = sympy.cancel(polynomial / sympy.ff(index - 1, low - 1).expand(func=True))
-        return None if trials.has(index) else ("NegativeBinomial", [low, 1 - rate])
-    if polynomial != 1:
-        return None
-    if not above and not below:
-        if rate == 1 and high is not oo:
-            return "Uniform", [low, high]
-        return ("Geometric", [1 - rate]) if (low, high) == (1, oo) else None
-    if below != [1 - low]:
-        return None
-    if high is oo:
-        if low == 0 and not above:
-            return "Poisson", [rate]
-        return ("NegativeBinomial", [low, 1 - rate]) if above == [0] else None
-    return ("Binomial", [high, rate / (rate - 1)]) if low == 0 and above == [-high] else None
+    return Evaluated(_whole_series(found, low, ONE) - beyond, "geometric-series")

@@ -1,4 +1,4 @@
-"""The shape of a product as a function of one variable, and the family whose kernel has that shape."""
+"""The shape of a product as a function of one variable."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import sympy
 
-from symprob.algebra.calculus.inequalities import slope
+from symprob.algebra.calculus.constraints import slope
 from symprob.algebra.calculus.known import Known
+from symprob.algebra.calculus.polynomials import multiplied_out
 from symprob.algebra.symbolic import Expr
 
 ZERO, ONE = sympy.S.Zero, sympy.S.One
 
 
-def factors(value: Expr, known: Known) -> Iterator[tuple[Expr, Expr]]:
+def powers_of(value: Expr, known: Known) -> Iterator[tuple[Expr, Expr]]:
     """Bases and exponents, with a power of a product taken apart where the signs allow, and bases made positive."""
     for factor in sympy.Mul.make_args(value):
         base, exponent = factor.as_base_exp()
@@ -81,9 +82,9 @@ def shape(value: Expr, variable: Expr, known: Known) -> Shape:
     constant, value = value.as_independent(variable, as_Add=False)
     powers: dict[Expr, Expr] = {}
     exponent = ZERO
-    for base, power in factors(value, known):
+    for base, power in powers_of(value, known):
         if not base.has(variable):
-            fixed, moving = opened(power, variable).as_independent(variable, as_Add=True)
+            fixed, moving = multiplied_out(power, variable).as_independent(variable, as_Add=True)
             constant *= base**fixed
             exponent += sum(term * sympy.log(base) for term in sympy.Add.make_args(moving))
             continue
@@ -96,68 +97,3 @@ def shape(value: Expr, variable: Expr, known: Known) -> Shape:
                 )
         powers[base] = powers.get(base, ZERO) + power
     return Shape(variable, constant, {base: power for base, power in powers.items() if power != 0}, exponent)
-
-
-def opened(value: Expr, *variables: Expr) -> Expr:
-    """Multiplied out in the variables, with whatever does not hold them left whole."""
-    hidden: dict[Expr, Expr] = {}
-
-    def hide(part: Expr) -> Expr:
-        if part.is_Atom:
-            return part
-        if not part.has(*variables):
-            return hidden.setdefault(part, sympy.Dummy())
-        return part.func(*map(hide, part.args))
-
-    expanded = hide(value).expand(power_exp=False, power_base=False, log=False)
-    return expanded.xreplace({dummy: part for part, dummy in hidden.items()})
-
-
-Recognised = tuple[str, list[Expr]]
-
-
-def continuous_family(kernel: Expr, variable: Expr, low: Expr, high: Expr, known: Known) -> Recognised | None:
-    """The family whose density on this support is a multiple of the kernel. The caller checks its parameters."""
-    found = shape(kernel, variable, known.between(variable, low, high))
-    rate, distance = found.exponent.as_independent(variable, as_Add=False)
-    if isinstance(distance, sympy.Abs) and low.is_infinite and high.is_infinite and not found.powers:
-        steep, inner = slope(distance.args[0], variable), distance.args[0]
-        return ("Laplace", [variable - inner / steep, -1 / (rate * abs(steep))]) if steep in (1, -1) else None
-    terms = found.monomials()
-    if terms is None or any(power.has(variable) for power in found.powers.values()):
-        return None
-    if low.is_finite is not False and high.is_finite is not False and not terms:
-        if not found.powers:
-            return "Uniform", [low, high]
-        powers = found.only(variable, 1 - variable)
-        return ("Beta", [power + 1 for power in powers]) if powers and (low, high) == (0, 1) else None
-    if (
-        low is sympy.S.NegativeInfinity
-        and high is sympy.oo
-        and not found.powers
-        and 2 in terms
-        and set(terms) <= {1, 2}
-    ):
-        variance = -1 / (2 * terms[2])
-        return "Normal", [terms.get(1, ZERO) * variance, variance]
-    powers = found.only(variable)
-    if not powers or high is not sympy.oo:
-        return None
-    if low == 0 and set(terms) == {1}:
-        return ("Gamma", [powers[0] + 1, -terms[1]]) if powers[0] != 0 else ("Exponential", [-terms[1]])
-    if low == 0 and set(terms) == {-1}:
-        return "InverseGamma", [-powers[0] - 1, -terms[-1]]
-    return ("Pareto", [-powers[0] - 1, low]) if not terms and low != 0 and low is not -sympy.oo else None
-
-
-def dirichlet_family(kernel: Expr, variables: list[Expr], known: Known) -> Recognised | None:
-    """For a kernel on the simplex."""
-    parameters = []
-    for variable in variables:
-        found = shape(kernel, variable, known)
-        powers = found.only(variable)
-        if not powers or found.exponent != 0 or powers[0].has(*variables):
-            return None
-        kernel = found.constant
-        parameters.append(powers[0] + 1)
-    return "Dirichlet", parameters

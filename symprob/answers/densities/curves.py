@@ -7,10 +7,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symprob.algebra.approximate import magnitude
-from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.integration import calculated
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.numeric import heights
-from symprob.algebra.calculus.working import worked_out
 from symprob.answers.densities.engine import Densities
 from symprob.answers.densities.standing import Standing
 from symprob.derivation.densities.quantities import Derivation
@@ -19,8 +18,8 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.frames import is_listed
 from symprob.kernel.joint.queries import Improper, density, proper, quantities, raw
-from symprob.kernel.joint.setting import mentioned, opened
-from symprob.terms.build import SURE, ZERO, both
+from symprob.kernel.joint.reading import mentioned, spelt_out
+from symprob.terms.build import SURE, ZERO, both, in_integers
 from symprob.terms.nodes import If, Record, Statistic, Symbol, Term, Variable
 from symprob.terms.tree import free_symbols, walk
 
@@ -57,9 +56,9 @@ def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
         return None
     asked, own = found[0], engine.standing.model
     first = asked.arguments[0] if isinstance(asked, Statistic) else asked.event
-    names = mentioned(opened(first))
+    names = mentioned(spelt_out(first))
     if asked.given:
-        shared = own.ancestors(names) & own.ancestors(mentioned(opened(asked.given)))
+        shared = own.ancestors(names) & own.ancestors(mentioned(spelt_out(asked.given)))
         names = [name for name in names if name in shared] or sorted(shared, key=repr)
     variable = first if isinstance(asked, Statistic) and asked.name in ("density", "distribution", "mle") else None
     variable = variable or next((name for name in names if isinstance(name, Variable)), None)
@@ -73,7 +72,7 @@ def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
     if (
         likelihood
         and not isinstance(variable, Symbol)
-        and variable not in own.ancestors(mentioned(opened(asked.given or SURE)))
+        and variable not in own.ancestors(mentioned(spelt_out(asked.given or SURE)))
     ):
         likelihood = None
     if not (posterior or likelihood):
@@ -83,7 +82,7 @@ def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
     if not posterior:
         ends = span(here.outer, both(*here.scope.assumptions), symbol)
     result = Curves(
-        variable, symbol, asked.given, whole(symbol) in here.outer.assumptions, prior, likelihood, posterior
+        variable, symbol, asked.given, in_integers(symbol) in here.outer.assumptions, prior, likelihood, posterior
     )
     low, high = _range(result, magnitude(ends.low), magnitude(ends.high))
     return Curves(variable, symbol, asked.given, result.discrete, prior, likelihood, posterior, low, high)
@@ -96,7 +95,7 @@ def _curve(book: Derivation, subject: Statistic) -> Term | None:
         here = book.frame(subject)
         if subject.name == "mle":
             formula = here.expansion(proper(here.model, raw(here.setting))).formula
-            formula = worked_out(here.scope, formula, True, here.varying).result
+            formula = calculated(here.scope, formula, True, here.varying).result
         else:
             formula = book.value(subject).end
         curve = formula if here.support == SURE else If(here.support, formula, ZERO)

@@ -12,13 +12,12 @@ from itertools import combinations, islice, product
 from random import Random
 
 from symprob.algebra.approximate import magnitude
-from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
 from symprob.kernel.joint.model import Model
-from symprob.kernel.joint.setting import is_bare, mentioned, opened, pinned
-from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, multiply, negate, number
+from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, in_integers, multiply, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import If, Power, Probability, Run, Statistic, Symbol, Term, Values
 from symprob.terms.statements import Independent
@@ -30,7 +29,7 @@ Point = dict[Term, Term]
 
 def missing_independence(model: Model, quantity: Probability | Statistic) -> Independent | None:
     """The statement to add, if the quantity is shown to depend on how two variables are related."""
-    quantity = opened(model.solved(quantity))  # type: ignore[assignment]
+    quantity = spelt_out(model.solved(quantity))  # type: ignore[assignment]
     names = sorted(model.ancestors(mentioned(quantity)), key=repr)
     factors = list(dict.fromkeys(factor for name in names if (factor := model.factor(name))))
     if any(isinstance(name, Run) for name in names) or any(is_bare(part) for part in conjuncts(quantity.given)):
@@ -124,7 +123,9 @@ def _pools(
     base = next(model.scope.examples(symbols_in(support, quantity), SURE), {})
     pools = {name: model.listed(name) if model.kind(name) == LISTED else [] for name in names}
     symbols: Point = {name: Symbol(f" {i}") for i, name in enumerate(names) if model.kind(name) != LISTED}
-    scope = model.scope.without(base).assuming(*(whole(s) for name, s in symbols.items() if model.kind(name) == WHOLE))
+    scope = model.scope.without(base).assuming(
+        *(in_integers(s) for name, s in symbols.items() if model.kind(name) == WHOLE)
+    )
     listed = {name: pool[0] for name, pool in pools.items() if pool}
     observed = dict(filter(None, map(pinned, conjuncts(quantity.given))))
     event = quantity.event if isinstance(quantity, Probability) else SURE

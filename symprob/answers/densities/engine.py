@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.equations import solutions
-from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.kinks import INTEGERS
 from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import briefly, symbols_in
-from symprob.algebra.calculus.working import Diverges, pending
+from symprob.algebra.calculus.simplifying import Diverges, pending
 from symprob.algebra.symbolic import NoSpelling
 from symprob.answers.densities.dependence import missing_independence
 from symprob.answers.densities.standing import Conflict, Standing
@@ -23,17 +22,17 @@ from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
 from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
+from symprob.kernel.families import density_at, folded
 from symprob.kernel.finite.families import is_continuous
 from symprob.kernel.independence import factorisation
-from symprob.kernel.joint import formulas
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Improper, event_of, quantities, where
-from symprob.kernel.joint.setting import mentioned, opened
+from symprob.kernel.joint.queries import Improper, conditioning_event, quantities, where
+from symprob.kernel.joint.reading import mentioned, spelt_out
 from symprob.kernel.laws.estimates import estimated
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, either
+from symprob.terms.build import IMPOSSIBLE, INTEGERS, ONE, SURE, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -172,7 +171,7 @@ class Densities(Engine):
 
     def _answer(self, question: Asked, standing: Standing) -> Verdict | None:
         needed = defined(self.hypotheses, subject(question))
-        for event in filter(None, map(event_of, needed)):
+        for event in filter(None, map(conditioning_event, needed)):
             if not standing.model.scope.possible(where(standing.model, standing.model.solved(event))):
                 return Undefined(question=question, proof=self._null(event, needed))
         book = self.book(needed)
@@ -181,7 +180,7 @@ class Densities(Engine):
         return self._find(question, book, standing) if isinstance(question, Find) else self._solve(question, book)
 
     def _null(self, event: Term, needed: Sequence[Term]) -> Proof | None:
-        condition = next(each for each in needed if isinstance(each, Relation) and event_of(each) == event)
+        condition = next(each for each in needed if isinstance(each, Relation) and conditioning_event(each) == event)
         with suppress(NotDetermined, GaveUp):
             chain = self.book(()).value(condition.left)
             return self.book(()).proof(chain) if chain.end == ZERO else None
@@ -198,7 +197,7 @@ class Densities(Engine):
         here, value = book.frame(asked if has_quantity(asked) and not _is_table(chain) else ONE), chain.end
         family = value if isinstance(value, Family) else None
         if family:
-            value = formulas.folded(formulas.formula(family, here.arguments)[0])
+            value = folded(density_at(family, here.arguments)[0])
         notes: list[Sentence] = []
         support = None
         if isinstance(asked, Statistic) and asked.name in ("density", "distribution") and here.arguments:
@@ -233,7 +232,7 @@ class Densities(Engine):
         }
         found = [c for c in (*own.assumptions, *standing.restrictions) if free_symbols(c) & (symbols - bound)]
         for condition in book.context.assumed:
-            event = event_of(condition)
+            event = conditioning_event(condition)
             if event is not None:
                 found += [
                     part
@@ -305,7 +304,7 @@ class Densities(Engine):
 
     def _depends_on(self, asked: Probability | Statistic, lacking: Sequence[Term]) -> bool:
         """Whether the quantity is about a variable with no distribution, or changes with its value."""
-        if not set(lacking).isdisjoint(mentioned(opened(asked))):
+        if not set(lacking).isdisjoint(mentioned(spelt_out(asked))):
             return True
         assert isinstance(self.standing, Standing)
         own = self.standing.model
@@ -326,7 +325,9 @@ class Densities(Engine):
         with _limits(), suppress(NotDetermined, Improper, ArithmeticError, Rejected):
             if isinstance(self.standing, Standing) and not is_unspecified(self.standing.model, expression):
                 own, needed = self.standing.model, defined(self.hypotheses, expression)
-                if all(own.scope.possible(where(own, own.solved(e))) for e in filter(None, map(event_of, needed))):
+                if all(
+                    own.scope.possible(where(own, own.solved(e))) for e in filter(None, map(conditioning_event, needed))
+                ):
                     found = self.book(needed).value(expression).end
                     return None if pending(found) else found
         return None
@@ -353,13 +354,13 @@ class Densities(Engine):
                 Relation(index, "<=", span.high),
             )
             return self._follows(statement.statement, (*assumed, *inside))
-        if (event := event_of(statement)) is not None:
+        if (event := conditioning_event(statement)) is not None:
             if (support := where(own, own.solved(event))) == IMPOSSIBLE or not scope.holds(support):
                 return False
             if not free_symbols(both(event, *own.original)) or (
                 isinstance(statement, Relation) and pending(book.value(statement.left).end)
             ):
-                return all(own.factor(name) for name in mentioned(opened(event)))
+                return all(own.factor(name) for name in mentioned(spelt_out(event)))
         closed = not (has_quantity(statement) or random_names(statement) or pending(statement))
         if closed and scope.holds(own.solved(statement)):
             return True

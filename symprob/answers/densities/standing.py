@@ -10,14 +10,14 @@ from symprob.algebra.graphs import separated
 from symprob.derivation.densities.parameters import Settled, settle
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
+from symprob.kernel.families import moments
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import factorisation
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import stated
-from symprob.kernel.joint.formulas import moments
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import Improper, quantities
-from symprob.kernel.joint.setting import mentioned
+from symprob.kernel.joint.reading import mentioned
 from symprob.kernel.joint.validity import Flaw, flaws
 from symprob.kernel.proof import Proof
 from symprob.terms.build import SURE, both, conjuncts, either, negate

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.scope import symbols_in
-from symprob.algebra.calculus.working import pending
+from symprob.algebra.calculus.simplifying import pending
 from symprob.algebra.tidy import summands, tidy
 from symprob.derivation.densities.working import Working
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import proper, raw
 from symprob.kernel.laws.estimates import best, with_nuisance
 from symprob.kernel.proof import Chain
-from symprob.terms.build import ONE, ZERO, add, multiply
+from symprob.terms.build import ONE, ZERO, add, in_integers, multiply
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Family, Iterated, Negative, Power, Ratio, Relation, Statistic, Symbol, Term
 from symprob.terms.tree import free_symbols
@@ -45,7 +44,7 @@ def estimate(book: Derivation, term: Statistic) -> Chain:
     work.apply("mode" if term.name == "map" else "likelihood", variant).apply("mode-formulas", variant).integrate()
     assert isinstance(work.line, Call)
     function, over = work.line.arguments
-    if whole(over) not in here.scope.assumptions and here.scope.holds(Relation(function, ">=", ZERO)):
+    if in_integers(over) not in here.scope.assumptions and here.scope.holds(Relation(function, ">=", ZERO)):
         work.apply("logarithm", work.line)
         _as_loss(work)
     assert isinstance(work.line, Call)
@@ -93,7 +92,7 @@ def optimum(work: Working, call: Call) -> Working:
     except Unsolved:
         raise GaveUp(NO_OPTIMUM(variable=variable)) from None
     lemmas = []
-    for x in (x for x in symbols_in(variable) if whole(x) not in work.here.scope.assumptions):
+    for x in (x for x in symbols_in(variable) if in_integers(x) not in work.here.scope.assumptions):
         slope = Working(work.book, Call("diff", (function, x)))
         lemmas.append(slope.apply("differentiation", slope.start).done())
     return work.apply(f"optimum-{why}", call, *lemmas)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.equations import Solution
+from symprob.algebra.calculus.integration import Worked, calculated
+from symprob.algebra.calculus.kernels import variable_part
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import Worked, pending, variable_part, worked_out
+from symprob.algebra.calculus.simplifying import pending
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.working import Working
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import alone, quantities, symbols_of, total_of
 from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
-from symprob.terms.build import ONE, SURE
-from symprob.terms.nodes import Constant, Iterated, Record, Term
+from symprob.terms.build import INFINITY, ONE, SURE
+from symprob.terms.nodes import Iterated, Record, Term
 from symprob.terms.tree import free_symbols, random_names
 from symprob.terms.wording import Phrase, Sentence
 
@@ -48,7 +50,7 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
     for factor, key in {factor: key for key, factor in base.factors.items()}.items():
         for case in () if factor.proportional or all(piece.family for piece in factor.pieces) else factor.cases:
             found, scope = alone(base, factor, case)
-            total = worked_out(scope, total_of(base, factor, case), True, symbols_of(found.loose))
+            total = calculated(scope, total_of(base, factor, case), True, symbols_of(found.loose))
             needs += total.needs
             if not pending(total.result) and scope.equal(total.result, ONE):
                 continue
@@ -89,7 +91,7 @@ def _unbounded(scope: Scope, total: Term) -> bool:
             return replace(term, body=bare(term.body, (*variables, term.index)))
         return variable_part(term, variables)
 
-    return isinstance(total, Iterated) and worked_out(scope, bare(total, ()), False) == Worked(Constant("oo"))
+    return isinstance(total, Iterated) and calculated(scope, bare(total, ()), False) == Worked(INFINITY)
 
 
 def _varies(total: Term, parents: tuple[Term, ...]) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.derivation.densities.working import Working
 from symprob.kernel.context import Rejected
 from symprob.kernel.joint.factors import CONTINUOUS
-from symprob.kernel.joint.setting import mentioned, opened
+from symprob.kernel.joint.reading import mentioned, spelt_out
 from symprob.kernel.laws.summaries import below, level_of
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
@@ -33,7 +33,7 @@ def quantile(book: Derivation, term: Statistic) -> Chain:
     work = Working(book, term)
     here, quantity = work.here, term.arguments[0]
     try:
-        if all(here.model.kind(name) != CONTINUOUS for name in mentioned(opened(quantity))):
+        if all(here.model.kind(name) != CONTINUOUS for name in mentioned(spelt_out(quantity))):
             return _whole(book, work, term)
         namesakes = (Symbol(name.name) for name in random_names(term) if isinstance(name, Variable))
         symbol = here.model.symbol(quantity, [*symbols_in(term, *here.scope.assumptions), *namesakes])

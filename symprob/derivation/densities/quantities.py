@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from symprob.algebra.calculus.integration import calculated
 from symprob.algebra.calculus.numeric import approximate
-from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.calculus.simplifying import Diverges, pending
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
 from symprob.derivation.densities import optimum, quantiles
 from symprob.derivation.densities.working import Notebook, Working
 from symprob.kernel.context import Rejected
-from symprob.kernel.joint import formulas
-from symprob.kernel.joint.aggregates import linear, run_of
+from symprob.kernel.families import moments, ranges, square
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.frames import Frame, is_function, is_listed
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, density, easiest, proper, quantities, raw, weight
-from symprob.kernel.joint.setting import Setting, mentioned, opened, pinned, setting
+from symprob.kernel.joint.reading import mentioned, pinned, run_of, spelt_out
+from symprob.kernel.joint.setting import Setting, setting
 from symprob.kernel.joint.updating import split, updated
 from symprob.kernel.laws.densities import family_of, stated_family
 from symprob.kernel.laws.estimates import rivals
@@ -32,13 +33,13 @@ from symprob.kernel.laws.summaries import (
     linear_parts,
     mean,
 )
+from symprob.kernel.linearity import linear
 from symprob.kernel.proof import Chain
-from symprob.terms.build import ONE, SURE, number
+from symprob.terms.build import INFINITY, ONE, SURE, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
-    Constant,
     Family,
     Iterated,
     Odds,
@@ -101,7 +102,7 @@ class Derivation(Notebook):
         return work.cite(self.value(each) for each in inner if not is_function(each))
 
     def _is_sum_of_functions(self, term: Statistic) -> bool:
-        return not run_of(opened(term.arguments[0])) and bool(alike_terms(self.frame(ONE).model, term))
+        return not run_of(spelt_out(term.arguments[0])) and bool(alike_terms(self.frame(ONE).model, term))
 
     def _formula(self, term: Term) -> Chain:
         if (stated := next((chain for chain in self.preamble if chain.start == term != ONE), None)) is not None:
@@ -142,7 +143,7 @@ class Derivation(Notebook):
     def _mean(self, work: Working) -> Working:
         subject, here = work.start, work.here
         assert isinstance(subject, Statistic)
-        term = opened(subject.arguments[0])
+        term = spelt_out(subject.arguments[0])
         if _is_a_distance(term) and not subject.given and here.model.kind(mentioned(term)[0]) == CONTINUOUS:
             with suppress(Rejected):
                 return work.apply("by-own-density", self.value(density(subject.arguments))).work_out()
@@ -168,7 +169,7 @@ class Derivation(Notebook):
     def _squared_total(self, subject: Statistic) -> Term | None:
         """The sum of a run whose square is asked about, if its variance is known outright."""
         term = subject.arguments[0]
-        if not (isinstance(term, Power) and term == formulas.square(term.base) and run_of(term.base)):
+        if not (isinstance(term, Power) and term == square(term.base) and run_of(term.base)):
             return None
         return term.base if conditional_moments(self.frame(Statistic("Var", (term.base,), subject.given))) else None
 
@@ -190,7 +191,7 @@ class Derivation(Notebook):
             return True
         if isinstance(subject.arguments[0], Variable) and self._updating(work.here, found):
             named = self._posterior(subject.arguments[0], subject.given)
-            if isinstance(named.end, Family) and formulas.moments(named.end):
+            if isinstance(named.end, Family) and moments(named.end):
                 work.apply("family-moment", named)
                 return True
         return False
@@ -205,7 +206,7 @@ class Derivation(Notebook):
         own = Statistic("E", subject.arguments, subject.given)
         if found and subject.name == "Var" and self._by_family(work, setting(model, own)):
             return self.completed(work)
-        forms = [linear(opened(term)) for term in subject.arguments]
+        forms = [linear(spelt_out(term)) for term in subject.arguments]
         compound = any(list(form.values()) != [ONE] or ONE in form for form in forms)
         if (compound and not (found and found.evidence)) or subject.name == "Cov":
             trial = Working(self, subject).apply("bilinearity")
@@ -284,8 +285,8 @@ class Derivation(Notebook):
 
     def _proper(self, work: Working) -> Chain:
         total = children(work.line)[1]
-        total = worked_out(work.here.scope, total, True, work.here.varying).result
-        if total == Constant("oo"):
+        total = calculated(work.here.scope, total, True, work.here.varying).result
+        if total == INFINITY:
             raise Improper(work.start)
         may_be_improper = any(factor.proportional for factor in work.here.setting.factors)
         if may_be_improper and pending(total) and (free_symbols(total) or approximate(total, 6) is None):
@@ -325,7 +326,7 @@ class Derivation(Notebook):
         family = family_of(here, lemma.end)
         if family is None:
             return None
-        if not all(here.scope.possible(each) for each in formulas.ranges(family) if free_symbols(each) == set()):
+        if not all(here.scope.possible(each) for each in ranges(family) if free_symbols(each) == set()):
             if lemma.conclusion.operator == "∝" and family.name not in ("Binomial", "NegativeBinomial"):
                 raise Improper(shape)
             return None
@@ -349,7 +350,7 @@ def _is_a_distance(term: Term) -> bool:
     """Such as sqrt(X^2 + Y^2), whose mean is far easier from its own density than as a double integral."""
     if not (isinstance(term, Call) and term.name == "sqrt" and len(random_names(term)) == 2):
         return False
-    return set(linear(term.arguments[0])) == set(map(formulas.square, random_names(term)))
+    return set(linear(term.arguments[0])) == set(map(square, random_names(term)))
 
 
 def _is_coin(found: Setting, name: Term) -> bool:

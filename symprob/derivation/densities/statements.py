@@ -5,8 +5,9 @@ from __future__ import annotations
 from itertools import islice
 
 from symprob.algebra.approximate import apart, magnitude
+from symprob.algebra.calculus.kernels import proportional
 from symprob.algebra.calculus.scope import Scope, symbols_in
-from symprob.algebra.calculus.working import pending, proportional, simplified
+from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.evaluate import COMPARISONS, OPPOSITE
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.working import Working

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from symprob.algebra.calculus.working import integrated, pending, simplified
+from symprob.algebra.calculus.integration import integrated
+from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.closed import size
 from symprob.algebra.evaluate import constant
 from symprob.derivation.writing import Writer, cited

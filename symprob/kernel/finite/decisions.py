@@ -97,7 +97,7 @@ def choices(hypotheses: Hypotheses, call: Call) -> dict[Term, Term]:
 
 def optimum(hypotheses: Hypotheses, call: Call, formula: Term) -> Term:
     """Where the formula is least or greatest, within what the facts say of the symbol. Raises NotRational."""
-    from symprob.algebra.calculus.inequalities import Unsolved
+    from symprob.algebra.calculus.constraints import Unsolved
     from symprob.algebra.calculus.optima import maximum
     from symprob.algebra.calculus.scope import scope
 

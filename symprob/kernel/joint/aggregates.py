@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from symprob.algebra.calculus.integration import integrated
 from symprob.algebra.calculus.limits import cells
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import integrated, pending, simplified
-from symprob.algebra.evaluate import constant
+from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.tidy import tidy
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, of_family
-from symprob.kernel.joint.formulas import moments, square, summed
+from symprob.kernel.families import moments, square, summed
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, member_of, of_family
 from symprob.kernel.joint.model import unsupported
+from symprob.kernel.joint.reading import run_of
+from symprob.kernel.linearity import Linear, combined, linear
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
@@ -25,7 +27,6 @@ from symprob.terms.nodes import (
     Product,
     Ratio,
     Relation,
-    Run,
     Span,
     Sum,
     Symbol,
@@ -34,48 +35,6 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, walk
-
-Linear = dict[Term, Term]
-"""The coefficient of each random part. That of ONE is the constant term."""
-
-
-def linear(term: Term) -> Linear:
-    """The term as a linear combination of parts that cannot be taken further apart."""
-
-    def times(form: Linear, scale: Term) -> Linear:
-        return {part: tidy(multiply(scale, coefficient)) for part, coefficient in form.items()}
-
-    if not random_names(term):
-        return {ONE: term}
-    match term:
-        case Negative(inner):
-            return times(linear(inner), Negative(ONE))
-        case Ratio(numerator, denominator) if not random_names(denominator):
-            return times(linear(numerator), Ratio(ONE, denominator))
-        case Product(factors) | Ratio(Product(factors), _) if not all(map(random_names, factors)):
-            moving = multiply(*filter(random_names, factors))
-            scale = multiply(*(factor for factor in factors if not random_names(factor)))
-            return times(linear(Ratio(moving, term.denominator) if isinstance(term, Ratio) else moving), scale)
-        case Sum(terms):
-            total: Linear = {}
-            for part, coefficient in (pair for each in terms for pair in linear(each).items()):
-                total[part] = tidy(add(total[part], coefficient)) if part in total else coefficient
-            return {part: coefficient for part, coefficient in total.items() if constant(coefficient) != 0}
-    return {term: ONE}
-
-
-def combined(form: Linear) -> Term:
-    return tidy(add(*(multiply(coefficient, part) for part, coefficient in form.items())))
-
-
-def run_of(term: Term) -> Run | None:
-    """The run that a sum over a plate, or the least or greatest of a run, is about."""
-    match term:
-        case Iterated("sum", Variable(name, index), bound, Span(low, high)) if index == bound:
-            return Run(Variable(name, low), Variable(name, high))
-        case Call("min" | "max", (Run(Variable(), _) as run,)):
-            return run
-    return None
 
 
 def aggregated(scope: Scope, query: Values, factors: list[Factor]) -> tuple[Values, list[Factor]]:
@@ -177,12 +136,6 @@ def _extreme(scope: Scope, new: Variable, part: Term, leaves: list[Factor]) -> F
     whole = multiply(count, Power(area.result, subtract(count, ONE)), density)
     back: dict[Term, Term] = {x: new, t: new} | {symbol: parent for parent, symbol in names.items()}
     return Factor((new,), (), (Piece(substitute(whole, back), substitute(region, back)),), CONTINUOUS)
-
-
-def member_of(factor: Factor) -> Term:
-    """The variable as the formulas name it."""
-    variable = factor.variables[0]
-    return Variable(variable.first.name, factor.plate[0]) if isinstance(variable, Run) and factor.plate else variable
 
 
 def _forms(term: Term) -> Iterator[Linear]:

@@ -9,24 +9,38 @@ from math import prod
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.inequalities import Unsolved
-from symprob.algebra.calculus.kinks import pieces, whole
+from symprob.algebra.calculus.constraints import Unsolved
+from symprob.algebra.calculus.integration import calculated
+from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.limits import Cell, cells, inverses, orders, piecewise, support
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.calculus.simplifying import Diverges, pending
 from symprob.algebra.evaluate import constant
-from symprob.kernel.joint.aggregates import member_of
+from symprob.kernel.families import folded, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, uncovered
-from symprob.kernel.joint.formulas import folded, ranges
-from symprob.kernel.joint.model import Model, unsupported
-from symprob.kernel.joint.setting import Setting, is_atom, is_continuous, pinned, remembered, steps
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, member_of, uncovered
+from symprob.kernel.joint.model import Model, per_model, unsupported
+from symprob.kernel.joint.reading import is_atom, pinned, steps
+from symprob.kernel.joint.setting import Setting, is_continuous
 from symprob.kernel.joint.tails import converges
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, conjuncts, lower, multiply, negate, probability
+from symprob.terms.build import (
+    IMPOSSIBLE,
+    INFINITY,
+    ONE,
+    SURE,
+    ZERO,
+    add,
+    both,
+    conjuncts,
+    in_integers,
+    lower,
+    multiply,
+    negate,
+    probability,
+)
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
-    Constant,
     Event,
     Iterated,
     Name,
@@ -83,7 +97,7 @@ class Part(Record, frozen=True):
     variables: tuple[Symbol, ...]
 
 
-@remembered
+@per_model
 def expansion(model: Model, found: Setting, scope: Scope, variant: int, on_support: bool) -> Expansion:
     """Each part is integrated in the order with fewest cells or, as `variant` 1, in the one that can be finished."""
     builder = _Builder(model, found, scope)
@@ -113,9 +127,9 @@ class _Builder:
             self.symbols[variable] = model.symbol(self._meaning(variable), [*taken, *self.symbols.values()])
         integers = [s for v, s in self.symbols.items() if found.kind(model, v) == WHOLE]
         integers += self._count_steps(taken)
-        self.scope = scope.without(self.symbols.values()).assuming(*map(whole, integers))
+        self.scope = scope.without(self.symbols.values()).assuming(*map(in_integers, integers))
         self.continuous = [symbol for symbol in self.symbols.values() if symbol not in integers]
-        self.loose = [symbol for symbol in self.loose if whole(symbol) not in scope.assumptions]
+        self.loose = [symbol for symbol in self.loose if in_integers(symbol) not in scope.assumptions]
 
     def _count_steps(self, taken: Sequence[Term]) -> list[Symbol]:
         """Each floor(u) becomes a whole number j to be summed over, outermost, with j <= u < j + 1."""
@@ -135,7 +149,7 @@ class _Builder:
         if pair and isinstance(pair[0], Variable | Event | Run) and pair[0] not in self.at:
             self.at[pair[0]] = pair[1]
             if self.found.kind(self.model, pair[0]) == WHOLE and not isinstance(pair[0], Run):
-                self.events.append(whole(pair[1]) if constant(pair[1]) is not None else SURE)
+                self.events.append(in_integers(pair[1]) if constant(pair[1]) is not None else SURE)
         elif isinstance(part, Relation) and part.operator == "=" and is_atom(part.left, part.right):
             self.events.append(part)
         elif pair and is_continuous(self.model, self.found, pair[0]):
@@ -204,7 +218,7 @@ class _Builder:
         with suppress(Diverges):
             terms = [_nested(part, cell, 2, self.scope) for cell in cut]
             left = [
-                worked_out(scope, term, False, tuple(self.loose)).result
+                calculated(scope, term, False, tuple(self.loose)).result
                 for scope, term in zip(scopes, terms, strict=True)
             ]
             return sum(isinstance(each, Iterated) and pending(each) for term in left for each in walk(term))
@@ -224,8 +238,8 @@ class _Builder:
             return False
         with suppress(Diverges, Unsolved):
             terms = [_nested(part, cell, 2, self.scope) for cell in self._cut(part, 0, self.loose)[1]]
-            values = [worked_out(self.scope, term, False, tuple(self.loose)) for term in terms]
-            return not any(v.needs or pending(v.result) or Constant("oo") in walk(v.result) for v in values)
+            values = [calculated(self.scope, term, False, tuple(self.loose)) for term in terms]
+            return not any(v.needs or pending(v.result) or INFINITY in walk(v.result) for v in values)
         return False
 
     def _parts(self) -> Iterator[Part]:
@@ -373,7 +387,7 @@ class _Builder:
                 put: dict[Term, Term] = {symbol: root}
                 integrand, names, formulas = children(part.terms)
                 variable = self._meaning(next(v for v, s in self.symbols.items() if s == symbol))
-                names = substitute(_spelt_out(names, variable, symbol), put)
+                names = substitute(_with_value(names, variable, symbol), put)
                 formulas = Values(tuple(map(_refolded, children(substitute(formulas, put)))))
                 extra = (scale,) * (scale != ONE)
                 terms = Values(
@@ -403,7 +417,7 @@ def _refolded(formula: Term) -> Term:
     return formula if isinstance(formula, Iterated) else folded(formula)
 
 
-def _spelt_out(names: Term, variable: Term, symbol: Symbol) -> Term:
+def _with_value(names: Term, variable: Term, symbol: Symbol) -> Term:
     """With a bare variable as `X = x`, so that something can be put in for x."""
     explicit = Relation(variable, "=", symbol)
     return substitute(names, {variable: explicit} | {part: part for part in walk(names) if isinstance(part, Relation)})
@@ -413,7 +427,7 @@ def _nested(part: Part, cell: Cell, side: int, scope: Scope) -> Term:
     integrand = part.terms.members[0]
     body = multiply(*(each for each in (integrand, *children(part.terms.members[side])) if each != ONE))
     for limit in reversed(cell.limits):
-        if whole(limit.variable) not in scope.assumptions:
+        if in_integers(limit.variable) not in scope.assumptions:
             body = Iterated("integral", body, limit.variable, Span(limit.low, limit.high))
         elif limit.low == limit.high:
             body = substitute(body, {limit.variable: limit.low})

@@ -8,10 +8,10 @@ from math import prod
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
+from symprob.kernel.families import density_at
 from symprob.kernel.finite.families import is_continuous, masses
 from symprob.kernel.finite.variables import assignments, happening, has_value, parents_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.joint.formulas import formula
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, negate, subtract
 from symprob.terms.nodes import (
     Draws,
@@ -86,7 +86,7 @@ class Factor(Record, frozen=True):
 
 
 def of_family(variables: tuple[Term, ...], family: Family, given: Term | None = None) -> Factor:
-    piece = Piece(*formula(family, variables), given, family)
+    piece = Piece(*density_at(family, variables), given, family)
     return Factor(
         variables, tuple(random_names(family, given)), (piece,), CONTINUOUS if is_continuous(family) else WHOLE
     )
@@ -205,3 +205,9 @@ def uncovered(factor: Factor) -> Term | None:
     """The cases of the parents in which the facts give no formula, if the lines have conditions at all."""
     cases = [case for case in factor.cases if case]
     return Not(either(*cases)) if cases else None
+
+
+def member_of(factor: Factor) -> Term:
+    """The variable as the formulas name it."""
+    variable = factor.variables[0]
+    return Variable(variable.first.name, factor.plate[0]) if isinstance(variable, Run) and factor.plate else variable

@@ -2,30 +2,19 @@
 
 from __future__ import annotations
 
-from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context
-from symprob.kernel.joint.aggregates import linear
+from symprob.kernel.families import square
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
-from symprob.kernel.joint.formulas import square
-from symprob.kernel.joint.model import Model, model, unsupported
-from symprob.kernel.joint.queries import density, event_of, quantities, symbols_of, where
-from symprob.kernel.joint.setting import (
-    Setting,
-    is_bare,
-    is_continuous,
-    mentioned,
-    opened,
-    pinned,
-    remembered,
-    setting,
-    whole_symbols,
-    without_steps,
-)
-from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, lower
+from symprob.kernel.joint.model import Model, model, per_model, unsupported
+from symprob.kernel.joint.queries import conditioning_event, density, quantities, symbols_of, where
+from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out, whole_symbols, without_steps
+from symprob.kernel.joint.setting import Setting, is_continuous, setting
+from symprob.kernel.linearity import linear
+from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, in_integers, lower
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -45,11 +34,11 @@ from symprob.terms.tree import children, map_children, random_names, substitute,
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
 
-@remembered
+@per_model
 def assumed_scope(model: Model, assumed: tuple[Term, ...]) -> Scope:
     scope = model.scope
     for condition in map(model.solved, assumed):
-        if (event := event_of(condition)) is not None:
+        if (event := conditioning_event(condition)) is not None:
             scope = scope.assuming(*whole_symbols(model, event), *conjuncts(where(model, event)))
         elif not has_quantity(condition) and not random_names(condition):
             scope = scope.assuming(condition)
@@ -91,7 +80,7 @@ class Frame:
             found = setting(model, self.quantity)
             self.arguments = symbols_of(found.arguments)
             pairs = [pair for pair in map(pinned, found.points) if pair and pair[1] in self.arguments]
-            counts = [whole(value) for part, value in pairs if _is_whole(model, found, part)]
+            counts = [in_integers(value) for part, value in pairs if _is_whole(model, found, part)]
             self.outer = self.outer.without(self.arguments).assuming(*counts)
 
     def _likelihood(self, subject: Statistic) -> None:
@@ -102,7 +91,7 @@ class Frame:
             p for p in parts if (pair := pinned(p)) and isinstance(pair[0], Variable) and not model.factor(pair[0])
         ]
         data = [part for part in parts if part not in settled]
-        above = model.ancestors(mentioned(*map(opened, data))) - {*random, *mentioned(*settled)}
+        above = model.ancestors(mentioned(*map(spelt_out, data))) - {*random, *mentioned(*settled)}
         others = sorted((name for name in above if not model.factor(name)), key=repr)
         self.quantity = density(data, *random, *others, *settled)
         self.arguments = (*(n if isinstance(n, Symbol) else model.symbol(n) for n in (*subject.arguments, *others)),)
@@ -167,7 +156,7 @@ class Frame:
 
 def is_listed(model: Model, quantity: Statistic) -> bool:
     """Whether it is about the values of variables that have a table, and not a formula."""
-    names = mentioned(opened(Values(quantity.arguments)))
+    names = mentioned(spelt_out(Values(quantity.arguments)))
     return bool(names) and quantity.name != "density" and all(model.kind(name) == LISTED for name in names)
 
 
@@ -232,7 +221,7 @@ def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
     return True
 
 
-frame_of = remembered(Frame)
+frame_of = per_model(Frame)
 
 
 def frame(context: Context) -> Frame:

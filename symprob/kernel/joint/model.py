@@ -3,25 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property, lru_cache, wraps
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.kinks import INTEGERS
 from symprob.algebra.calculus.reals import over_data
 from symprob.algebra.calculus.scope import Scope, scope
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.graphs import ancestors
+from symprob.kernel.families import ranges
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor, Piece, has_quantity, stated, tabulated
-from symprob.kernel.joint.formulas import ranges
-from symprob.terms.build import IMPOSSIBLE, SURE, both, lower, number, value_term
+from symprob.kernel.joint.factors import (
+    CONTINUOUS,
+    LISTED,
+    WHOLE,
+    Factor,
+    Piece,
+    has_quantity,
+    stated,
+    tabulated,
+)
+from symprob.terms.build import (
+    IMPOSSIBLE,
+    INTEGERS,
+    SURE,
+    both,
+    lower,
+    number,
+    value_term,
+)
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Event, Label, Name, Not, Or, Relation, Run, Span, Symbol, Term, Variable
+from symprob.terms.nodes import (
+    And,
+    Event,
+    Label,
+    Name,
+    Not,
+    Or,
+    Relation,
+    Run,
+    Span,
+    Symbol,
+    Term,
+    Variable,
+)
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, ForEach, Independent, Joint, Let, Network
-from symprob.terms.tree import free_symbols, instantiate, random_names, substitute, walk
+from symprob.terms.tree import (
+    free_symbols,
+    instantiate,
+    random_names,
+    substitute,
+    walk,
+)
 from symprob.terms.wording import Phrase
 
 UNSUPPORTED = Phrase(
@@ -254,3 +289,19 @@ def _fixes_parameter(lemma: Term) -> bool:
     if not isinstance(lemma, Relation) or lemma.operator != "=" or not isinstance(lemma.left, Symbol):
         return False
     return not (has_quantity(lemma.right) or random_names(lemma.right) or over_data(lemma.right))
+
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def per_model(function: Function) -> Function:
+    """For a function of a model and terms: the model keeps its results, so that a replay costs little."""
+
+    @wraps(function)
+    def recall(model: Model, *arguments: Any) -> Any:
+        key = (function, *arguments)
+        if key not in model.memory:
+            model.memory[key] = function(model, *arguments)
+        return model.memory[key]
+
+    return cast(Function, recall)

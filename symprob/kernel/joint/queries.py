@@ -7,29 +7,18 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.integration import calculated
 from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import Diverges, pending, worked_out
+from symprob.algebra.calculus.simplifying import Diverges, pending
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, renamed
-from symprob.kernel.joint.model import Model, unsupported
-from symprob.kernel.joint.setting import (
-    Setting,
-    is_atom,
-    is_bare,
-    mentioned,
-    opened,
-    pinned,
-    remembered,
-    setting,
-    whole_symbols,
-    without_steps,
-)
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, both, conjuncts, lower, probability
+from symprob.kernel.joint.model import Model, per_model, unsupported
+from symprob.kernel.joint.reading import is_atom, is_bare, mentioned, pinned, spelt_out, whole_symbols, without_steps
+from symprob.kernel.joint.setting import Setting, setting
+from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, SURE, ZERO, both, conjuncts, in_integers, lower, probability
 from symprob.terms.nodes import (
-    Constant,
     Probability,
     Ratio,
     Relation,
@@ -59,7 +48,7 @@ def quantities(term: Term) -> list[Probability | Statistic]:
 
 def weight(model: Model, found: Setting) -> Term:
     """The probability or the density of the evidence."""
-    pairs = filter(None, (pinned(opened(part)) for part in found.evidence))
+    pairs = filter(None, (pinned(spelt_out(part)) for part in found.evidence))
     measured = (without_steps(quantity) for quantity, value in pairs if not is_atom(quantity, value))
     point = any(model.kind(name) == CONTINUOUS for name in mentioned(*measured))
     if point or any(map(is_bare, found.evidence)):
@@ -78,13 +67,13 @@ def proper(model: Model, found: Setting) -> Setting:
     return replace(found, factors=tuple(_normalised(model, f) if f.proportional else f for f in found.factors))
 
 
-@remembered
+@per_model
 def _normalised(model: Model, factor: Factor) -> Factor:
     pieces: list[Piece] = []
     for case in factor.cases:
         found, scope = alone(model, factor, case)
-        total = worked_out(scope, total_of(model, factor, case), True, symbols_of(found.loose))
-        if Constant("oo") == total.result:
+        total = calculated(scope, total_of(model, factor, case), True, symbols_of(found.loose))
+        if total.result == INFINITY:
             raise Improper(factor.variables[0])
         unsure = pending(total.result) and (free_symbols(total.result) or approximate(total.result, 6) is None)
         if total.needs or factor.plate or unsure:
@@ -94,7 +83,7 @@ def _normalised(model: Model, factor: Factor) -> Factor:
     return replace(factor, pieces=tuple(pieces), proportional=False)
 
 
-@remembered
+@per_model
 def alone(model: Model, factor: Factor, case: Term | None) -> tuple[Setting, Scope]:
     """The total of one case of a factor, as it is written, with what is known of its parents' values."""
     if factor.plate:
@@ -120,7 +109,7 @@ def easiest(expand: Callable[[int], Expansion], scope: Scope, varying: tuple[Sym
     """The variant with fewest cells, unless our own formulas cannot finish that one."""
     plain = expand(0)
     with suppress(Diverges):
-        if plain.orders > 1 and pending(worked_out(scope, plain.formula, False, varying).result):
+        if plain.orders > 1 and pending(calculated(scope, plain.formula, False, varying).result):
             return 1, expand(1).formula
     return 0, plain.formula
 
@@ -129,16 +118,16 @@ def symbols_of(values: Sequence[Term]) -> tuple[Symbol, ...]:
     return tuple(value for value in values if isinstance(value, Symbol))
 
 
-@remembered
+@per_model
 def where(model: Model, given: Term) -> Term:
     """A condition on symbols that holds wherever the event has positive probability or density."""
     parts = conjuncts(given)
-    values = {part: (part, model.symbol(part)) if is_bare(part) else pinned(opened(part)) for part in parts}
+    values = {part: (part, model.symbol(part)) if is_bare(part) else pinned(spelt_out(part)) for part in parts}
     free = [p for p, pair in values.items() if pair and isinstance(pair[0], Variable) and not model.factor(pair[0])]
     known: list[Term] = []
     for variable, value in filter(None, values.values()):
         if isinstance(variable, Variable) and model.kind(variable) != CONTINUOUS and isinstance(value, Symbol):
-            known += [whole(value)] * (model.kind(variable) != LISTED)
+            known += [in_integers(value)] * (model.kind(variable) != LISTED)
         if isinstance(variable, Variable) and not model.factor(variable):
             known += [substitute(limit, {variable: value}) for limit in model.limits(variable)]
     rest = [part for part in parts if part not in free]
@@ -156,7 +145,7 @@ def where(model: Model, given: Term) -> Term:
     return IMPOSSIBLE if result.support == IMPOSSIBLE else both(*known, *result.data, result.support)
 
 
-def event_of(condition: Term) -> Term | None:
+def conditioning_event(condition: Term) -> Term | None:
     """The event that a condition says is possible."""
     match condition:
         case Relation(Probability(event, None), ">", zero) if zero == ZERO:

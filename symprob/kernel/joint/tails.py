@@ -8,7 +8,8 @@ from symprob.algebra.calculus.limits import Cell
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.factors import LISTED, Factor
 from symprob.kernel.joint.setting import Setting
-from symprob.terms.nodes import Call, Constant, If, Negative, Power, Product, Ratio, Span, Sum, Term, Variable
+from symprob.terms.build import INFINITY
+from symprob.terms.nodes import Call, If, Negative, Power, Product, Ratio, Span, Sum, Term, Variable
 from symprob.terms.tree import children, random_names, walk
 
 BOUNDED = ("Bernoulli", "Beta", "Dirichlet")
@@ -48,5 +49,5 @@ def is_light(factor: Factor) -> bool:
 
 def converges(found: Setting, cells: Sequence[Cell]) -> bool:
     limits = [limit for cell in cells for limit in cell.limits]
-    unbounded = {limit.variable for limit in limits if Constant("oo") in (*walk(limit.low), *walk(limit.high))}
+    unbounded = {limit.variable for limit in limits if INFINITY in (*walk(limit.low), *walk(limit.high))}
     return is_tame(found.integrand) and (not unbounded or all(map(is_light, found.factors)))

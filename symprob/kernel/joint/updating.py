@@ -8,12 +8,8 @@ from msgspec.structs import replace
 
 from symprob.kernel.joint.factors import Factor, Piece, of_family
 from symprob.kernel.joint.frames import Frame, frame_of
-from symprob.kernel.joint.setting import (
-    Setting,
-    components,
-    mentioned,
-    pinned,
-)
+from symprob.kernel.joint.reading import mentioned, pinned
+from symprob.kernel.joint.setting import Setting, components
 from symprob.terms.nodes import (
     Family,
     Probability,

@@ -8,17 +8,17 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.kinks import INTEGERS
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
+from symprob.kernel.families import ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece
-from symprob.kernel.joint.formulas import ranges
-from symprob.kernel.joint.model import Model, unsupported
+from symprob.kernel.joint.model import Model, per_model, unsupported
 from symprob.kernel.joint.queries import alone
-from symprob.kernel.joint.setting import Setting, mentioned, remembered, setting
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, ZERO, add, both, either, negate, probability
+from symprob.kernel.joint.reading import mentioned
+from symprob.kernel.joint.setting import Setting, setting
+from symprob.terms.build import IMPOSSIBLE, INTEGERS, ONE, SURE, ZERO, add, both, either, negate, probability
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import If, Iterated, Record, Relation, Term
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
@@ -50,7 +50,7 @@ class Flaw(Record, frozen=True):
     certain: bool = True
 
 
-@remembered
+@per_model
 def flaws(model: Model) -> list[Flaw]:
     """A flaw that is not `certain` is a formula whose sign could not be settled."""
     found: list[Flaw] = []

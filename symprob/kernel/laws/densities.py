@@ -5,22 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from symprob.algebra.calculus import working
-from symprob.algebra.calculus.kinks import whole
+from symprob.algebra.calculus.integration import integrated
+from symprob.algebra.calculus.kernels import collected, proportional, recognised, variable_part
+from symprob.algebra.calculus.limits import over_support
 from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import Scope, symbols_in
+from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint import formulas
+from symprob.kernel.families import density_at, folded, marginal, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.queries import proper, quantities, raw, weight
-from symprob.kernel.joint.setting import Setting, is_bare, pinned
+from symprob.kernel.joint.reading import is_bare, pinned
+from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
-from symprob.terms.build import SURE, ZERO, both, conjuncts
+from symprob.terms.build import SURE, ZERO, both, conjuncts, in_integers
 from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Run, Statistic, Term, Values
 from symprob.terms.tree import children, substitute, walk
 from symprob.terms.wording import Phrase
@@ -94,14 +97,14 @@ def constants(context: Context, term: Term) -> Relation:
     here = frame(context)
     statistic(here, "density")
     need(here.arguments and not has_quantity(term), "that is not a formula for a density")
-    return Relation(term, "∝", working.variable_part(term, here.arguments))
+    return Relation(term, "∝", variable_part(term, here.arguments))
 
 
 @law("collecting", Phrase("collecting terms", "приводим подобные", "整理"))
 def collecting(context: Context, term: Term) -> Relation:
     here = frame(context)
     constants(context, term)
-    return Relation(term, "∝", working.collected(here.scope, term, here.arguments))
+    return Relation(term, "∝", collected(here.scope, term, here.arguments))
 
 
 def _kernel_of(context: Context, here: Frame, lemma: Relation) -> Term:
@@ -123,13 +126,13 @@ def family_of(here: Frame, kernel: Term) -> Family | None:
     ends = None if on_simplex else here.span
     if ends:
         x = here.arguments[0]
-        sign = "<=" if whole(x) in here.outer.assumptions else "<"
+        sign = "<=" if in_integers(x) in here.outer.assumptions else "<"
         rest = [part for part in conjuncts(here.support) if x not in symbols_in(part)]
         if not here.outer.assuming(*rest, Relation(ends.low, sign, x), Relation(x, sign, ends.high)).holds(
             both(*(p for p in conjuncts(here.support) if p not in rest))
         ):
             return None
-    return working.recognised(here.scope, kernel, here.arguments, ends)
+    return recognised(here.scope, kernel, here.arguments, ends)
 
 
 @law("kernel", Phrase("recognising the kernel", "по виду плотности", "识别分布的核"))
@@ -139,7 +142,7 @@ def kernel(context: Context, lemma: Relation) -> Relation:
     family = family_of(here, _kernel_of(context, here, lemma))
     need(family, "that is the kernel of no family")
     assert family
-    context.require(*(each for each in formulas.ranges(family) if not here.scope.holds(each)))
+    context.require(*(each for each in ranges(family) if not here.scope.holds(each)))
     return Relation(statistic(here, "distribution"), "~", family)
 
 
@@ -148,7 +151,7 @@ def normalising(context: Context, lemma: Relation) -> Relation:
     here = frame(context)
     shape = _kernel_of(context, here, lemma)
     need(len(here.arguments) == 1, "that is a density of several variables")
-    total = working.over_support(here.outer, shape, here.expansion(here.setting).support, here.arguments[0])
+    total = over_support(here.outer, shape, here.expansion(here.setting).support, here.arguments[0])
     return Relation(statistic(here, "density"), "=", Ratio(shape, total))
 
 
@@ -159,7 +162,7 @@ def family_density(context: Context, lemma: Relation) -> Relation:
     known(context, lemma)
     need(lemma.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
     assert isinstance(lemma.right, Family)
-    return Relation(subject, "=", formulas.folded(formulas.formula(lemma.right, here.arguments)[0]))
+    return Relation(subject, "=", folded(density_at(lemma.right, here.arguments)[0]))
 
 
 @law("as-density", Phrase("by its density", "через плотность", "由密度给出"))
@@ -180,10 +183,8 @@ def stated_family(found: Setting) -> Family | None:
         return None
     family = substitute(families[0], found.fixed)
     assert isinstance(family, Family)
-    family = (
-        family if variables == factor.variables else formulas.marginal(family, factor.variables.index(variables[0]))
-    )
-    return Family(family.name, tuple(map(formulas.folded, family.parameters)))
+    family = family if variables == factor.variables else marginal(family, factor.variables.index(variables[0]))
+    return Family(family.name, tuple(map(folded, family.parameters)))
 
 
 @law("stated-family", Phrase("given", "по условию", "已知"))
@@ -215,7 +216,7 @@ def integration(context: Context, term: Term) -> Relation:
 
 def _integrated(context: Context, term: Term, general: bool) -> Relation:
     here = frame(context)
-    step = working.integrated(here.scope, term, general, here.varying)
+    step = integrated(here.scope, term, general, here.varying)
     context.require(*step.needs)
     return Relation(term, "=", step.result)
 
@@ -234,7 +235,7 @@ def simplifying(context: Context, left: Term, right: Term) -> Relation:
     """Algebra under what is known of the symbols. A variable outside a probability is read as its value."""
     here = frame(context)
     scope, a, b = here.scope, here.plain(left), here.plain(right)
-    need(a == b or b == working.simplified(scope, a) or scope.equal(a, b), "the two sides differ")
+    need(a == b or b == simplified(scope, a) or scope.equal(a, b), "the two sides differ")
     return Relation(left, "=", right)
 
 
@@ -249,7 +250,7 @@ def as_variable(context: Context, term: Term) -> Relation:
 
 def by_decimals(claim: Relation) -> bool | None:
     """Whether a comparison of numbers with no closed form holds, if they are far enough apart to tell."""
-    if not working.pending(claim) or symbols_in(claim) or has_quantity(claim) or claim.operator not in COMPARISONS:
+    if not pending(claim) or symbols_in(claim) or has_quantity(claim) or claim.operator not in COMPARISONS:
         return None
     a, b = approximate(claim.left), approximate(claim.right)
     if a is None or b is None or abs(a - b) * 10**8 <= max(abs(a), abs(b)) or max(abs(a), abs(b)) * 10**8 < 1:
@@ -279,7 +280,7 @@ def in_proportion(context: Context, claim: Relation, variables: Values) -> Relat
     """In the arguments of the subject, if it has any."""
     here = frame(context)
     varying = here.arguments or variables.members
-    need(varying and working.proportional(here.scope, claim.left, claim.right, varying), "the ratio is not constant")
+    need(varying and proportional(here.scope, claim.left, claim.right, varying), "the ratio is not constant")
     return Relation(claim.left, "∝", claim.right)
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symprob.algebra.calculus import optima, working
-from symprob.algebra.calculus.inequalities import Unsolved
+from symprob.algebra.calculus.constraints import Unsolved
+from symprob.algebra.calculus.optima import Optimum, maximum
 from symprob.algebra.calculus.scope import Scope, symbols_in
+from symprob.algebra.calculus.simplifying import derivative, pending, simplified
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import density, symbols_of
-from symprob.kernel.joint.setting import is_bare
+from symprob.kernel.joint.reading import is_bare
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, probability, subtract
@@ -130,12 +131,12 @@ def loss(context: Context, call: Call, cost: Term, scale: Term) -> Relation:
 def differentiation(context: Context, term: Call) -> Relation:
     function, variable = term.arguments
     assert isinstance(variable, Symbol)
-    need(term.name == "diff" and not has_quantity(term) and not working.pending(term), "that is no derivative")
+    need(term.name == "diff" and not has_quantity(term) and not pending(term), "that is no derivative")
     context.varying.update(free_symbols(term))
-    return Relation(term, "=", working.derivative(frame(context).scope, function, variable))
+    return Relation(term, "=", derivative(frame(context).scope, function, variable))
 
 
-def best(here: Frame, call: Call) -> optima.Optimum:
+def best(here: Frame, call: Call) -> Optimum:
     function, variables = _problem(here, call)
     asked = symbols_in(call.arguments[1])
     each = [_best_of(here, function, x, [other for other in variables if other != x]) for x in asked]
@@ -144,23 +145,23 @@ def best(here: Frame, call: Call) -> optima.Optimum:
     if any(isinstance(found.place, Values) for found in each):
         raise Unsolved(call)
     needs = tuple(condition for found in each for condition in found.needs)
-    return optima.Optimum(together([found.place for found in each]), "in-turn", needs)
+    return Optimum(together([found.place for found in each]), "in-turn", needs)
 
 
-def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> optima.Optimum:
+def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> Optimum:
     """Other parameters do not matter if the best value is free of them; else each is put at its own best first."""
     closed = bool(here.arguments)
     needs: list[Term] = []
     scope, left = here.scope, set(others)
     while True:
-        found = optima.maximum(scope.assuming(*needs), function, variable, closed)
+        found = maximum(scope.assuming(*needs), function, variable, closed)
         bound = free_symbols(Values((found.place, *found.needs))).intersection(others)
         if not bound <= left:
             raise Unsolved(function)
         if not bound:
-            return optima.Optimum(found.place, found.why if left == set(others) else "in-turn", (*needs, *found.needs))
+            return Optimum(found.place, found.why if left == set(others) else "in-turn", (*needs, *found.needs))
         other = min(bound, key=others.index)
-        inner = optima.maximum(scope.assuming(*needs), function, other, closed)
+        inner = maximum(scope.assuming(*needs), function, other, closed)
         if isinstance(inner.place, Values) or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
             raise Unsolved(function)
         left.remove(other)
@@ -230,13 +231,13 @@ def dirichlet_mode(context: Context, lemma: Relation) -> Relation:
     known(context, lemma)
     need(lemma.left == Statistic("distribution", subject.arguments, subject.given), "that is another distribution")
     need(isinstance(family, Family) and family.name == "Dirichlet", "that is another family")
-    powers = [working.simplified(here.scope, subtract(a, ONE)) for a in children(family)]
-    total = working.simplified(here.scope, add(*powers))
+    powers = [simplified(here.scope, subtract(a, ONE)) for a in children(family)]
+    total = simplified(here.scope, add(*powers))
     conditions = [Relation(total, ">", ZERO), *(Relation(power, ">=", ZERO) for power in powers)]
     if not here.scope.possible(both(*conditions)):
         raise Unsolved(subject)
     context.require(*(each for each in conditions if not here.scope.holds(each)))
-    return Relation(subject, "=", together([working.simplified(here.scope, Ratio(p, total)) for p in powers]))
+    return Relation(subject, "=", together([simplified(here.scope, Ratio(p, total)) for p in powers]))
 
 
 def rivals(here: Frame) -> dict[Term, Term]:

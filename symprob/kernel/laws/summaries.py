@@ -6,27 +6,40 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from symprob.algebra.calculus.equations import crossings
+from symprob.algebra.calculus.limits import over_support
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.working import expanded_in, over_support, pending
+from symprob.algebra.calculus.simplifying import expanded_in, pending
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint import formulas
-from symprob.kernel.joint.aggregates import linear, run_of
+from symprob.kernel.families import marginal, moments, square
 from symprob.kernel.joint.determinacy import NotDetermined, factorised
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
-from symprob.kernel.joint.formulas import TWO, square
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.queries import where
-from symprob.kernel.joint.setting import components, is_bare, mentioned, opened, pinned, setting
+from symprob.kernel.joint.reading import is_bare, mentioned, pinned, run_of, spelt_out
+from symprob.kernel.joint.setting import components, setting
 from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, either, multiply, number, probability, subtract
+from symprob.kernel.linearity import linear
+from symprob.terms.build import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    add,
+    both,
+    conjuncts,
+    either,
+    multiply,
+    number,
+    probability,
+    subtract,
+)
 from symprob.terms.nodes import (
-    Constant,
     Family,
     Iterated,
     Negative,
@@ -128,13 +141,13 @@ def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
 def linear_expectation(context: Context) -> Relation:
     here = frame(context)
     subject = statistic(here, "E")
-    form = linear_parts(here.scope, opened(subject.arguments[0]))
+    form = linear_parts(here.scope, spelt_out(subject.arguments[0]))
     return Relation(subject, "=", _sum([multiply(c, mean(part, subject.given)) for part, c in form.items()]))
 
 
 def alike_terms(model: Model, subject: Statistic) -> Term | None:
     """For a sum of one function of each member of a run, the number of terms times the first one's mean or variance."""
-    total = opened(subject.arguments[0])
+    total = spelt_out(subject.arguments[0])
     if not isinstance(total, Iterated) or total.operator != "sum" or not isinstance(total.domain, Span):
         return None
     index, (low, high), names = total.index, children(total.domain), random_names(total)
@@ -186,7 +199,7 @@ def bilinearity(context: Context) -> Relation:
     here = frame(context)
     subject = statistic(here, "Var", "Cov")
     given = subject.given
-    forms = [{p: c for p, c in linear(opened(term)).items() if p != ONE} for term in subject.arguments]
+    forms = [{p: c for p, c in linear(spelt_out(term)).items() if p != ONE} for term in subject.arguments]
     parts = list(dict.fromkeys(part for form in forms for part in form))
     first, last = ([form.get(part, ZERO) for part in parts] for form in (forms[0], forms[-1]))
     terms = [multiply(a, b, spread(part, given)) for part, a, b in zip(parts, first, last, strict=True)]
@@ -200,7 +213,7 @@ def bilinearity(context: Context) -> Relation:
 def independent_parts(model: Model, subject: Term) -> list[Term]:
     """The events of a conjunction, or the factors of a product, in independent groups."""
     assert isinstance(subject, Probability | Statistic)
-    whole = opened(subject.event if isinstance(subject, Probability) else subject.arguments[0])
+    whole = spelt_out(subject.event if isinstance(subject, Probability) else subject.arguments[0])
     parts = (
         conjuncts(whole) if isinstance(subject, Probability) else whole.factors if isinstance(whole, Product) else ()
     )
@@ -222,7 +235,7 @@ def independent_factors(context: Context) -> Relation:
 
 
 def is_finite(value: Term) -> bool:
-    return not pending(value) and Constant("oo") not in walk(value)
+    return not pending(value) and INFINITY not in walk(value)
 
 
 def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, Term] | None:
@@ -235,8 +248,8 @@ def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, 
     families = [piece.family for piece in factor.pieces if set(conjuncts(piece.given)) <= set(found.given)]
     family = families[0] if len(families) == 1 else None
     if family and len(factor.variables) > 1:
-        family = formulas.marginal(family, factor.variables.index(found.integrand))
-    pair = factor.moments or (family and formulas.moments(family))
+        family = marginal(family, factor.variables.index(found.integrand))
+    pair = factor.moments or (family and moments(family))
     if not pair or (
         family and family.name == "Hypergeometric" and not here.scope.holds(Relation(family.parameters[0], ">", ONE))
     ):
@@ -260,7 +273,7 @@ def family_moment(context: Context, *lemmas: Relation) -> Relation:
     named = [
         lemma.right for lemma in lemmas if lemma.left == Statistic("distribution", subject.arguments, subject.given)
     ]
-    pair = formulas.moments(named[0]) if named and isinstance(named[0], Family) else conditional_moments(here)
+    pair = moments(named[0]) if named and isinstance(named[0], Family) else conditional_moments(here)
     if not pair and (unchecked := conditional_moments(here, has_variance=True)):
         spreads = [lemma.right for lemma in lemmas if lemma.left == mean(tidy(unchecked[1]), subject.given)]
         pair = unchecked if any(map(is_finite, spreads)) else None
@@ -340,7 +353,7 @@ def whole_quantile(context: Context, value: Term, before: Relation, after: Relat
 def by_supports(here: Frame) -> Term | None:
     """1 or 0, if the variables' own ranges settle the event, however they depend on each other."""
     assert isinstance(here.subject, Probability)
-    event, model = opened(here.model.solved(here.subject.event)), here.model
+    event, model = spelt_out(here.model.solved(here.subject.event)), here.model
     values: dict[Term, Term] = {name: model.symbol(name) for name in mentioned(event)}
     if not all(isinstance(name, Variable) and model.kind(name) != LISTED for name in values):
         return None

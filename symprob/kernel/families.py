@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from symprob.algebra.calculus.kinks import whole
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
-from symprob.terms.build import ONE, SURE, ZERO, add, both, multiply, number, subtract
+from symprob.terms.build import ONE, SURE, TWO, ZERO, add, both, in_integers, multiply, number, subtract
 from symprob.terms.nodes import Call, Constant, Family, Negative, Power, Ratio, Relation, Span, Symbol, Term
 from symprob.terms.tree import substitute, walk
 
-TWO = number(2)
 MOST_WORKED_OUT = 1000
 
 
@@ -32,7 +30,7 @@ def folded(term: Term) -> Term:
     return substitute(tidy(substitute(term, hidden)), shown) if large else tidy(term)
 
 
-def formula(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:
+def density_at(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:
     """The density or the mass at a point, and the condition for the point to be in the support.
 
     A Dirichlet density is with respect to all its variables but one, on the plane where they add up to 1.
@@ -105,7 +103,7 @@ def ranges(family: Family) -> list[Term]:
         return [Relation(p, sign, ZERO), Relation(p, "<=", ONE)]
 
     def count(n: Term, least: Term = ZERO) -> list[Term]:
-        return [whole(n), Relation(n, ">=", least)]
+        return [in_integers(n), Relation(n, ">=", least)]
 
     match family.name, family.parameters:
         case "Bernoulli", (p,):
@@ -123,7 +121,7 @@ def ranges(family: Family) -> list[Term]:
         case "Multinomial", (n, *shares):
             return [*count(n), *(Relation(p, ">=", ZERO) for p in shares), Relation(add(*shares), "=", ONE)]
         case "Uniform", (Span(low, high),):
-            return [whole(low), *count(high, low)]
+            return [in_integers(low), *count(high, low)]
         case "Uniform", (low, high):
             return [Relation(low, "<", high)]
         case "Normal" | "Laplace", (_, spread):

@@ -1,0 +1,147 @@
+"""What a question says of its variables: which it mentions, which it fixes, and which take whole values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symprob.algebra.calculus.kinks import pieces
+from symprob.algebra.evaluate import constant
+from symprob.algebra.tidy import tidy
+from symprob.kernel.joint.factors import INDEX, WHOLE, has_quantity
+from symprob.kernel.joint.model import Model, unsupported
+from symprob.kernel.linearity import linear
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, in_integers, multiply, number, subtract
+from symprob.terms.nodes import (
+    Call,
+    Do,
+    Event,
+    Iterated,
+    Named,
+    Negative,
+    Not,
+    Product,
+    Ratio,
+    Relation,
+    Run,
+    Span,
+    Term,
+    Values,
+    Variable,
+)
+from symprob.terms.tree import (
+    children,
+    free_symbols,
+    instantiate,
+    is_event,
+    map_children,
+    random_names,
+    substitute,
+    walk,
+)
+
+
+def run_of(term: Term) -> Run | None:
+    """The run that a sum over a plate, or the least or greatest of a run, is about."""
+    match term:
+        case Iterated("sum", Variable(name, index), bound, Span(low, high)) if index == bound:
+            return Run(Variable(name, low), Variable(name, high))
+        case Call("min" | "max", (Run(Variable(), _) as run,)):
+            return run
+    return None
+
+
+MOST_WRITTEN_OUT = 2000
+
+
+def spelt_out(term: Term) -> Term:
+    """Without `let` names and means, and with sums over so many variables written out."""
+    match term:
+        case Named(_, definition):
+            return spelt_out(definition)
+        case Call("mean", (Run(first, last),)) if first.index and last.index and isinstance(first, Variable):
+            total = Iterated("sum", Variable(first.name, INDEX), INDEX, Span(first.index, last.index))
+            return Ratio(total, tidy(add(last.index, Negative(first.index), ONE)))
+        case Call("mean", values) if random_names(term):
+            return Ratio(add(*map(spelt_out, values)), number(len(values)))
+        case Iterated("sum" | "prod" as kind, body, index, Span(low, high)) if random_names(body):
+            start, end = constant(low), constant(high)
+            if start is not None and end is not None and 0 < end - start < MOST_WRITTEN_OUT:
+                parts = tuple(spelt_out(instantiate(body, index, i)) for i in range(int(start), int(end) + 1))
+                return add(*parts) if kind == "sum" else Product(parts)
+        case Call("mod", (a, m)) if random_names(a):
+            return spelt_out(subtract(a, multiply(m, Call("floor", (Ratio(a, m),)))))
+        case Do():
+            raise unsupported(term)
+    return map_children(term, spelt_out)
+
+
+def mentioned(*terms: Term) -> list[Term]:
+    """The variables, events and runs, each once."""
+
+    def visit(term: Term) -> Iterator[Term]:
+        if isinstance(term, Variable | Event) or (isinstance(term, Run) and isinstance(term.first, Variable)):
+            yield term
+        elif run := run_of(term):
+            yield run
+        elif isinstance(term, Iterated | Run) and random_names(term):
+            raise unsupported(term)
+        else:
+            for child in children(term):
+                yield from visit(child)
+
+    return list(dict.fromkeys(name for term in terms for name in visit(term)))
+
+
+def is_bare(part: Term) -> bool:
+    """Whether a part of a list is a quantity, such as X or X_1..X_n, and not an event."""
+    return not is_event(part)
+
+
+def pinned(part: Term) -> tuple[Term, Term] | None:
+    """The quantity that an event gives one value, and that value."""
+    match part:
+        case Event():
+            return part, SURE
+        case Not(Event() as event):
+            return event, IMPOSSIBLE
+        case Relation(left, "=", right) if bool(random_names(left)) != bool(random_names(right)):
+            return (left, right) if random_names(left) else (right, left)
+    return None
+
+
+def whole_symbols(model: Model, term: Term) -> list[Term]:
+    """That each symbol is a whole number which a whole-number variable is compared with, as n is in X > n."""
+    comparisons = (part for part in walk(term) if isinstance(part, Relation) and part.operator != "in")
+    symbols = {symbol for part in comparisons if _is_about_counts(model, part) for symbol in free_symbols(part)}
+    return [in_integers(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
+
+
+def _is_about_counts(model: Model, comparison: Relation) -> bool:
+    """Whether it is linear in whole-number variables and in symbols, with whole coefficients."""
+    if has_quantity(comparison) or not random_names(comparison) or Run in map(type, walk(comparison)):
+        return False
+    symbols: dict[Term, Term] = {symbol: Variable(f" {symbol.name}") for symbol in free_symbols(comparison)}
+    form = linear(substitute(spelt_out(add(comparison.left, Negative(comparison.right))), symbols)) if symbols else {}
+    weights = map(constant, form.values())
+    variables = [part for part in form if part != ONE and part not in symbols.values()]
+    counts = all(
+        part in steps(part) or (isinstance(part, Variable) and model.kind(part) == WHOLE) for part in variables
+    )
+    return counts and all(weight is not None and weight.denominator == 1 for weight in weights)
+
+
+def steps(*terms: Term) -> list[Call]:
+    """Where something random is rounded down."""
+    calls = (part for term in terms for part in walk(term) if isinstance(part, Call) and part.name == "floor")
+    return list(dict.fromkeys(filter(random_names, calls)))
+
+
+def without_steps(quantity: Term) -> Term:
+    """With a whole number for each part that is rounded down."""
+    return substitute(quantity, dict.fromkeys(steps(quantity), ONE))
+
+
+def is_atom(quantity: Term, value: Term) -> bool:
+    """Whether the quantity has the value on a whole piece, as min(X, 5) has 5: then that is an ordinary event."""
+    sides = (children(pair) for _, pair in pieces(Values((quantity, value))))
+    return any(a == b or constant(subtract(a, b)) == 0 for a, b in sides)
