@@ -6,13 +6,13 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, lru_cache
-from itertools import islice
+from functools import cache
+from itertools import islice, repeat
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from symprob.syntax.constants import value_of
 from symprob.syntax.files import unreadable
@@ -58,7 +58,7 @@ def read_observations(path: Path, name: str, weight: str | None, skip_empty: boo
 def _fault(table: Joint, place: int) -> str:
     lines: dict[str | None, int] = {}
     for row, line in zip(table.rows, table.lines, strict=True):
-        if (cell := row[place]) is None or isinstance(cell, str):
+        if (cell := row[place]) is None or type(cell) is str:
             lines.setdefault(cell, line)
     spellings: dict[str, str] = {}
     for value, line in lines.items():
@@ -87,6 +87,8 @@ def _gist(label: str) -> str:
 
 
 def _value(cell: str) -> Value | None:
+    if cell.isdecimal() and cell.isascii() and len(cell) < 20:
+        return int(cell)
     if not isinstance(value := value_of(cell), str):
         return value
     text = _clean(cell)
@@ -97,9 +99,8 @@ def _value(cell: str) -> Value | None:
     return (text or None) if isinstance(value, str) else value
 
 
-def _measurement(cell: str) -> Value | None:
-    """In a column of numbers, `NA` is an empty cell."""
-    return None if cell.strip().lower() in _MISSING else _value(cell)
+def _values(column: list[str]) -> Iterator[Value | None]:
+    return map({cell: _value(cell) for cell in set(column)}.__getitem__, column)
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -147,6 +148,39 @@ def _is_title(row: list[str], below: list[list[str]]) -> bool:
     return all(len(other) == len(following) and set(following).isdisjoint(other) for other in later)
 
 
+class _Tally:
+    """Each distinct row with its first line. Counts are kept only for rows that repeat, which saves memory."""
+
+    def __init__(self) -> None:
+        self.lines: dict[Row, int] = {}
+        self.repeats: dict[int, int] = {}
+        self.weights: dict[int, Fraction | int] = {}
+
+    def add(self, row: Row, line: int, repeats: int, weight: Fraction | int) -> None:
+        if (first := self.lines.setdefault(row, line)) != line:
+            repeats, weight = repeats + self.repeats.get(first, 1), weight + self.weights.get(first, 1)
+        elif repeats == weight == 1:
+            return
+        self.repeats[first], self.weights[first] = repeats, weight
+
+    def with_gaps(self) -> _Tally:
+        """In a column that has numbers, `NA` is an empty cell."""
+        gaps = [_gaps(self.lines, place) for place in range(len(next(iter(self.lines))))]
+        if not any(gaps):
+            return self
+        tally = _Tally()
+        for row, line in self.lines.items():
+            cells = (None if type(cell) is str and cell in own else cell for cell, own in zip(row, gaps, strict=True))
+            tally.add(tuple(cells), line, self.repeats.get(line, 1), self.weights.get(line, 1))
+        return tally
+
+
+def _gaps(rows: Collection[Row], place: int) -> set[str]:
+    words = {cell for row in rows if type(cell := row[place]) is str}
+    missing = {word for word in words if word.lower() in _MISSING}
+    return missing if missing and any(isinstance(row[place], int | Fraction) for row in rows) else set()
+
+
 class _Reader:
     def __init__(self, file: TextIO, name: str, size: int) -> None:
         self.file, self.name, self.size = file, name, size
@@ -171,24 +205,24 @@ class _Reader:
             if not (column and column in problem) and len(set(self._sampled(place))) > _SAMPLE // 2
         ]
         places = {column: place for column, place in places.items() if place not in unused}
-        readers = [(place, lru_cache(_BATCH)(self._reader(place))) for place in places.values()]
-        found: dict[Row, list[Any]] = {}
-        totals = []
-        for cells, (line, count) in self._distinct(unused):
-            self._check(cells, line)
-            if is_total := cells[0].strip().lower() in TOTALS:
-                totals += [line] * min(count, 2)
-            row = tuple([read(cells[place]) for place, read in readers])
-            tally = found.setdefault(row, [0, line, 0])
-            tally[0] += count if weights is None else count * self._weight(cells[weights], line)
-            tally[2] += count
-        if not places or not any(size for size, _, _ in found.values()):
+        tally, totals, last = _Tally(), [], 0
+        for batch in self._batches(unused):
+            rows = zip(*(_values([cells[place] for cells in batch]) for place in places.values()), strict=True)
+            for row, (cells, (line, count)) in zip(rows, batch.items(), strict=False):
+                if cells[0].strip().lower() in TOTALS:
+                    totals += [line] * min(count, 2)
+                tally.add(row, line, count, count if weights is None else count * self._weight(cells[weights], line))
+                last = line
+        if not any(tally.weights.get(line, 1) for line in tally.lines.values()):
             raise InputError(f'"{self.name}" has no observations below its header')
-        if is_total and len(totals) == 1:
-            raise self.fault(totals[0], "looks like a total, not an observation. Remove it, or move it from the end")
-        sizes, lines, repeats = zip(*found.values(), strict=True)
-        variables, counts = tuple(map(Variable, places)), tuple(map(cache(number), sizes))
-        return Joint("data", variables, tuple(found), counts, self.name, skip_empty, lines, repeats)
+        if totals == [last]:
+            raise self.fault(last, "looks like a total, not an observation. Remove it, or move it from the end")
+        tally = tally.with_gaps()
+        lines = tuple(tally.lines.values())
+        counts = tuple(map(cache(number), map(tally.weights.get, lines, repeat(1))))
+        repeats = tuple(map(tally.repeats.get, lines, repeat(1)))
+        variables = tuple(map(Variable, places))
+        return Joint("data", variables, tuple(tally.lines), counts, self.name, skip_empty, lines, repeats)
 
     def _columns(self, weight: str | None) -> dict[str, int]:
         """Each with its place. A column with no name holds row numbers, or nothing."""
@@ -204,12 +238,8 @@ class _Reader:
     def _sampled(self, place: int) -> list[str]:
         return [row[place] for row in self.sample if place < len(row) and row[place].strip()]
 
-    def _reader(self, place: int) -> Callable[[str], Value | None]:
-        values = list(map(_measurement, self._sampled(place)))
-        return _value if not any(values) or any(isinstance(value, str) for value in values) else _measurement
-
-    def _distinct(self, unused: list[int]) -> Iterator[tuple[Cells, list[int]]]:
-        """Rows that are not blank, each with its first place and how often it occurs, a batch at a time."""
+    def _batches(self, unused: list[int]) -> Iterator[dict[Cells, list[int]]]:
+        """Rows that are not blank, each with its first line and how often it occurs in the batch."""
         seen: dict[Cells, list[int]] = {}
         width = len(self.header)
         for line, row in enumerate(islice(_rows(self.file, self.delimiter), self.top + 1, None), self.top + 2):
@@ -219,12 +249,13 @@ class _Reader:
             if found := seen.get(cells := tuple(row)):
                 found[1] += 1
             elif any(map(str.strip, cells)):
+                self._check(cells, line)
                 seen[cells] = [line, 1]
             if not line % _BATCH:
                 progress(self.name, self.file.buffer.tell(), self.size)
-                yield from seen.items()
+                yield seen
                 seen = {}
-        yield from seen.items()
+        yield seen
 
     def _check(self, cells: Cells, line: int) -> None:
         header, found, wanted = self.header, len(cells), len(self.header)
