@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from symprob.syntax.latex.spellings import ARGUMENTS, GAP, IFF, ROW, THEN
-from symprob.syntax.latex.tex import CLOSERS, OPENERS, Token, closing, written
+from symprob.syntax.latex.tex import CLOSERS, END, OPENERS, Token, closing, nesting, written
 from symprob.syntax.latex.words import is_operand
 
 RELATIONS = {"=": "=", r"\coloneqq": "=", r"\questeq": "=", r"\approx": "≈", r"\sim": "≈", r"\propto": "∝"}
@@ -53,7 +53,7 @@ def chains(tokens: list[Token]) -> list[Written]:
             if not piece:
                 continue
             last = found[-1] if found else None
-            related = any(token in RELATIONS and not depth for token, depth in _depths(piece))
+            related = _has_relation(piece)
             if last and len(found) == first and place < 2 and (piece[0] in _LINKS or last.unfinished):
                 repeated = last.sides[-1] and last.sides[-1][-1] == piece[0]
                 last.extend(piece[1:] if repeated else piece)
@@ -87,6 +87,10 @@ def _depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
         depth += token in OPENERS
 
 
+def _has_relation(tokens: list[Token]) -> bool:
+    return any(token in RELATIONS and not depth for token, depth in _depths(tokens))
+
+
 def _body(row: list[Token]) -> list[Token]:
     return [token for token in row if token not in ("&", GAP, THEN)]
 
@@ -101,12 +105,10 @@ def _ungrouped(tokens: list[Token]) -> list[Token]:
         if token == "{" and not depth and before not in ARGUMENTS:
             end = closing(tokens, place)
             inner = tokens[place + 1 : end]
-            if (len(inner) == 1 and before != "}") or (
-                any(t in RELATIONS and not d for t, d in _depths(inner)) and r"\lvert" not in inner[:1]
-            ):
+            if (len(inner) == 1 and before != "}") or (_has_relation(inner) and r"\lvert" not in inner[:1]):
                 dropped |= {place, end}
         if place not in dropped:
-            depth = max(0, depth + (token in OPENERS) - (token in CLOSERS))
+            depth = max(0, depth + nesting(token))
     return [token for place, token in enumerate(tokens) if place not in dropped]
 
 
@@ -120,7 +122,7 @@ def _rows(tokens: list[Token]) -> Iterator[list[Token]]:
             lines[-1].append(token)
     row: list[Token] = []
     for line in lines:
-        still_open = sum((token in OPENERS) - (token in CLOSERS) for token in row) > 0
+        still_open = sum(map(nesting, row)) > 0
         if not still_open or any(token in RELATIONS for token in _body(line)[:1]):
             yield row
             row = []
@@ -134,10 +136,13 @@ def _pieces(row: list[Token]) -> list[tuple[list[str], list[Token]]]:
     marked = [(token, depth) for token, depth in _depths(row) if not (depth and token in ("&", GAP))]
     for place, (token, depth) in enumerate(marked):
         piece = pieces[-1][1]
+        if depth and token != ".":
+            piece.append(token)
+            continue
         before = piece[-1] if piece else ""
-        after = next((t for t, _ in marked[place + 1 : place + 6] if t not in ("&", GAP)), Token(""))
+        after = next((t for t, _ in marked[place + 1 : place + 6] if t not in ("&", GAP)), END)
         linked = before in _LINKS or (after in _LINKS and after != "-")
-        if token == r"\Pr" and not depth and _on_a_new_line(marked, place, piece):
+        if token == r"\Pr" and _on_a_new_line(marked, place, piece):
             pieces.append(([","], [token]))
             continue
         if token == "." and is_operand(before) and after in (r"\Pr", r"\frac", r"\binom", "("):
@@ -165,7 +170,7 @@ def _on_a_new_line(marked: list[tuple[Token, int]], place: int, piece: list[Toke
     if not (piece and is_operand(piece[-1]) and piece[-1].line < marked[place][0].line):
         return False
     following = next((token for token, depth in marked[place + 1 :] if not depth and token not in ("(", ")", "&")), "")
-    return following == "=" and any(token in RELATIONS and not depth for token, depth in _depths(piece))
+    return following == "=" and _has_relation(piece)
 
 
 def _starts_anew(marked: list[tuple[Token, int]], place: int, piece: list[Token]) -> bool:
@@ -174,6 +179,7 @@ def _starts_anew(marked: list[tuple[Token, int]], place: int, piece: list[Token]
 
 
 def _is_remark(token: Token, before: str, after: Token) -> bool:
-    """Words are a quantity only where a sign ties them to the formula."""
-    tied = before in _LINKS or (not before and (after in _LINKS or after in ("_", "^")))
+    """Words are a quantity only where a sign ties them to the formula, or they name a function."""
+    function = after == "(" and not after.spaced and token.words.istitle() and token.words.isalpha()
+    tied = function or before in _LINKS or (not before and (after in _LINKS or after in ("_", "^")))
     return not tied or token.words.strip().endswith(":")

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
 from symprob.terms.build import both, number
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import And, Constant, Iterated, Name, Probability, Relation, Run, Span, Symbol, Term
-from symprob.terms.tree import free_symbols, instantiate, map_children, substitute, walk
+from symprob.terms.nodes import And, Constant, Iterated, Name, Number, Probability, Relation, Run, Span, Symbol, Term
+from symprob.terms.tree import contains, free_symbols, instantiate, map_children, substitute, walk
 
 DOTS = Constant("...")
+MOST_MEMBERS = 1000
 UNCLEAR = "it is not clear what the dots leave out"
 
 
@@ -71,7 +73,38 @@ def with_iterations(operator: str, members: Sequence[Term], join: Callable[..., 
             if count:
                 iterated = Iterated(operator, body, index, Span(number(shown - count + 1), end))
                 return with_iterations(operator, [*members[: at - count], iterated, *members[at + 2 :]], join)
-    raise InputError(UNCLEAR)
+    return with_iterations(operator, _counted_out(members, at), join)
+
+
+def _counted_out(members: Sequence[Term], dots: int) -> list[Term]:
+    """`365 × 364 × … × 343`: the numbers that change go up or down by one from each member to the next."""
+    if not 0 < dots < len(members) - 1:
+        raise InputError(UNCLEAR)
+    first, last = members[dots - 1], members[dots + 1]
+    starts, ends = (_numbers(member) for member in (first, last))
+    gaps = [end - start for start, end in zip(starts, ends, strict=False)]
+    count = int(max(map(abs, gaps), default=0))
+
+    def member(place: int) -> Term:
+        return _with_numbers(first, (start + gap * place / count for start, gap in zip(starts, gaps, strict=True)))
+
+    regular = len(starts) == len(ends) and 0 < count <= MOST_MEMBERS and {abs(gap) for gap in gaps} <= {0, count}
+    # One member and a last one, as in 2 + ... + 10, do not show the step, unless they count something.
+    shown = regular and (member(-1) == members[dots - 2] if dots > 1 else contains(first, Probability))
+    if not shown or member(count) != last:
+        raise InputError(UNCLEAR)
+    return [*members[:dots], *map(member, range(1, count)), *members[dots + 1 :]]
+
+
+def _numbers(term: Term) -> list[Fraction]:
+    return [part.value for part in walk(term) if isinstance(part, Number) and not part.spelling]
+
+
+def _with_numbers(term: Term, values: Iterator[Fraction]) -> Term:
+    """With its whole numbers replaced in turn."""
+    if isinstance(term, Number) and not term.spelling:
+        return number(next(values))
+    return map_children(term, lambda child: _with_numbers(child, values))
 
 
 def _tidy(term: Term) -> Term:

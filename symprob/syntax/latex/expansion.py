@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from symprob.syntax.latex.spellings import ARGUMENTS, ESCAPES, GAP, GREEK, MEASURES, ROW, SIGNS, SPACES, STANDARD, THEN
 from symprob.syntax.latex.tex import Macro, Macros, Stream, Token, tokenize, written
 
-_FORMULA = re.compile(r"[\d\s.,%=]*\d[\d\s.,%=]*|\s*[=|]\s*|.*\b(P|Pr|Prob)\s*[(\[].*", re.DOTALL)
+_FORMULA = re.compile(r"[\d\s.,%=]*\d[\d\s.,%=]*|\s*[=|]\s*|[eE][-+]\d*|.*\b(P|Pr|Prob)\s*[(\[].*", re.DOTALL)
 _WIDE = {"\\ ", r"\;", "~"}
 _TABLES = ("array", "alignat", "alignedat", "IEEEeqnarray")
 _OVERLAYS = {r"\uncover", r"\only", r"\visible", r"\onslide", r"\alert"}
@@ -86,9 +86,8 @@ def _command(token: Token, before: str, stream: Stream, macros: Macros) -> str |
             return {"=": r"\ne", r"\in": r"\notin"}[stream.take()] if stream.peek() in ("=", r"\in") else r"\neg"
         case r"\sqrt" if stream.skip("["):
             degree, body = stream.until("]"), stream.argument()
-            stream.put(
-                [*_braced(body, token), token.respelled("^"), *_braced([*tokenize("1/"), *degree], token)], token
-            )
+            exponent = [*tokenize("1/"), *_braced(degree, token)]
+            stream.put([*_braced(body, token), token.respelled("^"), *_braced(exponent, token)], token)
         case "\\\\":
             stream.skip("*")
             if stream.peek() == "[" and not stream.peek().spaced:

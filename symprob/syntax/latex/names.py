@@ -87,9 +87,8 @@ def _key(name: str) -> str:
     """The same for names that are set alike, and for words whatever their case."""
     stem, _, rest = name.partition("_")
     stem = GREEK.get(stem) or _LATIN.get(stem, stem)
-    return (stem.casefold() if len(stem.rstrip("0123456789")) > 1 and not stem.isupper() else stem) + GREEK.get(
-        rest, rest
-    )
+    word = len(stem.rstrip("0123456789")) > 1 and not stem.isupper()
+    return (stem.casefold() if word else stem) + GREEK.get(rest, rest)
 
 
 def _values(term: Term) -> list[tuple[Term, str]]:

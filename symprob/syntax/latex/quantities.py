@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from symprob.syntax.latex.ellipsis import DOTS, with_iterations
 from symprob.syntax.latex.names import Names, spelled
 from symprob.syntax.latex.shapes import Node, bare, leaf, mark, parts, scripts, transcript
-from symprob.terms.build import ONE, both, literal
+from symprob.terms.build import INFINITY, ONE, WHOLE_LINE, both, literal
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import (
     Call,
@@ -41,7 +41,6 @@ _FUNCTIONS = {"Gamma": "gamma", "Beta": "beta", "arctan": "atan", "arcsin": "asi
 _ACCENTS = {r"\overline": "\u0304", r"\hat": "\u0302", r"\tilde": "\u0303"}
 _COUNTING = ("C", "С", "A", "P")
 COMPARISONS = {r"\ne": "!=", r"\le": "<=", r"\ge": ">=", r"\in": "in", r"\notin": "in"}
-INFINITY = Constant("oo")
 
 
 def _sum(*terms: Term) -> Term:
@@ -101,7 +100,7 @@ class Quantities:
                 )
                 return Symbol(transcript(node)) if counted else Call("abs", (self(inner[0]),))
             case "call":
-                return self._call(node)
+                return self._call(node, inner[-1])
             case "iterated":
                 return self._iterated(node)
         raise InputError(f"{transcript(node)} stands where a number belongs")
@@ -129,6 +128,10 @@ class Quantities:
         base, marks = scripts(node)
         if (count := self._counted(base, dict(marks))) is not None:
             return count
+        if _is_bare_call(base):
+            return self._call(base, _with_marks(node, base))  # In `\ln x^2`, it is x that is squared.
+        if [sign for sign, _ in marks[:2]] == ["!", "!"]:
+            raise InputError("a double factorial is not read")
         limits = dict(marks)
         if bare(base).data == "brackets" and len(marks) == 2 and (low := limits.get("_")) and (high := limits.get("^")):
             return self._between(self(base), low, high)
@@ -210,6 +213,10 @@ class Quantities:
                 raise InputError(f"{leaf(first)} and the number beside it may be one number or a product")
             if following and first.data == "scripted" and following.data == "number" and "^" in dict(scripts(first)[1]):
                 raise InputError(f"{leaf(following)} may belong to the exponent before it")
+            if following and _is_bare_call(scripts(first)[0]) and following.data != "call" and leaf(following) != "d":
+                raise InputError(
+                    f"it is not clear how far the argument of {transcript(scripts(first)[0].children[0])} reaches"
+                )
             found.append(self(first))
         return found
 
@@ -250,9 +257,8 @@ class Quantities:
             links += map(Relation, sides, signs, sides[1:])
         return If(both(*links), self(value), self._cases(branches[1:]))
 
-    def _call(self, node: Node) -> Term:
-        *marks, argument = parts(node)
-        name, argument = transcript(node.children[0]), bare(argument)
+    def _call(self, node: Node, argument: Node) -> Term:
+        name, marks, argument = transcript(node.children[0]), parts(node)[:-1], bare(argument)
         arguments = parts(argument.children[0]) if argument.data == "brackets" else [argument]
         term: Term = Call(_FUNCTIONS.get(name, name), tuple(map(self, arguments)))
         if len(arguments) != {"Beta": 2, "mod": 2}.get(name, 1) and name not in ("min", "max", "mean"):
@@ -260,6 +266,8 @@ class Quantities:
         for sign, script in map(mark, marks):
             if script is None or (sign == "_" and name != "log"):
                 raise InputError(f"{name} has a subscript")
+            if script.data == "signed":
+                raise InputError(f"the inverse of {name} is not read")
             term = Power(term, self(script)) if sign == "^" else Ratio(term, Call("log", (self(script),)))
         return term
 
@@ -314,7 +322,7 @@ class Quantities:
         while node.data == "iterated" and node.children[0] == r"\int":
             *marks, rest = parts(node)
             below, above = map(dict(map(mark, marks)).get, "_^")
-            spans.append(Span(self(below), self(above)) if below and above else Span(Negative(INFINITY), INFINITY))
+            spans.append(Span(self(below), self(above)) if below and above else WHOLE_LINE)
             node = bare(rest)
         factors = self._factors(node)
         differentials = factors[-2 * len(spans) :]
@@ -327,6 +335,18 @@ class Quantities:
             bound = Symbol(index.name, index.index)
             body = Iterated("integral", _rebound(body, index, bound), bound, span)
         return body
+
+
+def _is_bare_call(node: Node) -> bool:
+    """A function whose argument has no brackets."""
+    return node.data == "call" and bare(parts(node)[-1]).data != "brackets" and parts(node)[-1].data != "group"
+
+
+def _with_marks(scripted: Node, call: Node) -> Node:
+    """The call's argument, with the marks that follow the call."""
+    if scripted is call:
+        return parts(call)[-1]
+    return Node("scripted", [_with_marks(scripted.children[0], call), scripted.children[1]])
 
 
 def _rebound(term: Term, old: Term, new: Term) -> Term:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lark import UnexpectedInput
 
@@ -13,7 +14,7 @@ from symprob.syntax.latex.expansion import expanded
 from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.numerals import AMBIGUOUS, STOP
 from symprob.syntax.latex.shapes import Node
-from symprob.syntax.latex.tex import CLOSERS, MOST_DEPTH, OPENERS, Macros, Token, closing, written
+from symprob.syntax.latex.tex import MOST_DEPTH, Macros, Token, closing, nesting, written
 from symprob.syntax.latex.words import COMMANDS, joined
 from symprob.syntax.parsers import parser
 from symprob.terms.errors import InputError
@@ -72,6 +73,9 @@ def read_chains(tokens: list[Token], macros: Macros, names: Names) -> Iterator[C
     for chain in found:
         if chain.relations and chain.sides[-1] in ([], ["?"], [r"\dots"], ["?", "?"], ["?", "?", "?"]):
             del chain.sides[-1], chain.relations[-1]
+        while [r"\dots"] in chain.sides[1:-1]:
+            skipped = chain.sides.index([Token(r"\dots")], 1)
+            del chain.sides[skipped], chain.relations[skipped - (chain.relations[skipped] != "=")]
         if chain.relations:
             yield _chain(chain, names)
 
@@ -129,7 +133,7 @@ def _depth(tokens: list[Token]) -> int:
     """How many brackets are left open."""
     depth = 0
     for token in tokens:
-        depth += (token in OPENERS) - (token in CLOSERS)
+        depth += nesting(token)
         if depth > MOST_DEPTH:
             raise InputError(f"brackets are nested more than {MOST_DEPTH} deep", token.line)
     return depth
@@ -143,12 +147,18 @@ def _balanced(tokens: list[Token]) -> None:
 def _parsed(tokens: list[Token]) -> Node:
     text = " ".join(tokens)
     try:
-        return parser("latex").parse(text)
+        return _tree(text)
     except UnexpectedInput as fault:
         found = getattr(fault, "token", None)
         if found is not None and found.type == "$END":
             raise InputError(f"the formula breaks off after {written(tokens[-1:])}") from None
         raise InputError(f"{text[fault.pos_in_stream :].split()[0]} is not expected here") from None
+
+
+@lru_cache(maxsize=512)
+def _tree(text: str) -> Node:
+    """A document repeats its sides, and a class its formulas."""
+    return parser("latex").parse(text)
 
 
 def _with_named_events(tokens: list[Token]) -> list[Token]:

@@ -35,12 +35,13 @@ _DEFINITION = re.compile(
 class Token(str):
     """`spaced` says that a space precedes it. A `final` one is out of the reach of the file's macros."""
 
+    __slots__ = ("final", "line", "spaced")
     line: int
     spaced: bool
     final: bool
 
     def __new__(cls, text: str, line: int = 0, spaced: bool = False, final: bool = False) -> Token:
-        token = super().__new__(cls, text)
+        token = str.__new__(cls, text)
         token.line, token.spaced, token.final = line, spaced, final
         return token
 
@@ -57,6 +58,10 @@ class Token(str):
         return str(json.loads(self)) if self.startswith('"') and len(self) > 1 else ""
 
 
+END = Token("")
+"""What follows the last token."""
+
+
 def tokenize(source: str, line: int = 0) -> list[Token]:
     source = _LOWERED.sub(r"_{\g<0>}", _RAISED.sub(r"^{\g<0>}", source))
     found = []
@@ -71,11 +76,16 @@ def written(tokens: Iterable[Token]) -> str:
     return "".join(" " * token.spaced + (token.words or token) for token in tokens).strip()
 
 
+def nesting(token: str) -> int:
+    """1 for an opening bracket, -1 for a closing one."""
+    return (token in OPENERS) - (token in CLOSERS)
+
+
 def closing(tokens: Sequence[Token], opener: int) -> int:
     """Where the bracket at this place closes; the length, if it never does."""
     depth = 0
     for place in range(opener, len(tokens)):
-        depth += (tokens[place] in OPENERS) - (tokens[place] in CLOSERS)
+        depth += nesting(tokens[place])
         if not depth:
             return place
     return len(tokens)
@@ -95,17 +105,17 @@ class Stream:
 
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._ahead = list(reversed(tokens))
-        self.last = Token("")
+        self.last = END
         self._allowance = 2000 + 50 * len(tokens)
 
     def __bool__(self) -> bool:
         return bool(self._ahead)
 
     def peek(self, skipped: int = 0) -> Token:
-        return self._ahead[-1 - skipped] if len(self._ahead) > skipped else Token("")
+        return self._ahead[-1 - skipped] if len(self._ahead) > skipped else END
 
     def take(self) -> Token:
-        self.last = self._ahead.pop() if self._ahead else Token("")
+        self.last = self._ahead.pop() if self._ahead else END
         return self.last
 
     def skip(self, text: str) -> bool:

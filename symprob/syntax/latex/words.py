@@ -7,7 +7,7 @@ import re
 from symprob.syntax.latex.names import Names
 from symprob.syntax.latex.numerals import STOP, numeral
 from symprob.syntax.latex.spellings import CONNECTIVES, FUNCTIONS, GAP, GREEK, MEASURES, ROW
-from symprob.syntax.latex.tex import CLOSERS, MOST_DEPTH, OPENERS, Token, closing
+from symprob.syntax.latex.tex import CLOSERS, END, MOST_DEPTH, OPENERS, Token, closing, nesting
 from symprob.terms.errors import InputError
 
 COMMANDS = {*MEASURES.values(), r"\density"}
@@ -15,6 +15,7 @@ _AFTER_OUTCOME = {*CLOSERS, "|", ",", r"\cap", r"\cup", ""}
 _ENDS = {*CLOSERS, r"\rvert", r"\dots", r"\Omega", r"\emptyset", "'", "!"}
 _GREEK = frozenset(GREEK.values())
 _PROSE = frozenset({"and", "or", "if", "for", "so", "but", "let", "where", "since", "thus", "hence", "then"})
+_SIGNS_IN_WORDS = {"percent": "%", "per cent": "%", "out of": "/", "in": "/", "times": r"\cdot", "choose": r"\choose"}
 _PAIRS = {(":", "="): r"\coloneqq", ("=", ":"): r"\coloneqq", ("=", "="): "=", ("<", "="): r"\le", (">", "="): r"\ge"}
 _PAIRS |= {
     ("=", ">"): r"\implies",
@@ -65,8 +66,8 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
         ):
             found.insert(start, token.respelled("("))  # A formula between its limits.
             made = [")"]
-        elif token == "|" and not (inside or bars) and is_operand(before) and _alone_in_brackets(tokens, place):
-            made = [","]  # As in N(x | 0, 1), which is not looked into.
+        elif token in ("|", ";") and not (inside or bars) and is_operand(before) and _alone_in_brackets(tokens, place):
+            made = [","]  # As in N(x | 0, 1) and b(x; n, p), which are not looked into.
         elif token == "|":
             opens = not is_operand(before) and "|" in tokens[place:]
             made = [r"\lvert" if opens or not (bars or inside) else r"\rvert" if bars else r"\mid"]
@@ -79,14 +80,14 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
 
 
 def _at(tokens: list[Token], place: int) -> Token:
-    return tokens[place] if place < len(tokens) else Token("")
+    return tokens[place] if place < len(tokens) else END
 
 
 def _side_start(tokens: list[Token]) -> int:
     """After the last relation, or the last bracket that is still open."""
     depth = 0
     for place in reversed(range(len(tokens))):
-        depth += (tokens[place] in CLOSERS) - (tokens[place] in OPENERS)
+        depth -= nesting(tokens[place])
         if depth < 0 or (not depth and tokens[place] in ("=", r"\approx", "&", ROW)):
             return place + 1
     return 0
@@ -94,7 +95,7 @@ def _side_start(tokens: list[Token]) -> int:
 
 def _alone_in_brackets(tokens: list[Token], after: int) -> bool:
     end = after + closing([Token("("), *tokens[after:]], 0) - 1
-    return end < len(tokens) and "|" not in tokens[after:end]
+    return _at(tokens, end) == ")" and "|" not in tokens[after:end]
 
 
 def _ways(tokens: list[Token], opener: int) -> tuple[list[Token], int] | None:
@@ -192,14 +193,14 @@ def _spelled(name: Token, before: str, after: Token, names: Names, inside: bool)
     text = name.words.strip() or name
     if names.knows(text):
         return [name.saying(text) if name.words else name]
-    if text in FUNCTIONS and (after == "(" or (text.isascii() and not inside)):
+    if text in FUNCTIONS and (after == "(" or (text, after) == ("Φ", "^") or (text.isascii() and not inside)):
         return [FUNCTIONS[text]]
     if inside:
         return _connected(name) if name.words or text.lower() in CONNECTIVES else names.letters(name)
     if text in ("x", "х") and (before[:1].isdigit() or before == ")") and after.isdigit():
         return [r"\cdot"]
-    if text in ("percent", "per cent", "out of", "in") and before[:1].isdigit():
-        return ["%" if text[0] == "p" else "/"]
+    if text in _SIGNS_IN_WORDS and before[:1].isdigit():
+        return [_SIGNS_IN_WORDS[text]]
     if name.words or not name.isalpha():
         return [name]
     if name.lower() in _PROSE:
