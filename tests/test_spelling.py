@@ -18,7 +18,7 @@ from symprob.terms.build import literal, number
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import plain
 from symprob.terms.spelling.book import Book
-from symprob.terms.spelling.boxes import spell
+from symprob.terms.spelling.boxes import speller
 
 
 def found(text):
@@ -120,7 +120,7 @@ def test_notation(text, style, expected):
 def test_mathml_is_well_formed_and_keeps_names_as_text():
     book = Book("en", Notation("bar", "∩", "∪"))
     for each in [*map(term, KINDS), *map(n.Event, NAMES)]:
-        tree = ElementTree.fromstring(spell(book.box(each), MATHML))
+        tree = ElementTree.fromstring(speller(MATHML)(book.box(each)))
         assert all(element.tag.startswith("m") for element in tree.iter())
         if isinstance(each, n.Event):
             assert tree.text.replace("\xa0", " ") == each.name

@@ -70,7 +70,7 @@ class _Shown:
             raise InputError(f"format is one of {', '.join(FORMATS)}, not {format!r}")
         style = styled(self.style, options)
         with guarded():
-            return render([self._sheet(style)], format, style)
+            return render([sheet("", self.worked, style)], format, style)
 
     def text(self, **options: Unpack[Options]) -> str:
         return self.render("text", **options)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal, Inexact
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
@@ -19,7 +19,7 @@ def approximation(term: Term, digits: int) -> Term | None:
         return None
     context = Context(prec=digits, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX)
     rounded = context.divide(Decimal(abs(value.numerator)), Decimal(value.denominator))
-    if not rounded or Fraction(rounded) == (exact and abs(exact)):
+    if not rounded or (exact is not None and not context.flags[Inexact]):
         return None
     exponent = rounded.adjusted()
     if -5 <= exponent < digits:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Step
@@ -11,6 +13,7 @@ from symprob.layout.blocks import Block, Equations, Line, Paragraph, Style
 from symprob.layout.decimals import approximation
 from symprob.layout.elimination import is_unreadable, summary
 from symprob.terms.nodes import Product, Ratio, Relation, Term
+from symprob.terms.tree import remembered
 from symprob.terms.wording import Phrase, Sentence, Text
 
 BY = Phrase("by {numbers}", "в силу {numbers}", "由 {numbers}")
@@ -30,6 +33,10 @@ PROPORTIONAL = Phrase(
 VALUES = {"given", "stated", "lemma", "certain", "impossible", "null"}
 """The laws that put a number in."""
 SMALL = VALUES | {"complement", "same-event", "partition"}
+WORKING = {"arithmetic", "algebra"}
+
+Citation = tuple[str, tuple[int, ...]]
+"""A law, and the numbers of the lemmas that it uses."""
 
 
 class Narrator:
@@ -48,43 +55,58 @@ class Narrator:
         for chain in [*(lemma for lemma in lemmas if lemma.conclusion not in self._numbers), last]:
             if chain.supposing and chain.supposing != supposing:
                 blocks.append(Paragraph(self._text(SUPPOSING(conditions=chain.supposing))))
-            supposing = chain.supposing
+            supposing, conclusion = chain.supposing, chain.conclusion
             self._count += chain is not last
             number = None if chain is last else self._count
-            blocks.append(Equations(tuple(self._lines(chain, chain is last)), number, answer and chain is last))
+            lines = self._lines(chain, conclusion)
+            if chain is last and chain.steps and chain.steps[-1].relation == "=":
+                lines[-1] = replace(lines[-1], approximately=approximation(chain.end, self.style.digits))
+            blocks.append(Equations(tuple(lines), number, answer and chain is last))
             if not supposing:
-                self._numbers.setdefault(chain.conclusion, number)
+                self._numbers.setdefault(conclusion, number)
             elif number:
-                self._numbers[chain.conclusion] = number
+                self._numbers[conclusion] = number
         if self.style.detail == "full" and last.steps and (labels := _bayes_labels(last.start, last.steps[0])):
             relation = Relation(last.start, "∝", Product((labels[1][0], labels[2][0])))
             blocks.append(Paragraph(self._text(PROPORTIONAL(relation=relation)), "aside"))
         return blocks
 
-    def _lines(self, chain: Chain, last: bool) -> Iterator[Line]:
-        again = chain.conclusion in self._numbers and len(chain.steps) > 1 and not chain.supposing
-        groups = [list(chain.steps)] if again else self._grouped(chain.steps)
-        if not groups:
-            yield Line(chain.start, "=", chain.start)
-        for group in groups:
-            step, first = group[-1], group is groups[0]
-            labels = _bayes_labels(chain.start, step) if first and self.style.detail == "full" else ()
-            brought = (r.target if each.backwards else r.replacement for each in group for r in each.rewrites)
-            closing = last and group is groups[-1] and step.relation == "="
-            yield Line(
-                chain.start if first else None,
-                chain.conclusion.operator if again else step.relation,
-                step.result,
-                self._text(self._citing("lemma", [chain.conclusion])) if again else self._reason(group, chain),
-                tuple(_laws(group)),
-                tuple(term for term in dict.fromkeys(brought) if term != step.result),
-                tuple((term, self._text(label())) for term, label in labels),
-                approximation(step.result, self.style.digits) if closing else None,
-            )
+    def _lines(self, chain: Chain, conclusion: Relation) -> list[Line]:
+        if not chain.steps:
+            return [Line(chain.start, "=", chain.start)]
+        if conclusion in self._numbers and len(chain.steps) > 1 and not chain.supposing:
+            reason = _reason((("lemma", self._cited([conclusion])),), self.style.lang)
+            lines = [replace(self._line(chain.steps, conclusion), relation=conclusion.operator, reason=reason)]
+        else:
+            lines = [self._line(group, conclusion) for group in self._grouped(chain.steps)]
+        labels = _bayes_labels(chain.start, chain.steps[0]) if self.style.detail == "full" else ()
+        braces = tuple((term, self._text(label())) for term, label in labels if lines[0].laws == ("bayes",))
+        return [replace(lines[0], left=chain.start, braces=braces), *lines[1:]]
+
+    def _line(self, steps: Sequence[Step], conclusion: Relation) -> Line:
+        """One line for a run of steps, of which only the last result is shown."""
+        last = steps[-1]
+        arguments: dict[str, list[Term]] = {}
+        changed: dict[Term, None] = {}
+        for step in steps:
+            for rewrite in step.rewrites:
+                arguments.setdefault(rewrite.law, []).extend(rewrite.arguments)
+                changed[rewrite.target if step.backwards else rewrite.replacement] = None
+        changed.pop(last.result, None)
+        citations = [
+            (law, self._cited([term for term in terms if term != conclusion]) if self._count else ())
+            for law, terms in arguments.items()
+            if law != "arithmetic" or self.style.detail == "full"
+        ]
+        reason = _reason(tuple(citations), self.style.lang)
+        return Line(None, last.relation, last.result, reason, tuple(arguments), tuple(changed))
+
+    def _cited(self, terms: Sequence[Term]) -> tuple[int, ...]:
+        return tuple(sorted({number for term in terms if (number := self._numbers.get(term))}))
 
     def _grouped(self, steps: Sequence[Step]) -> list[list[Step]]:
-        """The steps that share a line, of which only the last result is shown."""
-        groups = [[step] for step in steps[:1]]
+        """The steps that share a line."""
+        groups = [[steps[0]]]
         for before, step in pairwise(steps):
             if before.relation == step.relation == "=" and self._folds(before, step, len(groups) == 1):
                 groups[-1].append(step)
@@ -93,11 +115,11 @@ class Narrator:
         return groups
 
     def _folds(self, step: Step, following: Step, first: bool) -> bool:
-        laws, next_laws = set(_laws([step])), set(_laws([following]))
         if self.style.detail == "full":
             return False
+        laws, next_laws = _laws(step), _laws(following)
         if self.style.detail == "brief":
-            numbers_in = next_laws <= {"arithmetic", "algebra"} and not laws <= {"arithmetic", "algebra"}
+            numbers_in = next_laws <= WORKING and not laws <= WORKING
             return not (first or numbers_in)
         if step.backwards != following.backwards:
             return False
@@ -107,33 +129,31 @@ class Narrator:
             return next_laws <= VALUES
         return not first and laws <= SMALL and next_laws <= SMALL
 
-    def _citing(self, law: str, cited: Sequence[Term]) -> Sentence:
-        title = find_law(law).title()
-        numbers = tuple(f"({n})" for n in sorted({self._numbers.get(term) or 0 for term in cited} - {0}))
-        numbers = numbers if len(numbers) <= 4 else (numbers[0], "…", numbers[-1])
-        phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
-        return phrase(law=title, numbers=numbers) if numbers else title
-
-    def _reason(self, group: Sequence[Step], chain: Chain) -> Text:
-        reasons: list[Sentence] = []
-        for law in _laws(group):
-            cited = [a for step in group for r in step.rewrites if r.law == law for a in r.arguments]
-            if law != "arithmetic" or self.style.detail == "full":
-                reasons.append(self._citing(law, [term for term in cited if term != chain.conclusion]))
-        between = "；" if self.style.lang == "zh" else "; "
-        texts = dict.fromkeys(map(self._text, reasons))
-        return tuple(piece for text in texts for piece in (between, *text))[1:]
-
     def _text(self, sentence: Sentence) -> Text:
         return sentence.text(self.style.lang)
 
 
-def _laws(steps: Sequence[Step]) -> list[str]:
-    return list(dict.fromkeys(rewrite.law for step in steps for rewrite in step.rewrites))
+@remembered
+def _reason(citations: tuple[Citation, ...], lang: str) -> Text:
+    between = "；" if lang == "zh" else "; "
+    texts = dict.fromkeys(_citing(*citation).text(lang) for citation in citations)
+    return tuple(piece for text in texts for piece in (between, *text))[1:]
+
+
+def _citing(law: str, lemmas: Sequence[int]) -> Sentence:
+    title, numbers = find_law(law).title(), tuple(f"({number})" for number in lemmas)
+    if len(numbers) > 4:
+        numbers = numbers[0], "…", numbers[-1]
+    phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
+    return phrase(law=title, numbers=numbers) if numbers else title
+
+
+def _laws(step: Step) -> set[str]:
+    return {rewrite.law for rewrite in step.rewrites}
 
 
 def _bayes_labels(start: Term, step: Step) -> tuple[tuple[Term, Phrase], ...]:
     match step.result:
-        case Ratio(Product((likelihood, prior)), evidence) if _laws([step]) == ["bayes"]:
+        case Ratio(Product((likelihood, prior)), evidence) if _laws(step) == {"bayes"}:
             return (start, POSTERIOR), (likelihood, LIKELIHOOD), (prior, PRIOR), (evidence, EVIDENCE)
     return ()

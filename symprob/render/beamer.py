@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from symprob.render.latex import Article, small
 from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading
 from symprob.render.preamble import needs
 from symprob.render.typeset import Table
-from symprob.terms.spelling.boxes import NOTHING, Box, spell
+from symprob.terms.spelling.boxes import NOTHING, Box, speller
 from symprob.terms.wording import Phrase, Text
 
 if TYPE_CHECKING:
@@ -36,9 +37,17 @@ TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.45, 0.45, 1.6, 1.4
 MOST_LISTED = 9
 """More facts than this run on in a paragraph."""
 
+TEX = small(r"\scriptsize\color{black!60}")
+
+
+@cache
+def _on_slide(slide: int) -> Callable[[Box], str]:
+    """What a line changes is highlighted on the slide where it appears."""
+    return speller({**TEX, "changed": lambda body: f"\\alert<{slide}>{{{tex.opened(body)}}}"})
+
 
 class Slides(Article):
-    target = small(r"\scriptsize\color{black!60}")
+    spelt = staticmethod(speller(TEX))
 
     def __init__(self, style: Style) -> None:
         super().__init__(style)
@@ -194,10 +203,7 @@ class Slides(Article):
 
     def cell(self, box: Box, row: Row) -> str:
         """Inside `align*`, \\pause shows the wrong lines, so each cell is uncovered by itself."""
-        if box is NOTHING:
-            return ""
-        slide = self.slides[row.line]
-        latex = spell(box, {**self.target, "changed": lambda body: f"\\alert<{slide}>{{{tex.opened(body)}}}"}).strip()
+        latex = _on_slide(self.slides[row.line])(box).strip()
         latex = "{}" * (box is row.right or latex.startswith("[")) + latex  # so that a relation keeps its spacing
         return self.revealed(latex, row)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from math import ceil
 
@@ -14,7 +14,6 @@ from symprob.terms.spelling.boxes import (
     NOTHING,
     SEMICOLON,
     Box,
-    Target,
     call,
     fence,
     first_leaf,
@@ -25,6 +24,9 @@ from symprob.terms.spelling.printer import MINUS, PLUS
 
 Size = tuple[float, float]
 """Width and height: in columns and lines on a terminal, and in ems on a page."""
+
+Sides = Sequence[tuple[Box | None, Box]]
+"""Each line of a chain: its left side if it has one, and its right side, which starts with the relation."""
 
 BREAKS_BEFORE = ("binary", "relation", "connective", "gap", "slash", "text")
 MARKS = ("changed", "wrong", "brace")
@@ -49,22 +51,18 @@ class Row(Record, frozen=True):
 
 
 class Folder:
-    def __init__(self, ruler: Target[Size], times: Box) -> None:
-        self.ruler, self.times = ruler, times
-        self._sizes: dict[int, tuple[Size, Box]] = {}
-
-    def size(self, box: Box) -> Size:
-        form, content = box
-        if isinstance(content, str):
-            return self.ruler[form](content)
-        if known := self._sizes.get(id(box)):
-            return known[0]
-        size = self.ruler[form](*map(self.size, content))
-        self._sizes[id(box)] = size, box  # holding the box keeps its id from being used again
-        return size
+    def __init__(self, size: Callable[[Box], Size], times: Box) -> None:
+        self.size, self.times = size, times
 
     def width(self, box: Box) -> float:
         return self.size(box)[0]
+
+    def margin(self, sides: Sides) -> float:
+        return max([0, *[self.width(left) for left, _ in sides if left]])
+
+    def longest(self, sides: Sides) -> float:
+        """The width of the chain, if no line of it is broken."""
+        return self.margin(sides) + max([0, *[self.width(right) for _, right in sides]])
 
     def widest_term(self, box: Box) -> float:
         """The least room in which the box needs no break but those between the terms of a sum."""
@@ -74,18 +72,18 @@ class Folder:
         divided = len(content) == 1 or any(part[0] == "relation" or part in (PLUS, MINUS) for part in content)
         return max(map(self.widest_term, content)) if divided else self.width(box)
 
-    def rows(self, sides: Sequence[tuple[Box | None, Box]], room: float, hang: bool) -> list[Row]:
+    def rows(self, sides: Sides, room: float, hang: bool) -> list[Row]:
         """A chain within the room. To `hang` is to give each left side rows of its own, above an indented right."""
         indent = self.width(INDENT)
-        margin = indent if hang else max((self.width(left) for left, _ in sides if left), default=0)
+        margin = indent if hang else self.margin(sides)
         rows = []
         for place, (left, right) in enumerate(sides):
-            above = self.lines(left, room, indent) if left and hang else []
-            below = self.lines(right, room - margin, indent)
-            rows += [Row(NOTHING, box, place) for box in above]
-            for number, box in enumerate(below):
-                beside = left if left and not hang and not number else NOTHING
+            if left and hang:
+                rows += [Row(NOTHING, box, place) for box in self.lines(left, room, indent)]
+            beside = left if left and not hang else NOTHING
+            for box in self.lines(right, room - margin, indent):
                 rows.append(Row(beside, row(INDENT, box) if hang else box, place))
+                beside = NOTHING
         return rows
 
     def lines(self, box: Box, room: float, indent: float = 0, prose: bool = False) -> list[Box]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from symprob.render.folding import Row
 from symprob.render.page import PART, QUESTION, SHEET, Heading
 from symprob.render.preamble import needs, preamble
 from symprob.render.typeset import MOST_ROWS, Table, Typeset
-from symprob.terms.spelling.boxes import NOTHING, Box, Target
+from symprob.terms.spelling.boxes import NOTHING, Box, Target, speller
 
 if TYPE_CHECKING:
     from symprob.layout.figures import Figure
@@ -41,7 +40,7 @@ def small(size: str) -> Target[str]:
 
 
 class Article(Typeset):
-    target = small(r"\footnotesize")
+    spelt = staticmethod(speller(small(r"\footnotesize")))
     flushes = True
 
     def __init__(self, style: Style) -> None:
@@ -102,24 +101,26 @@ class Article(Typeset):
 
     def aligned(self, rows: Sequence[Row], number: int | None) -> str:
         """A page may turn between the lines of a long chain, and within a line only if that is very long."""
-        numbered = max((place for place, row in enumerate(rows) if not row.aside), default=0)
-        lengths = Counter(row.line for row in rows)
+        numbered = max((place for place, row in enumerate(rows) if not row.aside), default=0) if number else None
         latex = "\\begin{align*}\n"
         for place, row in enumerate(rows):
             if place:
-                kept = row.aside or len(rows) <= 6 or (row.line == rows[place - 1].line and lengths[row.line] <= 5)
+                kept = row.aside or len(rows) <= 6 or _within_short_line(rows, place)
                 latex += f" \\\\{'*' * kept}{'[-0.8ex]' * row.aside}\n"
             latex += self._row(row, number if place == numbered else None)
         return latex + "\n\\end{align*}"
 
     def _row(self, row: Row, number: int | None) -> str:
-        left, right, reason = (self.cell(box, row) for box in (row.left, row.right, row.reason))
-        tags = [*filter(None, [reason]), *([self.revealed(BOLD.format(f"({number})"), row)] if number else [])]
-        latex = f"  {left}{' ' * bool(left)}&{right}"
+        left = "" if row.left is NOTHING else self.cell(row.left, row) + " "
+        right = "" if row.right is NOTHING else self.cell(row.right, row)
+        tags = [] if row.reason is NOTHING else [self.cell(row.reason, row)]
+        if number:
+            tags.append(self.revealed(BOLD.format(f"({number})"), row))
+        latex = f"  {left}&{right}"
         return latex + " \\tag*{" + "\\quad ".join(tags) + "}" if tags else latex
 
     def cell(self, box: Box, row: Row) -> str:
-        return "" if box is NOTHING else tex.opened(self.spelt(box)).strip()
+        return tex.opened(self.spelt(box)).strip()
 
     def revealed(self, latex: str, row: Row) -> str:
         return latex
@@ -148,3 +149,9 @@ class Article(Typeset):
         opening = f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.2}}\n\\begin{{tabular}}{{{''.join(columns)}}}"
         rule = "  \\hline"
         return "\n".join([opening, rule, header, rule, *body, rule, "\\end{tabular}\n\\end{center}"])
+
+
+def _within_short_line(rows: Sequence[Row], place: int) -> bool:
+    """Whether the row continues a line of at most five rows."""
+    line = rows[place].line
+    return rows[place - 1].line == line and sum(row.line == line for row in rows) <= 5

@@ -10,6 +10,7 @@ from symprob.layout.blocks import Block, Equations, Grid, Paragraph
 from symprob.render import tex
 from symprob.render.page import QUESTION, Heading
 from symprob.render.typeset import Typeset
+from symprob.terms.spelling.boxes import speller
 
 if TYPE_CHECKING:
     from symprob.layout.figures import Figure
@@ -24,7 +25,7 @@ def _reason(*lines: str) -> str:
 
 
 class Markdown(Typeset):
-    target = tex.table(_reason, {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})
+    spelt = staticmethod(speller(tex.table(_reason, {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})))
     room = 46
     inline_form, display_form = "$`{}`$", "```math\n{}\n```"
     """Within backticks, Markdown leaves backslashes and underscores alone."""

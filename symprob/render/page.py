@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Section, Sheet, Style
 from symprob.terms.nodes import Statistic, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling.boxes import Box, row
-from symprob.terms.spelling.printer import LOGIC, Printer
+from symprob.terms.spelling.printer import Printer
 from symprob.terms.spelling.statements import Listed, said
+from symprob.terms.tree import remembered
 from symprob.terms.wording import Phrase, Text, harmless
 
 SHEET, PART, QUESTION = 1, 2, 3
@@ -34,6 +36,7 @@ class Renderer(ABC):
     """A block is set by the method that has its class's name in lower case, so a new block is a new method."""
 
     printer: Printer
+    printer_class: type[Printer] = Printer
 
     def __init__(self, style: Style) -> None:
         self.style = style
@@ -78,21 +81,7 @@ class Renderer(ABC):
         return method(block)
 
     def use(self, notation: Notation) -> None:
-        self.printer = Printer(self.style.lang, notation)
-
-    def worded(self, text: Text) -> Iterator[str | Term]:
-        """The text with each statement in it as words around mathematics, and neighbouring words as one string."""
-        words = ""
-        for piece in text:
-            inner = None if isinstance(piece, str) else said(piece, self.style.lang)
-            for part in self.worded(inner) if inner else (piece,):
-                if isinstance(part, str):
-                    words += harmless(part)
-                else:
-                    yield from (words, part) if words else (part,)
-                    words = ""
-        if words:
-            yield words
+        self.printer = _printer(self.printer_class, self.style.lang, notation)
 
     def sides(self, block: Equations, braced: bool = True) -> list[tuple[Box | None, Box]]:
         """Each line as boxes. A right side starts with its relation."""
@@ -100,43 +89,25 @@ class Renderer(ABC):
         return [self._sides(line, block.answer and place == last, braced) for place, line in enumerate(block.lines)]
 
     def _sides(self, line: Line, boxed: bool, braced: bool) -> tuple[Box | None, Box]:
-        printer, left = self.printer, line.left
+        left = line.left
         if line.relation == "~" and isinstance(left, Statistic) and left.name == "distribution":
             left = Listed(left.arguments, (left.given,) if left.given else ())
+        marks: dict[Term, Callable[[Box], Box]] = {}
         if line.wrong or (self.shows_changes and not boxed):
             form = "wrong" if line.wrong else "changed"
-            printer.marks = dict.fromkeys(line.changed, lambda box: (form, (box,)))
-        for term, label in line.braces if braced else ():
-            printer.marks[term] = self._brace(term, label)
-        right = printer.box(line.right, LOGIC)
+            marks = dict.fromkeys(line.changed, lambda box: (form, (box,)))
+        braces = {term: _brace(self.phrase(label)) for term, label in line.braces if braced}
+        printer = self.printer.marked(marks | braces)
+        right = printer.box(line.right)
         parts = [printer.sign(line.relation)] if line.relation else []
         parts.append(("boxed", (right,)) if boxed else right)
         if line.approximately:
             parts += ("relation", "≈"), printer.box(line.approximately)
-        printer.marks = {term: mark for term, mark in printer.marks.items() if term not in line.changed}
-        sides = None if left is None else printer.box(left), row(*parts)
-        printer.marks = {}
-        return sides
-
-    def _brace(self, term: Term, label: Text) -> Callable[[Box], Box]:
-        """Only the term's first occurrence is named."""
-
-        def mark(box: Box) -> Box:
-            del self.printer.marks[term]
-            return ("brace", (box, words))
-
-        words = self.phrase(label)
-        return mark
+        return None if left is None else self.printer.marked(braces).box(left), row(*parts)
 
     def phrase(self, text: Text) -> Box:
         """Running text inside mathematics."""
-        marks, self.printer.marks = self.printer.marks, {}
-        boxes = [("text", piece) if isinstance(piece, str) else self.inline(piece) for piece in self.worded(text)]
-        self.printer.marks = marks
-        return row(*boxes)
-
-    def inline(self, term: Term) -> Box:
-        return self.printer.box(term)
+        return _phrase(self.printer, text)
 
     def givens(self, block: Givens) -> str:
         lang = self.style.lang
@@ -160,6 +131,40 @@ class Renderer(ABC):
     def grid(self, block: Grid) -> str: ...
 
 
+@cache
+def _printer(kind: type[Printer], lang: str, notation: Notation) -> Printer:
+    """Shared, since a printer remembers what it has printed."""
+    return kind(lang, notation)
+
+
+def _brace(label: Box) -> Callable[[Box], Box]:
+    """A mark that names only the first occurrence of its term."""
+    unused = [label]
+    return lambda box: ("brace", (box, unused.pop())) if unused else box
+
+
+@remembered
+def _phrase(printer: Printer, text: Text) -> Box:
+    pieces = worded(text, printer.language)
+    return row(*(("text", piece) if isinstance(piece, str) else printer.inline(piece) for piece in pieces))
+
+
+def worded(text: Text, lang: str) -> Iterator[str | Term]:
+    """The text with each statement in it as words around mathematics, and neighbouring words as one string."""
+    words = ""
+    for piece in text:
+        inner = None if isinstance(piece, str) else said(piece, lang)
+        for part in worded(inner, lang) if inner else (piece,):
+            if isinstance(part, str):
+                words += harmless(part)
+            else:
+                yield from (words, part) if words else (part,)
+                words = ""
+    if words:
+        yield words
+
+
+@cache
 def chosen(own: Notation, style: Style) -> Notation:
     """The signs to print. Words are how signs are typed, so `not`, `and` and `or` become ¬, ∩ and ∪."""
     comma = own.decimal_comma or style.lang == "ru"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache
 
 from symprob.render.folding import Size
-from symprob.terms.spelling.boxes import Target
+from symprob.terms.spelling.boxes import Target, speller
 from symprob.terms.wording import columns
 
 SMALL, SCRIPT = 0.86, 0.8
@@ -30,9 +30,13 @@ ITALIC = {
 }
 
 
-@lru_cache(maxsize=4096)
+@cache
+def _character(sign: str) -> float:
+    return UPRIGHT.get(sign) or (1.02 if columns(sign) > 1 else 0.59 if sign.islower() else 0.79)
+
+
 def _upright(text: str) -> Size:
-    return sum(UPRIGHT.get(c) or (1.02 if columns(c) > 1 else 0.59 if c.islower() else 0.79) for c in text), LINE
+    return sum(map(_character, text)), LINE
 
 
 def _across(*parts: Size) -> Size:
@@ -45,7 +49,8 @@ def _across(*parts: Size) -> Size:
 
 
 def _down(*parts: Size, gap: float = 0.5) -> Size:
-    return max(width for width, _ in parts), sum(height + gap for _, height in parts) - gap
+    widths, heights = zip(*parts, strict=True)
+    return max(widths), sum(heights) + gap * (len(parts) - 1)
 
 
 def _padded(size: Size, width: float, height: float) -> Size:
@@ -93,7 +98,7 @@ RULER: Target[Size] = {
     "comma": lambda sign: (0.45 if sign == "," else 0.78, LINE),
     "indent": lambda _: (1, LINE),
     "fence": _fence,
-    "fraction": lambda top, bottom: _padded(_down(top, bottom, gap=0.3), 0.25, 0),
+    "fraction": lambda top, bottom: (max(top[0], bottom[0]) + 0.25, top[1] + bottom[1] + 0.3),
     "minor": lambda top, bottom: (SCRIPT * max(top[0], bottom[0]) + 0.25, 0.65 * (top[1] + bottom[1])),
     "binomial": lambda top, bottom: _padded(_down(top, bottom), 1.5, 0),
     "limits": _limits,
@@ -107,3 +112,4 @@ RULER: Target[Size] = {
     "live": lambda _, body: body,
     "reason": lambda *lines: (SMALL * _down(*lines)[0], _down(*lines, gap=0.1)[1]),
 }
+size_of = speller(RULER)

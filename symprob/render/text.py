@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from symprob.render.page import PART, QUESTION, SHEET, Heading, Renderer
 from symprob.render.tables import column_groups, fitted_widths
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import TYPED
-from symprob.terms.spelling.boxes import Box, Target, spell
+from symprob.terms.spelling.boxes import Box, Target, speller
 from symprob.terms.wording import Text, columns, harmless
 
 if TYPE_CHECKING:
@@ -60,22 +61,30 @@ RULER: Target[Size] = {
 }
 
 
+def _in_colour(tone: str, text: str) -> str:
+    start = f"\x1b[{COLOURS[tone]}m"
+    return start + text.replace("\x1b[0m", "\x1b[0m" + start) + "\x1b[0m"
+
+
+UNMARKED: Target[str] = {**TEXT, "wrong": str}
+COLOURED: Target[str] = {**TEXT, **{form: partial(_in_colour, form) for form in ("changed", "wrong", "boxed")}}
+_plain, _unmarked, _coloured = map(speller, (TEXT, UNMARKED, COLOURED))
+_size = speller(RULER)
+
+
 class Terminal(Renderer):
     def __init__(self, style: Style, width: float = inf, coloured: bool = False) -> None:
         super().__init__(style)
         self.width, self.coloured = max(width, 30), coloured
         self.shows_changes = coloured
-        self.target = {**TEXT, **{form: self._pen(form) for form in ("changed", "wrong", "boxed") if coloured}}
+        self.spelt = _coloured if coloured else _plain
 
-    def _pen(self, colour: str) -> Callable[[str], str]:
-        if not self.coloured or colour not in COLOURS:
-            return str
-        start = f"\x1b[{COLOURS[colour]}m"
-        return lambda text: start + text.replace("\x1b[0m", "\x1b[0m" + start) + "\x1b[0m"
+    def _pen(self, tone: str) -> Callable[[str], str]:
+        return partial(_in_colour, tone) if self.coloured and tone in COLOURS else str
 
     def use(self, notation: Notation) -> None:
         super().use(notation)
-        self.folder = Folder(RULER, self.printer.times)
+        self.folder = Folder(_size, self.printer.times)
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         pieces: list[str] = []
@@ -86,9 +95,6 @@ class Terminal(Renderer):
             pieces += "\n" * (last is not None and not close), self.block(block), "\n"
             last = block
         return "".join(pieces)
-
-    def spelt(self, box: Box) -> str:
-        return spell(box, self.target)
 
     def wrapped(self, text: Text, room: float) -> list[str]:
         return [self.spelt(line).strip() for line in self.folder.lines(self.phrase(text), room, prose=True)]
@@ -107,8 +113,7 @@ class Terminal(Renderer):
         label = f"({block.number}) " if block.number else ""
         room = self.width - len(label)
         sides = self.sides(block, braced=False)
-        margin = max((self.folder.width(left) for left, _ in sides if left), default=0)
-        longest = margin + max((self.folder.width(right) for _, right in sides), default=0)
+        margin, longest = self.folder.margin(sides), self.folder.longest(sides)
         rows = self.folder.rows(sides, room, hang=longest + NARROWEST_REASON > room and margin > room / 4)
         lines = list(self._annotated(rows, block.lines, room))
         return label + f"\n{' ' * len(label)}".join(lines)
@@ -138,7 +143,7 @@ class Terminal(Renderer):
         return [*filter(None, [line.reason]), *((term, ": ", *label) for term, label in line.braces)]
 
     def _width(self, box: Box) -> int:
-        return columns(spell(box, {**TEXT, "wrong": str} if self.coloured else TEXT))
+        return columns(_unmarked(box) if self.coloured else _plain(box))
 
     def figure(self, block: Figure) -> str:
         from symprob.render.figures.text import in_text

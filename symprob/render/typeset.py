@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from symprob.layout.blocks import Equations, Grid
 from symprob.render.folding import INDENT, Folder, Row
-from symprob.render.page import Renderer
-from symprob.render.ruler import RULER, SMALL
+from symprob.render.page import Renderer, worded
+from symprob.render.ruler import SMALL, size_of
 from symprob.render.tables import column_groups, fitted_widths
 from symprob.terms.nodes import Record, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling.book import Book
-from symprob.terms.spelling.boxes import NOTHING, Box, Target, row, spell
+from symprob.terms.spelling.boxes import NOTHING, Box, row
 from symprob.terms.wording import Text
 
 GUTTER, TAG, CELL_GAP = 1.1, 2.5, 1.3
@@ -36,32 +36,26 @@ class Table(Record, frozen=True):
 
 
 class Typeset(Renderer):
-    printer: Book
-    target: Target[str]
+    printer_class = Book
+    spelt: Callable[[Box], str]
     room: float
     """The width of a line, in ems."""
     flushes = False
     """Whether reasons stand against the right margin. Otherwise they have a column, or go under their lines."""
 
     def use(self, notation: Notation) -> None:
-        self.printer = Book(self.style.lang, notation)
-        self.folder = Folder(RULER, self.printer.times)
-
-    def inline(self, term: Term) -> Box:
-        return self.printer.level(term)
-
-    def spelt(self, box: Box) -> str:
-        return spell(box, self.target)
+        super().use(notation)
+        self.folder = Folder(size_of, self.printer.times)
 
     def prose(self, text: Text, room: float | None = None, font: str = "{}") -> str:
         """Running text, with its words in `font`. Mathematics comes in pieces, between which a line may break."""
         room = (room or self.room) - 1
         parts = []
-        for piece in self.worded(text):
+        for piece in worded(text, self.style.lang):
             if isinstance(piece, str):
                 parts.append(font.format(self.words(piece, room)) if piece.strip() else piece)
                 continue
-            box = self.inline(piece)
+            box = self.printer.inline(piece)
             whole = self.spelt(box)
             short = len(whole) < room / 1.2
             parts.append(self.mathematics([whole] if short else [*map(self.spelt, self.folder.pieces(box, room - 1))]))
@@ -80,13 +74,13 @@ class Typeset(Renderer):
         folder, room = self.folder, self.room - TAG * bool(block.number)
         sides = self.sides(block)
         reasons = [self.phrase(line.reason) if line.reason else None for line in block.lines]
-        margin = max((folder.width(left) for left, _ in sides if left), default=0)
-        widest = max((folder.width(right) for _, right in sides), default=0)
+        margin = folder.margin(sides)
         spare = GUTTER + NARROWEST_REASON if margin > room / 3 or not self.flushes else 0
-        hang = margin > room / 5 and margin + widest + spare * any(reasons) > room
+        hang = margin > room / 5 and folder.longest(sides) + spare * any(reasons) > room
         rows, margin = folder.rows(sides, room, hang), 1 if hang else margin
         if self.flushes:
             return list(self._flushed(rows, reasons, room - margin))
+        widest = max(folder.width(right) for _, right in sides)
         if margin + widest <= room and (beside := self._beside(reasons, (room - margin - widest - GUTTER) / SMALL)):
             return _annotated(rows, beside)
         # Breaking sums between their terms may leave room for a column of reasons.
@@ -100,26 +94,29 @@ class Typeset(Renderer):
     def _flushed(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
         """Each reason at the right margin: beside its line if that is short, and else just under it."""
         for place, each in enumerate(rows):
-            reason = reasons[each.line] if _ends_line(rows, place) else None
-            free = (room - self.folder.width(each.right) - GUTTER) / SMALL
-            if reason and (beside := self._beside([reason], free)):
-                yield replace(each, reason=beside[0])
-                continue
-            yield each
-            for line in self.folder.lines(reason, 0.7 * self.room / SMALL, prose=True) if reason else ():
-                yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True)
+            reason = reasons[each.line]
+            if not (reason and _ends_line(rows, place)):
+                yield each
+            elif beside := self._folded(reason, (room - self.folder.width(each.right) - GUTTER) / SMALL):
+                yield replace(each, reason=beside)
+            else:
+                yield each
+                for line in self.folder.lines(reason, 0.7 * self.room / SMALL, prose=True):
+                    yield Row(NOTHING, NOTHING, each.line, ("reason", (line,)), aside=True)
 
     def _beside(self, reasons: list[Box | None], room: float) -> list[Box] | None:
-        """Each reason in at most two lines of this width, if they all go."""
-        folded = []
-        for reason in reasons:
-            if reason and self.folder.width(reason) > room and room < NARROWEST_REASON:
-                return None
-            lines = self._clauses(reason, room) if reason else []
-            if len(lines) > 2:
-                return None
-            folded.append(("reason", tuple(lines)) if lines else NOTHING)
-        return folded
+        """The reasons in a column of this width, if they all go."""
+        folded = [self._folded(reason, room) if reason else NOTHING for reason in reasons]
+        return [box for box in folded if box] if all(folded) else None
+
+    def _folded(self, reason: Box, room: float) -> Box | None:
+        """In at most two lines of this width, if it goes."""
+        if self.folder.width(reason) <= room:
+            return ("reason", (reason,))
+        if room < NARROWEST_REASON:
+            return None
+        lines = self._clauses(reason, room)
+        return ("reason", tuple(lines)) if len(lines) <= 2 else None
 
     def _clauses(self, reason: Box, room: float) -> list[Box]:
         """A reason in lines, which part at a semicolon if they can."""

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render.page import QUESTION, SHEET, Heading
 from symprob.render.typeset import Table, Typeset
-from symprob.terms.spelling.boxes import Target, respelt
+from symprob.terms.spelling.boxes import Target, respelt, speller
 from symprob.terms.wording import harmless
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ TYPST: Target[str] = {
 
 
 class Typst(Typeset):
-    target = TYPST
+    spelt = staticmethod(speller(TYPST))
     room = 39.5
 
     def __init__(self, style: Style) -> None:

@@ -11,7 +11,7 @@ from symprob.layout.figures.wording import TITLES
 from symprob.render.figures import decimal, measure
 from symprob.render.folding import unstacked
 from symprob.render.typeset import Typeset
-from symprob.terms.spelling.boxes import Box, Target, concatenate, spell
+from symprob.terms.spelling.boxes import Box, Target, concatenate, speller
 
 EM = 16
 """Units to the em. Browsers round type that is nominally tiny, however it is scaled."""
@@ -41,6 +41,7 @@ SVG: Target[str] = {
     "index": str,
     "live": '<tspan data-number="{}">{}</tspan>'.format,
 }
+_spelt = speller(SVG)
 
 
 def _level(box: Box) -> Box:
@@ -82,7 +83,7 @@ class Svg:
     def _shape(self, shape: Shape) -> str:
         if isinstance(shape, Writing):
             style = f'text-anchor="{shape.anchor}" font-size="{EM * shape.size:g}" fill="{self.colour(shape.colour)}"'
-            words = spell(_level(self.page.phrase(shape.text)), SVG)
+            words = _spelt(_level(self.page.phrase(shape.text)))
             return f"<text {self.lengths(x=[shape.x], y=[shape.baseline])} {style}>{words}</text>"
         paint = f'fill="{self.colour(shape.fill) if shape.fill else "none"}"'
         if shape.colour and not (isinstance(shape, Path) and shape.fill):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 from itertools import groupby
@@ -13,9 +13,8 @@ from symprob.render.html.figures import panel
 from symprob.render.mathml import MATHML
 from symprob.render.page import QUESTION, Heading
 from symprob.render.typeset import Typeset
-from symprob.terms.nodes import Term
 from symprob.terms.spelling import plain_text
-from symprob.terms.spelling.boxes import NOTHING, Box, spell
+from symprob.terms.spelling.boxes import NOTHING, Box, speller
 from symprob.terms.wording import Phrase, harmless
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'"
@@ -36,7 +35,7 @@ class Drawn(Block, frozen=True):
 
 
 class Html(Typeset):
-    target = MATHML
+    spelt = staticmethod(speller(MATHML))
     room = 50
 
     def __init__(self, style: Style) -> None:
@@ -45,8 +44,6 @@ class Html(Typeset):
         self.title, self.scripts = "", list[str]()
         self.asked = self.begun = False
         """Whether a question is in hand, and whether its derivation has begun: what follows that is a step."""
-        self.live: dict[Term, Callable[[Box], Box]] = {}
-        """Marks for the numbers that sliders change."""
 
     def section(self, section: Section) -> Iterator[Block]:
         self.asked = self.begun = False
@@ -76,11 +73,6 @@ class Html(Typeset):
         ]
         return "\n".join(lines)
 
-    def inline(self, term: Term) -> Box:
-        self.printer.marks = self.live
-        box, self.printer.marks = super().inline(term), {}
-        return box
-
     def words(self, text: str, room: float) -> str:
         return escape(text)
 
@@ -88,7 +80,7 @@ class Html(Typeset):
         return "<wbr>".join(f"<math>{piece}</math>" for piece in pieces)
 
     def display(self, box: Box) -> str:
-        return "" if box is NOTHING else f'<math displaystyle="true">{spell(box, self.target)}</math>'
+        return "" if box is NOTHING else f'<math displaystyle="true">{self.spelt(box)}</math>'
 
     def heading(self, block: Heading) -> str:
         self.title = self.title or plain_text(block.text)
@@ -108,8 +100,7 @@ class Html(Typeset):
         """A table with a group of rows for each line. The browser wraps the reasons."""
         folder, sides = self.folder, self.sides(block)
         room = self.room - REASON * any(line.reason for line in block.lines)
-        margin = max((folder.width(left) for left, _ in sides if left), default=0)
-        hang = margin > room / 3 and margin + max(folder.width(right) for _, right in sides) > room
+        hang = folder.margin(sides) > room / 3 and folder.longest(sides) > room
         groups = []
         for place, run in groupby(folder.rows(sides, room, hang), key=lambda row: row.line):
             cells = [f'<td class="left">{self.display(row.left)}<td>{self.display(row.right)}' for row in run]

@@ -65,10 +65,8 @@ def _still(page: Html, figure: Figure) -> str:
 def _framed(page: Html, picture: str, words: Text) -> str:
     def piece(part: str | Term) -> str:
         if not isinstance(part, And | Relation) or page.folder.width(page.printer.box(part)) > page.room:
-            return page.prose((part,), 1000 if page.live else None)
-        page.printer.marks = page.live
-        box, page.printer.marks = page.printer.box(part), {}
-        return page.display(box)
+            return page.prose((part,), 1000 if page.printer.marks else None)
+        return page.display(page.printer.box(part))
 
     under = f"<figcaption>{''.join(map(piece, words))}</figcaption>" if words else ""
     return f"<figure>\n{picture}\n{under}</figure>"
@@ -100,10 +98,11 @@ class Moving(Easel, Themed):
         drawings = [figure.drawing(self) for figure in figures]
         captions = [caption(tree, self.lang, self.shown) for tree in trees]
         controls = [*map(self._control, self.sliders.givens), self._answer(trees[0])]
-        page.live = {place: self._mark(index) for index, place in enumerate(self.numbers)}
+        unmarked = page.printer
+        page.printer = unmarked.marked({place: self._mark(index) for index, place in enumerate(self.numbers)})
         pictures = [_framed(page, self.picture(f, d), c) for f, d, c in zip(figures, drawings, captions, strict=True)]
         rows = "\n".join(before + page.prose(text, 1000) + after for before, text, after in controls)
-        page.live = {}
+        page.printer = unmarked
         numbers = [self.size(known) for known in self.numbers.values()]
         limits = list(map(script.condition, self.sliders.limits))
         areas = [tree for tree in trees if tree.kind == "area"]
@@ -157,7 +156,7 @@ class Moving(Easel, Themed):
     # As a pen
 
     def _mark(self, index: int) -> Callable[[Box], Box]:
-        box = self.page.printer.level([*self.numbers.values()][index].value)
+        box = self.page.printer.inline([*self.numbers.values()][index].value)
         return lambda _: ("live", (("index", str(index)), box))
 
     def lengths(self, **attributes: list[Length]) -> str:

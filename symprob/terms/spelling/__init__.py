@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.terms.nodes import Term
-from symprob.terms.spelling.boxes import Target, concatenate, respelt, spell
+from symprob.terms.spelling.boxes import Target, concatenate, respelt, speller
 from symprob.terms.spelling.printer import Printer
 from symprob.terms.wording import Text
 
@@ -16,12 +16,12 @@ TYPED: Target[str] = {
     "comma": "{} ".format,
     "power": "{}^{}".format,
 }
-_PRINTER = Printer()
+_PRINTER, _spelt = Printer(), speller(TYPED)
 
 
 def plain(term: Term) -> str:
     """The language's own spelling, which reads back as the same term. Decimals always have a point."""
-    return spell(_PRINTER.box(term), TYPED)
+    return _spelt(_PRINTER.box(term))
 
 
 def plain_text(text: Text) -> str:

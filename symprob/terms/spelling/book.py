@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from symprob.terms import nodes as n
 from symprob.terms.build import conjuncts, literal, lower, multiply, number
 from symprob.terms.nodes import Term
@@ -23,7 +21,7 @@ from symprob.terms.spelling.boxes import (
     joined,
     row,
 )
-from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Printer
+from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Marks, Printer
 from symprob.terms.spelling.shapes import numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
@@ -41,24 +39,23 @@ D: Box = ("letter", "d")
 
 
 class Book(Printer):
-    def __init__(self, language: str, notation: Notation) -> None:
-        super().__init__(language, notation)
-        self.stacked, self.fraction = True, "fraction"
+    """At `depth` 0 fractions stack, at 1 they are the small ones within a fraction, and at 2 they have slashes."""
+
+    def __init__(self, language: str, notation: Notation, marks: Marks | None = None, depth: int = 0) -> None:
+        super().__init__(language, notation, marks)
         self.between_entries = SEMICOLON
+        self.depth, self.stacked = depth, depth < 2
+        deeper = Book(language, notation, marks, depth + 1) if self.stacked else self
+        self.flat: Book = deeper.flat if self.stacked else self
+        self.in_fraction = self if depth else deeper
 
-    def level(self, term: Term, least: int = LOGIC) -> Box:
+    def inline(self, term: Term) -> Box:
         """With slashes for fractions, as in running text and in exponents."""
-        return self._unstacked(self.box, term, least)
-
-    def _unstacked(self, method: Callable[..., Box], *arguments: object) -> Box:
-        stacked, self.stacked = self.stacked, False
-        box = method(*arguments)
-        self.stacked = stacked
-        return box
+        return self.flat.box(term)
 
     def event(self, term: Term) -> Box:
         """`P(X = 1/3)` keeps its brackets small."""
-        return self._unstacked(super().event, term)
+        return self.flat.event(term) if self.stacked else super().event(term)
 
     def number(self, term: n.Number) -> tuple[Box, int]:
         mantissa, _, exponent = term.spelling.lower().partition("e")
@@ -77,7 +74,7 @@ class Book(Printer):
     def name(self, term: n.Name | n.Named) -> tuple[Box, int]:
         box: Box = names.label(term.name) if isinstance(term, n.Label) else names.typeset(term.name)
         if isinstance(term, n.Name) and term.index:
-            index = self.level(term.index)
+            index = self.inline(term.index)
             form, parts = box
             if form == "subscript" and not isinstance(parts, str):
                 box, index = parts[0], row(parts[1], COMMA, index)
@@ -113,19 +110,17 @@ class Book(Printer):
         if not self.stacked:
             return super().ratio(term)
         parts = term.numerator, term.denominator
-        form, self.fraction = self.fraction, "minor"
         # Three or four storeys of digits are hard to read.
         level = (any(map(whole_ratio, parts)) and all(map(_simple, parts))) or _short_ratios(parts)
-        box: Box = (form, tuple(map(self.level if level else self.box, parts)))
-        self.fraction = form
-        return box, POWER
+        inner = self.flat if level else self.in_fraction
+        return ("minor" if self.depth else "fraction", tuple(map(inner.box, parts))), POWER
 
     def power(self, term: n.Power) -> tuple[Box, int]:
         if term.base == n.Constant("e"):
             return self._exponential(term.exponent)
         base = self.box(term.base, ATOM)
         mean = isinstance(term.base, n.Statistic) and term.base.name == "E"  # E[X]² is too like E[X²]
-        return ("power", (fence(base) if mean else base, self.level(term.exponent))), POWER
+        return ("power", (fence(base) if mean else base, self.inline(term.exponent))), POWER
 
     def _exponential(self, exponent: Term) -> tuple[Box, int]:
         """A power of e, unless the exponent is too much to read in small type."""
@@ -135,7 +130,7 @@ class Book(Printer):
         return (
             (("letter", "e"), ATOM)
             if exponent == number(1)
-            else (("power", (("letter", "e"), self.level(exponent))), POWER)
+            else (("power", (("letter", "e"), self.inline(exponent))), POWER)
         )
 
     def function(self, term: n.Call) -> tuple[Box, int]:
@@ -162,18 +157,18 @@ class Book(Printer):
         cells: list[Box] = []
         rest: Term = term
         while isinstance(rest, n.If):
-            cells += self.level(rest.then), self.level(rest.condition)
+            cells += self.inline(rest.then), self.inline(rest.condition)
             rest = rest.otherwise
-        return ("cases", (*cells, self.level(rest), ("text", getattr(OTHERWISE, self.language)))), LOGIC
+        return ("cases", (*cells, self.inline(rest), ("text", getattr(OTHERWISE, self.language)))), LOGIC
 
     def iterated(self, term: n.Iterated) -> tuple[Box, int]:
         index, body, domain = self.box(term.index), self.box(term.body, PRODUCT), term.domain
         sign: Box = ("large", LARGE[term.operator])
-        form = "limits" if self.stacked and self.fraction == "fraction" else "scripts"
+        form = "scripts" if self.depth else "limits"
         if not isinstance(domain, n.Span):
-            below = index if isinstance(domain, n.Variable) else self.level(n.Relation(term.index, "in", domain))
+            below = index if isinstance(domain, n.Variable) else self.inline(n.Relation(term.index, "in", domain))
             return row((form, (sign, below, NOTHING)), body), PRODUCT
-        low, high = self.level(domain.low), self.level(domain.high)
+        low, high = self.inline(domain.low), self.inline(domain.high)
         if term.operator == "integral":
             return row((form, (sign, low, high)), body, ("kern", " "), D, index), PRODUCT
         return row((form, (sign, row(index, EQUALS, low), high)), body), PRODUCT

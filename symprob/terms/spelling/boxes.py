@@ -15,6 +15,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
+from symprob.terms.tree import remembered
+
 Box = tuple[str, "str | tuple[Box, ...]"]
 Spelt = TypeVar("Spelt")
 Target = Mapping[str, Callable[..., Spelt]]
@@ -29,11 +31,15 @@ DOTS: Box = ("sign", "…")
 NOTHING: Box = ("row", ())
 
 
-def spell(box: Box, target: Target[Spelt]) -> Spelt:
-    form, content = box
-    if isinstance(content, str):
-        return target[form](content)
-    return target[form](*[spell(part, target) for part in content])
+def speller(target: Target[Spelt]) -> Callable[[Box], Spelt]:
+    """Spells a box for the target. Each line of a proof repeats most of the line above, so spellings are remembered."""
+
+    @remembered
+    def spell(box: Box) -> Spelt:
+        form, content = box
+        return target[form](content) if isinstance(content, str) else target[form](*map(spell, content))
+
+    return spell
 
 
 def row(*parts: Box) -> Box:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Self
 
 from symprob.terms import nodes as n
 from symprob.terms.build import ONE, ZERO, digits, multiply
@@ -28,6 +28,7 @@ from symprob.terms.spelling.boxes import (
 from symprob.terms.spelling.shapes import chained, compound, has_decimal, numeric, relational, run_key, whole_ratio
 from symprob.terms.spelling.statements import PLAIN, Listed, said
 from symprob.terms.statements import Potential, SummedOut
+from symprob.terms.tree import remembered
 
 LOGIC, NOT, RELATION, SUM, PRODUCT, POWER, ATOM = range(7)
 """How tightly a term holds together. It is bracketed where something tighter is needed."""
@@ -39,25 +40,36 @@ NAMED_PARAMETER = {"Normal": "var", "Gamma": "rate"}
 SHORTEST_RUN = 6
 PLUS: Box = ("binary", "+")
 MINUS: Box = ("binary", "−")
+Marks = Mapping[Term, Callable[[Box], Box]]
+"""Subterms to decorate wherever they occur."""
 
 
 class Printer:
     """Sets terms on one line, as they are typed. `language` is a reader's, or PLAIN for a spelling that reparses."""
 
-    def __init__(self, language: str = PLAIN, notation: Notation = WORDS) -> None:
+    def __init__(self, language: str = PLAIN, notation: Notation = WORDS, marks: Marks | None = None) -> None:
         self.language, self.notation, self.plain = language, notation, language == PLAIN
         self.times: Box = ("binary", "·" if language == "ru" else "×")
         self.between_entries = SEMICOLON if notation.decimal_comma else COMMA
-        self.marks: dict[Term, Callable[[Box], Box]] = {}
-        """Subterms to decorate wherever they occur."""
+        self.marks = marks or {}
+        self._printed = self._print if marks else remembered(self._print)
+
+    def marked(self, marks: Marks) -> Self:
+        return type(self)(self.language, self.notation, marks) if marks else self
 
     def box(self, term: Term, least: int = LOGIC) -> Box:
         """The term, in brackets if it holds together less tightly than `least`."""
+        box, level = self._printed(term)
+        return box if level >= least else fence(box)
+
+    def _print(self, term: Term) -> tuple[Box, int]:
         method: Callable[[Any], tuple[Box, int]] = getattr(self, METHODS.get(type(term), "words"))
         box, level = method(term)
-        if self.marks and (mark := self.marks.get(term)):
-            box = mark(box)
-        return box if level >= least else fence(box)
+        return self.marks[term](box) if term in self.marks else box, level
+
+    def inline(self, term: Term) -> Box:
+        """As in running text."""
+        return self.box(term)
 
     def commas(self, terms: Iterable[Term]) -> Box:
         terms = list(terms)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from symprob.terms import nodes as n
 from symprob.terms.nodes import Term
-from symprob.terms.tree import children
+from symprob.terms.tree import children, remembered
 
 
 def whole_ratio(term: Term) -> bool:
@@ -18,6 +18,7 @@ def _whole(term: Term) -> bool:
     return isinstance(term, n.Number) and not term.spelling and term.value.denominator == 1
 
 
+@remembered
 def numeric(term: Term) -> bool:
     """Whether the term is arithmetic on literals."""
     if isinstance(term, n.Sum | n.Negative | n.Product | n.Ratio | n.Power):
