@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from compileall import compile_dir
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
+from itertools import repeat
 from pathlib import Path
 from pkgutil import iter_modules
 from random import randrange
@@ -29,20 +31,36 @@ subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
 """
 """A child inherits its parent's peak, so the parent must be a small process."""
-ENOUGH = 1.5
+PATIENCE = 30
+ENOUGH = 1
 """Seconds of timing for a figure, after which no further run is started."""
 
 
-def timed(job: Job) -> float:
+def timed(jobs: Iterable[Job]) -> float:
     """The median, after a first run that warms up. A job that takes many seconds is run only once."""
     times: list[float] = []
-    while len(times) < 2 or (sum(times[1:]) < ENOUGH and len(times) < 300):
+    for job in jobs:
         start = perf_counter()
         job()
         times.append(perf_counter() - start)
-        if times[0] > 15:
+        if times[0] > 5:
             return times[0]
+        if sum(times[1:]) > ENOUGH or len(times) > 200:
+            break
     return median(times[1:])
+
+
+@contextmanager
+def patience() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise TimeoutError(f"over {PATIENCE} s")
+
+    signal.signal(signal.SIGALRM, stop)
+    signal.alarm(PATIENCE)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
 
 
 def shown(seconds: float) -> str:
@@ -61,11 +79,12 @@ def heading(*cells: str) -> None:
 
 def attempt(setup: Setup, folder: Path) -> float | str:
     try:
-        return timed(setup(folder))
+        with patience():
+            return timed(repeat(setup(folder)))
     except ImportError:
         return "not installed"
-    except (RuntimeError, TimeoutError, FileNotFoundError, RecursionError) as fault:
-        return f"no result ({str(fault).strip().splitlines()[-1][:60]})"
+    except Exception as fault:  # each peer fails in its own way
+        return f"no result ({(str(fault).strip() or type(fault).__name__).splitlines()[-1][:60]})"
 
 
 def compare(work: Work, folder: Path) -> None:
@@ -93,27 +112,43 @@ def notebook() -> Iterator[Any]:
         manager.shutdown_kernel(now=True)
 
 
-def from_python(text: str, folder: Path, format: str) -> object:
-    answers = symprob.run(text, folder=folder)
-    return [answer.json() for answer in answers] if format == "json" else answers.render(format)
-
-
-def scale(feature: Feature, folder: Path, client: Any) -> None:
-    columns: list[list[str]] = [[], [], [], []]
-    for size in SIZES:
+def inputs(feature: Feature, size: int, folder: Path) -> Iterator[Path]:
+    """Each is new, so that no cache answers it."""
+    while True:
         seed, path = randrange(10**6), folder / f"input{feature.suffix}"
         files = {path.name: feature.make(size, seed), **(feature.files(size, seed) if feature.files else {})}
         for name, text in files.items():
             (folder / name).write_text(text, encoding="utf-8")
-        arguments = ["-m", "symprob", str(path), "-f", feature.format]
-        columns[0].append(shown(timed(process(*arguments))))
-        columns[3].append(subprocess.check_output([sys.executable, "-c", PEAK, *arguments], text=True).strip())
-        if feature.suffix == ".prob":
-            text = files[path.name]
-            cell = f"import symprob; symprob.run({text!r}, folder={str(folder)!r})"
-            columns[1].append(shown(timed(partial(from_python, text, folder, feature.format))))
-            columns[2].append(shown(timed(lambda c=cell: client.execute_interactive(c, output_hook=lambda _: None))))
-    row([feature.name, *(" / ".join(column) or "–" for column in columns)])
+        yield path
+
+
+def arguments(path: Path, format: str) -> list[str]:
+    return ["-m", "symprob", str(path), *(("-o", str(path.with_suffix(".pdf"))) if format == "pdf" else ("-f", format))]
+
+
+def from_python(path: Path, format: str) -> object:
+    answers = symprob.run_file(path)
+    return answers.save(path.with_suffix(".pdf")) if format == "pdf" else answers.render(format)
+
+
+def in_jupyter(client: Any, path: Path) -> None:
+    reply = client.execute_interactive(f"import symprob; symprob.run_file({str(path)!r})", output_hook=lambda _: None)
+    if reply["content"]["status"] != "ok":
+        raise RuntimeError(reply["content"]["evalue"])
+
+
+def scale(feature: Feature, folder: Path, client: Any) -> None:
+    figures = []
+    for size in SIZES:
+        paths = inputs(feature, size, folder)
+        times = (
+            timed(process(*arguments(path, feature.format)) for path in paths),
+            timed(partial(from_python, path, feature.format) for path in paths),
+            timed(partial(in_jupyter, client, path) for path in paths),
+        )
+        peak = subprocess.check_output([sys.executable, "-c", PEAK, *arguments(next(paths), feature.format)], text=True)
+        figures.append((*map(shown, times), peak.strip()))
+    row([feature.name, *(" / ".join(column) for column in zip(*figures, strict=True))])
 
 
 def main() -> None:

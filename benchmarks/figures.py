@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 
 from benchmarks.formats import screenings
-from benchmarks.work import Feature, Work
+from benchmarks.work import Feature
 
 
 def illustrated(size: int, seed: int) -> str:
@@ -26,7 +26,6 @@ def posteriors(size: int, seed: int) -> str:
     )
 
 
-WORKS: list[Work] = []
 FEATURES = [
     Feature("four figures, as TikZ", illustrated, format="beamer"),
     Feature("a posterior's plot, as TikZ", posteriors, format="latex"),

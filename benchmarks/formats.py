@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import random
 
-from benchmarks.work import Feature, Work
+import symprob
+from benchmarks.work import Feature
 from symprob.render import FORMATS
 
 
@@ -22,5 +23,11 @@ def screenings(size: int, seed: int) -> str:
     return "\n".join(parts)
 
 
-WORKS: list[Work] = []
-FEATURES = [Feature(f"output as {name}", screenings, format=name) for name in (*FORMATS, "json")]
+def saved(size: int, seed: int) -> str:
+    return symprob.run(screenings(size, seed)).render("json")
+
+
+FEATURES = [
+    *(Feature(f"output as {name}", screenings, format=name) for name in (*FORMATS, "json", "pdf")),
+    Feature("replay of saved proofs", saved, ".json"),
+]

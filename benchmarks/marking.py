@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from decimal import Decimal
 from pathlib import Path
 from random import Random
 
+from benchmarks.derive import peer_process
 from benchmarks.work import Feature, Job, Work, process
 
 COUNT = 1000
@@ -54,12 +56,34 @@ def _files(folder: Path, texts: list[str]) -> Job:
     return process("-m", "symprob", "--format", "json", *paths)
 
 
+def _on_one_core(folder: Path) -> Job:
+    job = _file_each(folder)
+
+    def confined() -> None:
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
+        try:
+            job()
+        finally:
+            os.sched_setaffinity(0, cores)
+
+    return confined
+
+
+def _file_each(folder: Path) -> Job:
+    return _files(folder, ["".join(exercise(Random(seed))) for seed in range(COUNT)])
+
+
+# The aim is at most ten times what one medical test takes in `sympy.stats`.
+YARDSTICK, AIM = {"one medical test in sympy.stats": peer_process}, {"one medical test in sympy.stats": 0.1}
 WORKS = [
-    Work("check 1,000 calculations on the same facts", lambda folder: _files(folder, [one_exercise(COUNT, 0)])),
-    Work("check 1,000 calculations, a part each", lambda folder: _files(folder, [own_facts(COUNT, 0)])),
     Work(
-        "check 1,000 calculations, a file each",
-        lambda folder: _files(folder, ["".join(exercise(Random(seed))) for seed in range(COUNT)]),
+        "check 1,000 calculations on the same facts",
+        lambda folder: _files(folder, [one_exercise(COUNT, 0)]),
+        YARDSTICK,
+        AIM,
     ),
+    Work("check 1,000 calculations, a part each", lambda folder: _files(folder, [own_facts(COUNT, 0)]), YARDSTICK, AIM),
+    Work("check 1,000 calculations, a file each", _file_each, {**YARDSTICK, "symprob on one core": _on_one_core}, AIM),
 ]
 FEATURES = [Feature("check", own_facts)]

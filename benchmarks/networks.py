@@ -1,4 +1,4 @@
-"""Large structured problems beside ProbLog, Lea, pgmpy and pyAgrum; and variables, networks and data at three sizes.
+"""Dice beside Lea, public networks beside pgmpy and pyAgrum; and variables, network files and data at three sizes.
 
 The public networks are not part of the project: `--networks FOLDER` says where their BIF files are.
 """
@@ -7,19 +7,16 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 from collections.abc import Callable
-from fractions import Fraction
 from importlib import import_module
 from importlib.util import find_spec
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from random import Random
 
 import symprob
-from benchmarks.work import Feature, Job, Setup, Work, process
+from benchmarks.work import Feature, Job, Setup, Work, command, process
 
-FEATURE_COUNT = LINKS = 1000
 DICE = 50
 QUERIES = {
     "alarm": (("HYPOVOLEMIA", "TRUE"), {"CVP": "LOW", "BP": "LOW"}),
@@ -27,18 +24,6 @@ QUERIES = {
     "win95pts": (("PrtPaper", "No_Paper"), {"Problem1": "No_Output", "PrtOn": "Yes"}),
     "insurance": (("Age", "Adolescent"), {"PropCost": "Thousand", "MedCost": "Thousand", "ILiCost": "Thousand"}),
 }
-PGMPY_CHAIN = f"""
-from pgmpy.factors.discrete import TabularCPD
-from pgmpy.inference import VariableElimination
-from pgmpy.models import DiscreteBayesianNetwork
-
-names = [f"X{{i}}" for i in range({LINKS} + 1)]
-model = DiscreteBayesianNetwork(list(zip(names, names[1:])))
-model.add_cpds(TabularCPD(names[0], 2, [[0.75], [0.25]]))
-model.add_cpds(*(TabularCPD(b, 2, [[0.98, 0.01], [0.02, 0.99]], [a], [2]) for a, b in zip(names, names[1:])))
-inference = VariableElimination(model)
-print(inference.query([names[0]], {{names[-1]: 1}}, elimination_order=names[1:-1], show_progress=False))
-"""
 PGMPY_FILE = """
 from pgmpy.inference import VariableElimination
 from pgmpy.readwrite import BIFReader
@@ -50,13 +35,6 @@ import pyagrum
 
 print(pyagrum.getPosterior(pyagrum.loadBN({path!r}), target={name!r}, evs={evidence!r}))
 """
-
-
-def _solved(text: str, folder: Path | None = None) -> object:
-    (answer,) = symprob.run(text, folder=folder)
-    if answer.status != "value":
-        raise RuntimeError(answer.status)
-    return answer
 
 
 def _warm(job: Callable[[int], object], module: str = "symprob") -> Setup:
@@ -77,46 +55,6 @@ def _script(module: str, source: Callable[[], str]) -> Setup:
         return process("-c", source())
 
     return setup
-
-
-def _command(folder: Path, text: str) -> Job:
-    (path := folder / "timed.prob").write_text(text, encoding="utf-8")
-    _solved(text, folder)
-    return process("-m", "symprob", path)
-
-
-def _likelihoods(size: int, seed: int) -> list[tuple[float, float]]:
-    draw = Random(seed)
-    return [(draw.randint(1, 99) / 100, draw.randint(1, 99) / 100) for _ in range(size)]
-
-
-def naive_bayes(size: int, seed: int) -> str:
-    rows = [f"P(F_{i} | C) = {a}; P(F_{i} | not C) = {b}" for i, (a, b) in enumerate(_likelihoods(size, seed), 1)]
-    return "\n".join(["P(C) = 0.3", *rows, f"independent F_1..F_{size} given whether C", f"P(C | F_1..F_{size}) = ?"])
-
-
-def _problog_bayes(seed: int) -> object:
-    from problog import get_evaluatable
-    from problog.program import PrologString
-
-    pairs = enumerate(_likelihoods(FEATURE_COUNT, seed))
-    rules = [f"{a}::f{i} :- c. {b}::f{i} :- \\+c. evidence(f{i})." for i, (a, b) in pairs]
-    return get_evaluatable().create_from(PrologString("\n".join(["0.3::c.", *rules, "query(c)."]))).evaluate()
-
-
-def _lea_bayes(seed: int) -> object:
-    import lea
-
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * FEATURE_COUNT))
-    kind = lea.event(Fraction(3, 10))
-    pairs = _likelihoods(FEATURE_COUNT, seed)
-    features = [lea.if_(kind, *(lea.event(Fraction(str(p))) for p in pair)) for pair in pairs]
-    return lea.P(kind.given(*features))
-
-
-def chain(size: int, seed: int) -> str:
-    links = f"P(X_i | X_(i-1)) = 0.99 for i = 1..{size}\nP(X_i | not X_(i-1)) = 0.02 for i = 1..{size}"
-    return f"P(X_0) = 1/{4 + seed}\n{links}\nnetwork from facts\nP(X_0 | X_{size}) = ?"
 
 
 def dice(size: int, seed: int) -> str:
@@ -143,7 +81,7 @@ def _public(network: str) -> Work:
     def ours(folder: Path) -> Job:
         shutil.copyfile(path(), folder / f"{network}.bif")
         given = ", ".join(f'"{variable}" = "{seen}"' for variable, seen in evidence.items())
-        return _command(folder, f'network "{network}.bif"\nP("{name}" = "{value}" | {given}) = ?')
+        return command(folder, f'network "{network}.bif"\nP("{name}" = "{value}" | {given}) = ?')
 
     peers = {
         "pgmpy": _script("pgmpy", lambda: PGMPY_FILE.format(path=path(), name=name, evidence=evidence)),
@@ -158,30 +96,45 @@ def _survey(size: int, seed: int) -> dict[str, str]:
     return {"survey.csv": "\n".join(["Region,Age,Smokes", *rows])}
 
 
+def _ladder(size: int, seed: int) -> dict[str, str]:
+    """A network file in which each variable has the two before it as parents."""
+    draw, blocks = Random(seed), []
+    for i in range(10 * size):
+        parents = [f"V{j}" for j in range(max(0, i - 2), i)]
+        rows = []
+        for case in product(("yes", "no"), repeat=len(parents)):
+            key, chance = f"({', '.join(case)})" if case else "table", draw.randint(1, 99)
+            rows.append(f"{key} {chance / 100}, {(100 - chance) / 100};")
+        heading = f"V{i} | {', '.join(parents)}".removesuffix(" | ")
+        blocks += (
+            f"variable V{i} {{ type discrete [2] {{ yes, no }}; }}",
+            f"probability ({heading}) {{ {' '.join(rows)} }}",
+        )
+    return {"ladder.bif": "\n".join(blocks)}
+
+
+def _ladder_question(size: int, _: int) -> str:
+    return f'network "ladder.bif"\nP(V0 = yes | V{10 * size - 1} = no) = ?'
+
+
+def _lottery(size: int, seed: int) -> str:
+    draw, values = Random(seed), range(1, 30 * size + 1)
+    facts = (f"P(Win | X = {value}) = {draw.randint(1, 99)}%" for value in values)
+    return "\n".join([f"X ~ Uniform{{1..{len(values)}}}", *facts, "P(X = 1 | Win) = ?"])
+
+
 WORKS = [
     Work(
-        f"naive Bayes, {FEATURE_COUNT:,} features, warm",
-        _warm(lambda seed: _solved(naive_bayes(FEATURE_COUNT, seed))),
-        {"ProbLog": _warm(_problog_bayes, "problog"), "Lea": _warm(_lea_bayes, "lea")},
-        {"ProbLog": 3, "Lea": 3},
-    ),
-    Work(
-        f"Markov chain, {LINKS:,} links, whole process",
-        lambda folder: _command(folder, chain(LINKS, 0)),
-        {"pgmpy": _script("pgmpy", lambda: PGMPY_CHAIN)},
-        {"pgmpy": 4},
-    ),
-    Work(
         f"first die given the total of {DICE}, warm",
-        _warm(lambda seed: _solved(dice(DICE, seed))),
+        _warm(lambda seed: symprob.run(dice(DICE, seed))),
         {"Lea": _warm(_lea_dice, "lea")},
         {"Lea": 2},
     ),
     *map(_public, QUERIES),
 ]
 FEATURES = [
-    Feature("naive Bayes, 10 features", lambda size, seed: naive_bayes(10 * size, seed)),
-    Feature("a chain of 10 links", lambda size, seed: chain(10 * size, seed)),
     Feature("the total of 5 dice", lambda size, seed: dice(5 * size, seed)),
+    Feature("a variable with 30 values", _lottery),
+    Feature("a network file of 10 nodes", _ladder_question, files=_ladder),
     Feature("data, 10,000 rows", lambda *_: 'data "survey.csv"\nP(Smokes = yes | Age > 60) = ?', files=_survey),
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from benchmarks.work import Feature, Work
+from benchmarks.work import Feature
 
 STATEMENTS = (
     "prove P({b} | {a}) = P({a} | {b}) P({b}) / P({a})",
@@ -25,5 +25,4 @@ def _general(size: int, seed: int) -> str:
     return "\n".join(part.format(i, draw.randint(2, 1000)) for i in range(size))
 
 
-WORKS: list[Work] = []
 FEATURES = [Feature("prove: 1 statement", _sheet), Feature("general n: 1 exercise", _general)]

@@ -2,27 +2,9 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from random import Random
 
-from benchmarks.work import Feature, Job, Setup, Work
-
-PROBLEMS = {
-    "undetermined: two tests": "P(D) = 1%; P(S | D) = P(T | D) = 0.9; P(S | not D) = P(T | not D) = 0.1; "
-    "P(D | S, T) = ?",
-    "contradiction among bystanders": "P(C) = 0.4; P(A) = 0.1; P(D | C) = 0.7; P(A and B) = 0.25; P(D) = ?",
-    "refuted: pairwise implies mutual": "pairwise independent A, B, C; prove independent A, B, C",
-    "solve for the false-alarm rate": "P(H) = 2%; P(E | H) = 0.9; P(E | not H) = f; solve P(H | E) >= 1/2 for f",
-}
-
-
-def _warm(text: str) -> Setup:
-    def setup(_: Path) -> Job:
-        import symprob
-
-        return lambda: [answer.text() for answer in symprob.run(text)]
-
-    return setup
+from benchmarks.work import Feature
 
 
 def marginals(size: int, seed: int) -> str:
@@ -52,9 +34,25 @@ def thresholds(size: int, seed: int) -> str:
     return "P(H) = 2%\nP(E | H) = 0.9\nP(E | not H) = f\n" + "".join(f"solve P(H | E) >= {x} for f\n" for x in levels)
 
 
-WORKS = [Work(name, _warm(text)) for name, text in PROBLEMS.items()]
+def two_tests(size: int, seed: int) -> str:
+    """Nothing says that the tests are independent."""
+    random = Random(seed)
+    part = "part p{}\nP(D) = {}%; P(S | D) = P(T | D) = {}%; P(S | not D) = P(T | not D) = {}%; P(D | S, T) = ?\n"
+    return "".join(
+        part.format(i, random.randint(1, 9), random.randint(80, 99), random.randint(1, 20)) for i in range(size)
+    )
+
+
+def impossible_conditions(size: int, seed: int) -> str:
+    random = Random(seed)
+    part = "part p{}\nP(A) = {}%; P(B) = {}%; disjoint A, B; P(C | A and B) = ?\n"
+    return "".join(part.format(i, random.randint(1, 49), random.randint(1, 49)) for i in range(size))
+
+
 FEATURES = [
     Feature("bounds", marginals),
+    Feature("bounds and the missing fact", two_tests),
+    Feature("undefined", impossible_conditions),
     Feature("contradiction", clash),
     Feature("counterexamples", false_statements),
     Feature("solve", thresholds),

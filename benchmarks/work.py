@@ -36,11 +36,18 @@ class Feature:
 
 
 def process(*arguments: str | Path) -> Job:
-    """A whole Python process. Status 1 is an answer too."""
+    """A whole Python process. Status 1 is an answer too, but giving up is not."""
 
     def job() -> None:
         done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True)
         if done.returncode > 1 or "Traceback" in done.stderr:
             raise RuntimeError(done.stderr)
+        if "No answer was found" in done.stdout or '"status": "unknown"' in done.stdout:
+            raise RuntimeError("a question was not answered")
 
     return job
+
+
+def command(folder: Path, text: str) -> Job:
+    (path := folder / "timed.prob").write_text(text, encoding="utf-8")
+    return process("-m", "symprob", path)
