@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from fractions import Fraction
+from itertools import count
 
 import pytest
 import sympy
@@ -14,6 +15,7 @@ from symprob.decide.linear import multipliers
 from symprob.decide.models import Models
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.syntax.reader import read_problem
+from symprob.terms.effort import optional, spend
 from symprob.terms.spelling import plain, plain_text
 
 a, b, c, p, s = sympy.symbols("a b c p s")
@@ -209,6 +211,27 @@ symprob.run("P(M) = 0.3; P(A | M) = P(B | M) = 0.5; independent A, B given M; A 
 print(sorted({"z3", "sympy"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_slow_machine_prints_the_same(monkeypatch):
+    text = "independent A, B; P(A or B) < 3/4; P(A and B) = ?"
+    (quick,) = symprob.run(text)
+    monkeypatch.setattr("symprob.terms.clock.monotonic", count(step=10).__next__)
+    (slow,) = symprob.run(text, timeout=10**6)
+    assert slow.text() == quick.text()
+    assert slow.verdict.upper and slow.verdict.missing
+
+
+def test_optional_work_is_dropped_when_its_steps_run_out():
+    done = []
+    with optional(10):
+        for name in "abc":
+            with optional(4):
+                spend(3)
+                done.append(name)
+                spend(3)
+                done.append("more")
+    assert done == ["a", "b"]
 
 
 def test_a_time_limit_ends_in_unknown():

@@ -26,12 +26,12 @@ from symprob.decide.formulas import (
 )
 from symprob.decide.statements import is_plain
 from symprob.terms.build import number
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Constant, Negative, Power, Product, Ratio, Record, Sum, Term
 from symprob.terms.tree import map_children
 
 FEW = 6
-PATIENCE = 4.0
+STEPS_FOR_A_BOUND = 3000
 HUGE = Fraction(10**9)
 PRECISION = Fraction(1, 10**9)
 INFINITY = Constant("oo")
@@ -78,15 +78,14 @@ class Range:
     def bounds(self) -> Bounds | None:
         """None if the term is never defined."""
         values = self.some(2)
-        if len(values) == 2:
-            values = self.some(FEW + 1) if not self.linear or self.encoding.branching else values
-            if len(values) > FEW or (self.linear and not self.encoding.branching):
-                (lower, low), (upper, high) = self._extreme(-1, near(values[0])), self._extreme(1, near(values[-1]))
-                return Bounds(lower, upper, (low, high))
-        if not values:
-            return None
-        terms = [spelt(value) for value in values]
-        return Bounds(terms[0], terms[-1], (True, True), tuple(filter(None, terms)) if all(terms) else ())
+        if len(values) < 2:
+            return _listed(values) if values else None
+        if not self.linear or self.encoding.branching:
+            with optional(STEPS_FOR_A_BOUND / 2):
+                if len(values := self.some(FEW + 1)) <= FEW:
+                    return _listed(values)
+        (lower, low), (upper, high) = self._extreme(-1, near(values[0])), self._extreme(1, near(values[-1]))
+        return Bounds(lower, upper, (low, high))
 
     def _is(self, operator: str, value: Amount, side: int = 1) -> str:
         """The term, or its negative, beside a value."""
@@ -108,7 +107,7 @@ class Range:
                 return _infinite(side), False
             if self._find(self._is(">", limit, side)) is None:
                 return number(side * limit), self._find(self._is("=", limit, side)) is not None
-        with patiently(PATIENCE):
+        with optional(STEPS_FOR_A_BOUND):
             return self._searched(side, side * start)
         return None, None
 
@@ -149,6 +148,11 @@ class Range:
         limit = self._bounded(side, self._is("=", self._limit, side), solving=True)
         term = None if limit is None else spelt(limit)
         return (reduced(Negative(term)) if side < 0 else term, True) if term else (None, None)
+
+
+def _listed(values: list[Real]) -> Bounds:
+    terms = [spelt(value) for value in values]
+    return Bounds(terms[0], terms[-1], (True, True), tuple(filter(None, terms)) if all(terms) else ())
 
 
 def _factors_settled(encoding: Encoding, term: Term) -> Term:

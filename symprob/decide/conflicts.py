@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from typing import TypeVar
 
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional, spend
 
 Item = TypeVar("Item")
-MOST_SUBSETS = 200_000
-PATIENCE = 3.0
+STEPS_TO_SHRINK = 3000
 
 
 def smallest_conflict(items: Sequence[Item], consistent: Callable[[list[Item]], bool]) -> list[Item]:
-    """The items must clash. None of those returned can be left out, and no fewer clash, unless that took too long."""
+    """The items must clash. None of those returned can be left out, and none fewer clash, as far as was searched."""
 
     def holds(chosen: set[int]) -> bool:
+        spend(0.05 * len(chosen))
         return consistent([items[i] for i in sorted(chosen)])
 
     conflict = _minimal(set(), list(range(len(items))), holds)
-    with patiently(PATIENCE):
+    with optional(STEPS_TO_SHRINK):
         conflict = _fewest(len(items), conflict, holds)
     return [items[i] for i in sorted(conflict)]
 
@@ -41,7 +41,8 @@ def _fewest(size: int, conflict: set[int], holds: Callable[[set[int]], bool]) ->
     spare = sorted(everything - needed)
     outsides: list[set[int]] = []
     subsets = (chosen for extra in range(len(conflict) - len(needed)) for chosen in combinations(spare, extra))
-    for chosen in islice(subsets, MOST_SUBSETS):
+    for chosen in subsets:
+        spend(0.002 * (1 + len(outsides) / 10))
         if not any(outside.isdisjoint(chosen) for outside in outsides):
             grown = needed.union(chosen)
             if not holds(grown):

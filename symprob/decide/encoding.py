@@ -27,7 +27,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import conjuncts, negate, number
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import (
     And,
     Constant,
@@ -226,7 +226,7 @@ class Encoding:
         self._waiting = later
 
     def _share(self, event: int, condition: int, chance: Amount) -> None:
-        seconds_left()
+        spend(0.1)
         mass = self.measure.mass(condition)
         if isinstance(mass, Unknown):
             self.branches.append(mass)
@@ -242,7 +242,7 @@ class Encoding:
             for member in term.members:
                 found = [part for cell in found for part in self._outcomes(member, cell)]
             return found
-        seconds_left()
+        spend(0.1)
         nodes = (self.diagram.both(self._node(event), within) for event in outcomes(self.hypotheses, term) or ())
         return [node for node in nodes if node]
 
@@ -265,7 +265,7 @@ class Encoding:
                 for block in blocks:
                     mass = measure.mass(block)
                     for part, chance in zip(parts, chances, strict=False):
-                        seconds_left()
+                        spend(0.1)
                         measure.fix(diagram.both(part, block), times(chance, mass))
                 for part, chance in zip(parts, [*chances, minus(ONE, total(chances))], strict=False):
                     measure.note(part, times(chance, measure.mass(case)))

@@ -21,7 +21,7 @@ from symprob.decide.statements import groups, is_plain
 from symprob.decide.urns import small_urn
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, ZERO, number, subtract
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation, Term
 from symprob.terms.wording import Phrase
@@ -32,8 +32,7 @@ if TYPE_CHECKING:
 Outcomes = list[tuple[Outcome, Term]]
 DENOMINATORS = (2, 4, 3, 5, 10, 6, 8, 12, 20, 100)
 SHORT_TABLE = 8
-PATIENCE = 3.0
-PATIENCE_FOR_EACH = 0.4
+STEPS_TO_TIDY, STEPS_FOR_EACH = 3000, 300
 NO_EXAMPLE = Phrase(
     "there is a model, but its numbers cannot be written down and checked",
     "модель существует, но её числа не удаётся записать и проверить",
@@ -67,7 +66,7 @@ def tidy_model(hypotheses: Hypotheses, statements: Sequence[Term]) -> tuple[Outc
 def _tidy(encoding: Encoding, choice: _Choice) -> list[tuple[Outcome, Real]]:
     measure = encoding.measure
     leaves = measure.leaves() if isinstance(measure, Cells) else {}
-    with patiently(PATIENCE):
+    with optional(STEPS_TO_TIDY):
         for unknown in encoding.symbols.values():
             choice.fix(unknown, [[value] for value in SIMPLE])
         # A factor of 0 or 1 halves the table, which is worth more than symmetry once that is long.
@@ -103,7 +102,7 @@ class _Choice:
     def fix(self, unknown: Unknown, batches: Iterable[Sequence[Fraction]]) -> None:
         """To the first value that is possible, or else to one with few digits."""
         value = self.solution[unknown]
-        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
+        with optional(STEPS_TO_TIDY if self.system.linear else STEPS_FOR_EACH):
             if self._solve(compared(unknown, "!=", as_amount(value))):
                 for batch in chain(batches, _roundings(near(value))):
                     hopeful = len(batch) == 1 or self._solve(joined("or", (compared(unknown, "=", v) for v in batch)))
@@ -113,7 +112,7 @@ class _Choice:
 
     def empty(self, weight: Unknown) -> bool:
         """Make the weight 0 if it can be."""
-        with patiently(PATIENCE if self.system.linear else PATIENCE_FOR_EACH):
+        with optional(STEPS_TO_TIDY if self.system.linear else STEPS_FOR_EACH):
             return self._meet(weight, [Fraction(0)])
         return False
 

@@ -14,7 +14,7 @@ from symprob.decide.formulas import Amount, minus, times, total
 from symprob.decide.measure import MOST_CASES, TOO_MANY_CASES, Measure
 from symprob.decide.statements import bare, is_outcome_name
 from symprob.terms.build import conjuncts
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Record, Term
 from symprob.terms.statements import Independent, Network
@@ -80,7 +80,7 @@ class Flows(Measure):
             if (size := size + len(states)) > MOST_CASES:
                 raise GaveUp(TOO_MANY_CASES(count=MOST_CASES))
             for state, inflow in states.items():
-                seconds_left()
+                spend(0.1)
                 layer[state] = []
                 for position, flow in enumerate(
                     self._split(self._named(total(inflow)), name, state, order, shares, chances)

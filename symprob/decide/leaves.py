@@ -20,7 +20,7 @@ from symprob.decide.signs import Signs
 from symprob.decide.statements import bare, event_of, is_plain, one_minus
 from symprob.kernel.conditions import possible
 from symprob.terms.build import ONE, SURE, add, conjuncts
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Record, Relation, Term, Values
 from symprob.terms.statements import Independent, Network
 
@@ -159,7 +159,7 @@ class Peeled:
             unit = units[heappop(waiting)]
             if unit.holders or unit in self._turns or (leaf := self._leaf(unit)) is None:
                 continue
-            seconds_left()
+            spend(0.1)
             self._turns[unit] = len(self._leaves)
             self._leaves.append(leaf)
             for statement in (*unit.said, *unit.exclusions):

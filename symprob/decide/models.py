@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -31,7 +32,6 @@ from symprob.kernel.finite.variables import expanded, meaning
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import ONE, SURE, conjuncts
-from symprob.terms.clock import patiently, seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Not, Relation, Term, Values
 from symprob.terms.problem import Fact
@@ -116,7 +116,7 @@ class Models:
         said, asked = [*self.statements, *added], [*added, *about]
         for chosen in ([] if brief else [said]) + [bearing_on(asked, said)]:
             if len(random_names(*chosen, *about)) <= FEW_NAMES:
-                with patiently(seconds_left()):
+                with suppress(GaveUp):
                     return self._model(chosen, [*about, *statements])
         return self._model(self.about(asked, added), [*about, *statements])
 

@@ -16,7 +16,7 @@ from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.independence import equations
 from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import ONE, add, both, multiply, number
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Named, Negative, Probability, Product, Ratio, Record, Relation, Sum, Term
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import substitute
@@ -190,8 +190,8 @@ def _eliminated(constraints: list[Constraint], cells: Sequence[int]) -> list[Con
         ]
     constraints = [Constraint(c.form, c.sign, frozenset({i})) for i, c in enumerate(constraints)]
     for done, cell in enumerate(left, 1):
-        seconds_left()
         above, below = ([c for c in constraints if side * c.form.get(cell, 0) > 0] for side in (1, -1))
+        spend(0.01 * len(above) * len(below))
         constraints = [c for c in constraints if cell not in c.form]
         for a, b in product(above, below):
             # A sum of more inequalities than this follows from the others (Chernikov).

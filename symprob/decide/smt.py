@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from math import cbrt, inf
 from random import Random
 from threading import local
 from typing import Any
@@ -15,7 +17,8 @@ import z3
 
 from symprob.algebra.exact import real_root
 from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, degree, joined, numeral, written
-from symprob.terms.clock import out_of_time, seconds_left
+from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend, steps_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.wording import Phrase
 
@@ -25,9 +28,43 @@ UNDECIDED = Phrase(
     "Z3 求解器无法判定（{reason}）",
 )
 HIGHEST_DEGREE = 6
-FIRST_TRY = 0.1
-MOST_SECONDS = 1_000_000
+FIRST_TRY = 80_000
+"""The ticks that each method has on its first turn. Z3 counts its own work in ticks."""
+TICKS_IN_A_STEP = 2000
+SLOWING = 30_000
+"""A nonlinear search slows down as its numbers grow: n times so many ticks cost about n³ steps."""
+LARGEST_LIMIT = 2**32 - 1
+
+
 _thread = local()
+
+
+class _Z3:
+    """A context of Z3's, which one thread uses, and the ticks that it has counted."""
+
+    def __init__(self) -> None:
+        self.context, self.ticks = z3.Context(), 0
+
+    def check(self, solver: Any, extra: Any, linear: bool, most_ticks: float = inf) -> Any:
+        """Z3's verdict within so many ticks. Raises GaveUp if the work or the time in hand runs out."""
+        spend(0.3)
+        solver.add(extra)
+        affordable = TICKS_IN_A_STEP * steps_left() if linear else SLOWING * cbrt(steps_left())
+        solver.set(rlimit=_as_limit(min(most_ticks, affordable)), timeout=_as_limit(1000 * seconds_left()))
+        verdict = solver.check()
+        if verdict == z3.unknown and solver.reason_unknown() == "interrupted from keyboard":
+            raise KeyboardInterrupt  # Z3 takes Ctrl-C for itself while it runs
+        with suppress(z3.Z3Exception):  # There is no count until it is above 0.
+            ticks = solver.statistics().get_key_value("rlimit count") - self.ticks
+            self.ticks += ticks
+            spend(ticks / TICKS_IN_A_STEP + (0 if linear else (ticks / SLOWING) ** 3))
+        return verdict
+
+
+def start_afresh() -> None:
+    """Which solution Z3 finds, and how soon, depends on all that it has been asked before. This makes it forget."""
+    _thread.z3 = _Z3()
+    _nlsat.cache_clear()
 
 
 class Solution:
@@ -54,9 +91,10 @@ class System:
     """A script that is asked many questions. `levers` are unknowns that, once fixed, leave little to search."""
 
     def __init__(self, script: str, linear: bool, levers: Sequence[Unknown] = (), scaled: bool = False) -> None:
-        if not hasattr(_thread, "context"):
-            _thread.context = z3.Context()
-        self._context, self.linear, self._levers = _thread.context, linear, levers
+        if not hasattr(_thread, "z3"):
+            start_afresh()
+        self._z3: _Z3 = _thread.z3
+        self._context, self.linear, self._levers = self._z3.context, linear, levers
         self._parser = z3.ParserContext(self._context)
         unit = f"(declare-const {UNIT} Real)(assert (> {UNIT} 0.0))" if scaled else f"(define-fun {UNIT} () Real 1.0)"
         self._assertions = list(self._parser.from_string(unit + script))
@@ -80,13 +118,16 @@ class System:
                 return self._run(solver, extra)
             finally:
                 solver.pop()
-        for solver, seconds, guess in self._attempts():
-            verdict = _check(self._loaded(solver), self._parsed([*formulas, *guess]) if guess else extra, seconds)
+        attempts = self._attempts()
+        while True:
+            solver, ticks, guess = next(attempts)
+            verdict = self._z3.check(
+                self._loaded(solver), self._parsed([*formulas, *guess]) if guess else extra, False, ticks
+            )
             if verdict == z3.sat:
                 return Solution(self, solver.model())
             if verdict == z3.unsat and not guess:
                 return None
-        raise out_of_time()
 
     def supremum(self, objective: Amount, *formulas: str) -> Fraction | None:
         """Of a linear system that has a solution. None if there is no upper bound."""
@@ -107,26 +148,25 @@ class System:
         return self._run(self._loaded(solver) if solving else solver, self._parsed(formulas))
 
     def _run(self, solver: Any, extra: Any) -> Solution | None:
-        verdict = _check(solver, extra, MOST_SECONDS)
+        verdict = self._z3.check(solver, extra, self.linear)
         if verdict == z3.unknown:
-            reason = solver.reason_unknown()
-            if reason == "canceled" and seconds_left() > FIRST_TRY:
-                raise KeyboardInterrupt  # some solvers have one word for it and for the end of their time
-            raise out_of_time() if reason in ("timeout", "canceled") else GaveUp(UNDECIDED(reason=reason))
+            if solver.reason_unknown() == "canceled":
+                raise KeyboardInterrupt  # Some solvers have one word for this and for a limit, and none was reached.
+            raise GaveUp(UNDECIDED(reason=solver.reason_unknown()))
         return Solution(self, solver.model()) if verdict == z3.sat else None
 
     def _attempts(self) -> Iterator[tuple[Any, float, list[str]]]:
-        """The time that a nonlinear problem takes hangs on luck, so several methods take turns of growing length."""
+        """The work that a nonlinear problem takes hangs on luck, so several methods take turns of growing length."""
         draw = Random(0)
         for turn in count():
-            seconds = FIRST_TRY * 2 ** (turn / 2)
-            yield _nlsat(self._context, turn).solver(), seconds, []
-            yield z3.SolverFor("QF_NIRA" if turn % 2 else "ALL", ctx=self._context), seconds, []
+            ticks = FIRST_TRY * 2 ** (turn / 2)
+            yield _nlsat(self._context, turn).solver(), ticks, []
+            yield z3.SolverFor("QF_NIRA" if turn % 2 else "ALL", ctx=self._context), ticks, []
             for _ in range(6 if self._levers else 0):
                 chosen = draw.sample(self._levers, draw.randint(len(self._levers) // 2, len(self._levers)))
                 values = (Fraction(draw.randint(0, 4), draw.choice((4, 5, 20))) for _ in chosen)
                 guess = [f"(= {lever.text} {numeral(value)})" for lever, value in zip(chosen, values, strict=True)]
-                yield _nlsat(self._context, turn).solver(), seconds / 6, guess
+                yield _nlsat(self._context, turn).solver(), ticks / 6, guess
 
     def _loaded(self, solver: Any) -> Any:
         solver.add(self._assertions)
@@ -143,13 +183,9 @@ def _nlsat(context: Any, seed: int) -> Any:
     return z3.Then("simplify", "propagate-values", "solve-eqs", expanded, search, ctx=context)
 
 
-def _check(solver: Any, extra: Any, seconds: float) -> Any:
-    solver.add(extra)
-    solver.set(timeout=int(1000 * min(seconds, seconds_left())) + 1)
-    verdict = solver.check()
-    if verdict == z3.unknown and solver.reason_unknown() == "interrupted from keyboard":
-        raise KeyboardInterrupt  # Z3 takes Ctrl-C for itself while it runs
-    return verdict
+def _as_limit(amount: float) -> int:
+    """A little more, so that our own limit is passed when Z3 stops at it."""
+    return int(min(amount + 2, LARGEST_LIMIT))
 
 
 def _fraction(value: Any) -> Fraction:

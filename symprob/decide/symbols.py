@@ -14,11 +14,11 @@ from symprob.decide.statements import as_limit, as_row, bearing_on, is_plain
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
 from symprob.terms.build import ONE, ZERO, both, conjuncts, negate, subtract
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.tree import free_symbols, walk
 
-PATIENCE = 2.0
+STEPS_FOR_A_CONDITION = 2000
 
 
 def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -> list[Term]:
@@ -45,7 +45,7 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
     order = list(dict.fromkeys(t for s in (*models.statements, *symbols) for t in walk(s) if isinstance(t, Symbol)))
     order = [symbol for symbol in order if not alone or symbol in symbols]
     for symbol in filter(measured.__contains__, order):
-        with patiently(PATIENCE):
+        with optional(STEPS_FOR_A_CONDITION):
             found += _range(symbol, models.bounds(symbol))
     limits = list(filter(None, map(as_limit, found)))
     ends = [end for symbol in order for end in _ends(symbol, limits)]
@@ -54,7 +54,7 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
     doubtful = [*sorted(kept[len(ends) :], key=size, reverse=True), *(end for end in ends if end.left in tied)]
     for statement in doubtful:
         others = [other for other in kept if other != statement]
-        with patiently(PATIENCE):
+        with optional(STEPS_FOR_A_CONDITION):
             if models.implies(others, statement):
                 kept = others
     return _chained(kept)

@@ -9,7 +9,7 @@ from random import Random
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import NotRational, truth
 from symprob.decide.statements import is_exclusion, is_outcome_name, probabilities
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import walk
@@ -34,7 +34,7 @@ def small_urn(diagram: Diagram, statements: Sequence[Term]) -> dict[int, Fractio
     found: list[list[int]] = []
     try:
         for _ in range(DRAWS):
-            seconds_left()
+            spend(0.05)
             balls = [draw.choice((0, 0, 1, 1, 2, 4)) for _ in cells]
             if urn.meets(balls):
                 found.append(urn.thinned(balls))

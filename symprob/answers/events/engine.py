@@ -23,14 +23,14 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.variables import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Relation, Span, Statistic, Symbol, Term
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase, Sentence
 
-PATIENCE = 1.0
+STEPS_FOR_A_SYMBOL = 1000
 NO_STEPS = Phrase(
     "the facts fix the value, but no derivation of it was found",
     "условия определяют значение, но вывести его не удалось",
@@ -146,7 +146,7 @@ class Events(Engine):
         """The value of a symbol that the facts fix in a way that no equation here solves, as n (n - 1) = 12 does."""
         if symbol not in self._pins:
             self._pins[symbol] = None
-            with patiently(PATIENCE):
+            with optional(STEPS_FOR_A_SYMBOL):
                 self._pins[symbol] = self._fixed(symbol, ()) if symbol in self.hypotheses.symbols else None
         return self._pins[symbol]
 
@@ -195,7 +195,7 @@ class Events(Engine):
         """A symbol for which the equations have a few solutions is not answered by a formula."""
         listed = any(isinstance(claim, Relation) and claim.operator == "in" for claim in self.hypotheses.claims)
         if question.expression in self.hypotheses.symbols and not listed and not self.models.free():
-            with patiently(PATIENCE):
+            with optional(STEPS_FOR_A_SYMBOL):
                 if (few := self.models.bounds(question.expression)) and few.values:
                     return Undetermined(question=question, **asdict(few))
         return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
@@ -19,14 +18,13 @@ from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO
-from symprob.terms.clock import time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Relation, Term
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.problem import Fact
 from symprob.terms.wording import Phrase
 
-SECONDS_TO_EXPLAIN = 5
+STEPS_TO_EXPLAIN = 5000
 OPPOSITES = {"=": ("<", ">"), "!=": ("=",), "<": (">=",), "<=": (">",), ">": ("<=",), ">=": ("<",)}
 NO_MODEL = Phrase(
     "Z3 established that no probabilities meet them all.",
@@ -48,7 +46,7 @@ FAILS = Phrase(
 def contradiction(question: Asked, conflict: tuple[Fact, ...], explain: bool = True) -> Contradiction:
     found = None
     if explain:
-        with suppress(GaveUp), time_limit(SECONDS_TO_EXPLAIN):
+        with optional(STEPS_TO_EXPLAIN):
             found = _absurdity(conflict)
     if found is None:
         return Contradiction(question=question, conflict=conflict, notes=(NO_MODEL(),) * (len(conflict) > 1))

@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import chain, count
 
+from symprob.algebra.closed import size
 from symprob.answers.events.candidates import GAP, INDEPENDENCE, Candidate, candidates
 from symprob.answers.verdicts import Value, Verdict
 from symprob.decide.models import Models
@@ -16,7 +17,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import number
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Name, Probability, Relation, Symbol, Term
 from symprob.terms.problem import Fact, Find
 from symprob.terms.spelling import plain
@@ -28,8 +29,8 @@ Trying = Callable[[Sequence[Fact], Find], Verdict]
 
 MOST_SUGGESTIONS = 3
 MOST_TOGETHER = 6
-PATIENCE = 8.0
-PATIENCE_FOR_EACH = 4.0
+LONGEST_FORMULA = 45
+STEPS, STEPS_FOR_EACH = 6000, 3000
 GIVE = Phrase("give {what}", "значение {what}", "给出 {what}")
 ADD = Phrase("add “{what}”", "условие «{what}»", "添加“{what}”")
 BOTH = Phrase("{first}, and {second}", "{first} и {second}", "{first}，并{second}")
@@ -40,7 +41,7 @@ def missing(question: Find, models: Models, solve: Trying, values: Mapping[Term,
     """Single facts, each of another kind; and, if none is a natural one, a set that has none to spare."""
     trial = _Trial(question, models, solve, values)
     found: list[Sentence] = []
-    with patiently(PATIENCE):
+    with optional(STEPS):
         listed = candidates(question.expression, models)
         kinds: set[int] = set()
         for candidate in listed:
@@ -55,7 +56,7 @@ def missing(question: Find, models: Models, solve: Trying, values: Mapping[Term,
 
 def independences(terms: Sequence[Term], models: Models) -> tuple[Sentence, ...]:
     """An independence that would settle all the terms, if there is one."""
-    with patiently(PATIENCE):
+    with optional(STEPS):
         for candidate in candidates(terms[0], models):
             if candidate.kind == INDEPENDENCE:
                 more = Models(Hypotheses([*models.hypotheses.facts, Fact(0, candidate.terms[0])]))
@@ -73,7 +74,7 @@ class _Trial:
         self._counts: dict[tuple[Term, ...], int] = {}
 
     def advice(self, chosen: Sequence[Candidate]) -> Sentence | None:
-        with patiently(PATIENCE_FOR_EACH):
+        with optional(STEPS_FOR_EACH):
             added = self._added(chosen)
             if added and self._settled(added):
                 for statement in added[::-1] if len(chosen) == 1 < len(added) else ():
@@ -126,7 +127,7 @@ class _Trial:
         extra = [Fact(0, statement) for statement in (*named, *stated)]
         models = Models(Hypotheses([*self.models.hypotheses.facts, *extra]))
         value = None
-        with patiently(PATIENCE_FOR_EACH / 2):
+        with optional(STEPS_FOR_EACH / 2):
             value = self._checked(self.solve(extra, Find(self.term, line=0)), models)
         if value is None and open_at(models, self.term) is not None:
             return None
@@ -136,9 +137,9 @@ class _Trial:
         given = tuple(term for candidate in chosen for term in candidate.shown(quantities))
         parts = [*([GIVE(what=given)] if given else []), *(ADD(what=plain(statement)) for statement in stated)]
         advice = reduce(lambda first, second: BOTH(first=first, second=second), parts)
-        if value is None:
+        formula = value and substitute(value, {each.right: each.left for each in named})
+        if formula is None or formula == self.term or size(formula) > LONGEST_FORMULA:
             return advice
-        formula = substitute(value, {each.right: each.left for each in named})
         return THEN(advice=advice, answer=Relation(self.term, "=", formula))
 
     def _checked(self, verdict: Verdict, models: Models) -> Term | None:

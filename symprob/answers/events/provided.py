@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from symprob.answers.engine import Asked, subject
 from symprob.decide.models import Models
-from symprob.decide.symbols import PATIENCE, restrictions
+from symprob.decide.symbols import STEPS_FOR_A_CONDITION, restrictions
 from symprob.kernel.conditions import conditions
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Term
 from symprob.terms.tree import free_symbols
 
@@ -17,7 +17,7 @@ def provided(question: Asked, models: Models, value: Term | None = None) -> tupl
     needed = list(dict.fromkeys(conditions(asked)))
     for condition in needed[::-1]:
         others = [other for other in needed if other != condition and condition not in conditions(other)]
-        with patiently(PATIENCE):
+        with optional(STEPS_FOR_A_CONDITION):
             if models.entails(condition, others):
                 needed.remove(condition)
     symbols = free_symbols(asked) | models.hypotheses.symbols if value is None else free_symbols(value)

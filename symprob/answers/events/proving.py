@@ -22,8 +22,7 @@ from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ONE, ZERO, conjuncts
-from symprob.terms.clock import patiently, seconds_left, time_limit
-from symprob.terms.errors import GaveUp
+from symprob.terms.effort import optional, spend
 from symprob.terms.nodes import Event, Probability, Relation, Term
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Independent
@@ -35,8 +34,8 @@ Solve = Callable[[Sequence[Fact], Find], Verdict]
 MOST_CORNERS = 4
 EFFORT = 250
 """How many states a search may look at."""
-HINT_SECONDS = 0.5
-"""How long Z3 may take over a question that only guides the search."""
+STEPS_FOR_A_HINT = 500
+"""How much work Z3 may do on a question that only guides the search."""
 ALIKE = Phrase(
     "The other cases are proved in the same way.",
     "Остальные случаи доказываются так же.",
@@ -87,7 +86,7 @@ def _in_a_corner(question: Prove, models: Models) -> Verdict | None:
     """Where Z3 is slow, it is often quick once an event is impossible or sure, which halves the unknowns."""
     events = [name for name in random_names(question.statement) if isinstance(name, Event)]
     for event, value in product(events[:MOST_CORNERS], (ZERO, ONE)):
-        with patiently(HINT_SECONDS):
+        with optional(STEPS_FOR_A_HINT):
             if refuted := refute(question, models, [Relation(Probability(event), "=", value)]):
                 return refuted
     return None
@@ -102,12 +101,10 @@ def with_steps(claim: Relation, assumed: Sequence[Term], models: Models) -> Proo
 def judge_of(models: Models) -> Judge:
     @cache
     def follows(statement: Term, assumed: tuple[Term, ...]) -> bool | None:
-        try:
-            with time_limit(HINT_SECONDS):
-                return models.entails(statement, assumed)
-        except GaveUp:
-            seconds_left()
-            return None
+        with optional(STEPS_FOR_A_HINT):
+            return models.entails(statement, assumed)
+        spend(0)  # It may be the question's own time that has run out.
+        return None
 
     return lambda statement, assumed: follows(statement, tuple(assumed))
 

@@ -14,18 +14,19 @@ from symprob.answers.verdicts import Table, Undetermined
 from symprob.decide.bounds import Bounds
 from symprob.decide.model import Model
 from symprob.decide.models import Models
+from symprob.decide.smt import start_afresh
 from symprob.decide.symbols import formula_bounds
 from symprob.decide.twins import open_at
 from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.variables import has_value, range_of
 from symprob.terms.build import ZERO, both, number
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Name, Probability, Relation, Statistic, Term
 from symprob.terms.problem import Find
 from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase, Sentence
 
-PATIENCE = 9.0
+STEPS = 8000
 MOST_ROWS = 16
 TWO_MODELS = Phrase(
     "Both of these models meet all the facts:", "Обе эти модели отвечают всем условиям:", "以下两个模型都满足全部条件："
@@ -41,6 +42,7 @@ DID_YOU_MEAN = Phrase(
 
 def undetermined(question: Find, models: Models, solve: Trying) -> Undetermined | None:
     """None if the facts do determine the value, as a number or as a function of their symbols."""
+    start_afresh()
     term = question.expression
     if isinstance(term, Statistic) and term.name == "distribution":
         return _distribution(question, term, models)
@@ -48,13 +50,13 @@ def undetermined(question: Find, models: Models, solve: Trying) -> Undetermined 
     if values is None:
         return None
     bounds = Bounds(None, None, (None, None))
-    with patiently(PATIENCE):
+    with optional(STEPS):
         bounds = (formula_bounds(models, term) if values else models.bounds(term)) or bounds
     lower, upper = (bound and styled([(bound,)], models)[0][0] for bound in (bounds.lower, bounds.upper))
     strays = list(_strays(term, models))
     misspelt = any(note.phrase == DID_YOU_MEAN for note in strays)
     notes: list[Sentence | Table] = [*strays]
-    with patiently(PATIENCE):
+    with optional(STEPS):
         notes += [] if misspelt else _two_models(models, term, values, bounds)
     return Undetermined(
         question=question,
@@ -77,7 +79,7 @@ def _distribution(question: Find, term: Statistic, models: Models) -> Undetermin
     for chance in chances:
         if (values := open_at(models, chance)) is not None:
             notes: list[Sentence | Table] = []
-            with patiently(PATIENCE):
+            with optional(STEPS):
                 notes += _two_models(models, chance, values, Bounds(None, None, (None, None)))
             return Undetermined(question=question, missing=independences(chances, models), notes=tuple(notes))
     return None

@@ -34,7 +34,7 @@ from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Odds, Probability, Relation, Term
 from symprob.terms.tree import walk
 
@@ -75,7 +75,7 @@ class Search:
         found: list[State] = []
         patience, expanded = MOST_PATIENCE, 0
         while self._queue and expanded < expansions:
-            seconds_left()
+            spend(4)
             if not (state := self._next()):
                 continue
             expanded += 1
