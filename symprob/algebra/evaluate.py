@@ -6,7 +6,8 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
+from types import NoneType
 from typing import Any
 
 from symprob.terms.build import negate
@@ -32,10 +33,12 @@ from symprob.terms.nodes import (
     Relation,
     Span,
     Sum,
+    Symbol,
     Term,
     Values,
+    Variable,
 )
-from symprob.terms.tree import instantiate, remembered
+from symprob.terms.tree import children, instantiate, remembered
 from symprob.terms.wording import Phrase
 
 Lookup = Callable[[Term], Any]
@@ -71,8 +74,17 @@ def refuse(term: Term) -> Any:
 @remembered
 def constant(term: Term) -> Fraction | None:
     """The term's value if it is a rational number and nothing else."""
+    if type(term) is Number:
+        return term.value
+    if isinstance(term, Probability):
+        return None
     try:
-        value = evaluate(term)
+        if operation := ARITHMETIC.get(type(term)):
+            # By way of its parts, which the writer of a line and the kernel ask about too.
+            values = list(map(constant, children(term)))
+            value = None if NoneType in map(type, values) else operation(values)
+        else:
+            value = evaluate(term)
     except (NotRational, ZeroDivisionError):
         return None
     return value if isinstance(value, Fraction) else None
@@ -80,19 +92,13 @@ def constant(term: Term) -> Fraction | None:
 
 def evaluate(term: Term, lookup: Lookup = refuse) -> Any:
     """The value, over whatever kind of number the lookup returns. Dividing by zero raises ZeroDivisionError."""
+    if type(term) is Number:
+        return term.value
+    if operation := ARITHMETIC.get(type(term)):
+        return operation([evaluate(part, lookup) for part in children(term)])
     match term:
-        case Number():
-            return term.value
-        case Probability():
+        case Probability() | Variable() | Symbol():
             return lookup(term)
-        case Product():
-            return reduce(operator.mul, [evaluate(factor, lookup) for factor in term.factors])
-        case Sum():
-            return reduce(operator.add, [evaluate(part, lookup) for part in term.terms])
-        case Negative():
-            return -evaluate(term.term, lookup)
-        case Ratio():
-            return _divide(evaluate(term.numerator, lookup), evaluate(term.denominator, lookup))
         case Odds(event, given):
             return _divide(lookup(Probability(event, given)), lookup(Probability(negate(event), given)))
         case Named():
@@ -231,6 +237,13 @@ def _binomial(n: Fraction, k: Fraction) -> int | None:
     return math.comb(int(n), int(k)) if k >= 0 else 0
 
 
+ARITHMETIC: dict[type[Term], Callable[[list[Any]], Any]] = {
+    Sum: partial(reduce, operator.add),
+    Product: partial(reduce, operator.mul),
+    Negative: lambda values: -values[0],
+    Ratio: lambda values: _divide(*values),
+}
+"""The value of each, from the values of its parts."""
 FUNCTIONS: dict[str, Callable[..., Fraction | int | None]] = {
     "abs": abs,
     "binomial": _binomial,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 
 from msgspec.structs import replace
@@ -16,14 +16,24 @@ from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
+    And,
     Call,
+    Event,
     Family,
     Iterated,
     Name,
+    Negative,
+    Not,
+    Number,
+    Or,
+    Probability,
+    Product,
+    Ratio,
     Relation,
     Run,
     Span,
     Statistic,
+    Sum,
     Symbol,
     Term,
     Values,
@@ -32,6 +42,7 @@ from symprob.terms.nodes import (
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import kinds as classes
 from symprob.terms.wording import Phrase
 
 ENGINES = {
@@ -45,6 +56,8 @@ ENGINES = {
 
 FEW_EVENTS, FEW_FEATURES = 10, 4
 """More independent events than this, outright or within each case, are multiplied out as a network is."""
+ELEMENTARY = frozenset((Event, Not, And, Or, Probability, Relation, Number, Sum, Negative, Product, Ratio))
+"""What is made of these alone calls for no engine but that of events."""
 FINITE_FAMILIES = ("Bernoulli", "Binomial", "Hypergeometric", "Multinomial")
 NO_METHOD = Phrase(
     "symprob has no method for this kind of question",
@@ -107,8 +120,7 @@ class Solver:
             wanted.add("indexed")
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
             if name not in self._engines:
-                engine = getattr(import_module(f"symprob.answers.{name.lower()}.engine"), name)
-                self._engines[name] = engine(self.hypotheses)
+                self._engines[name] = _engine_class(name)(self.hypotheses)
             yield self._engines[name]
 
     def kinds(self, term: Term) -> set[str]:
@@ -117,6 +129,12 @@ class Solver:
     @cached_property
     def _kinds(self) -> set[str]:
         return _kinds(fact.statement for fact in self.facts)
+
+
+@cache
+def _engine_class(name: str) -> type[Engine]:
+    found: type[Engine] = getattr(import_module(f"symprob.answers.{name.lower()}.engine"), name)
+    return found
 
 
 def _has_generic_values(term: Term) -> bool:
@@ -135,7 +153,7 @@ def _is_over_a_run(term: Term) -> bool:
 
 def _kinds(terms: Iterable[Term]) -> set[str]:
     kinds = {"events"}
-    for term in {inner for outer in terms for inner in walk(outer)}:
+    for term in {inner for outer in terms if not classes(outer) <= ELEMENTARY for inner in walk(outer)}:
         match term:
             case Variable(_, None) | Joint() | Network():
                 kinds.add("finite")

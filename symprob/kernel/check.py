@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.indices import enter, places
 from symprob.kernel.law import find_law
-from symprob.kernel.monotony import Sums, demands
+from symprob.kernel.monotony import demands
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Probability, Relation, Statistic, Term
-from symprob.terms.tree import children, free_symbols, kinds, substitute, walk
+from symprob.terms.relations import mirrored
+from symprob.terms.tree import kinds, substitute, subterms, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)
 
@@ -37,35 +39,40 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
 
 
 def concludes(hypotheses: Hypotheses, shown: Relation, goal: Relation) -> bool:
-    turned = Relation(shown.right, MIRRORED[shown.operator], shown.left) if shown.operator in MIRRORED else shown
+    """Whether what is shown says as much as the goal, read from either side."""
+    if shown == goal:
+        return True
     return any(
-        each.operator in (goal.operator, *STRONGER.get(goal.operator, ()))
-        and hypotheses.same(each.left, goal.left)
-        and hypotheses.same(each.right, goal.right)
-        for each in (shown, turned)
+        way.operator in (goal.operator, *STRONGER.get(goal.operator, ()))
+        and hypotheses.same(way.left, goal.left)
+        and hypotheses.same(way.right, goal.right)
+        for way in ((shown, mirrored(shown)) if shown.operator in MIRRORED else (shown,))
     )
 
 
 def _replay(context: Context, chain: Chain) -> None:
-    used = {step.relation for step in chain.steps} - {"="}
-    alone = len(used) == 1 and sum(step.relation != "=" for step in chain.steps) == 1
-    need(alone or used <= {"<", "<="} or used <= {">", ">="} or used == {"∝"}, "the relations do not make a chain")
-    context.bound, context.subject, context.varying = {}, chain.start, set()
-    for lemma in (a for step in chain.steps for r in step.rewrites if r.law == "lemma" for a in r.arguments):
-        context.varying.update(context.functions.get(lemma, ()))
+    """Check each step, and then let later chains cite the conclusion."""
+    used = [step.relation for step in chain.steps if step.relation != "="]
+    compose = len(used) <= 1 or set(used) <= {"<", "<="} or set(used) <= {">", ">="} or set(used) == {"∝"}
+    need(compose, "the relations do not make a chain")
+    cited = [lemma for step in chain.steps for r in step.rewrites if r.law == "lemma" for lemma in r.arguments]
+    context.varying = {symbol for lemma in cited for symbol in context.functions.get(lemma, ())}
+    context.bound, context.subject = {}, chain.start
     context.require(*context.defined(chain.start))
     line = chain.start
     for step in chain.steps:
         _step(context, line, step)
         line = step.result
-    context.lemmas.add(chain.conclusion)
-    context.functions[chain.conclusion] = context.varying
-    context.assume(chain.conclusion)
+    conclusion = chain.conclusion
+    context.lemmas.add(conclusion)
+    context.functions[conclusion] = context.varying
+    context.assume(conclusion)
     if context.supposed:
-        context.cases.append((context.supposed, chain.conclusion))
+        context.cases.append((context.supposed, conclusion))
 
 
 def _step(context: Context, line: Term, step: Step) -> None:
+    """The line is known to be defined. Afterwards, so is the step's result."""
     need(step.rewrites, "a step has no reason")
     need(not step.backwards or step.relation in MIRRORED, "that relation cannot be read backwards")
     old, new = (step.result, line) if step.backwards else (line, step.result)
@@ -78,14 +85,15 @@ def _step(context: Context, line: Term, step: Step) -> None:
     if relation != "=" and list(changes) != [old]:
         relations, signs = demands(old, changes, relation)
         for sign, sums in signs:
-            _enter(context, [sums], sign)
+            enter(context, [sums], sign)
             context.require(sign)
-    present, plain, under_a_sum = set(walk(old)), Iterated not in kinds(old), False
+    present, has_sums, under_a_sum = set(walk(old)), Iterated in kinds(old), False
     for rewrite in step.rewrites:
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
-        places: list[Sums] = [()] if plain else list(_places(old, rewrite.target, ()))
-        under_a_sum |= any(places)
-        _enter(context, places, rewrite.target, rewrite.replacement)
+        if has_sums:
+            found = list(places(old, rewrite.target))
+            under_a_sum |= any(found)
+            enter(context, found, rewrite.target, rewrite.replacement)
         if step.backwards:
             context.require(*context.defined(rewrite.target))
         _justify(context, rewrite, relations[rewrite.target])
@@ -95,45 +103,20 @@ def _step(context: Context, line: Term, step: Step) -> None:
             need(citable(context, old, rewrite.target, step.backwards), "a density is used off its support")
     need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
-    totals = (term for term in walk(step.result) if under_a_sum and isinstance(term, Iterated))
-    doubtful = {condition for total in totals for condition in conditions(total)}
-    context.assume(*(condition for condition in context.defined(step.result) if condition not in doubtful))
-
-
-def _places(term: Term, target: Term, sums: Sums) -> Iterator[Sums]:
-    """For each occurrence of the target, the sums and products that it stands under."""
-    if term == target or Iterated not in kinds(term):
-        yield from [sums] * (target in walk(term))
-    elif isinstance(term, Iterated):
-        need(term.index != target, "an index cannot be rewritten")
-        yield from _places(term.body, target, (*sums, term))
-        yield from _places(term.domain, target, sums)
-    else:
-        for child in children(term):
-            yield from _places(child, target, sums)
-
-
-def _enter(context: Context, places: list[Sums], *terms: Term) -> None:
-    """An index counts as in its range only if it is so at every place, and if nothing else is known of it."""
-    ranges = [{total.index: total.domain for total in sums} for sums in places]
-    context.bound = {i: domain for i, domain in ranges[0].items() if all(own.get(i) == domain for own in ranges)}
-    if not any(ranges):
-        return
-    for sums in places:
-        for depth, total in enumerate(sums):
-            outer = {s for each in sums[:depth] for s in (each.index, *free_symbols(each.domain))}
-            need(total.index not in outer | free_symbols(total.domain), "an index is used twice")
-    partly = {index for own in ranges for index in own} - context.bound.keys()
-    need(all(partly.isdisjoint(free_symbols(term)) for term in terms), "an index has two ranges in one line")
-    context.unconstrained(*(index for own in ranges for index in own))
+    granted = context.defined(step.result)
+    if under_a_sum:
+        doubtful = {condition for total in subterms(step.result, Iterated) for condition in conditions(total)}
+        granted = [condition for condition in granted if condition not in doubtful]
+    context.assume(*granted)
 
 
 def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
+    """The law's instance must say what the rewrite does: as it stands, solved for the target, or rearranged."""
     same = context.hypotheses.same
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
-    if Do in kinds(instance):
-        events = (atom.event for atom in walk(instance) if isinstance(atom, Probability))
+    if Do in kinds(instance.left) or Do in kinds(instance.right):
+        events = (chance.event for chance in subterms(instance, Probability))
         need(all(Do not in kinds(event) for event in events), "an intervention has no probability")
     context.require(*context.defined(replacement))
     claim = Relation(target, relation, replacement)

@@ -12,20 +12,25 @@ from symprob.terms.nodes import (
     If,
     Iterated,
     Name,
+    Negative,
     Number,
     Odds,
     Or,
     Power,
     Probability,
+    Product,
     Ratio,
     Relation,
     Statistic,
+    Sum,
     Symbol,
     Term,
     Variable,
 )
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, free_symbols, is_event, kinds, remembered, walk
+
+_ALWAYS_DEFINED = frozenset((Number, Symbol, Sum, Negative, Product))
 
 
 def possible(event: Term) -> Relation:
@@ -53,11 +58,15 @@ def conditions(term: Term) -> list[Term]:
 
 @remembered
 def _conditions(term: Term) -> Sequence[Term]:
+    if isinstance(term, Probability):
+        return [] if term.given is None else [possible(term.given)]
+    if kinds(term) <= _ALWAYS_DEFINED:
+        return []
     match term:
-        case Number() | Name() | Probability(_, None):
+        case Relation() | Sum() | Product() | Negative():
+            return _of_parts(term)
+        case Name():
             return []
-        case Probability(_, Term() as given):
-            return [possible(given)]
         case Odds(event, given):
             return [possible(both(negate(event), given))]
         case Call("diff", _):
@@ -73,7 +82,7 @@ def _conditions(term: Term) -> Sequence[Term]:
             return [*conditions(test), *(Or((other, c)) if is_pointwise(c) else c for other, c in needed)]
         case Iterated(_, body, index, domain) | ForEach(body, index, domain):
             return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
-    found = [condition for child in children(term) for condition in _conditions(child)]
+    found = _of_parts(term)
     match term:
         case Ratio(_, divisor) | Call("mod", (_, divisor)) if not constant(divisor):
             found.append(Relation(divisor, "!=", ZERO))
@@ -85,3 +94,7 @@ def _conditions(term: Term) -> Sequence[Term]:
         case Statistic(_, _, Term() as given) if events := [part for part in conjuncts(given) if is_event(part)]:
             found.append(possible(given if len(events) == len(conjuncts(given)) else both(*events)))
     return found
+
+
+def _of_parts(term: Term) -> list[Term]:
+    return [condition for child in children(term) for condition in _conditions(child)]

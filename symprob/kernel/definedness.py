@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
-from symprob.kernel.conditions import conditions, possible
-from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import ZERO, both, conjuncts
-from symprob.terms.nodes import Odds, Probability, Relation, Statistic, Term, Variable
-from symprob.terms.tree import children, free_symbols, is_event, kinds, walk
+from symprob.kernel.conditions import conditions, possible, possible_event
+from symprob.terms.build import SURE, ZERO, both, conjuncts
+from symprob.terms.nodes import Do, Odds, Probability, Relation, Statistic, Term, Variable
+from symprob.terms.tree import children, contains, free_symbols, is_event, walk
+
+if TYPE_CHECKING:
+    from symprob.kernel.hypotheses import Hypotheses
 
 
 def defined(hypotheses: Hypotheses, term: Term, varying: Collection[Term] = ()) -> list[Term]:
@@ -23,19 +26,26 @@ def defined(hypotheses: Hypotheses, term: Term, varying: Collection[Term] = ()) 
     return [each for each in restated if each]
 
 
+def is_ordinary(hypotheses: Hypotheses, given: Term | None) -> bool:
+    """Whether a condition is an event: no intervention, bare variable or single value of a continuous one."""
+    if given is None or not contains(given, Variable, Do):
+        return True
+    return not contains(given, Do) and defined(hypotheses, Probability(SURE, given)) == [possible(given)]
+
+
 def _restated(hypotheses: Hypotheses, condition: Term) -> Term | None:
-    match condition:
-        case Relation(Probability(event, None), ">", zero) if zero == ZERO:
-            parts = [part for part in conjuncts(event) if is_event(part) or part in hypotheses.diagram.domains]
-            values = (part for part in parts if isinstance(part, Relation) and part.operator == "=")
-            if any(hypotheses.is_continuous(name) for part in values for name in walk(part)):
-                return Relation(Statistic("density", tuple(parts)), ">", ZERO)
-            return possible(both(*parts)) if parts else None
-    return None if _is_function(hypotheses, condition) else condition
+    event = possible_event(condition)
+    if event is None:
+        return None if _is_function(hypotheses, condition) else condition
+    parts = [part for part in conjuncts(event) if is_event(part) or part in hypotheses.diagram.domains]
+    values = (part for part in parts if isinstance(part, Relation) and part.operator == "=")
+    if any(hypotheses.is_continuous(name) for part in values for name in walk(part)):
+        return Relation(Statistic("density", tuple(parts)), ">", ZERO)
+    return possible(both(*parts)) if parts else None
 
 
 def _has_open_end(term: Term) -> bool:
-    return not kinds(term).isdisjoint((Variable, Statistic)) and any(map(_is_open_ended, walk(term)))
+    return contains(term, Variable, Statistic) and any(map(_is_open_ended, walk(term)))
 
 
 def _is_open_ended(term: Term) -> bool:

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import Diagram
+from symprob.algebra.space import SampleSpace
+from symprob.kernel.definedness import defined
 from symprob.kernel.finite.domains import domains
 from symprob.kernel.finite.families import is_continuous
 from symprob.kernel.finite.variables import givens, independence_of
@@ -26,7 +28,16 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Density, Disjoint, Distributed, ForEach, Implies, Independent, Network, Partition
+from symprob.terms.statements import (
+    Density,
+    Disjoint,
+    Distributed,
+    ForEach,
+    Implies,
+    Independent,
+    Network,
+    Partition,
+)
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 if TYPE_CHECKING:
@@ -42,16 +53,27 @@ class Hypotheses:
         self.facts = tuple(facts)
         self.claims = {claim: fact for fact in self.facts for claim in fact.claims}
         self.relations = [c for c in self.claims if isinstance(c, Relation) and c.operator in MIRRORED]
-        self.independences = [c for c in self.claims if isinstance(c, Independent)]
-        lines = [c for c in self.claims if isinstance(c, Distributed)]
-        self.independences += [independence_of(line) for line in lines if line.iid]
-        self.networks = [c for c in self.claims if isinstance(c, Network)]
-        self.exclusions = [c for c in self.claims if isinstance(c, Disjoint | Partition | Implies)]
-        self.diagram = Diagram(domains(self.facts))
-        self.possible = self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
-        """The outcomes that `disjoint`, `partition` and `implies` leave."""
+        others = [claim for claim in self.claims if not isinstance(claim, Relation)]
+        self.independences = [claim for claim in others if isinstance(claim, Independent)]
+        self.independences += [independence_of(line) for line in others if isinstance(line, Distributed) and line.iid]
+        self.networks = [claim for claim in others if isinstance(claim, Network)]
+        self.exclusions = [claim for claim in others if isinstance(claim, Disjoint | Partition | Implies)]
+        self.space = SampleSpace(domains(self.facts), self.exclusions)
+        """Events as the exclusions leave them."""
+        self.diagram = Diagram(self.space.domains) if self.exclusions else self.space
+        """Events by logic alone. A node of the one diagram means nothing in the other."""
         self._spellings: dict[object, Term] = {}
         self._canonical: dict[Term, Term] = {}
+
+    @cached_property
+    def conditions(self) -> dict[Term, None]:
+        """What the facts say by being defined: P(A | B) = 0.3 says that P(B) > 0."""
+        return {condition: None for relation in self.relations for condition in defined(self, relation)}
+
+    @cached_property
+    def possible(self) -> int:
+        """The node of `diagram` for the outcomes that `disjoint`, `partition` and `implies` leave."""
+        return self.diagram.all([self.diagram.node(claim) for claim in self.exclusions])
 
     @cached_property
     def continuous(self) -> set[str]:
@@ -83,7 +105,7 @@ class Hypotheses:
         return Factorisation(Structure(self))
 
     def node(self, event: Term | None, given: Term | None = None) -> int:
-        """The possible outcomes in both events."""
+        """The node of `diagram` for the possible outcomes in both events."""
         diagram = self.diagram
         return diagram.both(diagram.both(diagram.node(event), diagram.node(given)), self.possible)
 
@@ -95,16 +117,13 @@ class Hypotheses:
         return found
 
     def _respelt(self, term: Term) -> Term:
-        diagram = self.diagram
         match term:
+            case Probability() | Odds():
+                return self._spellings.setdefault((type(term), self.diagram.conditional(term.event, term.given)), term)
             case Number(value):
                 return Number(value)
-            case Probability(event, given) | Odds(event, given):
-                condition = diagram.node(given)
-                key = (type(term), diagram.both(diagram.node(event), condition), condition)
-                return self._spellings.setdefault(key, term)
             case Statistic(name, arguments, Term() as given):
-                return self._spellings.setdefault((name, arguments, diagram.node(given)), term)
+                return self._spellings.setdefault((name, arguments, self.diagram.node(given)), term)
             case Named(_, definition) if not is_event(term):
                 return self.canonical(definition)
         term = spliced(map_children(term, self.canonical))

@@ -6,12 +6,10 @@ from collections.abc import Mapping
 
 from symprob.kernel.context import Rejected, need
 from symprob.kernel.hypotheses import MIRRORED
+from symprob.kernel.indices import Sums
 from symprob.terms.build import ZERO
 from symprob.terms.nodes import Iterated, Negative, Product, Ratio, Relation, Sum, Term
 from symprob.terms.tree import substitute, walk
-
-Sums = tuple[Iterated, ...]
-"""Those that a part of a line stands under, outermost first."""
 
 
 def demands(line: Term, changes: Mapping[Term, Term], relation: str) -> tuple[dict[Term, str], list[tuple[Term, Sums]]]:

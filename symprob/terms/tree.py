@@ -25,8 +25,10 @@ from symprob.terms.nodes import (
     Not,
     Number,
     Or,
+    Power,
     Probability,
     Product,
+    Ratio,
     Relation,
     Run,
     Span,
@@ -44,12 +46,22 @@ remembered = lru_cache(maxsize=2048)
 Kind = TypeVar("Kind", bound=Term)
 MOST_WRITTEN = 1000
 LEAVES = frozenset((Number, Constant))
+# The commonest classes, whose children need not be looked for: all their fields, or their one list.
+_OF_TERMS = frozenset((Ratio, Negative, Power, Not))
+_OF_A_LIST = frozenset((Sum, Product, And, Or))
 
 
 def children(term: Term) -> list[Term]:
     """The term's own objects, which marking tells apart by identity. What is remembered may be an equal term's."""
+    kind = type(term)
+    if kind in LEAVES:
+        return []
+    if kind in _OF_TERMS:
+        return list(astuple(term))
+    if kind in _OF_A_LIST:
+        return list(astuple(term)[0])
     found: list[Term] = []
-    for field in () if type(term) in LEAVES else astuple(term):
+    for field in astuple(term):
         if type(field) is tuple:
             found += field if field and isinstance(field[0], Term) else ()
         elif isinstance(field, Term):
@@ -83,7 +95,7 @@ def _subterms(term: Term) -> tuple[Term, ...]:
 @remembered
 def kinds(term: Term) -> frozenset[type[Term]]:
     """The classes of its subterms."""
-    return frozenset(map(type, _subterms(term)))
+    return frozenset((type(term),)).union(*map(kinds, _children(term)))
 
 
 def contains(term: Term, *classes: type[Term]) -> bool:
@@ -131,6 +143,11 @@ def is_event(term: Term) -> bool:
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
+    kind: Callable[..., Term] = term.__class__
+    if kind in _OF_TERMS:
+        return kind(*map(change, astuple(term)))
+    if kind in _OF_A_LIST:
+        return kind(tuple(map(change, astuple(term)[0])))
     if not _children(term):
         return term
     fields: list[Any] = []
@@ -140,17 +157,17 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
         elif isinstance(field, Term):
             field = change(field)
         fields.append(field)
-    return type(term)(*fields)
+    return kind(*fields)
 
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace every occurrence at once. A sum put into a sum, or a product into a product, loses its brackets."""
-
-    def visit(term: Term) -> Term:
-        found = replacements.get(term)
-        return spliced(map_children(term, visit)) if found is None else found
-
-    return visit(term)
+    found = replacements.get(term)
+    if found is not None:
+        return found
+    if type(term) is Number or (type(term) is Probability and replacements.keys().isdisjoint(_subterms(term))):
+        return term
+    return spliced(map_children(term, lambda child: substitute(child, replacements)))
 
 
 def spliced(term: Term) -> Term:

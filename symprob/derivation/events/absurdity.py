@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.derivation.events.deriver import GLANCE, SHORT, Chains, Deriver
+from symprob.derivation.events.exposition import Exposition
 from symprob.derivation.events.find import sampled
 from symprob.derivation.events.known import Known, quantities
 from symprob.derivation.events.shapes import restricted
@@ -66,8 +67,8 @@ def _sums(deriver: Deriver) -> list[Absurdity]:
 def _out_of_range(deriver: Deriver) -> list[Absurdity]:
     def cells_first(sample: tuple[Probability, object]) -> tuple[bool, bool]:
         """A negative probability for `A and not B` is the plainest absurdity, unless `A` alone says the same."""
-        event, hypotheses = sample[0].event, deriver.hypotheses
-        cell = isinstance(event, And) and restricted(hypotheses.diagram, event, hypotheses.possible) == event
+        event, space = sample[0].event, deriver.hypotheses.space
+        cell = isinstance(event, And) and restricted(space, event, space.possible) == event
         return sample[0].given is not None, not cell
 
     # No search reaches a name that the facts do not have, so this one goes everywhere.
@@ -88,14 +89,15 @@ def _overfull(deriver: Deriver) -> list[Absurdity]:
         return []
     union, overlap = Probability(either(*events)), deriver.equations.canonical(Probability(both(*events)))
     plan = deriver.plan([union], GLANCE, {overlap: Known(overlap)})
-    if not plan or quantities((writer := plan.write(union, deriver.decimals)).line) != (overlap,):
+    exposition = plan and Exposition(plan, deriver.decimals)
+    if not exposition or quantities((writer := exposition.write(union)).line) != (overlap,):
         return []
     least, most = (constant(substitute(writer.line, {overlap: value})) for value in (ZERO, ONE))
     if least is None or most is None or not 1 < least < most:
         return []
     dropped = Rewrite("nonnegative", (overlap.event, SURE), overlap, ZERO)
     writer.step(Step(substitute(writer.line, {overlap: ZERO}), (dropped,), ">=")).finish(deriver.decimals)
-    return [((*plan.chains, writer.chain()), OUT_OF_RANGE())]
+    return [((*exposition.chains, writer.chain()), OUT_OF_RANGE())]
 
 
 def _against_facts(deriver: Deriver) -> list[Absurdity]:

@@ -17,7 +17,6 @@ from symprob.algebra.linear import Form, linear_forms, weights
 from symprob.derivation.events.deriver import GLANCE, Chains, Deriver
 from symprob.derivation.events.known import quantities, unsettled, written_out
 from symprob.derivation.events.moves import conjunction
-from symprob.derivation.events.plan import ties
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
@@ -28,7 +27,7 @@ from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
-from symprob.terms.tree import substitute
+from symprob.terms.tree import random_names, substitute
 
 MOST_CELLS = 1024
 MOST_EQUATIONS = 300
@@ -161,7 +160,7 @@ class Linear:
                     formula = find_law(law).instance(self.deriver.context, *arguments).right
                     rewrites.append(Rewrite(law, arguments, quantity, formula))
             tied: dict[Chain, None] = {}
-            rewrites += ties(writer.line, self.deriver.knowledge.values, tied)
+            rewrites += self.deriver.knowledge.symbol_values(writer.line, tied)
             lemmas += tied
             if not rewrites:
                 return writer, tuple(lemmas)
@@ -186,11 +185,13 @@ class Linear:
         """
         while True:
             atoms = dict.fromkeys(atom for form in (goal, times or {}, *(row.form for row in rows)) for atom in form)
-            events = {atom: self.hypotheses.node(atom.event) for atom in atoms if isinstance(atom, Probability)}
-            cells = self.hypotheses.diagram.cells(events.values(), self.hypotheses.possible, MOST_CELLS)
+            events = {
+                atom: self.hypotheses.space.outcomes(atom.event) for atom in atoms if isinstance(atom, Probability)
+            }
+            cells = self.hypotheses.space.cells(events.values(), self.hypotheses.space.possible, MOST_CELLS)
             if cells is None:
                 return None
-            inside = {e: [self.hypotheses.diagram.implies(cell, node) for cell in cells] for e, node in events.items()}
+            inside = {e: [self.hypotheses.space.implies(cell, node) for cell in cells] for e, node in events.items()}
 
             def vector(
                 form: Form, inside: dict[Probability, list[bool]] = inside, size: int = len(cells)
@@ -237,16 +238,16 @@ class Linear:
 
     def _spelling(self, cell: int, events: dict[Probability, int]) -> Term:
         """As the facts name it; or by names; or by the fewest of the facts' events and their negations."""
-        node, diagram = self.hypotheses.node, self.hypotheses.diagram
+        node, diagram = self.hypotheses.space.outcomes, self.hypotheses.space
         named = next((event.event for event, outcomes in events.items() if outcomes == cell), None)
-        if spelling := named or conjunction(self.deriver.knowledge, cell):
+        if spelling := named or conjunction(self.hypotheses, cell):
             return spelling
         sides = [
             event.event if diagram.implies(cell, outcomes) else negate(event.event)
             for event, outcomes in events.items()
         ]
         parts = list(conjuncts(both(*sides)))
-        for part in sorted(parts, key=lambda part: -len(diagram.support(diagram.node(part)))):
+        for part in sorted(parts, key=lambda part: -len(random_names(part))):
             if node(both(*(other for other in parts if other != part))) == cell:
                 parts.remove(part)
         return both(*parts)

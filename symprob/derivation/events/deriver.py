@@ -6,9 +6,11 @@ from collections.abc import Collection, Mapping, Sequence
 from math import inf
 
 from symprob.algebra.evaluate import constant
+from symprob.derivation.events.equations import Equations
+from symprob.derivation.events.exposition import Exposition
 from symprob.derivation.events.known import Knowledge, Known, quantities, unsettled, written_out
 from symprob.derivation.events.plan import Plan
-from symprob.derivation.events.search import Equations, Search
+from symprob.derivation.events.search import Search
 from symprob.kernel.context import Context, Oracle
 from symprob.kernel.proof import Chain
 from symprob.terms.build import conjuncts
@@ -96,8 +98,9 @@ class Deriver:
         return (*chains[:-1], Chain(term, (*opening.steps, *chains[-1].steps))) if opening.steps else chains
 
     def written(self, plan: Plan, term: Term) -> Chains:
-        chain = plan.write(term, self.decimals).chain()
-        lemmas = tuple(plan.chains)
+        exposition = Exposition(plan, self.decimals)
+        chain = exposition.write(term).chain()
+        lemmas = tuple(exposition.chains)
         # A value that has just been found needs no chain to repeat it.
         if lemmas and lemmas[-1].conclusion == chain.conclusion:
             return lemmas

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import islice
 
 from symprob.derivation.events.deriver import GLANCE, LONG, SHORT, Chains, Deriver
+from symprob.derivation.events.equations import Equation
 from symprob.derivation.events.known import Known, quantities
 from symprob.derivation.events.plan import Plan
-from symprob.derivation.events.search import Equation
 from symprob.derivation.events.unknowns import by_unknowns
 from symprob.terms.nodes import Odds, Probability, Term
 
@@ -70,9 +70,9 @@ def sampled(deriver: Deriver) -> Iterator[tuple[Probability, object]]:
 
 def _zeros(deriver: Deriver) -> Iterator[Chains | None]:
     """A case that works out to probability 0 can be dropped, though nothing is known within it."""
-    seen = 0
+    space, seen = deriver.hypotheses.space, 0
     for quantity, value in list(sampled(deriver)):
-        node = deriver.hypotheses.node(quantity.event, quantity.given)
-        if value == 0 and not (deriver.knowledge.null(node) or deriver.hypotheses.diagram.implies(node, seen)):
-            seen = deriver.hypotheses.diagram.either(seen, node)
+        node = space.outcomes(quantity.event, quantity.given)
+        if value == 0 and not (deriver.knowledge.is_null(quantity.event, quantity.given) or space.implies(node, seen)):
+            seen = space.either(seen, node)
             yield deriver.by_moves(quantity, GLANCE)

@@ -12,7 +12,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract
 from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Statistic, Symbol, Term, Variable
-from symprob.terms.tree import children, free_symbols, kinds, remembered
+from symprob.terms.tree import children, contains, free_symbols, remembered
 
 Quantity = Probability | Odds
 
@@ -35,13 +35,15 @@ def quantities(term: Term) -> tuple[Quantity, ...]:
     """In the order written, with repeats."""
     if isinstance(term, Probability | Odds):
         return (term,)
+    if not contains(term, Probability, Odds):
+        return ()
     inside = (term.definition,) if isinstance(term, Named) else () if isinstance(term, Statistic) else children(term)
     return tuple([quantity for child in inside for quantity in quantities(child)])
 
 
 def unsettled(term: Term) -> bool:
     """Whether the term's value depends on the model."""
-    return not kinds(term).isdisjoint((Probability, Odds, Statistic, Variable))
+    return contains(term, Probability, Odds, Statistic, Variable)
 
 
 def written_out(hypotheses: Hypotheses, term: Term) -> Writer:
@@ -62,7 +64,7 @@ class Knowledge:
     """Quantities are held by their canonical spelling, which for a given one is the user's."""
 
     def __init__(self, hypotheses: Hypotheses) -> None:
-        self.hypotheses = hypotheses
+        self.hypotheses, self.space = hypotheses, hypotheses.space
         self.values: dict[Term, Known] = {}
         self.links: list[Relation] = []
         """The equations among the facts that give no single value."""
@@ -97,7 +99,8 @@ class Knowledge:
         self.values[self.hypotheses.canonical(quantity)] = known
         if not isinstance(quantity, Probability):
             return
-        self._alike.setdefault(self._outcomes(quantity), quantity)
+        if self.hypotheses.exclusions:
+            self._alike.setdefault(self._outcomes(quantity), quantity)
         premise, value = known.arguments[0] if known.law in ("given", "lemma") else None, constant(known.value)
         if isinstance(premise, Relation) and premise.left == quantity and not known.needs:
             if value == 0:
@@ -125,18 +128,27 @@ class Knowledge:
             return Known(ZERO, "null", (*arguments, premise), chains)
         return None
 
-    def null(self, node: int) -> bool:
-        return any(self._nulls(node))
+    def symbol_values(self, line: Term, chains: dict[Chain, None]) -> Iterator[Rewrite]:
+        """For the symbols of the line that the facts fix. The lemmas that this takes go into `chains`."""
+        if fixed := free_symbols(line) & self.values.keys():
+            for symbol in sorted(fixed, key=lambda symbol: symbol.name):
+                known = self.values[symbol]
+                chains |= dict.fromkeys(known.chains)
+                yield Rewrite(known.law, known.arguments, symbol, known.value)
+
+    def is_null(self, event: Term, given: Term | None) -> bool:
+        """Whether the two together are known to have probability 0."""
+        return bool(self.zeros) and any(self._nulls(self.space.outcomes(event, given)))
 
     def alike(self, quantity: Probability) -> Probability | None:
         """A quantity with a value that differs from this one only in outcomes that the facts exclude."""
-        return self._alike.get(self._outcomes(quantity))
+        return self._alike.get(self._outcomes(quantity)) if self._alike else None
 
     def _nulls(self, node: int) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
         for premise, chains in self.zeros:
             assert isinstance(premise.left, Probability)
-            if self.hypotheses.diagram.implies(node, self._outcomes(premise.left)[0]):
+            if self.space.implies(node, self._outcomes(premise.left)[0]):
                 yield premise, chains
 
     def _outcomes(self, quantity: Probability) -> tuple[int, int]:
-        return self.hypotheses.node(quantity.event, quantity.given), self.hypotheses.node(quantity.given)
+        return self.space.outcomes(quantity.event, quantity.given), self.space.outcomes(quantity.given)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, combinations
 
-from symprob.algebra.diagram import ALWAYS
+from symprob.algebra.diagram import ALWAYS, NEVER
 from symprob.algebra.evaluate import counts
 from symprob.derivation.events.circuits import Move, in_parallel, taken_apart
 from symprob.derivation.events.known import Knowledge, Quantity
 from symprob.derivation.events.shapes import factored, factors, grouped, opened, restricted
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent, outcomes
 from symprob.terms.build import SURE, both, conjuncts, either, negate
 from symprob.terms.build import probability as P
@@ -29,7 +30,12 @@ class Moves:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge, self.hypotheses = knowledge, knowledge.hypotheses
-        self.diagram = self.hypotheses.diagram
+        self.diagram, self.space = self.hypotheses.diagram, self.hypotheses.space
+        self.partitions = [claim.events for claim in self.hypotheses.exclusions if isinstance(claim, Partition)]
+        self.partitions_with: dict[Term, list[Cases]] = {}
+        for cases in self.partitions:
+            for case in cases:
+                self.partitions_with.setdefault(case, []).append(cases)
 
     def on(self, quantity: Quantity) -> Iterator[Move]:
         event, given = quantity.event, quantity.given or SURE
@@ -81,9 +87,9 @@ class Moves:
         return {side for pair in sides if all(isinstance(each, Probability) for each in pair) for side in pair}
 
     def _plainer(self, quantity: Probability) -> Probability:
-        possible, given = self.hypotheses.possible, quantity.given
-        given = given and restricted(self.diagram, given, possible)
-        return P(restricted(self.diagram, quantity.event, self.hypotheses.node(given)), given)
+        space = self.space
+        given = quantity.given and restricted(space, quantity.given, space.possible)
+        return P(restricted(space, quantity.event, space.outcomes(given)), given)
 
     @staticmethod
     def _splits(parts: tuple[Term, ...]) -> Iterator[tuple[Term, Term]]:
@@ -130,7 +136,7 @@ class Moves:
     @cached_property
     def _implied_conditions(self) -> dict[Term, Term]:
         sides = [(side, q.given) for q in self.knowledge.stated if q.given for side in (q.event, negate(q.event))]
-        return {event: given for event, given in sides if not self.hypotheses.node(event, negate(given))}
+        return {event: given for event, given in sides if not self.space.outcomes(event, negate(given))}
 
     def _trials(self, event: Term, given: Term) -> Iterator[Move]:
         """Not for "none" or "all", which are products, nor where the complement has fewer terms."""
@@ -177,59 +183,64 @@ class Moves:
         return canonical(P(event, given)) in values or canonical(P(negate(event), given)) in values
 
     def _by_cases(self, event: Term, given: Term) -> Iterator[Move]:
-        node, diagram = self.hypotheses.node, self.diagram
-        names = diagram.support(diagram.node(event))
         listed = counts(event) and opened(event) != event
-        tangled = (
-            len(names) > 1
-            and not listed
-            and all(len(grouped(diagram, factors(e))) == 1 for e in (event, negate(event)))
-        )
-        inner = [cases for name in self._names if tangled and name in names for cases in self._outcomes(name)]
-        for cases in dict.fromkeys([*self._conditions, *inner]):
-            if event in cases and cases != (event, negate(event)) != cases[::-1]:
+        for cases in self._conditions if listed else dict.fromkeys([*self._conditions, *self._pivots(event)]):
+            if event in cases and len(cases) == 2 and negate(event) in cases:
+                continue
+            if event in cases:
                 yield "partition", (given, *cases)
             if len(cases := self._meeting(cases, event, given)) > 1:
-                weighted = tuple(case for case in cases if not self.knowledge.null(node(case, given)))
-                rest = tuple(case for case in cases if case not in weighted)
-                yield "total-probability", (event, given, Values(weighted), Values(rest))
+                null = {case: None for case in cases if self.knowledge.is_null(case, given)}
+                weighted = tuple(case for case in cases if case not in null)
+                yield "total-probability", (event, given, Values(weighted), Values(tuple(null)))
         for cases in () if listed else self._all_cases:
             if len(cases := self._meeting(cases, event, given)) > 1:
                 yield "cases", (event, given, *(self._within(event, case) for case in cases))
         yield from self._given_parts(event, given)
 
+    def _pivots(self, event: Term) -> list[Cases]:
+        """The outcomes of each of its names, if neither the event nor its complement falls into unrelated factors."""
+        diagram = self.diagram
+        names = diagram.support(diagram.node(event))
+        if len(names) <= 1 or any(len(grouped(diagram, factors(side))) != 1 for side in (event, negate(event))):
+            return []
+        return [cases for name in self._names if name in names for cases in self._outcomes(name)]
+
     def _within(self, event: Term, case: Term) -> Term:
         return both(restricted(self.diagram, event, self.diagram.node(case)), case)
 
     def _meeting(self, cases: Cases, event: Term, given: Term) -> Cases:
-        diagram, inside = self.diagram, self.diagram.node(event)
-        met = [c for c in cases if diagram.both(inside, diagram.node(c)) and self.hypotheses.node(c, given)]
-        settled = conjuncts(given)
+        """The cases in which the event can happen, without what is given anyway."""
+        diagram, inside, settled = self.diagram, self.diagram.node(event), conjuncts(given)
+        if len(cases) == 2 and cases[1] == Not(cases[0]) and not {event, *settled}.isdisjoint(cases):
+            return ()
+        met = [c for c in cases if diagram.both(inside, diagram.node(c)) and self.space.outcomes(c, given)]
         return tuple(both(*(part for part in conjuncts(c) if part not in settled)) for c in met) if settled else (*met,)
 
     def _given_parts(self, event: Term, given: Term) -> Iterator[Move]:
         """The event as the given events that lie inside it, and what is left."""
-        node, diagram = self.hypotheses.node, self.diagram
+        node, space = self.space.outcomes, self.space
         whole = left = node(event, given)
+        condition = node(given)
         parts = []
         for stated in self.knowledge.stated:
-            part = node(stated.event, given)
-            if part and part != whole and node(stated.given) == node(given) and diagram.implies(part, left):
+            part = node(stated.event, given) if node(stated.given) == condition else NEVER
+            if part and part != whole and space.implies(part, left):
                 parts.append(stated.event)
-                left = diagram.without(left, part)
+                left = space.without(left, part)
         if parts:
             rest = [self._spelt(left, both(event, *map(negate, parts)))] if left else []
             yield "cases", (event, given, *parts, *rest)
 
     def _spelt(self, node: int, otherwise: Term) -> Term:
-        return conjunction(self.knowledge, node) or otherwise
+        return conjunction(self.hypotheses, node) or otherwise
 
     @cached_property
     def _apart(self) -> list[tuple[Term, Term]]:
         """Independent events that exclude each other, so that one of them has probability 0."""
         claims = self.hypotheses.independences if self.hypotheses.exclusions else ()
         pairs = (pair for claim in claims for pair in combinations(filter(is_event, claim.members[:MOST_PARTS]), 2))
-        return [pair for pair in pairs if not self.hypotheses.node(*pair)]
+        return [pair for pair in pairs if not self.space.outcomes(*pair)]
 
     @cached_property
     def _uses_odds(self) -> bool:
@@ -241,18 +252,10 @@ class Moves:
 
     def _outcomes(self, name: Term) -> list[Cases]:
         """The ways in which a name can turn out; none for a case of a partition, which is split on as a whole."""
-        if name in self._parted:
+        if name in self.partitions_with:
             return []
         found = outcomes(self.hypotheses, name)
         return [tuple(found)] if found else []
-
-    @cached_property
-    def partitions(self) -> list[Cases]:
-        return [claim.events for claim in self.hypotheses.exclusions if isinstance(claim, Partition)]
-
-    @cached_property
-    def _parted(self) -> set[Term]:
-        return {case for cases in self.partitions for case in cases}
 
     @cached_property
     def _conditions(self) -> list[Cases]:
@@ -261,15 +264,15 @@ class Moves:
         for quantity in self.knowledge.stated:
             if quantity.given:
                 about = self.diagram.support(self.diagram.node(quantity.event))
-                by_event.setdefault(about, {}).setdefault(self.hypotheses.node(quantity.given), quantity.given)
+                by_event.setdefault(about, {}).setdefault(self.space.outcomes(quantity.given), quantity.given)
         lists = [tuple(conditions.values()) for conditions in by_event.values()]
         found = [*self.partitions, *(self._completed(cases) for cases in lists if self._exclusive(cases))]
         singles = [part for cases in lists for case in cases for part in conjuncts(case)]
         for claim in self.hypotheses.independences:
             singles += (*conjuncts(claim.given), *claim.whether)
-        for single in singles:
-            found += self._outcomes(single.event if isinstance(single, Not) else single)
-        return list({frozenset(map(self.hypotheses.node, cases)): cases for cases in reversed(found)}.values())[::-1]
+        for name in dict.fromkeys(single.event if isinstance(single, Not) else single for single in singles):
+            found += self._outcomes(name)
+        return list({frozenset(map(self.space.outcomes, cases)): cases for cases in reversed(found)}.values())[::-1]
 
     @cached_property
     def _all_cases(self) -> list[Cases]:
@@ -277,25 +280,27 @@ class Moves:
         return [*self.partitions, *disjoint, *(cases for name in self._names for cases in self._outcomes(name))]
 
     def _exclusive(self, cases: Cases) -> bool:
-        if any(set(cases) <= set(partition) for partition in self.partitions):
-            return True
-        nodes = list(map(self.hypotheses.node, cases))
-        return not any(map(self.diagram.both, accumulate(nodes, self.diagram.either), nodes[1:]))
+        nodes = list(map(self.space.outcomes, cases))
+        return not any(map(self.space.both, accumulate(nodes, self.space.either), nodes[1:]))
 
     def _completed(self, cases: Cases) -> Cases:
         rest = both(*map(negate, cases))
-        node = self.hypotheses.node(rest)
+        node = self.space.outcomes(rest)
         return (*cases, self._spelt(node, opened(rest))) if node else cases
 
 
-def conjunction(knowledge: Knowledge, node: int) -> Term | None:
-    """The possible outcomes as a conjunction of names and their negations, if they are one."""
-    hypotheses = knowledge.hypotheses
-    names = [name for name in hypotheses.diagram.names.values() if name in hypotheses.diagram.support(node)]
-    ways = [way for name in names for way in outcomes(hypotheses, name) or ()]
-    implied = [way for way in ways if hypotheses.diagram.implies(node, hypotheses.diagram.node(way))]
-    # Dropping from the end, negations first, leaves `H1` rather than `not H2 and not H3`.
+def conjunction(hypotheses: Hypotheses, node: int) -> Term | None:
+    """A node of the sample space as a conjunction of names and their negations, if it is one."""
+    space = hypotheses.space
+    implied: list[Term] = []
+    for name in space.names.values():
+        if name in space.support(node):
+            cases = name.events if isinstance(name, Partition | Disjoint) else (name,)
+            ways = [way for case in cases for way in outcomes(hypotheses, case) or ()]
+            ways = [way for way in ways if space.implies(node, space.node(way))]
+            # `H1` rather than `not H2 and not H3`.
+            implied += [way for way in ways if isinstance(way, Event)] or ways
     for way in sorted(implied, key=lambda way: isinstance(way, Event)):
-        if hypotheses.node(both(*(other for other in implied if other != way))) == node:
+        if space.outcomes(both(*(other for other in implied if other != way))) == node:
             implied.remove(way)
-    return both(*implied) if implied and hypotheses.node(both(*implied)) == node else None
+    return both(*implied) if implied and space.outcomes(both(*implied)) == node else None

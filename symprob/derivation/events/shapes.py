@@ -10,7 +10,7 @@ from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import constant, counts
 from symprob.algebra.graphs import components
 from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, either, negate, number
-from symprob.terms.nodes import And, Count, Named, Not, Or, Relation, Term, Values
+from symprob.terms.nodes import And, Count, Event, Named, Not, Or, Relation, Term, Values
 
 MOST_WAYS = 40
 
@@ -18,6 +18,8 @@ MOST_WAYS = 40
 def opened(event: Term) -> Term:
     """With its outermost `and` or `or` in view: a name unfolded, De Morgan applied, a count written out."""
     match event:
+        case Event():
+            return event
         case Named(_, definition):
             return opened(definition)
         case Not(Not(inner)):
@@ -61,6 +63,8 @@ def restricted(diagram: Diagram, event: Term, within: int) -> Term:
     inside = diagram.both(diagram.node(event), within)
     if inside in (0, within):
         return SURE if inside else IMPOSSIBLE
+    if isinstance(event, Event):
+        return event
     if isinstance(event, Count) and (wanted := constant(event.count)) is not None:
         events = [restricted(diagram, part, within) for part in event.events]
         left = tuple(part for part in events if part not in (SURE, IMPOSSIBLE))

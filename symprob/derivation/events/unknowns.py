@@ -10,6 +10,7 @@ from operator import eq
 from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.derivation.events.deriver import GLANCE, SHORT, Chains, Deriver
+from symprob.derivation.events.exposition import Exposition
 from symprob.derivation.events.known import Known, quantities, unsettled
 from symprob.derivation.events.plan import Plan
 from symprob.derivation.writing import Writer
@@ -71,13 +72,14 @@ def clashes(deriver: Deriver, unknowns: Sequence[Term]) -> list[tuple[Plan, Rela
 
 def equation(deriver: Deriver, plan: Plan, fact: Relation) -> Chains:
     """`0.85 = P(A or B) = ...`: from one side's value, through the fact, to the other's."""
-    first, last = (plan.write(side, deriver.decimals, rough=True) for side in (fact.left, fact.right))
+    exposition = Exposition(plan, deriver.decimals)
+    first, last = (exposition.write(side, rough=True) for side in (fact.left, fact.right))
     if len(first.steps) > len(last.steps):
         first, last = last, first
     if not quantities(first.start) and constant(first.start) is not None:
         first = Writer(first.start)
     chain = first.turned().becomes(last.start, "given", fact).then(last).chain()
-    return (*plan.chains, chain)
+    return (*exposition.chains, chain)
 
 
 def _named(unknowns: Sequence[Term]) -> dict[Term, Known]:

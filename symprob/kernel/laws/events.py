@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 
+from symprob.algebra.diagram import NEVER
 from symprob.algebra.evaluate import counts
 from symprob.kernel.context import Context, need
+from symprob.kernel.finite.families import binomial
 from symprob.kernel.independence import independent
 from symprob.kernel.law import law
 from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
-    Call,
     Count,
     Event,
     Negative,
     Not,
     Odds,
     Or,
-    Power,
     Probability,
     Ratio,
     Relation,
@@ -40,15 +40,24 @@ def _odds(event: Term, *given: Term) -> Odds:
 
 def _union(context: Context, events: Sequence[Term], given: Term) -> int:
     """The union of events that must be disjoint."""
-    hypotheses = context.hypotheses
-    if Partition(tuple(events)) in hypotheses.claims and Run not in map(type, events):
-        return hypotheses.node(given)
-    union = 0
+    space, union = context.hypotheses.space, NEVER
     for event in events:
-        node = hypotheses.node(event, given)
-        need(not hypotheses.diagram.both(node, union), "the events are not disjoint")
-        union = hypotheses.diagram.either(union, node)
+        node = space.outcomes(event, given)
+        need(not space.both(node, union), "the events are not disjoint")
+        union = space.either(union, node)
     return union
+
+
+def _outcomes(context: Context, event: Term | None, given: Term | None = None) -> int:
+    return context.hypotheses.space.outcomes(event, given)
+
+
+def _implies(context: Context, event: Term, wider: Term, given: Term) -> bool:
+    return context.hypotheses.space.implies(_outcomes(context, event, given), _outcomes(context, wider))
+
+
+def _need_independent(context: Context, events: Sequence[Term], given: Term) -> None:
+    need(independent(context.hypotheses, events, given), "that independence is not stated")
 
 
 @law("definition", Phrase("conditional probability", "определение условной вероятности", "条件概率的定义"), A, B, SURE)
@@ -66,7 +75,7 @@ def chain(_: Context, given: Term, *events: Term) -> Relation:
 @law("nested", Phrase("chain rule", "теорема умножения", "乘法公式"), SURE, A, B, when=(Implies(B, A),))
 def nested(context: Context, given: Term, *events: Term) -> Relation:
     """Each event implies the one before, so that one is all that it need be conditioned on."""
-    need(not any(context.hypotheses.node(both(b, negate(a)), given) for a, b in pairwise(events)), "not nested")
+    need(all(_implies(context, later, earlier, given) for earlier, later in pairwise(events)), "not nested")
     factors = [P(event, before, given) for before, event in pairwise((SURE, *events))]
     return Relation(P(events[-1], given), "=", multiply(*factors))
 
@@ -76,7 +85,7 @@ def nested(context: Context, given: Term, *events: Term) -> Relation:
 def total_probability(context: Context, event: Term, given: Term, cases: Values, unweighted: Values) -> Relation:
     """A case that may have probability 0 is not conditioned on: it is among the `unweighted`."""
     union = _union(context, cases.members + unweighted.members, given)
-    need(context.hypotheses.diagram.implies(context.hypotheses.node(event, given), union), "a case is missing")
+    need(context.hypotheses.space.implies(_outcomes(context, event, given), union), "a case is missing")
     weighted = [multiply(P(event, case, given), P(case, given)) for case in cases.members]
     return Relation(P(event, given), "=", add(*weighted, *(P(both(event, c), given) for c in unweighted.members)))
 
@@ -113,7 +122,7 @@ def complement(_: Context, event: Term, given: Term) -> Relation:
 @law("cases", Phrase("splitting into cases", "разбиваем на случаи", "分情况"),
      A, SURE, And((A, B)), And((A, Not(B))))  # fmt: skip
 def addition(context: Context, event: Term, given: Term, *parts: Term) -> Relation:
-    need(_union(context, parts, given) == context.hypotheses.node(event, given), "the parts do not make the event")
+    need(_union(context, parts, given) == _outcomes(context, event, given), "the parts do not make the event")
     return Relation(P(event, given), "=", add(*(P(part, given) for part in parts)))
 
 
@@ -138,13 +147,13 @@ INDEPENDENCE = Phrase("independence", "независимость", "独立性")
 
 @law("independence", INDEPENDENCE, SURE, A, B, when=(Independent((A, B)),))
 def independence(context: Context, given: Term, *events: Term) -> Relation:
-    need(independent(context.hypotheses, events, given), "that independence is not stated")
+    _need_independent(context, events, given)
     return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
 
 
 @law("irrelevance", INDEPENDENCE, A, B, SURE, when=(Independent((A, B)),))
 def irrelevance(context: Context, event: Term, dropped: Term, given: Term) -> Relation:
-    need(independent(context.hypotheses, (event, dropped), given), "that independence is not stated")
+    _need_independent(context, (event, dropped), given)
     return Relation(P(event, dropped, given), "=", P(event, given))
 
 
@@ -152,7 +161,7 @@ def irrelevance(context: Context, event: Term, dropped: Term, given: Term) -> Re
      SURE, A, B, when=(Independent((A, B)),))  # fmt: skip
 def any_of(context: Context, given: Term, *events: Term) -> Relation:
     failures = [subtract(ONE, P(event, given)) for event in events]
-    need(independent(context.hypotheses, events, given), "that independence is not stated")
+    _need_independent(context, events, given)
     return Relation(P(either(*events), given), "=", subtract(ONE, multiply(*failures)))
 
 
@@ -160,7 +169,7 @@ def any_of(context: Context, given: Term, *events: Term) -> Relation:
      Or((And((A, B)), And((Not(A), C)))), SURE, A, B, C, when=(Independent((A, B, C)),))  # fmt: skip
 def pivot(context: Context, event: Term, given: Term, case: Term, then: Term, otherwise: Term) -> Relation:
     """The event comes to `then` in the case and to `otherwise` outside it. Either may have probability 0."""
-    node, terms = context.hypotheses.node, []
+    node, terms = context.hypotheses.space.outcomes, []
     for side, rest in ((case, then), (negate(case), otherwise)):
         need(node(both(event, side), given) == node(both(rest, side), given), "the events differ")
         terms.append(independence(context, given, side, rest).right)
@@ -175,20 +184,15 @@ TRIALS = tuple(Relation(P(event), "=", THIRD) for event in (A, B, C))
      Count("at least", number(2), (A, B, C)), SURE, *TRIALS, when=(Independent((A, B, C)), *TRIALS))  # fmt: skip
 def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Relation:
     """Each fact gives one of the independent events the same probability."""
-    counted = counts(event)
-    need(counted and independent(context.hypotheses, counted[0], given), "that independence is not stated")
-    assert counted
-    need(Run not in map(type, counted[0]), "the events cannot be listed")
-    need(len(facts) == len(counted[0]) > 0, "a trial has no probability")
+    events, sizes = need(counts(event), "that is not a count")
+    _need_independent(context, events, given)
+    need(Run not in map(type, events), "the events cannot be listed")
+    need(len(facts) == len(events) > 0, "a trial has no probability")
     p = facts[0].right
-    for each, fact in zip(counted[0], facts, strict=True):
+    for each, fact in zip(events, facts, strict=True):
         stated = context.hypotheses.same(fact.left, P(each, given)) and context.evident(fact)
         need(stated and fact.operator == "=" and fact.right == p, "the trials are not alike")
-    n, terms = len(facts), []
-    for k in counted[1]:
-        powers = [x if m == 1 else Power(x, number(m)) for x, m in ((p, k), (subtract(ONE, p), n - k)) if m]
-        terms.append(multiply(*[Call("binomial", (number(n), number(k)))] * (0 < k < n), *powers))
-    return Relation(P(event, given), "=", add(*terms))
+    return Relation(P(event, given), "=", add(*(binomial(len(events), size, p) for size in sizes)))
 
 
 @law("same-event", Phrase("the same event", "то же событие", "同一事件"), P(And((A, B))), P(A), when=(Implies(A, B),))
@@ -197,7 +201,7 @@ def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Rela
 )
 def same_event(context: Context, old: Probability, new: Probability) -> Relation:
     need(type(old) is type(new), "the quantities differ")
-    node = context.hypotheses.node
+    node = context.hypotheses.space.outcomes
     need(node(old.given) == node(new.given), "the conditions differ")
     need(node(old.event, old.given) == node(new.event, new.given), "the events differ")
     return Relation(old, "=", new)
@@ -205,13 +209,13 @@ def same_event(context: Context, old: Probability, new: Probability) -> Relation
 
 @law("certain", Phrase("a sure event", "достоверное событие", "必然事件"), B, A, when=(Implies(A, B),))
 def certain(context: Context, event: Term, given: Term) -> Relation:
-    need(not context.hypotheses.node(negate(event), given), "the event is not sure")
+    need(not _outcomes(context, negate(event), given), "the event is not sure")
     return Relation(P(event, given), "=", ONE)
 
 
 @law("impossible", Phrase("an impossible event", "невозможное событие", "不可能事件"), And((A, Not(A))), SURE)
 def impossible(context: Context, event: Term, given: Term) -> Relation:
-    need(not context.hypotheses.node(event, given), "the event is possible")
+    need(not _outcomes(context, event, given), "the event is possible")
     return Relation(P(event, given), "=", ZERO)
 
 
@@ -224,8 +228,7 @@ def null(context: Context, event: Term, given: Term, premise: Relation) -> Relat
     need(context.evident(Relation(premise.right, "=", ZERO)), "that probability is not 0")
     alike = hypotheses.diagram.node(given) == hypotheses.diagram.node(wider.given)
     need(alike or context.ordinary(both(given, wider.given)), "that condition may have probability 0")
-    inside = hypotheses.diagram.implies(hypotheses.node(event, given), hypotheses.node(wider.event, wider.given))
-    need(inside, "the event is not part of that one")
+    need(_implies(context, event, both(wider.event, wider.given), given), "the event is not part of that one")
     return Relation(P(event, given), "=", ZERO)
 
 
@@ -242,5 +245,5 @@ def nonnegative(_: Context, event: Term, given: Term) -> Relation:
     SURE,
 )
 def monotone(context: Context, smaller: Term, larger: Term, given: Term) -> Relation:
-    need(not context.hypotheses.node(both(smaller, negate(larger)), given), "the one event is not part of the other")
+    need(_implies(context, smaller, larger, given), "the one event is not part of the other")
     return Relation(P(smaller, given), "<=", P(larger, given))
