@@ -96,7 +96,7 @@ def test_na_is_an_empty_cell_only_among_numbers(tmp_path):
     assert counts(tmp_path, "Region,Age\nNA,1\nEU,NA\n", "skip empty")[1] == {("NA", 1): 1, ("EU", None): 1}
 
 
-@pytest.mark.parametrize("cells", permutations(["0", "1", "NA"]))
+@pytest.mark.parametrize("cells", list(permutations(["0", "1", "NA"])))
 def test_na_is_an_empty_cell_in_any_order_of_the_rows(tmp_path, cells):
     text = "X,Y\n" + "".join(f"{cell},u\n" * 250 for cell in cells) + ",u\n"
     assert counts(tmp_path, text, "skip empty")[1] == {(0, "u"): 250, (1, "u"): 250, (None, "u"): 251}
