@@ -52,6 +52,10 @@ EXERCISES = [
     (FRONT_DOOR, "find P(Y | do(X))", F("0.9") * F("0.5") + F("0.1") * F("0.4")),
     ("network U -> X, U -> Y, X -> Y; P(Y | X) = 0.5", "find P(Y | do(X))", "unknown"),
     (CAUSAL, "find argmax(E[Y | do(X = x)], x in {0, 1})", 1),
+    (CAUSAL, "find P(Y = 1 | do(X = 2))", "undefined"),
+    ("X in {1, 2}; P(A | X = 3) = 0.5; P(A | X = 1) = 0.2", "find P(A | X = 1)", "contradiction"),
+    ("X in {1, 2}; P(A | X = 3, B) = 0.5; P(B) = 0.2", "find P(B)", "contradiction"),
+    ("X in {1, 2}; P(A | X = 3, B or C) = 0.5; P(D) = 0.2", "find P(D)", "contradiction"),
     (CAUSAL, "find argmin(E[Y | X = x], x in {0, 1})", 0),
     (CAUSAL, "check P(Y = 1 | do(X = 1)) = 0.4 * 0.5 + 0.8 * 0.5 = 0.6", "correct"),
 ]  # fmt: skip
@@ -82,6 +86,20 @@ def test_an_exercise(facts, question, expected):
 def test_a_summary_of_weighted_rows(question, expected, tmp_path):
     (tmp_path / "survey.csv").write_text(SURVEY)
     assert answered('data "survey.csv" weight n skip empty', f"find {question}", tmp_path) == expected
+
+
+@pytest.mark.parametrize("rows", ["y,,1", "y,,1\n,1,1", "y,,1\ny,1,0"])
+@pytest.mark.parametrize("question", ["map(A | B = 1)", "median(B | A = y)"])
+def test_a_question_that_leaves_no_rows_says_so(rows, question, tmp_path):
+    (tmp_path / "a.csv").write_text(f"A,B,n\n{rows}")
+    (answer,) = symprob.run(f'data "a.csv" weight n skip empty\nfind {question}', folder=tmp_path)
+    assert answer.status == "unknown" and "empty cell" in answer.text()
+
+
+def test_a_parent_in_a_network_file_given_a_value_that_it_lacks(tmp_path):
+    variables = "variable A{type discrete[2]{x,y}} variable B{type discrete[1]{2}}"
+    (tmp_path / "a.bif").write_text(variables + "probability(A|B){table 1,0;} probability(B){table 1;}")
+    assert answered('network "a.bif"', "find P(A = x | B = 1)", tmp_path) == "undefined"
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,11 @@ from symprob.terms.wording import Phrase, Sentence
 
 FEW_NODES = 4
 """For a graph with no more, the general engine's counterexample is small enough to read."""
+NO_SUCH_VALUE = Phrase(
+    "No intervention brings about {event}, which is impossible.",
+    "Событие {event} невозможно, и никакое вмешательство к нему не приводит.",
+    "{event} 是不可能事件，任何干预都无法使其发生。",
+)
 NO_CAUSES = Phrase(
     "{done} needs a network that has what it sets, and a row for every case of the nodes that the answer depends on",
     "для {done} нужна сеть с этой вершиной и все строки таблиц тех вершин, от которых зависит ответ",
@@ -103,6 +108,8 @@ class Finite(Engine):
     def _unanswered(self, question: Asked) -> Verdict | None:
         """What can be said that the general engine could not say."""
         if done := [term for term in walk(subject(question)) if isinstance(term, Do)]:
+            if absent := [each.event for each in done if not self.hypotheses.diagram.node(each.event)]:
+                return Undefined(question=question, notes=(NO_SUCH_VALUE(event=absent[0]),))
             if self.facts.small and (verdict := by_the_graph(question, self.planner, self.facts.general.answer)):
                 return verdict
             raise GaveUp(NO_CAUSES(done=done[0]))

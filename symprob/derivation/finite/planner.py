@@ -7,13 +7,15 @@ from contextlib import suppress
 from functools import cached_property
 
 from symprob.algebra.evaluate import NotRational, constant
-from symprob.algebra.tables import Pool, eliminations
+from symprob.algebra.ordering import elimination_order
+from symprob.algebra.tables import Pool
 from symprob.derivation.writing import cited
 from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.context import Context, Rejected
+from symprob.kernel.finite.chances import table_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
-from symprob.kernel.laws.networks import factors_for, read_off
+from symprob.kernel.laws.networks import factors_for, read_off, summed_out
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.terms.build import SURE, ZERO, both, conjuncts, number
@@ -231,13 +233,14 @@ class Planner:
 
     def _eliminate(self, atom: Probability | Statistic) -> Move:
         factors = factors_for(self.hypotheses, atom)
-        pool = Pool(factors.tables)
-        lemmas = tuple(
-            Chain(step, (Step(table, (Rewrite("sum-out", (step,), step, table),)),))
-            for step, table in eliminations(pool, factors.kept)
-        )
-        value = read_off(atom, list(pool.tables.values()))
-        return Move(Rewrite("elimination", (atom, *(lemma.conclusion for lemma in lemmas)), atom, value), lemmas)
+        pool, lemmas = Pool(factors.tables), []
+        for name in elimination_order(factors.tables, factors.kept):
+            step = pool.take(name)
+            pool.put(table := summed_out(self.hypotheses, step))
+            lemmas.append(Chain(step, (Step(table, (Rewrite("sum-out", (step,), step, table),)),)))
+        value = read_off(self.hypotheses, atom, list(pool.tables.values()))
+        cites = (Relation(lemma.start, "=", lemma.end) for lemma in lemmas)
+        return Move(Rewrite("elimination", (atom, *cites), atom, value), tuple(lemmas))
 
     def value(self, term: Term) -> Term | None:
         """With no thought for the proof. Raises ZeroDivisionError if it divides by 0."""
@@ -250,7 +253,7 @@ class Planner:
 
     def _value(self, atom: Term) -> Term | None:
         if atom not in self._values:
-            quick = atom not in self.moves and isinstance(atom, Probability)
+            quick = atom not in self.moves and isinstance(atom, Probability) and not table_of(self.hypotheses, atom)
             quick = quick and self.structure.outcomes(random_names(atom)) <= FEW_OUTCOMES
             move = (self.elimination(atom) if quick else None) or self.solve(atom)
             if move is None or (value := self.value(move.rewrite.replacement)) is None:

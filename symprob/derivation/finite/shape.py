@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from math import lcm
 
 from symprob.algebra.evaluate import NotRational, constant, truth
@@ -16,11 +17,12 @@ from symprob.kernel.conditions import possible
 from symprob.kernel.finite.chances import row_total, table_of
 from symprob.kernel.finite.families import masses, support
 from symprob.kernel.finite.rows import Row, Source, Structure, literal
-from symprob.kernel.finite.variables import Outcome, happening, table_total, value_at
+from symprob.kernel.finite.variables import Outcome, happening, table_total, value_at, values_of
 from symprob.kernel.independence import equations, fixed_by, outcomes
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
+from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Draws, Event, Family, Relation, Span, Term, Values, Variable
-from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
+from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network, Value
 from symprob.terms.tree import free_symbols, random_names
 
 
@@ -43,8 +45,9 @@ class Shape:
         self.relations: list[Relation] = []
         self._seen: set[object] = set()
         self.parents: dict[Term, Sequence[Term]] = {
-            name: (*source.parents, *source.names[: source.names.index(name)])
-            for name, source in structure.sources.items()
+            name: (*source.parents, *source.names[:place]) if place else source.parents
+            for source in structure.each()
+            for place, name in enumerate(source.names)
         }
         places = {name: place for place, name in enumerate(ancestors(self.parents, self.parents))}
         if any(places[parent] >= places[name] for name, own in self.parents.items() for parent in own):
@@ -71,6 +74,9 @@ class Shape:
                 raise Misshapen(source) from None
 
     def _weights(self, source: Source, weights: Sequence[Term], total: str) -> None:
+        if (key := (total, *weights)) in self._seen:
+            return
+        self._seen.add(key)
         self._demand(source, *(Relation(weight, ">=", ZERO) for weight in dict.fromkeys(weights)))
         self._demand(source, Relation(add(*weights), total, ZERO if total == ">" else ONE))
 
@@ -87,15 +93,17 @@ class Shape:
             for place, variable in enumerate(table.variables):
                 if variable in listed and not {row[place] for row in table.rows} <= {None, *known[variable]}:
                     raise Misshapen
-        elif (key := (*source.rows, *(known.get(name) for name in source.names))) not in self._seen:
+        elif (key := (*source.rows, *map(known.get, source.names))) not in self._seen:
             self._seen.add(key)
-            for case, rows in source.cases:
+            for case, rows in self.structure.cases(source).values():
                 if len(rows) > 1:
                     raise Misshapen
                 for row in rows:
+                    demanded = len(self.demands)
                     self._row(source, row, case)
-                    bare = happening({term: value_at(term, case) for term in row.bare})
-                    self._note_total(source, both(bare, row.given))
+                    if len(self.demands) > demanded:
+                        bare = happening({term: value_at(term, case) for term in row.bare})
+                        self._note_total(source, both(bare, row.given))
 
     def _note_total(self, source: Source, condition: Term) -> None:
         if self.demands and (total := row_total(self.hypotheses, source.names[0], condition)) in self.demands:
@@ -111,10 +119,10 @@ class Shape:
             return
         distribution = row.distribution(case)
         assert distribution is not None
-        values = support(distribution)
+        values, known = support(distribution), self.structure.known
         if not values or random_names(distribution):
             raise Misshapen
-        if not all(set(values) <= set(self.structure.known[name]) for name in source.names):
+        if not all(values == own or set(values) <= set(own) for own in map(known.__getitem__, source.names)):
             raise Misshapen
         match distribution:
             case Family("Bernoulli" | "Binomial", (*_, p)):
@@ -175,22 +183,42 @@ class Shape:
     def _edges_under(self, given: Term) -> Parents:
         edges = dict(self.parents)
         for source in self.structure.each():
-            if len(source.names) == 1 and not source.table and all(rows for _, rows in source.cases):
+            if len(source.names) > 1 or source.table:
+                continue
+            if all(rows for _, rows in self.structure.cases(source).values()):
                 active = [row for row in source.rows if self.hypotheses.node(row.given, given)]
                 edges[source.names[0]] = [name for row in active for name in row.mentioned]
         return edges
 
     def _unwitnessed(self) -> Iterator[Relation]:
-        """A fact's condition must be possible. Most are seen to be by an outcome that is built to meet them."""
-        rows = (row for source in self.structure.each() for row in source.rows)
-        waiting = list(dict.fromkeys(row.given for row in rows if row.stated and row.given != SURE))
+        """A fact's condition must be possible. Most plainly are, and others are met by an outcome built for them."""
+        rows = (row for source in self.structure.each() for row in source.rows if row.stated)
+        conditions = {row.given: row.fixed for row in rows}
+        lasting = cache(self._lasting_values)
+        waiting = [
+            condition
+            for condition, values in conditions.items()
+            if values is None or not all(value in lasting(name) for name, value in values.items())
+        ]
         names = list(ancestors(self.parents, random_names(*waiting)))
         while waiting and (outcome := self._outcome(names, waiting)):
+            seconds_left()
             left = [condition for condition in waiting if not value_at(condition, outcome)]
             if len(left) == len(waiting):
                 break
             waiting = left
         return map(possible, waiting)
+
+    def _lasting_values(self, name: Term) -> set[Value]:
+        """Those with a positive probability whatever the values of the name's parents."""
+        values, source = set(values_of(self.structure.known, name)), self.structure.sources.get(name)
+        if source and source.table:
+            return set()
+        for case, rows in self.structure.cases(source).values() if source else ():
+            for row in rows:
+                found = row.masses(case) or {}
+                values = {value for value in values if value in found and constant(found[value])}
+        return values
 
     def _outcome(self, names: list[Term], conditions: list[Term]) -> Outcome | None:
         """One with positive probability, whatever the symbols are."""
@@ -203,10 +231,7 @@ class Shape:
         for name in names:
             source = self.structure.sources.get(name)
             rows = [row for row in source.rows if value_at(row.given, outcome)] if source else []
-            if not rows:
-                outcome[name] = wanted.get(name, self.structure.known.get(name, (True,))[0])
-                continue
-            row = rows[0].masses(outcome) or {}
+            row = rows[0].masses(outcome) or {} if rows else dict.fromkeys(values_of(self.structure.known, name), ONE)
             ordered = sorted(row, key=lambda value: value != wanted.get(name))
             if (value := next((value for value in ordered if constant(row[value])), None)) is None:
                 return None

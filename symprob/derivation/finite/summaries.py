@@ -11,7 +11,7 @@ from symprob.derivation.finite.probabilities import Moves
 from symprob.derivation.finite.survey import above, direct, listable, row_cases
 from symprob.kernel.finite import chances, decisions, moments, samples
 from symprob.kernel.finite.totals import summands
-from symprob.kernel.laws.variables import applied, is_number
+from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import both, conjuncts, members_of, number
 from symprob.terms.nodes import (
@@ -208,7 +208,9 @@ def _from_distribution(planner: Planner, statistic: Statistic | Probability, qua
     chains = tuple(planner.lemma(listed))
     weights = chains[-1].end
     assert isinstance(weights, Weights)
-    found = applied(lambda _, asked: moments.from_distribution(asked, quantity, weights), planner.hypotheses, statistic)
+    found = None
+    with suppress(NotRational):
+        found = moments.from_distribution(statistic, quantity, weights)
     if found is None:
         return Try(None)
     value = constant(found[1]) if found[0] == "expectation" and is_long(weights) else None

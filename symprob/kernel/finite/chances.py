@@ -64,7 +64,7 @@ def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[R
     for row in structure.sources[name].rows:
         if all(term in fixed for term in row.bare):
             case = {term: fixed[term] for term in row.bare}
-            with suppress(GaveUp, NotRational, ValueError):
+            with suppress(GaveUp, NotRational):
                 for mentioned in row.mentioned:
                     values_of(structure.known, mentioned)
                 if _applies(hypotheses, row, case, both(given)) and not random_names(row.distribution(case)):
@@ -117,10 +117,18 @@ def by_row(hypotheses: Hypotheses, quantity: Probability) -> Formula:
         return under_distribution(hypotheses, distribution, holds)
     listed = {value: fact.right for value, fact in row.stated.items()} or row.masses(case) or {}
     values = values_of(hypotheses.diagram.domains, names[0])
-    inside, outside = [v for v in values if holds(v)], [v for v in values if not holds(v)]
+    inside, outside = _parted(values, holds)
     if all(value in listed for value in inside):
         return "row", add(*(listed[value] for value in inside))
     return ("row-rest", subtract(ONE, *(listed[v] for v in outside))) if all(v in listed for v in outside) else None
+
+
+def _parted(values: Iterable[Value], holds: Callable[[Value], bool]) -> tuple[list[Value], list[Value]]:
+    """The values that pass the test, and the others."""
+    parts: tuple[list[Value], list[Value]] = [], []
+    for value in values:
+        parts[not holds(value)].append(value)
+    return parts
 
 
 def _at_any_value(hypotheses: Hypotheses, event: Relation, family: Term | None) -> Formula:
@@ -149,7 +157,7 @@ def _multinomial(hypotheses: Hypotheses, event: Term, family: Term | None) -> Fo
 def under_distribution(hypotheses: Hypotheses, distribution: Term, holds: Callable[[Value], bool]) -> Formula:
     """The probability of the values that pass the test: a short sum, one minus a short sum, or a Σ."""
     row = masses(distribution)
-    inside, outside = [v for v in row if holds(v)], [v for v in row if not holds(v)]
+    inside, outside = _parted(row, holds)
     family = distribution.name.lower() if isinstance(distribution, Family) else ""
     law = family if family in ("binomial", "hypergeometric") else "row"
     if not inside or (not outside and len(inside) > 1):
@@ -319,7 +327,7 @@ def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool)
             return
         link = links[len(factors)]
         case = {parent: outcome[parent] for parent in link.source.parents}
-        row = link.rows[0 if link.source.table else [each for each, _ in link.source.cases].index(case)]
+        row = link.source.rows[0] if link.source.table else link.rows.get(tuple(case.values()), (case, None))[1]
         if row is None or (found := row.masses(case)) is None:
             raise NotRational(quantity)
         condition = both(happening({term: value_at(term, case) for term in row.bare}), row.given)

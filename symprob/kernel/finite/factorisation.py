@@ -6,13 +6,15 @@ condition. That must follow from a stated independence or a network. Sets of nam
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property, reduce
 from operator import or_
+from typing import Any, TypeVar, cast
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.graphs import ancestors
-from symprob.kernel.finite.rows import Row, Source, Structure, literal, only_value
+from symprob.algebra.tables import Key
+from symprob.kernel.finite.rows import Row, Source, Structure, only_value
 from symprob.kernel.finite.variables import Outcome, assignments, value_at
 from symprob.kernel.independence import fixed_by
 from symprob.terms.build import conjuncts
@@ -20,13 +22,16 @@ from symprob.terms.nodes import Event, Not, Record, Term, Values, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import random_names
 
+Result = TypeVar("Result")
+
 
 class Link(Record, frozen=True):
-    """A factor: the names wanted of a source, and the row for each of its cases. A case may have none."""
+    """A factor: the names wanted of a source, and the row for each of its cases that has one. A table needs none."""
 
     source: Source
     names: tuple[Term, ...]
-    rows: tuple[Row | None, ...]
+    rows: dict[Key, tuple[Outcome, Row]]
+    has_gaps: bool = False
 
 
 class _Claim(Record, frozen=True):
@@ -43,114 +48,113 @@ class Factorisation:
     def __init__(self, structure: Structure) -> None:
         self.structure, self.hypotheses = structure, structure.hypotheses
         self._bits: dict[Term, int] = {}
-        self._links: dict[tuple[frozenset[Term], frozenset[Term]], list[Link]] = {}
-        self._exact: dict[Row, bool] = {}
+        self._results: dict[tuple[Hashable, ...], Any] = {}
+
+    def once(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        """The result of one of the kernel's own functions, which the search and the checker then share."""
+        if (key := (function, *arguments)) not in self._results:
+            self._results[key] = function(*arguments)
+        return cast(Result, self._results[key])
 
     def links(self, names: Iterable[Term], cut: Collection[Term] = ()) -> list[Link]:
         """The factors for the names and their ancestors, parents first. The `cut` names are set by an intervention.
 
         Raises NotRational if a name has no rows.
         """
-        key = frozenset(names), frozenset(cut)
-        if key not in self._links:
-            places = {name: place for place, name in enumerate(self.structure.sources)}
-            self._links[key] = self._linked(sorted(key[0], key=lambda name: places.get(name, -1)), cut)
-        return self._links[key]
+        return self.once(self._linked, frozenset(names), frozenset(cut))
 
-    def _linked(self, names: list[Term], cut: Collection[Term]) -> list[Link]:
-        sources = self.structure.sources
-        parents = self.structure.parents | dict.fromkeys(cut, ()) if cut else self.structure.parents
-        wanted: dict[Source, list[Term]] = {}
-        depth: dict[Term, int] = {}
-        for name in ancestors(parents, names):
-            if name not in parents or not all(parent in depth for parent in parents[name]):
-                raise NotRational(name)
-            depth[name] = 1 + max((depth[parent] for parent in parents[name]), default=0)
-            if name not in cut:
-                wanted.setdefault(sources[name], []).append(name)
-        order = sorted(wanted, key=lambda source: depth[wanted[source][0]])
+    def _linked(self, names: frozenset[Term], cut: frozenset[Term]) -> list[Link]:
+        wanted = self._in_order(names, cut)
         if cut:
-            return self._intervened(order, cut)
-        links, earlier, random = [], 0, 0
-        for source in order:
-            own = tuple(sorted(wanted[source], key=source.names.index))
-            links.append(link := Link(source, own, tuple(self._rows(source, own, earlier, random))))
-            earlier |= self._above(own)
+            return self._intervened(wanted, cut)
+        links, above, random = [], 0, 0
+        for source, own in wanted.items():
+            links.append(link := self._link(source, own, above, random))
+            for name in own:
+                for _, _, ancestry in self._drawn.get(name, ()):
+                    above |= ancestry
             # A function of the earlier names tells nothing new.
-            random |= 0 if self._determined(link) else self._mask(own)
+            random |= 0 if _is_function(link) else self._mask(own)
         return links
 
-    def _rows(
-        self, source: Source, own: tuple[Term, ...], above: int, earlier: int, observed: bool = True
-    ) -> Iterator[Row | None]:
-        screened: dict[int, bool] = {}
+    def _in_order(self, names: frozenset[Term], cut: frozenset[Term]) -> dict[Source, tuple[Term, ...]]:
+        """The sources of the names and of their ancestors, by generations, each with those of its names."""
+        sources = self.structure.sources
+        parents = self.structure.parents | dict.fromkeys(cut, ())
+        wanted: dict[Source, int] = {}
+        depths: dict[Term, int] = {}
+        for name in ancestors(parents, [*(names - sources.keys()), *filter(names.__contains__, sources)]):
+            try:
+                depths[name] = 1 + max(map(depths.__getitem__, parents[name]), default=0)
+            except KeyError:
+                raise NotRational(name) from None
+            if name not in cut:
+                wanted.setdefault(sources[name], depths[name])
+        return {s: tuple(filter(depths.__contains__, s.names)) for s in sorted(wanted, key=wanted.__getitem__)}
 
-        def holds(row: Row, case: Outcome) -> bool:
-            if not (row.joint or row.claim or row.masses(case)):
-                return False
-            kept = self._mask(row.mentioned)
-            if kept not in screened:
-                screened[kept] = self._screens(own, kept, earlier, above, None)
-            if self._is_exact(row) and (screened[kept] or self._screens(own, kept, earlier, above, case)):
-                return True
-            # What is sure in every case that is observed need not be so in one that an intervention brings about.
-            return observed and only_value(row.masses(case))
-
+    def _link(self, source: Source, own: tuple[Term, ...], above: int, earlier: int, observed: bool = True) -> Link:
+        """In each case, the first row that holds given all the earlier names."""
+        screened = self._screens(own, source.parents, earlier, above, None)
         if source.table:
-            if not self._screens(own, self._mask(source.parents), earlier, above, None):
+            if not screened:
                 raise NotRational(own[0])
-            yield source.rows[0]
-            return
-        found = [next((row for row in rows if holds(row, case)), None) for case, rows in source.cases]
-        if not any(found):
+            return Link(source, own, {})
+        cases, chosen = self.structure.cases(source), {}
+        for key, (case, rows) in cases.items():
+            for row in rows:
+                if not (row.claim or row.masses(case)):
+                    continue
+                holds = self._is_exact(row) and (
+                    (screened and len(row.mentioned) == len(case))
+                    or self._screens(own, row.mentioned, earlier, above, case)
+                )
+                # What is sure in every case that is observed need not be so in one that an intervention brings about.
+                if holds or (observed and only_value(row.masses(case))):
+                    chosen[key] = case, row
+                    break
+        if not chosen:
             raise NotRational(own[0])
-        yield from found
+        return Link(source, own, chosen, len(chosen) < len(cases))
 
-    def _determined(self, link: Link) -> bool:
-        pairs = () if link.source.table else zip(link.source.cases, link.rows, strict=True)
-        return bool(pairs) and all(row and only_value(row.masses(case)) for (case, _), row in pairs)
-
-    def _intervened(self, order: list[Source], cut: Collection[Term]) -> list[Link]:
+    def _intervened(self, order: Iterable[Source], cut: Collection[Term]) -> list[Link]:
         """Each row must be the network's own, since that is what an intervention elsewhere leaves unchanged."""
-        network = next((n for n in self.hypotheses.networks if all(name in n.nodes for name in cut)), None)
-        edges = dict(zip(network.nodes, network.parents, strict=True)) if network else {}
+        graph = next((n.graph for n in self.hypotheses.networks if all(name in n.nodes for name in cut)), None)
+        if graph is None:
+            raise NotRational(next(iter(cut)))
         links = []
         for source in order:
             name = source.names[0]
-            if len(source.names) > 1 or name not in edges or not set(source.parents) <= set(edges[name]):
+            if len(source.names) > 1 or name not in graph or not set(source.parents) <= set(graph[name]):
                 raise NotRational(name)
-            rows = self._rows(source, (name,), 0, self._mask(edges[name]), observed=False)
-            links.append(Link(source, source.names, tuple(rows)))
-        if not network:
-            raise NotRational(next(iter(cut)))
+            links.append(self._link(source, source.names, 0, self._mask(graph[name]), observed=False))
         return links
 
     def _is_exact(self, row: Row) -> bool:
         """Whether the row's condition settles every name that it mentions."""
-        if row not in self._exact:
-            self._exact[row] = all(isinstance(t, Variable | Event) for t in row.bare) and self._settles(row)
-        return self._exact[row]
+        return (row.fixed is not None and not row.bare) or self.once(self._settles, row)
 
     def _settles(self, row: Row) -> bool:
-        if all(map(literal, conjuncts(row.given))):
-            return True
+        if not all(isinstance(term, Variable | Event) for term in row.bare):
+            return False
         names = random_names(row.given)
         fixed = {fixed_by(self.hypotheses, part) for part in conjuncts(row.given)}
         if all(name in fixed or name in row.bare for name in names):
             return True
         return sum(bool(value_at(row.given, case)) for case in assignments(self.structure.known, names)) == 1
 
-    def _screens(self, own: tuple[Term, ...], kept: int, earlier: int, above: int, case: Outcome | None) -> bool:
-        """Whether, given the kept names, `own` are independent of the earlier ones, which are dropped claim by claim.
+    def _screens(
+        self, own: tuple[Term, ...], names: Iterable[Term], earlier: int, above: int, case: Outcome | None
+    ) -> bool:
+        """Whether, given the names, `own` are independent of the earlier ones, which are dropped claim by claim.
 
         `above` has the earlier names with their ancestors in the networks.
         """
-        mask, left = self._mask(own), earlier | kept
+        mask, kept = self._mask(own), self._mask(names)
+        left = earlier | kept
         while left != kept:
-            if len(own) == 1 and not mask & above and any(
-                not left & ~nodes and not parents & ~kept for nodes, parents, _ in self._drawn.get(own[0], ())
-            ):  # fmt: skip
-                return True
+            for nodes, parents, _ in self._drawn.get(own[0], ()) if len(own) == 1 and not mask & above else ():
+                if not left & ~nodes and not parents & ~kept:
+                    return True
             before = left
             for claim, member in self._claims.get(own[0], ()):
                 given = claim.statement.given
@@ -171,9 +175,6 @@ class Factorisation:
         for name in names:
             mask |= 1 << bits.setdefault(name, len(bits))
         return mask
-
-    def _above(self, names: Iterable[Term]) -> int:
-        return reduce(or_, (above for name in names for _, _, above in self._drawn.get(name, ())), 0)
 
     @cached_property
     def _drawn(self) -> dict[Term, list[tuple[int, int, int]]]:
@@ -204,6 +205,13 @@ class Factorisation:
                 for name in names:
                     found.setdefault(name, []).append((claim, mask))
         return found
+
+
+def _is_function(link: Link) -> bool:
+    """Whether its parents' values settle its own."""
+    if link.has_gaps or link.source.table:
+        return False
+    return all(only_value(row.masses(case)) for case, row in link.rows.values())
 
 
 def _flat(term: Term) -> list[Term]:

@@ -5,19 +5,20 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 from math import prod
 from typing import Any
 
 from symprob.algebra.evaluate import COMPARISONS, COUNTS, NotRational, constant
-from symprob.algebra.tables import Key, Pool, eliminations, picker, potential, total, within_limit
+from symprob.algebra.ordering import elimination_order
+from symprob.algebra.tables import Key, Pool, picker, potential, total, within_limit
 from symprob.algebra.tables import product as multiplied
 from symprob.kernel.finite.factorisation import Link
 from symprob.kernel.finite.families import masses, sequences, simplest, whole
 from symprob.kernel.finite.rows import Row, literal
-from symprob.kernel.finite.variables import Outcome, table_total, unrolled, value_at, values_of
+from symprob.kernel.finite.variables import Outcome, merged, table_total, unrolled, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import add, conjuncts, number
+from symprob.terms.build import conjuncts, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
     AllDifferent,
@@ -38,7 +39,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.statements import ConditionalTable, Joint, Potential, Value
+from symprob.terms.statements import ConditionalTable, Distributed, Joint, Potential, Value
 from symprob.terms.tree import children, is_event, kinds, map_children, random_names
 
 FEW = 256
@@ -83,47 +84,44 @@ class Factors:
         self._totals: dict[tuple[object, ...], Term] = {}
         self._kinds: dict[Term, dict[Value, Value]] = {}
         self._fresh = 0
-        if any(None in link.rows for link in self.links):
+        if any(link.has_gaps for link in self.links):
             self._check_gaps()
         self._merge_values([*seen, *([] if quantity is None else [quantity])])
-        for part in seen:
-            if len(names := random_names(part)) == 1:
-                self._restrict(names[0], part)
+        seen = [part for part in seen if not self._restrict(part)]
         self.tables: list[Potential] = [table for link in self.links for table in self._of(link)]
         self.tables += [potential([name], {(value,): 1 for value in self._ranges[name]}) for name in cut]
         self.kept: tuple[Term, ...] = () if quantity is None else (self._column(quantity),)
-        true = {self._column(part) for part in seen if len(random_names(part)) != 1}
+        true = {self._column(part) for part in seen}
         self._ranges |= dict.fromkeys(true, (True,))
         self.tables = [self._observed(table, true) for table in self.tables]
 
     def _check_gaps(self) -> None:
         """A case may lack a row if it has probability 0, which is so just when the rest have probability 1."""
-        pool = Pool([table for link in self.links for table in self._of(link)])
-        for _ in eliminations(pool, ()):
-            pass
+        pool = Pool(tables := [table for link in self.links for table in self._of(link)])
+        for name in elimination_order(tables, ()):
+            pool.put(multiplied(pool.take(name).factors, name))
         if constant(total(multiplied(list(pool.tables.values())))) != 1:
-            raise NotRational(next(link.names[0] for link in self.links if None in link.rows))
+            raise NotRational(next(link.names[0] for link in self.links if link.has_gaps))
 
-    def _restrict(self, name: Term, event: Term) -> None:
-        found = literal(event)
-        values = self._ranges[name]
-        if found and found[1] in values:
-            self._ranges[name] = (found[1],)
-        else:
-            self._ranges[name] = [value for value in values if value_at(event, {name: value})]
+    def _restrict(self, event: Term) -> bool:
+        """If the evidence is about one name, keep only the values that it allows."""
+        if (found := literal(event)) and found[1] in self._ranges[found[0]]:
+            self._ranges[found[0]] = (found[1],)
+            return True
+        if len(names := random_names(event)) == 1:
+            self._ranges[names[0]] = [value for value in self._ranges[names[0]] if value_at(event, {names[0]: value})]
+        return len(names) == 1
 
     def _observed(self, table: Potential, true: set[Term]) -> Potential:
         """Without the entries that the evidence rules out, nor the columns that it settles."""
-        names = tuple(name for name in table.names if len(self._ranges[name]) != 1 or name in self.kept)
-        tested = [i for i, name in enumerate(table.names) if name in true]
-        if not tested and len(names) == len(table.names):
+        names = tuple([name for name in table.names if len(self._ranges[name]) != 1 or name in self.kept])
+        if names == table.names and true.isdisjoint(names):
             return table
-        places = [place for place, key in enumerate(table.keys) if all(key[i] for i in tested)]
-        shorter = picker(table.names, names)
-        keys = tuple([shorter(table.keys[place]) for place in places])
-        if table.formulas:
-            return Potential(names, keys, formulas=tuple(table.formulas[place] for place in places))
-        return Potential(names, keys, tuple([table.weights[place] for place in places]), table.denominator)
+        keys, weights, formulas = table.keys, table.weights, table.formulas
+        if not true.isdisjoint(table.names):
+            inside = list(map(all, map(picker(table.names, [n for n in table.names if n in true]), keys)))
+            keys, weights, formulas = (tuple(compress(column, inside)) for column in (keys, weights, formulas))
+        return Potential(names, tuple(map(picker(table.names, names), keys)), weights, table.denominator, formulas)
 
     # The facts
 
@@ -131,33 +129,29 @@ class Factors:
         source, table = link.source, link.source.table
         if isinstance(table, Joint):
             return [self._marginal(table, link.names)]
-        names = [*source.parents, *link.names]
-        allowed = [set(self._ranges[parent]) for parent in source.parents]
+        names = (*source.parents, *link.names)
+        allowed, values = [self._ranges[parent] for parent in source.parents], self._ranges[names[-1]]
         entries: dict[Key, Term | Fraction | int] = {}
         if isinstance(table, ConditionalTable):
-            wanted = [(i, v) for i, v in enumerate(self._known[table.variable]) if v in self._ranges[table.variable]]
-            for key, numbers in zip(product(*(self._known[p] for p in table.parents)), table.rows, strict=True):
-                if all(map(operator.contains, allowed, key)):
-                    entries |= {(*key, value): numbers[i] for i, value in wanted}
-            return [potential(names, entries)]
-        cases = [
-            (key, case, row)
-            for (case, _), row in zip(source.cases, link.rows, strict=True)
-            if row and all(map(operator.contains, allowed, key := tuple(case.values())))
-        ]
-        if self._drawn(link):
+            wanted = [(i, v) for i, v in enumerate(self._known[table.variable]) if v in values]
+            rows = dict(zip(product(*(self._known[parent] for parent in table.parents)), table.rows, strict=True))
+            return [potential(names, {(*key, v): rows[key][i] for key in product(*allowed) for i, v in wanted})]
+        cases = [(key, *link.rows[key]) for key in product(*allowed) if key in link.rows]
+        if _is_drawn(link):
             return self._draws(link, cases)
         for key, case, row in cases:
-            seconds_left()
             if row.joint:
                 outcomes = sequences(row.distribution(case) or row.given, len(source.names))
                 entries |= {(*key, *k): w for k, w in self._summed(source.names, link.names, outcomes).items()}
             elif len(source.names) > 1:
                 raise NotRational(names[-1])
-            else:
-                found = row.masses(case) or {}
-                within_limit(len(cases) * min(len(found), len(self._ranges[names[-1]])))
-                entries |= {(*key, value): found[value] for value in self._ranges[names[-1]] if value in found}
+            elif found := row.masses(case):
+                if len(values) > 1:
+                    seconds_left()
+                    within_limit(len(cases) * min(len(found), len(values)))
+                for value in values:
+                    if value in found:
+                        entries[*key, value] = found[value]
         return [potential(names, entries)]
 
     def _summed(
@@ -172,7 +166,7 @@ class Factors:
             raise NotRational(wanted[0])
         allowed = [set(self._ranges[name]) for name in wanted]
         kept = (key for key in groups if all(map(operator.contains, allowed, key)))
-        return {tuple(map(simplest, key)): add(*groups[key]) for key in kept}
+        return {tuple(map(simplest, key)): merged(groups[key]) for key in kept}
 
     def _marginal(self, table: Joint, names: Sequence[Term]) -> Potential:
         cells = self._summed(table.variables, names, zip(table.rows, table.weights, strict=True))
@@ -181,13 +175,9 @@ class Factors:
             raise NotRational(table)
         return potential(names, cells if table.kind == "joint" else {k: Ratio(w, size) for k, w in cells.items()})
 
-    @staticmethod
-    def _drawn(link: Link) -> bool:
-        return any(row and isinstance(getattr(row.claim, "distribution", None), Draws) for row in link.rows)
-
     def _merge_values(self, terms: list[Term]) -> None:
         """Items of an urn that nothing tells apart count as one kind: aces and the rest, and not thirteen ranks."""
-        for link in filter(self._drawn, self.links):
+        for link in filter(_is_drawn, self.links):
             rows = [row for other in self.links for row in other.source.rows]
             tests = _tests([*terms, *(term for row in rows for term in (row.given, *row.bare))], set(link.names))
             if tests is not None:
@@ -309,6 +299,11 @@ class Factors:
         self._ranges[result] = tuple(dict.fromkeys([key[-1] for key in keys]))
         self.tables.append(Potential((*names, result), keys, (1,) * len(keys)))
         return result
+
+
+def _is_drawn(link: Link) -> bool:
+    claims = (row.claim for _, row in link.rows.values())
+    return link.source.joint and any(isinstance(c, Distributed) and isinstance(c.distribution, Draws) for c in claims)
 
 
 def _tests(terms: list[Term], names: set[Term]) -> list[tuple[Term, Term]] | None:

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import prod
 
 from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.tables import Key
 from symprob.algebra.tidy import tidy
 from symprob.kernel.finite.families import is_joint, masses
 from symprob.kernel.finite.variables import Domains, Outcome, assignments, parents_of, put_in, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, SURE, conjuncts, subtract
-from symprob.terms.nodes import Event, Family, Not, Probability, Relation, Span, Term, Values, Variable, Weights
+from symprob.terms.nodes import Event, Family, Not, Number, Probability, Relation, Span, Term, Values, Variable, Weights
 from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.statements import ConditionalTable, Distributed, Joint, Value
-from symprob.terms.tree import map_children, random_names
+from symprob.terms.tree import map_children, random_names, remembered
 
 Masses = Mapping[Value, Term]
+Cases = dict[Key, tuple[Outcome, list["Row"]]]
 
 
 def literal(event: Term) -> tuple[Term, Value] | None:
@@ -25,8 +27,8 @@ def literal(event: Term) -> tuple[Term, Value] | None:
     match event:
         case Event():
             return event, True
-        case Not(Event() as name):
-            return name, False
+        case Not() if isinstance(event.event, Event):
+            return event.event, False
         case Relation(Variable() as name, "=", right):
             try:
                 return name, value_at(right, {})
@@ -51,30 +53,37 @@ def _with_values(distribution: Term, values: tuple[tuple[Term, Value], ...]) -> 
     return map_children(distribution, parameter)
 
 
-class Row:
-    """It holds given `given` together with each value of the `bare` terms.
+class Condition:
+    """The event that a row is given. `values` is None unless all that it says is one value for each of its names."""
 
-    It comes from one claim, or from several facts `P(X = v | given) = ...`, which are then in `stated`.
+    def __init__(self, event: Term) -> None:
+        self.event, self.parts, self.names = event, frozenset(conjuncts(event)), tuple(random_names(event))
+        values = dict(filter(None, map(literal, self.parts)))
+        self.values = values if len(values) == len(self.parts) else None
+
+
+class Row:
+    """It holds given `given` together with each value of the `bare` terms. A `joint` row is about several variables.
+
+    It comes from one claim, or else from several facts `P(X = v | given) = ...`, which are in `stated`.
     """
 
-    def __init__(self, known: Domains, given: Term | None, claim: Term | None = None, name: Term = SURE) -> None:
-        self.given, self.claim = SURE if given is None else given, claim
+    bare: Sequence[Term] = ()
+    joint = False
+
+    def __init__(self, known: Domains, name: Term, condition: Condition, claim: Term | None = None) -> None:
+        self._known, self._name, self.claim = known, name, claim
+        self.given, self.fixed, self.mentioned = condition.event, condition.values, condition.names
         self.stated: dict[Value, Relation] = {}
-        self._known, self._name = known, name
-        self.bare: Sequence[Term] = ()
-        if isinstance(claim, Distributed | ConditionalTable):
-            self.bare = parents_of(claim) if isinstance(claim, Distributed) else claim.parents
-        self.mentioned = random_names(given, *self.bare)
+        self._completed: Masses | None = None
+        if claim is not None:
+            self.joint = _is_of_several(claim)
+            self.bare = parents_of(claim) if isinstance(claim, Distributed) else getattr(claim, "parents", ())
+            self.mentioned = tuple(random_names(self.given, *self.bare))
 
     @property
     def claims(self) -> list[Term]:
         return [self.claim] if self.claim else list(self.stated.values())
-
-    @property
-    def joint(self) -> bool:
-        """Whether it is about several variables together."""
-        claim = self.claim
-        return isinstance(claim, Joint) or (isinstance(claim, Distributed) and is_joint(claim.distribution))
 
     def distribution(self, case: Outcome) -> Term | None:
         """A `~` line's right side, with the values of the bare terms put in."""
@@ -92,63 +101,57 @@ class Row:
 
     def masses(self, case: Outcome) -> Masses | None:
         """One variable's distribution in this case, if the row gives all of it."""
+        if self.claim is None:
+            if self._completed is None and len(self.stated) >= len(values := values_of(self._known, self._name)) - 1:
+                self._completed = _completed(values, *[(value, fact.right) for value, fact in self.stated.items()])
+            return self._completed
         if isinstance(self.claim, ConditionalTable):
             place = 0
             for parent in self.bare:
+                if case[parent] not in self._known[parent]:
+                    raise NotRational(parent)
                 place = place * len(self._known[parent]) + self._known[parent].index(case[parent])
             weights = (spelt(weight, decimals=True) for weight in self.claim.rows[place])
             return dict(zip(self._known[self.claim.variable], weights, strict=True))
-        if self.joint:
-            return None
-        return self._completed if (distribution := self.distribution(case)) is None else masses(distribution)
+        return None if self.joint or (distribution := self.distribution(case)) is None else masses(distribution)
 
-    @cached_property
-    def _completed(self) -> Masses | None:
-        found = {value: fact.right for value, fact in self.stated.items()}
-        missing = [value for value in values_of(self._known, self._name) if value not in found]
-        if len(missing) > 1:
-            return None
-        return found | {value: subtract(ONE, *found.values()) for value in missing}
+
+def _is_of_several(claim: Term) -> bool:
+    return isinstance(claim, Joint) or (isinstance(claim, Distributed) and is_joint(claim.distribution))
+
+
+@remembered
+def _completed(values: Sequence[Value], *stated: tuple[Value, Term]) -> Masses:
+    """A value that is left out has what remains."""
+    found = dict(stated)
+    return found | {value: subtract(ONE, *found.values()) for value in values if value not in found}
 
 
 def only_value(row: Masses | None) -> bool:
     """Whether the distribution is sure of one value. Such a row holds under any further condition too."""
-    return next((value for value in map(constant, (row or {}).values()) if value != 0), None) == 1
+    for weight in row.values() if row else ():
+        if (value := constant(weight)) != 0:
+            return value == 1
+    return False
 
 
 class Source:
     """The rows of one variable or named event; or of several that are drawn, or tabulated, together."""
 
-    def __init__(self, known: Domains, names: tuple[Term, ...]) -> None:
-        self.names, self._known = names, known
+    def __init__(self, names: tuple[Term, ...]) -> None:
+        self.names = names
         self.rows: list[Row] = []
+        self.parents: tuple[Term, ...] = ()
+        self.joint = False
+        self.table: Joint | ConditionalTable | None = None
+        """The one table that says everything, if there is one."""
 
-    @cached_property
-    def parents(self) -> list[Term]:
-        return list(dict.fromkeys(name for row in self.rows for name in row.mentioned))
-
-    @property
-    def table(self) -> Joint | ConditionalTable | None:
-        """The one table that says everything."""
-        claim = self.rows[0].claim
-        return claim if len(self.rows) == 1 and isinstance(claim, Joint | ConditionalTable) else None
-
-    @cached_property
-    def cases(self) -> list[tuple[Outcome, list[Row]]]:
-        """Each combination of the parents' values, with the rows whose condition it meets."""
-        exact: dict[tuple[Value, ...], list[Row]] = {}
-        others = []
-        for row in self.rows:
-            literals = [literal(part) for part in conjuncts(row.given)]
-            fixed = dict(found for found in literals if found)
-            if len(fixed) == len(literals) == len(self.parents):
-                exact.setdefault(tuple(fixed[name] for name in self.parents), []).append(row)
-            else:
-                others.append(row)
-        return [
-            (case, exact.get(tuple(case.values()), []) + [row for row in others if value_at(row.given, case)])
-            for case in assignments(self._known, self.parents)
-        ]
+    def add(self, row: Row) -> None:
+        self.table = row.claim if not self.rows and isinstance(row.claim, Joint | ConditionalTable) else None
+        self.rows.append(row)
+        self.joint |= row.joint
+        if row.mentioned != self.parents:
+            self.parents = tuple(dict.fromkeys(self.parents + row.mentioned)) if self.parents else row.mentioned
 
 
 class Structure:
@@ -157,11 +160,13 @@ class Structure:
     def __init__(self, hypotheses: Hypotheses) -> None:
         self.hypotheses, self.known = hypotheses, hypotheses.diagram.domains
         self.sources: dict[Term, Source] = {}
+        self._conditions: dict[Term | None, Condition] = {}
         self._stated: dict[tuple[Term, frozenset[Term]], Row] = {}
-        together = [c for c in hypotheses.claims if isinstance(c, Joint | Distributed) and Row({}, None, c).joint]
-        for claim in together:
+        self._cases: dict[Source, Cases] = {}
+        self._combinations: dict[tuple[Term, ...], dict[Key, Outcome]] = {}
+        for claim in (c for c in hypotheses.claims if isinstance(c, Joint | Distributed) and _is_of_several(c)):
             if all(name in self.known and name not in self.sources for name in claim.variables):
-                self.sources |= dict.fromkeys(claim.variables, Source(self.known, claim.variables))
+                self.sources |= dict.fromkeys(claim.variables, Source(claim.variables))
         self.loose = [claim for claim in hypotheses.claims if not self._add(claim)]
         self.sources = {name: source for name, source in self.sources.items() if source.rows}
         self.parents = {name: source.parents for name, source in self.sources.items()}
@@ -176,23 +181,40 @@ class Structure:
     def outcomes(self, names: Iterable[Term]) -> int:
         return prod(map(self.size, names))
 
+    def cases(self, source: Source) -> Cases:
+        """For each combination of the parents' values: that outcome, and the rows whose condition it meets."""
+        if source not in self._cases:
+            parents, loose = source.parents, []
+            if parents not in self._combinations:
+                self._combinations[parents] = {tuple(case.values()): case for case in assignments(self.known, parents)}
+            cases: Cases = {key: (case, []) for key, case in self._combinations[parents].items()}
+            for row in source.rows:
+                if row.fixed is None or len(row.fixed) < len(parents):
+                    loose.append(row)
+                elif found := cases.get(tuple(map(row.fixed.__getitem__, parents))):
+                    found[1].append(row)
+            for case, rows in cases.values() if loose else ():
+                rows += [row for row in loose if value_at(row.given, case)]
+            self._cases[source] = cases
+        return self._cases[source]
+
     def _source(self, name: Term) -> Source:
-        if name not in self.sources:
-            self.sources[name] = Source(self.known, (name,))
-        return self.sources[name]
+        return self.sources.get(name) or self.sources.setdefault(name, Source((name,)))
+
+    def _condition(self, given: Term | None) -> Condition:
+        return self._conditions.get(given) or self._conditions.setdefault(given, Condition(given or SURE))
 
     def _add(self, claim: Term) -> bool:
         match claim:
-            case Relation(Probability(event, given), "=", right) if not random_names(right) and (
-                found := literal(event)
-            ):
-                return self._add_stated(claim, *found, given)
-            case Distributed(names) | Joint(_, names):
-                row = Row(self.known, claim.given if isinstance(claim, Distributed) else None, claim)
+            case Relation():
+                return self._add_stated(claim)
+            case Distributed() | Joint():
+                names, given = claim.variables, getattr(claim, "given", None)
             case ConditionalTable():
-                names, row = (claim.variable,), Row(self.known, None, claim)
+                names, given = (claim.variable,), None
             case _:
                 return False
+        row = Row(self.known, SURE, self._condition(given), claim)
         if not all(name in self.known for name in names) or len(set(names)) < len(names):
             return False
         sources = list(dict.fromkeys(map(self._source, names)))
@@ -202,14 +224,22 @@ class Structure:
             if not (whole and (row.joint or independent)):
                 return False
         for source in sources:
-            source.rows.append(row)
+            source.add(row)
         return True
 
-    def _add_stated(self, fact: Relation, name: Term, value: Value, given: Term | None) -> bool:
-        if not (isinstance(name, Event) or value in self.known.get(name, ())) or len(self._source(name).names) > 1:
+    def _add_stated(self, fact: Relation) -> bool:
+        left, right = fact.left, fact.right
+        if not (isinstance(left, Probability) and fact.operator == "=" and (found := literal(left.event))):
             return False
-        key = name, frozenset(conjuncts(given))
-        if key not in self._stated:
-            self._stated[key] = Row(self.known, given, name=name)
-            self.sources[name].rows.append(self._stated[key])
-        return self._stated[key].stated.setdefault(value, fact) is fact
+        name, value = found
+        if not isinstance(right, Number) and random_names(right):
+            return False
+        if not (isinstance(name, Event) or value in self.known.get(name, ())):
+            return False
+        source, condition = self._source(name), self._condition(left.given)
+        if len(source.names) > 1:
+            return False
+        if (row := self._stated.get((name, condition.parts))) is None:
+            source.add(row := Row(self.known, name, condition))
+            self._stated[name, condition.parts] = row
+        return row.stated.setdefault(value, fact) is fact

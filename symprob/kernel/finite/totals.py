@@ -15,7 +15,7 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under, under_distribution
 from symprob.kernel.finite.families import choose, compositions, whole
 from symprob.kernel.finite.rows import Masses, literal
-from symprob.kernel.finite.variables import Outcome, summed, unrolled, value_at
+from symprob.kernel.finite.variables import Outcome, merged, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, number
@@ -189,10 +189,6 @@ def _scores(name: Term, term: Term, row: Masses) -> Mapping[Fraction | int, Term
     for value, weight in row.items():
         groups.setdefault(score_at(term, {name: value}), []).append(weight)
     return {score: merged(weights) for score, weights in groups.items()}
-
-
-def merged(weights: list[Term]) -> Term:
-    return summed(weights) if len(weights) > 1 else add(*weights)
 
 
 def whole_weights(weights: Sequence[Term]) -> list[int]:

@@ -225,6 +225,10 @@ def summed(weights: Sequence[Term]) -> Term:
     return add(*weights) if (value := constant(total)) is None else number(value)
 
 
+def merged(weights: list[Term]) -> Term:
+    return summed(weights) if len(weights) > 1 else add(*weights)
+
+
 def table_total(table: Joint) -> Term:
     return summed(table.weights)
 

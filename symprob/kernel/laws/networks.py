@@ -77,8 +77,12 @@ def screening_off(context: Context, event: Term, dropped: Term, given: Term) -> 
 
 
 @law("sum-out", Phrase("summing out a variable", "исключение величины", "消去一个变量"))
-def sum_out(_: Context, step: SummedOut) -> Relation:
-    return Relation(step, "=", product(step.factors, step.name))
+def sum_out(context: Context, step: SummedOut) -> Relation:
+    return Relation(step, "=", summed_out(context.hypotheses, step))
+
+
+def summed_out(hypotheses: Hypotheses, step: SummedOut) -> Potential:
+    return hypotheses.factorisation.once(product, step.factors, step.name)
 
 
 def factors_for(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Factors:
@@ -86,19 +90,19 @@ def factors_for(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Fa
     if isinstance(quantity, Statistic):
         (variable,) = quantity.arguments
         need(quantity.name == "distribution", "that is not a distribution")
-        return Factors(hypotheses, variable, quantity.given)
+        return hypotheses.factorisation.once(Factors, hypotheses, variable, quantity.given)
     if _observes(quantity):
-        return Factors(hypotheses, quantity.event, quantity.given)
-    return Factors(hypotheses, None, both(quantity.event, quantity.given))
+        return hypotheses.factorisation.once(Factors, hypotheses, quantity.event, quantity.given)
+    return hypotheses.factorisation.once(Factors, hypotheses, None, both(quantity.event, quantity.given))
 
 
 def _observes(quantity: Probability | Statistic) -> bool:
     return not all(isinstance(part, Do) for part in conjuncts(quantity.given))
 
 
-def read_off(quantity: Probability | Statistic, left: Sequence[Potential]) -> Term:
+def read_off(hypotheses: Hypotheses, quantity: Probability | Statistic, left: Sequence[Potential]) -> Term:
     """The quantity's value, from the tables that are left. Raises ZeroDivisionError if the evidence is impossible."""
-    table = product(left)
+    table = hypotheses.factorisation.once(product, tuple(left))
     if isinstance(quantity, Probability) and not _observes(quantity):
         return total(table)
     weights = [*table.formulas, *map(number, table.weights)] if _observes(quantity) else formulas(table)
@@ -135,4 +139,4 @@ def elimination(context: Context, quantity: Probability | Statistic, *lemmas: Re
         pool.put(result)
     left = list(pool.tables.values())
     need(all(name in factors.kept for table in left for name in table.names), "a variable has not been summed out")
-    return Relation(quantity, "=", read_off(quantity, left))
+    return Relation(quantity, "=", read_off(context.hypotheses, quantity, left))

@@ -136,7 +136,7 @@ def is_number(quantity: Term) -> bool:
 
 def applied(rule: Rule, hypotheses: Hypotheses, quantity: Term) -> Formula:
     try:
-        return rule(hypotheses, quantity)
+        return hypotheses.factorisation.once(rule, hypotheses, quantity)
     except NotRational:
         return None
 
