@@ -47,6 +47,7 @@ def statuses(text, **options):
         (r"$$P(X < 1) = \int_0^1 \frac{x}{2} dx = \frac{x^2}{2} \Big|_0^1$$", 2, None),
         ("```{example, name='Dice'}\n" + r"$P(A) = \frac16 = 0.6$" + "\n```", 2, None),
         (r"$P($two sixes $|$ a double$) = \frac16 = 0.6$", 2, None),
+        (r"$$\log P(A|B) = \log P(B|A) + \log P(B) - \log P(A)$$", 1, None),
         (r"$$P(A|B^c) = 1 - P(A|B)$$", 1, "complemented-condition"),
         (r"$$P(A \cup B) = P(A) + P(B) + P(A \cap B)$$", 1, None),
         (r"$$P(A, B, C) = P(A)P(A|B)P(C|A,B)$$", 1, None),
@@ -102,6 +103,12 @@ def test_an_error_is_found(text, step, mistake):
         r"$$P(\cup_{i=1}^n A_i) = 1 - P(\cap_{i=1}^n A_i^c)$$",
         r"$$P(B) = P(B|A_1)P(A_1) + P(B|A_2)P(A_2) + \ldots P(B|A_n)P(A_n)$$",
         r"$$P(\text{it} & \text{ rains} & \mid \text{cold)} = 1 - P(\text{not it rains} \mid \text{cold})$$",
+        r"$$\log P(A|B) = \log P(B|A) + \log P(A) - \log P(B)$$",
+        r"$$\ln P(x_1, \dots, x_n) = \sum_{i=1}^n \ln P(x_i)$$",
+        r"$$\ln P(A) = \ln 0.5^3 = 3 \ln 0.5$$",
+        r"$$P(A) = \frac{365 \cdot 364 \cdots 343}{365^{23}} \approx 0.493$$",
+        r"$P(B|A) = 3 P(B|A^c)$. $$P(A|B) = \frac{P(B|A)P(A)}{P(B|A)P(A) + P(B|A^c)P(A^c)}$$"
+        r"So $$P(A|B) = \frac{3 P(B|A^c)P(A)}{3 P(B|A^c)P(A) + P(B|A^c)P(A^c)}$$",
         r"$$P(B \neg A) = P(B) - P(AB)$$",
         r"$$P(X > 1) = \int_1^\infty 3e^{-3x} dx = \left[-e^{-3x}\right]_1^\infty = e^{-3}$$",
         r"$$P(A) = {}^{4}\mkern-1mu C_{2} \cdot 2^{-4} = \frac38 (\#eq:coins)$$",
@@ -169,6 +176,7 @@ def test_sound_working_passes(text):
         r"$P(A) = 0.5$, $P(B) = 0.4$, $P(AB) = 0.3$. We check whether $P(AB) = P(A)P(B)$.",
         r"$P(\text{sunny}|\text{sunny}) = 0.8$",
         r"$p(x|C_1) = 1.6$",
+        r"$$P(D'|D) = \int P(D'|\theta) P(\theta|D) d\theta$$",
         r"$$P(A) = \frac{1}{4} = 25$$",
         r"$$P(A) = \frac{0.0098}{0.0593} \approx \frac16$$",
         r"$$P(A) = 0.33 \cdot 0.5 = \frac16$$",
@@ -225,6 +233,8 @@ def test_what_a_step_needs_is_listed(formula, assumed):
         # True for three terms, or for two values, only.
         r"$\sum_{i=1}^n P(A) = 3 P(A)$",
         r"$\sum_x P(A) P(X \ne x) = P(A)$",
+        # The two sides differ by a constant term, and not by a factor.
+        r"$\log P(A|B) \propto \log P(B|A) + \log P(A)$",
         # No independence, disjointness or partition makes these true.
         r"$P(\text{win}) = P(A) P(B) = 0.5 \cdot 0.4$",
         r"$P(X \le 2) = P(X = 0) + P(X = 1)$",
@@ -277,3 +287,8 @@ def test_an_unreadable_chain_is_unknown_with_the_reason():
     (verdict,) = verdicts(r"$P(A) = \mystery{3} = 0.5$")
     assert verdict.status == "unknown"
     assert r"\mystery" in plain_text(verdict.reason.text())
+
+
+def test_a_reason_quotes_the_step_as_it_was_written():
+    (verdict,) = verdicts(r"$\sum_{i=1}^n P(A) = 3 P(A)$")
+    assert plain_text(verdict.reason.text()).startswith("sum(P(A), i = 1..n) = 3 P(A) ")

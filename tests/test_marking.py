@@ -10,6 +10,7 @@ from homework import SCREENING, marked, summary
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
+from symprob.decide.models import Models
 from symprob.decide.venn import filled_in
 from symprob.syntax.reader import read_problem
 from symprob.terms.spelling import plain
@@ -173,7 +174,7 @@ def test_the_quick_values_agree_with_counting():
         assert [quick.value(question.expression) for question in part.questions] == list(true.values())
 
 
-def test_the_quick_values_are_the_solvers():
+def test_the_venn_diagram_fixes_just_the_values_that_z3_does():
     random = Random(7)
     events = ["A", "B", "not A", "C", "A and B", "A or B", "not B and C", "exactly 1 of (A, B)"]
     logic = [
@@ -193,11 +194,12 @@ def test_the_quick_values_are_the_solvers():
         facts = [f"{quantity()} = {random.choice([0, 1, 2, 2, 3, 3, 4, 6])}/6" for _ in range(random.randint(1, 3))]
         facts += random.sample(logic, random.randint(0, 2))
         (part,) = read_problem("\n".join([*facts, *(f"find {quantity()}" for _ in range(5))])).parts
-        solver = Solver(part.facts)
-        if quick := filled_in(solver.hypotheses):
+        models = Models(Solver(part.facts).hypotheses)
+        if quick := filled_in(models.hypotheses):
             for question in part.questions:
-                value = solver.value(question.expression)
-                assert quick.value(question.expression) == (value and constant(value)), (facts, question)
+                possible = models.range(question.expression)
+                values = possible.some(2) if possible else []
+                assert quick.value(question.expression) == (values[0] if len(values) == 1 else None), (facts, question)
                 compared += 1
 
 

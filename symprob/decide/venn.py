@@ -1,10 +1,15 @@
-"""The usual exercise: a few given numbers that fill in the whole Venn diagram. It needs neither Z3 nor SymPy."""
+"""The usual exercise: a few numbers given to the regions of a Venn diagram. It needs neither Z3 nor SymPy.
+
+Each given is a linear equation in the weights of the cells. The weights that meet them all form a cone, whose edges
+are found by the double description method. Every model is a mixture of those edges.
+"""
 
 from __future__ import annotations
 
 from fractions import Fraction
 from math import gcd
 
+from symprob.algebra.diagram import NEVER, Diagram
 from symprob.algebra.evaluate import constant
 from symprob.decide.statements import as_row
 from symprob.kernel.hypotheses import Hypotheses
@@ -12,48 +17,57 @@ from symprob.kernel.independence import outcomes
 from symprob.terms.build import both
 from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term, Values
 from symprob.terms.statements import Disjoint, Implies, Independent, Let, Partition
-from symprob.terms.tree import children, walk
+from symprob.terms.tree import children, remembered, walk
 
-MOST_CELLS = 32
+MOST_CELLS, MOST_EDGES = 32, 150
 LOGIC = (Disjoint, Partition, Implies, Independent)
 Row = tuple[int, int, Fraction]
 """Some outcomes, the condition that they lie within, and the share of it that they have."""
+Edge = dict[int, int]
+"""The cells that have a weight, each with a whole number in proportion to it."""
 
 
 class Venn(Record, frozen=True):
-    """The cells that the facts tell apart, each with its probability. These are all positive, so there is a model."""
+    """`cells` are those that can have a positive probability, and `possible` is their union."""
 
-    hypotheses: Hypotheses
-    weights: tuple[tuple[int, Fraction], ...]
+    diagram: Diagram
+    cells: frozenset[int]
+    possible: int
+    edges: list[Edge]
 
     def value(self, quantity: Probability) -> Fraction | None:
         """None if it is undefined or open, as it is when it cuts through a cell. Its events must be `elementary`."""
-        node = self.hypotheses.node
-        inside, within = node(quantity.event, quantity.given), node(quantity.given)
+        diagram = self.diagram
+        within = diagram.both(diagram.node(quantity.given), self.possible)
+        inside = diagram.both(diagram.node(quantity.event), within)
         if not inside or inside == within:
             return Fraction(bool(inside)) if within else None
-        top, bottom = self._weight(inside), self._weight(within)
-        return None if top is None or bottom is None else top / bottom
+        tops, bottoms = self._weights(inside), self._weights(within)
+        if tops is None or bottoms is None:
+            return None
+        above, below = sum(tops), sum(bottoms)
+        fixed = all(top * below == bottom * above for top, bottom in zip(tops, bottoms, strict=True))
+        return Fraction(above, below) if fixed else None
 
-    def _weight(self, node: int) -> Fraction | None:
-        total = Fraction(0)
-        for cell, weight in self.weights:
-            if common := self.hypotheses.diagram.both(cell, node):
-                if common != cell:
-                    return None
-                total += weight
-        return total
+    def _weights(self, node: int) -> list[int] | None:
+        """Its weight on each edge, if it is a union of cells."""
+        inside = {self.diagram.both(cell, node) for cell in self.cells} - {NEVER}
+        return [sum(edge.get(cell, 0) for cell in inside) for edge in self.edges] if inside <= self.cells else None
 
 
 def elementary(*terms: Term | None) -> bool:
     """Whether the terms are about named events alone, whose logic the diagram knows in full."""
+    return all(map(_is_elementary, filter(None, terms)))
+
+
+@remembered
+def _is_elementary(term: Term) -> bool:
     logic = Probability | Not | And | Or | Count | Named | Number
-    inside = (part for term in terms if term for part in walk(term))
-    return all(isinstance(part, logic) or (isinstance(part, Event) and not part.index) for part in inside)
+    return all(isinstance(part, logic) or (isinstance(part, Event) and not part.index) for part in walk(term))
 
 
 def filled_in(hypotheses: Hypotheses) -> Venn | None:
-    """None unless the facts are logic, given numbers and independence, and give each cell a positive probability."""
+    """None unless the facts are logic, given numbers and independence, about a few events, and have a model."""
     diagram = hypotheses.diagram
     rows: list[Row] = []
     for claim in hypotheses.claims:
@@ -67,15 +81,42 @@ def filled_in(hypotheses: Hypotheses) -> Venn | None:
             return None
         rows += further
     cells = diagram.cells([node for row in rows for node in row[:2]], hypotheses.possible, MOST_CELLS)
-    if not cells or not all(diagram.both(within, hypotheses.possible) for _, within, _ in rows):
-        return None
-    equations = [[1] * (len(cells) + 1)]
-    for inside, within, value in rows:
-        implies = diagram.implies
-        each = (value.denominator * implies(cell, inside) - value.numerator * implies(cell, within) for cell in cells)
-        equations.append([*each, 0])
-    weights = _only_solution(equations)
-    return Venn(hypotheses, tuple(zip(cells, weights, strict=True))) if weights and min(weights) > 0 else None
+    edges: list[Edge] = [{cell: 1} for cell in cells or ()]
+    equations = [_equation(row, cells or [], diagram) for row in rows]
+    for equation in sorted(equations, key=len):  # In a tree, the leaves come first and the edges only get fewer.
+        edges = _meeting(equation, edges)
+    live = frozenset(cell for edge in edges for cell in edge)
+    possible = hypotheses.possible if len(live) == len(cells or ()) else diagram.any(live)
+    defined = all(diagram.both(within, possible) for _, within, _ in rows)
+    return Venn(diagram, live, possible, edges) if edges and defined else None
+
+
+def _equation(row: Row, cells: list[int], diagram: Diagram) -> dict[int, int]:
+    """The coefficients of the cells' weights, in a sum that must be 0."""
+    inside, within, share = row
+    return {
+        cell: share.denominator * diagram.implies(cell, inside) - share.numerator
+        for cell in cells
+        if diagram.implies(cell, within)
+    }
+
+
+def _meeting(equation: dict[int, int], edges: list[Edge]) -> list[Edge]:
+    """The edges of the part of the cone where the equation holds; none, too, if they would be too many."""
+    sums = [(sum(equation.get(cell, 0) * weight for cell, weight in edge.items()), edge) for edge in edges]
+    over, under = [pair for pair in sums if pair[0] > 0], [pair for pair in sums if pair[0] < 0]
+    if len(over) * len(under) > MOST_EDGES:
+        return []
+    kept = [edge for total, edge in sums if not total]
+    mixtures = [
+        {cell: high * b.get(cell, 0) - low * a.get(cell, 0) for cell in a | b} for high, a in over for low, b in under
+    ]
+    for mixture in sorted(mixtures, key=len):
+        # One that covers all the cells of an edge is itself a mixture of edges.
+        if not any(edge.keys() <= mixture.keys() for edge in kept):
+            divisor = gcd(*mixture.values())
+            kept.append({cell: weight // divisor for cell, weight in mixture.items()})
+    return kept
 
 
 def _repeated(hypotheses: Hypotheses, claim: Independent, rows: list[Row]) -> list[Row] | None:
@@ -95,22 +136,3 @@ def _repeated(hypotheses: Hypotheses, claim: Independent, rows: list[Row]) -> li
             found += [(diagram.both(happens, history), history, value) for history in histories]
             histories = [half for h in histories for half in (diagram.both(h, member), diagram.without(h, member))]
     return found
-
-
-def _only_solution(equations: list[list[int]]) -> list[Fraction] | None:
-    """By elimination in whole numbers, which is done long before SymPy would have loaded."""
-    size = len(equations[0]) - 1
-    for column in range(size):
-        place = next((i for i in range(column, len(equations)) if equations[i][column]), None)
-        if place is None:
-            return None
-        pivot = equations.pop(place)
-        for i, row in enumerate(equations):
-            if row[column]:
-                row = [a * pivot[column] - b * row[column] for a, b in zip(row, pivot, strict=True)]
-                divisor = gcd(*row) or 1
-                equations[i] = [entry // divisor for entry in row]
-        equations.insert(column, pivot)
-    if any(row[-1] for row in equations[size:]):
-        return None
-    return [Fraction(row[-1], row[i]) for i, row in enumerate(equations[:size])]

@@ -16,6 +16,7 @@ from symprob.layout.proofs import Narrator
 from symprob.marking.align import is_plain_number
 from symprob.marking.explain import SECONDS
 from symprob.marking.mistakes import MISTAKES
+from symprob.marking.quantities import is_equation
 from symprob.marking.verdicts import Finding, Marked, Rounded, Wrong
 from symprob.terms.build import ONE, ZERO
 from symprob.terms.clock import time_limit
@@ -169,7 +170,7 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
     if verdict.drift:
         yield TOO_EARLY()
     yield from _explanation(_from_the_start(verdict), style, whole=style.detail != "brief")
-    if later and all(finding.status in ("holds", "rounded") for finding in later):
+    if later and all(finding.passes for finding in later):
         yield FOLLOWS_ON()
     for number, finding in enumerate(later, verdict.first_wrong + 1):
         if finding.fails:
@@ -235,7 +236,7 @@ def _no_probability(verdict: Wrong) -> Term | None:
     """The result, if its size alone should have given the slip away."""
     relations = [finding.relation for finding in verdict.findings]
     value = constant(relations[-1].right)
-    equal = isinstance(relations[0].left, Probability) and all(each.operator in ("=", "≈") for each in relations)
+    equal = isinstance(relations[0].left, Probability) and all(is_equation(each) for each in relations)
     return relations[-1].right if equal and value is not None and not 0 <= value <= 1 else None
 
 

@@ -50,7 +50,7 @@ def sheet(name: str, report: Report, style: Style) -> Sheet:
         messages.append(((remark.cell, remark.line, 0), (said,)))
     shown = [blocks for _, blocks in sorted(messages, key=lambda message: message[0]) if blocks]
     shown.append((Paragraph(_summary(name, report).text(style.lang)),))
-    return Sheet("", (Section((), (), tuple(Solution((), blocks) for blocks in shown)),), report.notation)
+    return Sheet("", (Section((), (), tuple(Solution((), blocks) for blocks in shown)),), Notation())
 
 
 def class_sheet(reports: Sequence[tuple[str, Report]], style: Style) -> Sheet:

@@ -166,7 +166,7 @@ class Diagnoser:
         known = self.known
         if indirect and isinstance(new, QUANTITY):
             return None
-        if not numeric(new) and known.sample.agree(mistaken, new):
+        if not numeric(new) and not known.differ(mistaken, new) and known.sample.agree(mistaken, new):
             return 0
         if not known.agree(mistaken, new):
             b = None if is_plain_number(new) else known.number(new)

@@ -15,7 +15,7 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.labels import Labeller
 from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, replaced, settled
+from symprob.marking.quantities import QUANTITY, is_equation, numeric, parts, quantities, replaced, settled
 from symprob.marking.slack import unrounded
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import multiply
@@ -32,7 +32,7 @@ def explained(finding: Finding, known: Knowledge) -> Finding:
         if finding.fails:
             finding = _with_values(finding, known)
             return _diagnosed(finding, known)
-        if finding.status in ("holds", "rounded"):
+        if finding.passes:
             return replace(finding, laws=_laws(finding.relation, known))
     return finding
 
@@ -41,7 +41,7 @@ def _laws(relation: Relation, known: Knowledge) -> tuple[str, ...]:
     if is_distribution(relation.left):
         return ()
     labeller = Labeller(known, Moves(known, relation.right, relation.left))
-    if relation.operator in ("=", "≈"):
+    if is_equation(relation):
         laws = labeller.step(known.written_out(relation.left), known.written_out(relation.right)) or []
         worked_again = laws == ["lemma"] and isinstance(relation.left, QUANTITY)
         return () if worked_again else tuple(laws)
@@ -65,7 +65,7 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
         return _wrong_entries(finding, known)
     if relation.operator == "∝":
         return _without_prior(finding, known)
-    if relation.operator not in ("=", "≈"):
+    if not is_equation(relation):
         return finding
     diagnoser = Diagnoser(relation, known)
     account = diagnoser.account(known.written_out(left), right)

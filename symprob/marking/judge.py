@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symprob.algebra.evaluate import OPPOSITE
 from symprob.answers.solver import NO_METHOD
 from symprob.answers.verdicts import Refuted, Unknown
 from symprob.kernel.conditions import conditions
@@ -12,7 +11,7 @@ from symprob.marking.distributions import entries, is_distribution
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
 from symprob.marking.proportion import as_equations
-from symprob.marking.quantities import kind_of, quantities, replaced
+from symprob.marking.quantities import is_equation, kind_of, quantities, replaced
 from symprob.marking.rounding import numeral
 from symprob.marking.slack import loosened, unrounded
 from symprob.marking.verdicts import Finding, Status
@@ -20,6 +19,7 @@ from symprob.terms.build import ONE, ZERO, conjuncts
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Relation, Symbol, Term, Variable
 from symprob.terms.problem import Find, Prove
+from symprob.terms.relations import OPPOSITE, opposite
 from symprob.terms.tree import walk
 
 ABSURD = Relation(ZERO, ">", ONE)
@@ -50,7 +50,7 @@ def _readings(relation: Relation, known: Knowledge) -> Iterator[Term]:
         yield And(tuple(loosened(entry, known) or _exactly(entry) for entry in each))
         return
     yield as_equations(relation, known) if relation.operator == "∝" else _exactly(relation)
-    if relation.operator in ("=", "≈"):
+    if is_equation(relation):
         carried = [] if numeral(relation.right) else unrounded(relation, known)
         yield from map(_exactly, carried)
         yield from filter(None, (loosened(each, known) for each in (*carried, relation)))
@@ -67,7 +67,7 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
         tried.append(claim)
     if all(known.decides(claim) is False for claim in tried):
         return Finding(relation, "false", provided)
-    if relation.operator in ("=", "≈") and _is_law(relation, known):
+    if is_equation(relation) and is_law(relation, known):
         return Finding(relation, "holds", provided)
 
     # That a claim was not shown to follow does not make it wrong: that takes a counterexample.
@@ -90,7 +90,7 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
     return Finding(relation, "unknown", reason=verdict.reason if isinstance(verdict, Unknown) else NO_METHOD())
 
 
-def _is_law(relation: Relation, known: Knowledge) -> bool:
+def is_law(relation: Relation, known: Knowledge) -> bool:
     """Whether the step is exactly one law. It then holds even if no engine can work out its sides."""
     left, right = relation.left, relation.right
     moves, target = Moves(known, right, left), known.canonical(right)
@@ -102,7 +102,7 @@ def _is_law(relation: Relation, known: Knowledge) -> bool:
 def _never(claim: Term, known: Knowledge, provided: tuple[Term, ...]) -> bool:
     if not isinstance(claim, Relation) or claim.operator not in OPPOSITE:
         return False
-    return known.follows(Relation(claim.left, OPPOSITE[claim.operator], claim.right), provided)
+    return known.follows(opposite(claim), provided)
 
 
 def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
@@ -112,7 +112,7 @@ def _provided(relation: Relation, known: Knowledge) -> tuple[Term, ...] | None:
         if side in known.always_defined:
             continue
         for condition in conditions(known.written_out(side)):
-            if known.context.evident(condition):
+            if known.evident(condition):
                 continue
             if any(isinstance(t, Variable) and t not in known.hypotheses.diagram.domains for t in walk(condition)):
                 # A condition on a continuous variable may have probability 0 and still have a density.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -15,17 +15,26 @@ from symprob.answers.verdicts import Contradiction, Unknown, Verdict
 from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.finite.variables import expanded
-from symprob.marking.quantities import QUANTITY, kind_of, parts, quantities, rewritten, settled
+from symprob.marking.quantities import (
+    QUANTITY,
+    kind_of,
+    numeric,
+    parts,
+    quantities,
+    rewritten,
+    settled,
+    short_range,
+    term_by_term,
+)
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
-from symprob.terms.build import ONE, add, multiply, number
+from symprob.terms.build import ONE, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
     Iterated,
     Named,
-    Number,
     Odds,
     Probability,
     Record,
@@ -36,9 +45,8 @@ from symprob.terms.nodes import (
     Term,
 )
 from symprob.terms.problem import Find
-from symprob.terms.tree import instantiate, walk
+from symprob.terms.tree import contains
 
-MOST_TERMS = 40
 ASKED = (Probability, Odds, Statistic, Symbol, Iterated)
 
 
@@ -71,6 +79,11 @@ class Knowledge:
     def context(self) -> Context:
         """For building instances of laws."""
         return Context(self.hypotheses, (), lambda _: False)
+
+    @cached_property
+    def evident(self) -> Callable[[Term], bool]:
+        """Whether a condition plainly holds. It has a context of its own, as a law takes its conditions for granted."""
+        return Context(self.hypotheses, (), lambda _: False).evident
 
     @cached_property
     def sample(self) -> Sample:
@@ -124,6 +137,11 @@ class Knowledge:
         written = numeral(new)
         return written is not None and written.significant >= 2 and written.admits(a) and b not in self.givens
 
+    def differ(self, first: Term, second: Term) -> bool:
+        """Whether they are two different rational numbers."""
+        b = self.number(second)
+        return b is not None and self.number(first) not in (None, b)
+
     def obstacle(self) -> Contradiction | Unknown | None:
         """None if the facts are known to be consistent."""
         if self._venn:
@@ -131,9 +149,6 @@ class Knowledge:
         if self._consistency is None or isinstance(self._consistency, Unknown):
             self._consistency = self.solver.answer(Find(ONE, line=0))
         return self._consistency if isinstance(self._consistency, Contradiction | Unknown) else None
-
-    def contradiction(self) -> Contradiction | None:
-        return found if isinstance(found := self.obstacle(), Contradiction) else None
 
     def number(self, term: Term) -> Fraction | None:
         """The value, if the facts make every quantity in the term a rational number."""
@@ -155,16 +170,13 @@ class Knowledge:
         """With each short sum or product as its terms."""
 
         def listed(part: Term) -> Term | None:
-            match part:
-                case Iterated("sum" | "prod" as kind, body, index, Span(Number(low), Number(high))):
-                    if 0 <= high - low < MOST_TERMS and low.denominator == high.denominator == 1:
-                        each = (instantiate(body, index, i) for i in range(int(low), int(high) + 1))
-                        return (add if kind == "sum" else multiply)(*map(self.written_out, each))
-                case Iterated():
-                    return expanded(self.hypotheses, part)
-            return None
+            if not isinstance(part, Iterated):
+                return None
+            if places := short_range(part):
+                return self.written_out(term_by_term(part, places))
+            return None if isinstance(part.domain, Span) and numeric(part.domain) else expanded(self.hypotheses, part)
 
-        return term if Iterated not in map(type, parts(term)) else rewritten(term, listed)
+        return rewritten(term, listed) if contains(term, Iterated) else term
 
     def size(self, term: Term) -> Fraction | None:
         """The value as a fraction: exact if it is rational, else near enough to round."""
@@ -263,7 +275,7 @@ class Knowledge:
         if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
             return self.value(listed)
         stated = self._equated.get(self.canonical(term)) if self._equated and isinstance(term, QUANTITY) else None
-        if stated is not None and not any(isinstance(part, Symbol) for part in walk(stated)):
+        if stated is not None and not contains(stated, Symbol):
             return stated
         with suppress(GaveUp, Rejected):
             value = self.solver.value(term)

@@ -8,10 +8,10 @@ from symprob.algebra.isolate import isolate
 from symprob.marking.align import corresponding, is_plain_number
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import QUANTITY, numeric, quantities, settled
+from symprob.marking.quantities import QUANTITY, complement, numeric, quantities, settled
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
-from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate
+from symprob.terms.build import ONE, SURE, ZERO, conjuncts
 from symprob.terms.nodes import And, Not, Or, Probability, Product, Ratio, Relation, Sum, Term
 from symprob.terms.tree import walk
 
@@ -142,7 +142,7 @@ class Labeller:
         if earlier and known.canonical(quantity) in known.found:
             return ["lemma"]
         if isinstance(quantity, Probability):
-            if known.given(Probability(negate(quantity.event), quantity.given)) is not None:
+            if known.given(complement(quantity)) is not None:
                 return ["given", "complement"]
             for law in ("impossible", "certain"):
                 if self.moves.instance(law, quantity.event, quantity.given or SURE):

@@ -15,7 +15,7 @@ from symprob.marking.explain import SECONDS, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.mistakes import ROUNDING
-from symprob.marking.quantities import QUANTITY, numeric, settled
+from symprob.marking.quantities import QUANTITY, is_equation, numeric, settled
 from symprob.marking.rounding import numeral, rounded_like
 from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Solution, Wrong
 from symprob.terms.clock import patiently
@@ -91,7 +91,7 @@ def _provided(findings: Sequence[Finding], known: Knowledge) -> tuple[Term, ...]
 
 def _last_equations(relations: Sequence[Relation]) -> Sequence[Relation]:
     """Those after the last inequality, all of whose sides are meant to be one number."""
-    others = [i for i, relation in enumerate(relations, 1) if relation.operator not in ("=", "≈")]
+    others = [i for i, relation in enumerate(relations, 1) if not is_equation(relation)]
     return relations[max(others, default=0) :]
 
 

@@ -26,7 +26,7 @@ def as_equations(relation: Relation, known: Knowledge) -> Term:
     left, right = relation.left, relation.right
     written = [quantity for quantity in quantities(left, right) if isinstance(quantity, Probability)]
     lone = isinstance(left, Probability)
-    choices = [_rivals(q.event, known) for q in written if (q is left if lone else q.given is None)]
+    choices = [_rivals(q.event, known) for q in written if (q == left if lone else q.given is None)]
     choices = [changes for changes in choices if changes]
     if choices or (numeric(right) and (written or numeric(left))):
         # Values may have been put in for the numerator of Bayes' theorem, or for the left side itself.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 
-from symprob.terms.build import both, conjuncts
-from symprob.terms.nodes import Iterated, Name, Named, Not, Number, Odds, Probability, Statistic, Term
-from symprob.terms.tree import children, map_children, walk
+from symprob.algebra.evaluate import constant
+from symprob.terms.build import add, both, conjuncts, multiply, negate
+from symprob.terms.nodes import Iterated, Name, Named, Not, Number, Odds, Probability, Relation, Span, Statistic, Term
+from symprob.terms.tree import children, contains, instantiate, map_children, remembered
 
+MOST_TERMS = 40
 QUANTITY = (Probability, Odds, Statistic)
 WHOLE = (Number, Name, Named, *QUANTITY)
 
@@ -24,19 +25,32 @@ def parts(term: Term) -> list[Term]:
 
 
 def quantities(*terms: Term) -> list[Term]:
-    return list(dict.fromkeys(part for term in terms for part in parts(term) if isinstance(part, QUANTITY)))
+    return list(dict.fromkeys(quantity for term in terms for quantity in _quantities(term)))
 
 
-@lru_cache(maxsize=1024)
+@remembered
+def _quantities(term: Term) -> tuple[Term, ...]:
+    return tuple(part for part in parts(term) if isinstance(part, QUANTITY))
+
+
+@remembered
 def numeric(term: Term) -> bool:
     """Whether it is made of numbers alone."""
     return not any(isinstance(part, (Name, Named, *QUANTITY)) for part in parts(term))
 
 
-@lru_cache(maxsize=1024)
 def settled(term: Term) -> bool:
     """Whether nothing is left to look up or to sum: it is a number, or a formula in symbols."""
-    return not any(isinstance(part, (Iterated, *QUANTITY)) for part in walk(term))
+    return not contains(term, Iterated, *QUANTITY)
+
+
+def is_equation(relation: Relation) -> bool:
+    """Exact or rounded."""
+    return relation.operator in ("=", "≈")
+
+
+def complement(quantity: Probability) -> Probability:
+    return Probability(negate(quantity.event), quantity.given)
 
 
 def kind_of(quantity: Term) -> str:
@@ -52,11 +66,25 @@ def as_probability(density: Term) -> Probability:
 
 def as_density(formula: Term) -> Term | None:
     """The way back. None if a variable has been negated as if it were an event."""
-    if any(isinstance(part, Not | Odds) for part in walk(formula)):
+    if contains(formula, Not, Odds):
         return None
     return rewritten(
         formula, lambda p: Statistic("density", conjuncts(p.event), p.given) if isinstance(p, Probability) else None
     )
+
+
+def short_range(total: Iterated) -> range | None:
+    """What the index of a sum or product runs over, if that is a few whole numbers."""
+    if not isinstance(total.domain, Span) or total.operator == "integral":
+        return None
+    low, high = constant(total.domain.low), constant(total.domain.high)
+    if low is None or high is None or not 0 <= high - low < MOST_TERMS or low % 1 or high % 1:
+        return None
+    return range(int(low), int(high) + 1)
+
+
+def term_by_term(total: Iterated, places: Iterable[int]) -> Term:
+    return (multiply if total.operator == "prod" else add)(*(instantiate(total.body, total.index, i) for i in places))
 
 
 def rewritten(term: Term, change: Callable[[Term], Term | None]) -> Term:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import decimal, digits, literal, multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Record, Term
+from symprob.terms.tree import remembered
 
 MOST_ZEROS = 8
 CLOSE = Fraction(1, 8)
@@ -44,6 +45,7 @@ def is_close(written: Fraction, exact: Fraction) -> bool:
     return abs(written - exact) <= CLOSE * abs(exact)
 
 
+@remembered
 def numeral(term: Term) -> Numeral | None:
     """The term as one written number: `12`, `-0.167`, `16.7%`, `1e-6` or `1.2 * 10^-3`."""
     match term:

@@ -65,7 +65,7 @@ def _roundings(left: Term, right: Term, known: Knowledge) -> dict[Term, Numeral]
     """The decimals that are new, have two significant digits, and are neither givens nor exactly what they replace."""
     old = {part.value for part in parts(left) if isinstance(part, Number)}
     decimals = (part for part in parts(right) if isinstance(part, Number) and part.spelling not in ("", "100%"))
-    new = {
+    new: dict[Term, Numeral] = {
         decimal: written
         for decimal in decimals
         if (written := numeral(decimal)) and written.significant >= 2 and written.value not in old | known.givens

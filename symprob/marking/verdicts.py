@@ -44,6 +44,10 @@ class Finding(Record, frozen=True):
     """Whether it fails only because it uses the wrong result of an earlier calculation."""
 
     @property
+    def passes(self) -> bool:
+        return self.status in ("holds", "rounded")
+
+    @property
     def fails(self) -> bool:
         return self.status in ("false", "open")
 

@@ -9,18 +9,20 @@ from itertools import combinations, permutations, product
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import Diagram
+from symprob.algebra.graphs import ancestors
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import factors
 from symprob.marking.documents.facts import knowing
-from symprob.marking.documents.instances import atoms
-from symprob.marking.quantities import parts, quantities, replaced, rewritten
+from symprob.marking.documents.instances import plain_events
+from symprob.marking.documents.partitions import exclusions
+from symprob.marking.judge import is_law
+from symprob.marking.quantities import quantities, replaced, rewritten
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, probability, subtract
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Event, Not, Or, Probability, Product, Ratio, Relation, Sum, Symbol, Term, Values
-from symprob.terms.statements import Disjoint, Implies, Independent, Partition
-from symprob.terms.tree import walk
+from symprob.terms.nodes import Event, Not, Probability, Product, Ratio, Relation, Symbol, Term, Values
+from symprob.terms.statements import Disjoint, Implies, Independent
 
 MOST_NAMES = 8
 Assumed = tuple[Term, ...]
@@ -43,10 +45,10 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
             yield needed
             return
     for first, second, needed in readings:
-        for exclusions in dict.fromkeys(_exclusions(first, second)):
-            if identical(first, second, exclusions):
-                yield (*needed, *exclusions)
-    names = atoms(left, right)
+        for apart in dict.fromkeys(exclusions(first, second)):
+            if identical(first, second, apart):
+                yield (*needed, *apart)
+    names = plain_events(left, right)
     if 1 < len(names) <= MOST_NAMES:
         unlinked: Graph = dict.fromkeys(names, ())
         for graph in (_graph(right, names), _graph(left, names), unlinked):
@@ -64,18 +66,18 @@ def renamings(left: Term, right: Term) -> Iterator[dict[Term, Term]]:
 
     `pos` and `+` may shorten `Positive`, and `x` may stand for the features that the other side lists.
     """
-    words: dict[Term, str] = {name: name.name.casefold() for name in atoms(left, right) if isinstance(name, Event)}
+    words: dict[Term, str] = {name: name.name.casefold() for name in plain_events(left, right)}
     pairs = combinations(sorted(words, key=lambda name: len(words[name])), 2)
     if short := {a: b for a, b in pairs if len(words[a]) > 2 and words[b].isalpha() and words[b].startswith(words[a])}:
         yield short
     found: list[tuple[bool, dict[Term, Term]]] = [(True, {})]
     for side, other in ((left, right), (right, left)):
-        new = [name for name in atoms(other) if name not in atoms(side)]
-        for name in atoms(side) if new else ():
+        new = [name for name in plain_events(other) if name not in plain_events(side)]
+        for name in plain_events(side) if new else ():
             members = all(words[member].lstrip("[").startswith(f"{words[name]}_") for member in new)
             sign = len(new) == 1 and {words[name][:3], words[new[0]][:3]} in ({"+", "pos"}, {"-", "neg"})
             if members or sign or (words[name] == "x" and len(new) > 1):
-                found.append((name in atoms(other), {name: both(*new)}))
+                found.append((name in plain_events(other), {name: both(*new)}))
     # A name that stands on one side only is likelier to be short for something than independent of everything.
     yield from (names for _, names in sorted(found, key=lambda each: each[0]))
 
@@ -89,23 +91,17 @@ def distinct(statements: Iterable[Term]) -> Assumed:
     return tuple(found.values())
 
 
-def partitions(left: Term, right: Term) -> list[Partition]:
-    """The cases that the terms of each sum are about."""
-    sums = [part for side in (left, right) for part in parts(side) if isinstance(part, Sum)]
-    return list(dict.fromkeys(Partition(cases) for each in sums for cases in _cases(each)))
-
-
-def identical(left: Term, right: Term, exclusions: Assumed = ()) -> bool:
+def identical(left: Term, right: Term, assumed: Assumed = ()) -> bool:
     """It is no excuse that both sides become 0, or that a term which should not be there does."""
     seconds_left()
-    known = knowing(exclusions)
+    known = knowing(assumed)
     sample = known.sample
     if not sample.agree(left, right):
         return False
-    if exclusions and not all(map(sample, [left, *(quantities(right) or quantities(left))])):
+    if assumed and not all(map(sample, [left, *(quantities(right) or quantities(left))])):
         return False
     relation = Relation(left, "=", right)
-    return known.follows(relation, conditions(relation))
+    return is_law(relation, known) or known.follows(relation, conditions(relation))
 
 
 def _merged(term: Term, independences: list[Term]) -> Term:
@@ -117,8 +113,8 @@ def _merged(term: Term, independences: list[Term]) -> Term:
         groups: dict[Term | None, list[Term]] = {}
         others = []
         for factor in (_merged(factor, independences) for factor in part.factors):
-            if isinstance(factor, Probability) and not set(atoms(factor.event)) & set(
-                atoms(*groups.get(factor.given, ()))
+            if isinstance(factor, Probability) and not set(plain_events(factor.event)) & set(
+                plain_events(*groups.get(factor.given, ()))
             ):
                 groups.setdefault(factor.given, []).append(factor.event)
             else:
@@ -133,46 +129,10 @@ def _merged(term: Term, independences: list[Term]) -> Term:
 
 def _under(term: Term, condition: Term) -> tuple[Term, Assumed]:
     """With a condition put back where it was left out, and the independence that leaving it out takes."""
-    background = set(atoms(condition))
-    bare = [q for q in quantities(term) if isinstance(q, Probability) and background.isdisjoint(atoms(q))]
+    background = set(plain_events(condition))
+    bare = [q for q in quantities(term) if isinstance(q, Probability) and background.isdisjoint(plain_events(q))]
     needed = (Independent((q.event.event if isinstance(q.event, Not) else q.event, condition), q.given) for q in bare)
     return replaced(term, {q: probability(q.event, q.given, condition) for q in bare}), tuple(dict.fromkeys(needed))
-
-
-def _exclusions(left: Term, right: Term) -> Iterator[Assumed]:
-    unions = [part.parts for side in (left, right) for part in walk(side) if isinstance(part, Or) and part.parts]
-    if unions:
-        yield tuple(dict.fromkeys(map(Disjoint, unions)))
-    splits = [partition.events for partition in partitions(left, right)]
-    for cases in splits:
-        yield (Partition(cases),)
-    for cases in splits:
-        yield (Disjoint(cases),)
-    for pair in combinations(splits[:6], 2):
-        yield tuple(map(Partition, pair))
-    names = atoms(left, right)
-    if len(names) > 1:
-        yield (Partition(tuple(names)),)
-    outcomes = tuple(dict.fromkeys(q.event for q in quantities(left, right) if isinstance(q, Probability)))
-    if len(outcomes) == 2 and all(len(atoms(each)) == 1 for each in outcomes) and len(quantities(left, right)) == 2:
-        yield (Partition(outcomes),)
-    if isinstance(left, Probability):
-        for cases in splits:
-            if not set(atoms(left.event)) & set(atoms(*cases)):
-                # The cases cover the event, though maybe not everything.
-                yield Disjoint(cases), Implies(left.event, Or(cases))
-
-
-def _cases(total: Sum) -> Iterator[tuple[Term, ...]]:
-    """What sets each term of a sum apart from the others."""
-    terms = [quantities(term) for term in total.terms if quantities(term)]
-    if len(terms) < 2:
-        return
-    for side in ("given", "event"):
-        mentioned = [dict.fromkeys(e for q in term for e in conjuncts(getattr(q, side, None))) for term in terms]
-        own = [[event for event in each if not all(event in other for other in mentioned)] for each in mentioned]
-        if all(own) and len(cases := tuple(dict.fromkeys(both(*events) for events in own))) > 1:
-            yield cases
 
 
 def _graph(side: Term, names: Sequence[Term]) -> Graph:
@@ -180,7 +140,7 @@ def _graph(side: Term, names: Sequence[Term]) -> Graph:
     above = [q for factor in factors(side)[0] for q in quantities(factor) if isinstance(q, Probability)]
     parents: Graph = {}
     for factor in sorted(above, key=lambda q: q.given is None):
-        given, own = atoms(*conjuncts(factor.given)), atoms(factor.event)
+        given, own = plain_events(*conjuncts(factor.given)), plain_events(factor.event)
         for place, name in enumerate(own):
             parents.setdefault(name, tuple(other for other in (*given, *own[:place]) if other != name))
     free = [name for name in names if name not in parents]
@@ -210,10 +170,7 @@ def _identical_in(graph: Graph, left: Term, right: Term) -> bool:
 
 
 def _with_ancestors(path: Mapping[Term, object], graph: Graph) -> Iterator[dict[Term, object]]:
-    needed = set(path)
-    for name in reversed(graph):
-        needed |= set(graph[name]) if name in needed else set()
-    missing = [name for name in graph if name in needed and name not in path]
+    missing = [name for name in ancestors(graph, path) if name not in path]
     for values in product((True, False), repeat=len(missing)):
         yield dict(path) | dict(zip(missing, values, strict=True))
 
@@ -232,7 +189,7 @@ def _independences(graph: Graph, left: Term, right: Term) -> Assumed:
     for place, name in enumerate(order):
         if others := [other for other in order[:place] if other not in graph[name]]:
             earlier = found.get(graph[name])
-            if earlier and set(atoms(*earlier)) == set(others):
+            if earlier and set(plain_events(*earlier)) == set(others):
                 earlier.append(name)
             else:
                 found[graph[name] if earlier is None else (*graph[name], name)] = [

@@ -6,15 +6,20 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
-from symprob.marking.documents.instances import atoms
-from symprob.marking.documents.prose import Prose
-from symprob.marking.documents.steps import IN_WORDS
+from symprob.marking.documents.calculation import Calculation
+from symprob.marking.documents.facts import conflict, knowing
+from symprob.marking.documents.instances import plain_events
+from symprob.marking.documents.scope import Scope
+from symprob.marking.documents.steps import IN_WORDS, Working, undecided
+from symprob.marking.explain import carried, explained
+from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.quantities import numeric, parts, quantities
+from symprob.marking.quantities import is_equation, numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, both, conjuncts
-from symprob.terms.nodes import Call, Event, Name, Not, Number, Probability, Ratio, Record, Relation, Term
+from symprob.terms.clock import patiently
+from symprob.terms.nodes import Call, Event, Name, Not, Number, Probability, Ratio, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -34,92 +39,154 @@ TWO_MEANINGS = Phrase(
     "в {quantity} одно имя, по-видимому, обозначает два события",
     "{quantity} 中同一个名称似乎表示两个事件",
 )
+NOT_DEFINED = Phrase(
+    "with the numbers given so far, a side of {relation} is not defined",
+    "при данных выше числах одна из частей {relation} не определена",
+    "按前面给出的数值，{relation} 的一边无定义",
+)
+SECONDS = 2
 NEAR = Fraction(1, 50)
 ROUGHLY = Fraction(1, 4)
 
 
-class Setting(Record, frozen=True):
-    """`originals` are what the plain events stand for; `premises` the relations that the document laid down.
+class Doubts:
+    """About the steps of one chain, as they were judged in the `working`."""
 
-    A `single` chain makes one statement. In a `special` section, equal chances have been spoken of;
-    in a `quiz`, statements are there to be judged. A `general` chain was tried in a small case.
-    """
+    def __init__(self, calculation: Calculation, scope: Scope, working: Working) -> None:
+        self.calculation, self.scope, self.prose, self.single = (
+            calculation,
+            scope,
+            calculation.prose,
+            calculation.is_one_statement,
+        )
+        self.known, self.originals = working.known, working.instances.originals
 
-    prose: Prose
-    originals: dict[Term, Term]
-    premises: Sequence[Relation]
-    single: bool
-    special: bool
-    quiz: bool
-    general: bool
+    def weighed(self, finding: Finding) -> Finding:
+        """A failing step stands as an error only when nothing speaks for it."""
+        known, relation = self.known, finding.relation
+        if relation in self.scope.slips or (finding.fails and _carries_a_slip(relation, known)):
+            return Finding(relation, "holds", carried=True)
+        if finding.fails and _rounds_the_true_value(relation, self.calculation.steps, known):
+            return Finding(relation, "rounded")
+        if finding.fails and (reason := self._whatever_the_mistake(finding)):
+            return undecided(relation, reason)
+        if finding.status == "open":
+            finding = _refuted(relation, known)
+        if finding.status == "undefined":
+            return undecided(relation, NOT_DEFINED(relation=relation))
+        if finding.fails:
+            finding = explained(finding, known)
+        return (
+            undecided(relation)
+            if finding.fails and not finding.mistakes and self._may_rest_on_words(finding)
+            else finding
+        )
 
-
-def doubt(finding: Finding, known: Knowledge, setting: Setting) -> Sentence | None:
-    """What speaks for a failing step, whatever its mistake may be."""
-    relation, prose = finding.relation, setting.prose
-    for quantity in quantities(relation):
-        given = getattr(quantity, "given", None)
-        if isinstance(quantity, Probability) and isinstance(given, Event) and quantity.event == given:
+    def _whatever_the_mistake(self, finding: Finding) -> Sentence | None:
+        relation, known, prose = finding.relation, self.known, self.prose
+        if quantity := next(filter(_is_its_own_condition, quantities(relation)), None):
             return TWO_MEANINGS(quantity=quantity)
-    if setting.single and prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
-        return TWO_MEANINGS(quantity=relation.left)
-    equation = relation.operator in ("=", "≈")
-    claim = setting.single and (not numeric(relation.right) or len(quantities(relation.left)) > 1)
-    disowned = prose.faulted if numeric(relation) else prose.disowned
-    if disowned or ((claim or not equation) and (prose.asked or prose.hypothesis or setting.quiz)):
-        return DISOWNED(relation=relation)
-    if finding.status == "open":
-        return None if _may_be_a_law(relation, known, setting) else IN_WORDS(relation=relation)
-    left, right = known.size(relation.left), known.size(relation.right)
-    if left is None or right is None:
-        return None
-    if _in_per_cent(left, right):
-        return PER_CENT(relation=relation)
-    return ROUGH(relation=relation) if _rough(relation, left, right, known) else None
+        if self.single and prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
+            return TWO_MEANINGS(quantity=relation.left)
+        claim = self.single and (not numeric(relation.right) or len(quantities(relation.left)) > 1)
+        disowned = prose.faulted if numeric(relation) else prose.disowned
+        if disowned or ((claim or not is_equation(relation)) and (prose.asked or prose.hypothesis or self.scope.quiz)):
+            return DISOWNED(relation=relation)
+        if finding.status == "open":
+            return None if self._may_be_a_law(relation) else IN_WORDS(relation=relation)
+        left, right = known.size(relation.left), known.size(relation.right)
+        if left is None or right is None:
+            return None
+        if _in_per_cent(left, right):
+            return PER_CENT(relation=relation)
+        return ROUGH(relation=relation) if _rough(relation, left, right, known) else None
 
+    def _may_rest_on_words(self, finding: Finding) -> bool:
+        """A step that merely does not follow, by no known mistake, is an error only if it has the look of a law."""
+        left, right = finding.relation.left, finding.relation.right
+        if finding.status == "false":
+            return any(self.calculation.general) and bool(quantities(left))  # They may say how many terms there are.
+        numbers = any(isinstance(part, Number) and part != ONE for part in parts(finding.relation))
+        nested = _nested(plain_events(left), plain_events(right))
+        return numbers or not nested or len(quantities(left, right)) <= 2 or self.prose.grounded or self.prose.supposed
 
-def doubt_if_unnamed(finding: Finding, setting: Setting) -> Sentence | None:
-    """A step that merely does not follow, by no known mistake, is an error only if it has the look of a law."""
-    left, right = finding.relation.left, finding.relation.right
-    if setting.general and finding.status == "false" and quantities(left) and not finding.mistakes:
-        return IN_WORDS(relation=finding.relation)  # The words may say how many terms there are.
-    if finding.status != "open" or finding.mistakes:
-        return None
-    numbers = any(isinstance(part, Number) and part != ONE for side in (left, right) for part in parts(side))
-    same_events = set(atoms(left)) <= set(atoms(right)) or set(atoms(right)) <= set(atoms(left))
-    reasoned = setting.prose.grounded or setting.prose.supposed
-    lawlike = same_events and len(quantities(left, right)) > 2 and not (numbers or reasoned)
-    return None if lawlike else IN_WORDS(relation=finding.relation)
-
-
-def _may_be_a_law(relation: Relation, known: Knowledge, setting: Setting) -> bool:
-    """Whether a step can claim to hold in general, and not for a reason given in words."""
-    left, right = relation.left, relation.right
-    events = [setting.originals.get(name, name) for name in atoms(relation)]
-    if (value := constant(right)) is not None and right != ONE:
-        # A number that the facts, or the bounds of 0 and 1, rule out.
-        return not any(map(_may_be_density, events)) and value < 2 and not (setting.single and 0 <= value <= 1)
-    if relation.operator == "≈" or r"\coloneqq" in setting.prose.passage.chain.signs or any(map(_is_compound, events)):
-        return False
-    if isinstance(left, Probability) and isinstance(right, Probability):
-        # Two probabilities may just happen to be equal, unless one is the other rearranged or cut short.
-        first, second = (set(conjuncts(both(side.event, side.given))) for side in (left, right))
-        if not (first <= second or second <= first):
+    def _may_be_a_law(self, relation: Relation) -> bool:
+        """Whether a step can claim to hold in general, and not for a reason given in words."""
+        left, right, names = relation.left, relation.right, plain_events(relation)
+        events = [self.originals.get(name, name) for name in names]
+        if (value := constant(right)) is not None and right != ONE:
+            # A number that the facts, or the bounds of 0 and 1, rule out.
+            return not any(map(_may_be_density, events)) and value < 2 and not (self.single and 0 <= value <= 1)
+        if relation.operator == "≈" or r"\coloneqq" in self.prose.passage.chain.signs or any(map(_is_compound, events)):
             return False
-    if any(set(atoms(premise)) <= set(atoms(relation)) for premise in setting.premises):
+        # Two probabilities may just happen to be equal, unless one is the other rearranged or cut short.
+        sides = [conjuncts(both(side.event, side.given)) for side in (left, right) if isinstance(side, Probability)]
+        if len(sides) == 2 and not _nested(*sides):
+            return False
+        if any(set(plain_events(premise)) <= set(names) for premise in self.scope.premises):
+            return False
+        return not _priors_may_cancel(left, right, self.known, self.scope.special)
+
+
+def _nested(these: Sequence[Term], those: Sequence[Term]) -> bool:
+    return set(these) <= set(those) or set(those) <= set(these)
+
+
+def _refuted(relation: Relation, known: Knowledge) -> Finding:
+    """With a counterexample, if one is soon found."""
+    sides = relation.left, relation.right
+    if not known.solver.facts and all(map(known.sample, sides)):
+        known.always_defined.update(sides)  # Listing the conditions for a false formula is slow and idle.
+    finding = undecided(relation)
+    with patiently(SECONDS):
+        finding = judge(relation, known)
+    return undecided(relation) if finding.status == "unknown" else finding
+
+
+def _carries_a_slip(relation: Relation, known: Knowledge) -> bool:
+    """Whether the step is right if the wrong results above it are believed."""
+    slips = [Relation(quantity, "=", result.written) for quantity, result in known.results.items() if not result.passed]
+    if not slips:
         return False
-    return not _priors_may_cancel(left, right, known, setting)
+    return carried(relation, known) or (
+        bool(quantities(relation)) and not conflict(slips) and holds_by_value(relation, knowing(slips))
+    )
+
+
+def _rounds_the_true_value(relation: Relation, steps: Sequence[Relation], known: Knowledge) -> bool:
+    """`0.333 = 1/3`; or the writer showed rounded numbers and went on with the full ones."""
+    left, right = relation.left, relation.right
+    if not is_equation(relation) or not (numeric(left) and numeric(right)):
+        return False
+    if numeral(left) and not numeral(right):
+        return holds_by_value(Relation(right, "=", left), known)
+    earlier = steps[: steps.index(relation)]
+    if not any(
+        judge(step, known).status == "rounded"
+        for step in earlier
+        if numeric(step.right) and known.number(step.left) is not None
+    ):
+        return False
+    return any(holds_by_value(Relation(step.left, relation.operator, right), known) for step in earlier)
+
+
+def _is_its_own_condition(quantity: Term) -> bool:
+    """In `P(sun | sun)` they are two days, and in `P(D' | D)` the prime marks new data."""
+    match quantity:
+        case Probability(Event() as event, given) | Probability(Not(Event() as event), given):
+            return given == event
+    return False
 
 
 def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
     """Among the steps of a Markov chain, `P(sun | rain)` and `P(rain | sun)` are not tied by Bayes' theorem."""
     if not isinstance(quantity, Probability) or quantity.given is None:
         return False
-    wordy = all(isinstance(name, Name) and name.name[1:].isalpha() for name in atoms(quantity))
+    wordy = all(name.name[1:].isalpha() for name in plain_events(quantity))
     return wordy and known.given(Probability(quantity.given, quantity.event)) is not None
 
 
-def _priors_may_cancel(left: Term, right: Term, known: Knowledge, setting: Setting) -> bool:
+def _priors_may_cancel(left: Term, right: Term, known: Knowledge, special: bool) -> bool:
     """Equal priors cancel from Bayes' theorem. Those of opposite events are seldom equal unless it is said."""
     cases = [getattr(quantity, "given", None) for quantity in quantities(right)]
     if not all(cases) or not any(getattr(quantity, "given", None) for quantity in quantities(left)):
@@ -129,7 +196,7 @@ def _priors_may_cancel(left: Term, right: Term, known: Knowledge, setting: Setti
         return False
     written_out = any(Probability(case) in quantities(left) for case in cases if case)
     weighed = isinstance(right, Ratio) and len(set(cases)) > 1
-    return setting.special or (weighed and (written_out or not any(isinstance(case, Not) for case in cases)))
+    return special or (weighed and (written_out or not any(isinstance(case, Not) for case in cases)))
 
 
 def _is_compound(event: Term) -> bool:
@@ -150,7 +217,7 @@ def _in_per_cent(left: Fraction, right: Fraction) -> bool:
 
 
 def _rough(relation: Relation, left: Fraction, right: Fraction, known: Knowledge) -> bool:
-    if relation.operator not in ("=", "≈"):
+    if not is_equation(relation):
         return False
     gap, written = abs(left - right), numeral(relation.right)
     calls = {part.name for part in parts(relation) if isinstance(part, Call)}

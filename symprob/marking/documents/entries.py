@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from symprob.answers.verdicts import Detail, Verdict
+from symprob.syntax.latex.reading import Unread
 from symprob.terms.nodes import Record, Term
-from symprob.terms.problem import Notation
 from symprob.terms.wording import Phrase, Sentence
 
 UNREAD = Phrase("it cannot be read: {cause}", "не удалось прочитать: {cause}", "无法读取：{cause}")
+
+
+def why_unread(*sides: Term) -> Sentence | None:
+    return next((UNREAD(cause=side.cause) for side in sides if isinstance(side, Unread)), None)
 
 
 class Entry(Record, frozen=True):
@@ -30,12 +34,8 @@ class Remark(Record, frozen=True):
 
 
 class Report(Record, frozen=True):
-    """`givens` counts the formulas that only state something."""
-
     findings: tuple[Entry, ...]
     remarks: tuple[Remark, ...] = ()
-    givens: int = 0
-    notation: Notation = Notation()
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:

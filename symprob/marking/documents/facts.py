@@ -10,6 +10,7 @@ from symprob.answers.engine import Asked
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Undetermined, Verdict
 from symprob.decide.models import Models
+from symprob.decide.venn import filled_in
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.terms.build import ONE, ZERO, number
 from symprob.terms.nodes import Probability, Term
@@ -47,5 +48,5 @@ def knowing(statements: Iterable[Term], results: Mapping[Term, Result] | None = 
 
 def conflict(statements: Iterable[Term]) -> list[Term]:
     """A smallest set of them that cannot all hold; empty if they can."""
-    clash = _Valuer(Fact(0, statement) for statement in statements).models.conflict()
-    return [fact.statement for fact in clash or ()]
+    valuer = _Valuer(Fact(0, statement) for statement in statements)
+    return [] if filled_in(valuer.hypotheses) else [fact.statement for fact in valuer.models.conflict() or ()]

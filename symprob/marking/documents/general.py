@@ -10,18 +10,16 @@ from msgspec.structs import replace
 from symprob.answers.solver import Solver
 from symprob.marking.align import factors
 from symprob.marking.documents.assumptions import Assumed, assumptions
-from symprob.marking.documents.instances import Instances, atoms, is_general
+from symprob.marking.documents.instances import Instances, has_any_length, plain_events
 from symprob.marking.documents.steps import Working, undecided
 from symprob.marking.quantities import quantities, rewritten
 from symprob.marking.verdicts import Finding
-from symprob.terms.build import ONE, both, conjuncts, multiply, number
+from symprob.terms.build import ONE, TWO, WHOLE_LINE, both, conjuncts, multiply
 from symprob.terms.clock import patiently
 from symprob.terms.nodes import (
-    Constant,
     Event,
     Iterated,
     Name,
-    Negative,
     Or,
     Probability,
     Ratio,
@@ -38,7 +36,6 @@ from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase
 
 SECONDS = 3
-WHOLE_LINE = Span(Negative(Constant("oo")), Constant("oo"))
 NO_PROOF = Phrase(
     "{relation} holds in a small case, but no proof was found for any number of terms",
     "{relation} выполняется в малом случае, но доказательство для любого числа членов не найдено",
@@ -94,7 +91,7 @@ def _by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
     runs = list(dict.fromkeys(_runs(relation)))
     lifted = tuple(dict.fromkeys(_lifted(statement, runs) for statement in small))
     # Dots and the signs of sum and product are written for two members or more.
-    sizes = [Relation(size, ">=", number(2)) for run in runs for size in free_symbols(run) & free_symbols(relation)]
+    sizes = [Relation(size, ">=", TWO) for run in runs for size in free_symbols(run) & free_symbols(relation)]
     with patiently(SECONDS):
         solver = Solver(Fact(0, statement) for statement in dict.fromkeys((*sizes, *lifted)))
         claim = replace(relation, operator="=") if relation.operator == "≈" else relation
@@ -150,7 +147,7 @@ class _Closing:
         """In plain events. What has no closed form is a symbol, the same wherever it is written the same."""
 
         def close(part: Term) -> Term | None:
-            if not is_general(part) or isinstance(part, Probability):
+            if not has_any_length(part) or isinstance(part, Probability):
                 return self.instances.plain(part)
             if not isinstance(part, Iterated):
                 return None
@@ -178,13 +175,13 @@ class _Closing:
         above, below = factors(body)
         varying = [factor for factor in above if self._varies(factor, over.index)]
         terms = [factor for factor in varying if isinstance(factor, Probability)]
-        cases = [event for event in atoms(*terms) if self._varies(event, over.index)]
+        cases = [event for event in plain_events(*terms) if self._varies(event, over.index)]
         if terms != varying or len(cases) != 1 or any(self._varies(factor, over.index) for factor in below):
             return None
         events = dict.fromkeys(event for term in terms for event in conjuncts(term.event))
         given = dict.fromkeys(event for term in terms for event in conjuncts(term.given) if event not in events)
         rest = [event for event in events if event != cases[0]]
-        if cases[0] not in events or cases[0] in atoms(*rest, *given):
+        if cases[0] not in events or cases[0] in plain_events(*rest, *given):
             return None
         joint = Probability(both(*events), both(*given) if given else None)
         mild = (each for each in assumptions(joint, multiply(*terms)) if all(isinstance(s, Independent) for s in each))

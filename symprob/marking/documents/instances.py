@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
-from msgspec.structs import astuple, fields
+from msgspec.structs import asdict, replace
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
-from symprob.kernel.hypotheses import MIRRORED
-from symprob.marking.quantities import quantities, rewritten
+from symprob.marking.quantities import quantities, rewritten, short_range, term_by_term
 from symprob.syntax.latex.reading import Unread
-from symprob.terms.build import add, both, either, multiply, negate
+from symprob.terms.build import INFINITY, add, either, negate
 from symprob.terms.clock import patiently
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
-    Constant,
     Count,
     Event,
     Iterated,
@@ -35,39 +33,31 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
+from symprob.terms.relations import MIRRORED, OPPOSITE, mirrored, opposite
 from symprob.terms.spelling import plain
-from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, walk
+from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, subterms, walk
 from symprob.terms.wording import Phrase
 
 MEMBERS = 2
 """A sum, product or list of any length is tried with so many members, unless the givens show how many there are."""
-MOST_LISTED, MOST_MEMBERS = 8, 40
+MOST_LISTED = 8
 SECONDS = 5
 NOT_WORKED_OUT = Phrase("{term} could not be worked out", "не удалось вычислить {term}", "未能算出 {term}")
-_DENIED = {"!=": "=", ">": "<=", "<": ">="}
+DENIALS = ("!=", ">", "<")
+"""An event with one of these signs is named by its opposite, so that the two are known to be complements."""
 Kept = TypeVar("Kept")
 
 
-def atoms(*terms: Term) -> list[Term]:
-    """The plain events in these terms, in order."""
-    return list(dict.fromkeys(part for term in terms for part in walk(term) if isinstance(part, Event)))
+def plain_events(*terms: Term) -> list[Event]:
+    return list(dict.fromkeys(event for term in terms for event in subterms(term, Event)))
 
 
-def is_general(term: Term) -> bool:
+def has_any_length(term: Term) -> bool:
     """Whether it has a list, a sum or a product of probabilities that cannot be written out."""
     return any(
-        isinstance(part, Run) or (isinstance(part, Iterated) and quantities(part.body) and _places(part) is None)
+        isinstance(part, Run) or (isinstance(part, Iterated) and quantities(part.body) and short_range(part) is None)
         for part in walk(term)
     )
-
-
-def _places(term: Iterated) -> range | None:
-    if not isinstance(term.domain, Span) or term.operator == "integral":
-        return None
-    low, high = constant(term.domain.low), constant(term.domain.high)
-    if low is None or high is None or not 0 <= high - low < MOST_MEMBERS or low % 1:
-        return None
-    return range(int(low), int(high) + 1)
 
 
 def _inner_events(event: Term) -> Iterator[Term]:
@@ -88,10 +78,10 @@ class Instances:
         self.defined: dict[Term, Term] = {}
         """The events that a formula such as `E = A \\cup B` has defined."""
 
-    def small(self, sides: Sequence[Term], stated: Iterable[Term]) -> list[Term]:
+    def small(self, sides: Sequence[Term], stated: Iterable[Event]) -> list[Term]:
         """A small case of each side. It has as many members `A_i` as there are among the `stated` events."""
-        stems = {event.name for event in atoms(*sides) if isinstance(event, Event) and event.index}
-        places = (event.name.rpartition("_") for event in stated if isinstance(event, Event))
+        stems = {event.name for event in plain_events(*sides) if event.index}
+        places = (event.name.rpartition("_") for event in stated)
         listed = max((int(place) for stem, _, place in places if stem in stems and place.isdecimal()), default=0)
         members = listed if 1 < listed <= MOST_LISTED else MEMBERS
         numbers = {part for side in sides for part in _outside_ranges(side)}
@@ -102,19 +92,19 @@ class Instances:
 
     def restored(self, kept: Kept) -> Kept:
         """Any record, with what was written back in the place of the names given here."""
-        found: Any = kept
-        if isinstance(found, Event | Symbol):
-            found = self.originals.get(found, found)
-        elif isinstance(found, Not) and isinstance(inner := self.originals.get(found.event), Relation):
-            opposite = next((sign for sign, denied in _DENIED.items() if denied == inner.operator), None)
-            found = Relation(inner.left, opposite, inner.right) if opposite else Not(inner)
-        elif isinstance(found, Term):
-            found = type(found)(*map(self.restored, astuple(found)))
-        elif isinstance(found, Record):
-            found = type(found)(**{f.name: self.restored(getattr(found, f.name)) for f in fields(found)})
-        elif isinstance(found, tuple):
-            found = tuple(map(self.restored, found))
-        return found if self.originals else kept
+        return cast(Kept, self._restored(kept)) if self.originals else kept
+
+    def _restored(self, kept: object) -> object:
+        match kept:
+            case Event() | Symbol():
+                return self.originals.get(kept, kept)
+            case Not(event) if isinstance(written := self.originals.get(event), Relation):
+                return opposite(written) if OPPOSITE.get(written.operator) in DENIALS else Not(written)
+            case Record():
+                return replace(kept, **{name: self._restored(value) for name, value in asdict(kept).items()})
+            case tuple():
+                return tuple(map(self._restored, kept))
+        return kept
 
     def named(self, kind: type[Name], original: Term) -> Term:
         name = kind(f"[{plain(original)}]")
@@ -128,8 +118,8 @@ class Instances:
             self.originals[term] = Symbol(term.name)
         if isinstance(term, Probability | Odds):
             return map_children(term, self.event)
-        if isinstance(term, Iterated) and (places := _places(term)) is not None:
-            return self.plain(_written_out(term, places))
+        if isinstance(term, Iterated) and (places := short_range(term)) is not None:
+            return self.plain(term_by_term(term, places))
         if isinstance(term, Iterated) and not (quantities(term.body) or free_symbols(term)):
             with patiently(SECONDS):
                 if (value := Solver(()).value(term)) is not None:
@@ -156,32 +146,12 @@ class Instances:
             case And(members) | Or(members):
                 # A run that is empty or has one member leaves brackets behind.
                 inner = [self.event(member) for member in members]
-                return (
-                    type(event)(tuple(inner))
-                    if len(inner) > 1
-                    else (both if isinstance(event, And) else either)(*inner)
-                )
-            case Relation(left, operator, Variable() as right) if operator in MIRRORED and not isinstance(
-                left, Variable
-            ):
-                return self.event(Relation(right, MIRRORED[operator], left))
-            case Relation(left, operator, right) if operator in _DENIED:
-                return Not(self.named(Event, Relation(left, _DENIED[operator], right)))
+                return inner[0] if len(inner) == 1 else type(event)(tuple(inner))
+            case Relation(left, operator, Variable()) if operator in MIRRORED and not isinstance(left, Variable):
+                return self.event(mirrored(event))
+            case Relation(_, operator) if operator in DENIALS:
+                return Not(self.named(Event, opposite(event)))
         return self.named(Event, event)
-
-
-def alike(sides: Sequence[Term]) -> list[Term]:
-    """Beside p(x), the event X = x is x."""
-    short: dict[Term, Term] = {
-        Relation(Variable(name.name.upper()), "=", Symbol(name.name)): name
-        for name in atoms(*sides)
-        if isinstance(name, Event) and name.name.islower()
-    }
-    return [substitute(side, short) if short else side for side in sides]
-
-
-def _written_out(term: Iterated, places: Iterable[int]) -> Term:
-    return (multiply if term.operator == "prod" else add)(*(instantiate(term.body, term.index, i) for i in places))
 
 
 def _shortened(term: Term, members: int) -> Term:
@@ -191,14 +161,14 @@ def _shortened(term: Term, members: int) -> Term:
         if not isinstance(part, Iterated) or not quantities(part.body):
             return None
         body, index, domain = part.body, part.index, part.domain
-        if (places := _places(part)) is not None:
-            return _shortened(_written_out(part, places), members)
+        if (places := short_range(part)) is not None:
+            return _shortened(term_by_term(part, places), members)
         if index in _outside_ranges(body):
             return part
         if isinstance(domain, Span) and part.operator != "integral":
-            if (low := constant(domain.low)) is None or domain.high != Constant("oo"):
+            if (low := constant(domain.low)) is None or domain.high != INFINITY:
                 return part
-            return _shortened(_written_out(part, range(int(low), int(low) + members)), members)
+            return _shortened(term_by_term(part, range(int(low), int(low) + members)), members)
         events = {event for quantity in quantities(body) for event in _inner_events(quantity)}
         bound = [event for event in events if index in walk(event) or event == Event(index.name, index.index)]
         if part.operator == "prod" or len(bound) != 1:

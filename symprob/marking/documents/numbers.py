@@ -9,8 +9,8 @@ from symprob.algebra.evaluate import constant
 from symprob.marking.align import is_plain_number, leaves
 from symprob.marking.judge import holds_by_value
 from symprob.marking.knowledge import Knowledge
-from symprob.marking.quantities import parts, replaced
-from symprob.terms.build import ONE, negate, subtract
+from symprob.marking.quantities import complement, parts, replaced
+from symprob.terms.build import ONE, subtract
 from symprob.terms.nodes import Probability, Product, Ratio, Relation, Sum, Symbol, Term
 
 MOST_ORDERS = 600
@@ -33,7 +33,7 @@ def put_in(left: Term, right: Term, known: Knowledge) -> Numbers:
             if isinstance(old, Probability):
                 if not 0 <= value <= 1:
                     continue
-                taken.add(canonical(_complement(old)))
+                taken.add(canonical(complement(old)))
             taken.add(canonical(old))
             found[old] = new
     return found
@@ -42,7 +42,7 @@ def put_in(left: Term, right: Term, known: Knowledge) -> Numbers:
 def filled(term: Term, numbers: Numbers, known: Knowledge) -> Term:
     """With these numbers in the place of their quantities, however spelt, and of their complements."""
     canonical = known.hypotheses.canonical
-    values = {canonical(_complement(q)): subtract(ONE, n) for q, n in numbers.items() if isinstance(q, Probability)}
+    values = {canonical(complement(q)): subtract(ONE, n) for q, n in numbers.items() if isinstance(q, Probability)}
     values |= {canonical(quantity): number for quantity, number in numbers.items()}
     spelt = (part for part in parts(term) if isinstance(part, Probability | Symbol))
     return replaced(term, {part: values[canonical(part)] for part in spelt if canonical(part) in values})
@@ -74,11 +74,7 @@ def repeats_for_the_opposite(relation: Relation, known: Knowledge) -> bool:
     pairs = leaves(relation.left, relation.right, known.agree)
     put = {old: constant(new) for old, new in pairs if old in wanted and isinstance(old, Probability)}
     values = {canonical(quantity): value for quantity, value in put.items()}
-    return any(value and 2 * value != 1 and values.get(canonical(_complement(q))) == value for q, value in put.items())
-
-
-def _complement(quantity: Probability) -> Probability:
-    return Probability(negate(quantity.event), quantity.given)
+    return any(value and 2 * value != 1 and values.get(canonical(complement(q))) == value for q, value in put.items())
 
 
 def _orders(term: Term) -> Iterator[Term]:

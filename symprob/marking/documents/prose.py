@@ -80,9 +80,9 @@ _NUMBER = re.compile(
 
 
 class Prose:
-    """The words around one chain. `run_in` are those that led up to the chain before it in the same sentence."""
+    """The words around one chain. Its sentence may have begun before the `last` chain."""
 
-    def __init__(self, passage: Passage, run_in: str, same_subject: bool = False) -> None:
+    def __init__(self, passage: Passage, last: Prose | None, same_subject: bool = False) -> None:
         self.passage = passage
         self.goes_on = (
             same_subject
@@ -91,10 +91,8 @@ class Prose:
         )
         """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
         sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
-        said = " ".join(passage.chain.said)
-        self.sentence = (
-            (run_in if len(sentences) == 1 and _LINK.fullmatch(passage.before) else "") + sentences[-1] + said
-        )[-400:]
+        begun = last.sentence if last and len(sentences) == 1 and _LINK.fullmatch(passage.before) else ""
+        self.sentence: str = (begun + sentences[-1] + " ".join(passage.chain.said))[-400:]
         after = _SENTENCE_END.split(passage.after.lstrip(" .,\n") + " A")
         self._after = passage.after[: passage.after.find(after[0]) + len(after[0]) + 1][:200]
         self._near = " ".join([*sentences[-2:-1], self.sentence, self._after])

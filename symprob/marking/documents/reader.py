@@ -1,4 +1,4 @@
-"""Goes through one section as its reader would: some chains give numbers, and the others are checked against them."""
+"""Goes through a document as its reader would: some chains give numbers, and the others are checked against them."""
 
 from __future__ import annotations
 
@@ -11,22 +11,18 @@ from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Verdict
 from symprob.marking.align import is_plain_number
 from symprob.marking.documents.assumptions import distinct
-from symprob.marking.documents.doubts import Setting, doubt, doubt_if_unnamed
-from symprob.marking.documents.entries import UNREAD, Entry, Remark
-from symprob.marking.documents.facts import conflict, knowing
+from symprob.marking.documents.calculation import Calculation
+from symprob.marking.documents.doubts import Doubts
+from symprob.marking.documents.entries import Entry, Remark, why_unread
+from symprob.marking.documents.facts import knowing
 from symprob.marking.documents.general import general_step, is_formula
-from symprob.marking.documents.instances import Instances, alike, atoms, is_general
+from symprob.marking.documents.instances import Instances
 from symprob.marking.documents.numbers import Numbers
-from symprob.marking.documents.prose import Prose
-from symprob.marking.documents.scope import Given, Kind, Scope, is_lone, numbers_in, values_of
+from symprob.marking.documents.scope import Given, Kind, Scope, numbers_in, values_of
 from symprob.marking.documents.steps import Working, undecided
-from symprob.marking.explain import carried, explained
-from symprob.marking.judge import holds_by_value, judge
-from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.knowledge import Result
 from symprob.marking.marker import conclude
-from symprob.marking.meant import as_meant
-from symprob.marking.quantities import numeric, quantities, settled
-from symprob.marking.rounding import numeral
+from symprob.marking.quantities import is_equation, numeric, quantities, settled
 from symprob.marking.verdicts import Finding, Marked, Wrong
 from symprob.syntax.documents.passages import Passage
 from symprob.syntax.latex.reading import Unread
@@ -57,235 +53,207 @@ ANOTHER_EXAMPLE = Phrase(
     "{relation} не согласуется со строкой {line}, но, возможно, в тексте начат другой пример",
     "{relation} 与第 {line} 行不符，但文中可能已换了一个例子",
 )
-NOT_DEFINED = Phrase(
-    "with the numbers given so far, a side of {relation} is not defined",
-    "при данных выше числах одна из частей {relation} не определена",
-    "按前面给出的数值，{relation} 的一边无定义",
-)
 
 
 class Reader:
-    def __init__(self, strict: bool) -> None:
-        self.strict, self.scope, self.instances = strict, Scope(), Instances()
-        self.remarks: list[Remark] = []
-        self._run_in = ""
-        self._subject: Term | None = None
-        self._general: list[Relation | None] = []
-        """For each step of the chain in hand that is tried in a small case, what it says in general."""
+    """Adds to `remarks` what it has to say beside its verdicts."""
+
+    def __init__(self, strict: bool, remarks: list[Remark]) -> None:
+        self.strict, self.remarks = strict, remarks
+        self._begin(0)
+
+    def _begin(self, section: int) -> None:
+        self.section, self.scope, self.instances = section, Scope(), Instances()
+        self._last: Calculation | None = None
 
     def read(self, passage: Passage) -> Entry | None:
         """None for a chain that only gives something."""
-        written = as_meant(passage.chain)
-        meant = alike(written.sides)
-        self._general = [
-            relation if is_general(relation) else None
-            for relation in replace(written, sides=tuple(meant)).check.relations
-        ]
-        sides = self.instances.small(meant, atoms(*(given.relation for given in self.scope.givens)))
-        prose = Prose(passage, self._run_in, same_subject=sides[0] == self._subject)
-        self._run_in, self._subject = prose.sentence, sides[0]
-        check = replace(written, sides=tuple(sides)).check
-        self.scope.advance(prose, is_lone(check))
+        if passage.section != self.section:
+            self._begin(passage.section)
+        calculation = self._last = Calculation(passage, self.instances, self.scope.events, self._last)
+        self.scope.advance(calculation)
         self.instances.defined |= {name: self.instances.event(event) for name, event in passage.definitions}
-        working, findings = self._best_attempt(check, prose)
-        claims_a_law = any(step and step.operator == "=" and is_formula(step) for step in self._general)
-        if not claims_a_law and _only_gives(check, findings, working, prose):
-            self._remember(check, findings, working, passage, checked=False)
+        working, findings = self._best_attempt(calculation)
+        if _only_gives(calculation, findings, working):
+            self._remember(calculation, findings, working, checked=False)
             return None
-        findings = [self._weighed(finding, check, working, prose) for finding in findings]
-        verdict = self._verdict(check, findings, working)
+        findings = list(map(Doubts(calculation, self.scope, working).weighed, findings))
+        verdict = self._verdict(calculation, findings, working)
         with suppress(GaveUp):  # Explaining may have used up the time, and the verdict stands.
-            self._remember(check, findings, working, passage, checked=True)
-        if verdict.status in ("correct", "rounded", "unknown"):
-            verdict = _as_written(verdict, written.check)
+            self._remember(calculation, findings, working, checked=True)
         taken = tuple(Relation(quantity, "=", value) for quantity, value in working.taken.items())
-        return self.instances.restored(Entry(verdict, check.line, passage.cell, taken))
+        return self.instances.restored(Entry(verdict, calculation.check.line, passage.cell, taken))
 
-    def _best_attempt(self, check: Check, prose: Prose) -> tuple[Working, list[Finding]]:
+    def _best_attempt(self, calculation: Calculation) -> tuple[Working, list[Finding]]:
         """With all the givens; or, if that fails, without those that may no longer be meant."""
-        givens = self.scope.about(check.relations)
-        working, findings = self._attempt(check, givens)
+        givens = self.scope.about(calculation.steps)
+        working, findings = self._attempt(calculation, givens)
         for afresh in (False, True):
-            failing = sum(finding.fails for finding in findings)
-            if (
-                not failing
-                or (surer := self.scope.surer(givens, check, findings, prose, working.known, afresh)) == givens
-            ):
+            surer = (
+                self.scope.surer(givens, calculation, findings, working.known, afresh)
+                if _failures(findings)
+                else givens
+            )
+            if surer == givens:
                 continue
-            other, others = self._attempt(check, surer)
-            if sum(finding.fails for finding in others) >= failing:
+            other, others = self._attempt(calculation, surer)
+            if _failures(others) >= _failures(findings):
                 continue
-            dropped = [given for given in givens if given not in surer]
+            dropped = next(given for given in reversed(givens) if given not in surer)
             brought, reused = numbers_in(findings) - values_of(givens), numbers_in(findings) & values_of(givens)
-            if not afresh or (not prose.concluded if is_lone(check) else brought and not reused):
+            if not afresh or (not calculation.prose.concluded if calculation.is_lone else brought and not reused):
                 working, findings, givens = other, others, surer
-            elif not reused or self.scope.varied_at > dropped[-1].place:
-                line = dropped[-1].line
-                findings = [
-                    undecided(old.relation, ANOTHER_EXAMPLE(relation=old.relation, line=line)) if old.fails else old
-                    for old in findings
-                ]
-                findings = [new if new.fails else old for old, new in zip(findings, others, strict=True)]
-        if working.assumes and (constant(check.relations[-1].right) or 0) > 1:
+            elif not reused or self.scope.varied_at > dropped.place:
+                findings = [_in_doubt(old, new, dropped.line) for old, new in zip(findings, others, strict=True)]
+        if working.assumes and (constant(calculation.result) or 0) > 1:
             # The numbers that were put in later may rule out what was assumed earlier.
-            return self._attempt(check, givens, {q: v for q, v in working.taken.items() if isinstance(q, Probability)})
+            return self._attempt(
+                calculation, givens, {q: v for q, v in working.taken.items() if isinstance(q, Probability)}
+            )
         return working, findings
 
     def _attempt(
-        self, check: Check, givens: Sequence[Given], numbers: Numbers | None = None
+        self, calculation: Calculation, givens: Sequence[Given], numbers: Numbers | None = None
     ) -> tuple[Working, list[Finding]]:
         premises = {premise.left: premise.right for premise in self.scope.premises if premise.operator == "="}
         working = Working((given.relation for given in givens), self.scope.results, premises, self.instances)
-        working.take(numbers or _listed_givens(check, working))
+        working.take(numbers or _listed_givens(calculation, working))
         findings: list[Finding] = []
-        start = check.relations[0].left
-        for relation, general in zip(check.relations, self._general, strict=True):
-            unread = next((side for side in (relation.left, relation.right) if isinstance(side, Unread)), None)
-            if unread:
-                findings.append(undecided(relation, UNREAD(cause=unread.cause)))
+        start = calculation.start
+        for step, general in zip(calculation.steps, calculation.general, strict=True):
+            if reason := why_unread(step.left, step.right):
+                finding = undecided(step, reason)
             elif general and is_formula(general):
-                findings.append(general_step(general, relation, start, working))
+                finding = general_step(general, step, start, working)
             else:
-                findings.append(working.step(relation, start))
-            if findings[-1].status != "holds" or relation.operator not in ("=", "≈"):
-                start = relation.right if relation.operator != "∝" else start
+                finding = working.step(step, start)
+                finding = finding if findings else self._resumed(finding, working)
+            findings.append(finding)
+            if step.operator != "∝" and (finding.status != "holds" or not is_equation(step)):
+                start = step.right
         return working, findings
 
-    def _weighed(self, finding: Finding, check: Check, working: Working, prose: Prose) -> Finding:
-        """A failing step stands as an error only when nothing speaks for it."""
-        known, relation, scope = working.known, finding.relation, self.scope
-        if relation in scope.slips or (finding.fails and _carries_a_slip(relation, known)):
-            return Finding(relation, "holds", carried=True)
-        if finding.fails and _rounds_the_true_value(relation, check, working):
-            return Finding(relation, "rounded")
-        single = len(check.relations) == 1 or is_lone(check)
-        setting = Setting(
-            prose, self.instances.originals, scope.premises, single, scope.special, scope.quiz, any(self._general)
-        )
-        if finding.fails and (reason := doubt(finding, known, setting)):
-            return undecided(relation, reason)
-        if finding.status == "open":
-            if not working.facts and all(map(known.sample, sides := (relation.left, relation.right))):
-                known.always_defined.update(sides)  # Listing the conditions for a false formula is slow and idle.
-            finding = judge(relation, known)
-        if finding.status == "undefined":
-            return undecided(relation, NOT_DEFINED(relation=relation))
-        if finding.fails:
-            finding = explained(finding, known)
-        return undecided(relation, reason) if (reason := doubt_if_unnamed(finding, setting)) else finding
+    def _resumed(self, first: Finding, working: Working) -> Finding:
+        """A writer may repeat the left side, and go on from the formula that it was last shown to equal."""
+        step = first.relation
+        if first.status in ("open", "unknown") and step.left in self.scope.formulas and quantities(step.right):
+            resumed = working.step(replace(step, left=self.scope.formulas[step.left]), step.left)
+            return replace(resumed, relation=step) if resumed.passes else first
+        return first
 
-    def _verdict(self, check: Check, findings: list[Finding], working: Working) -> Verdict:
+    def _verdict(self, calculation: Calculation, findings: list[Finding], working: Working) -> Verdict:
         slipped = any(finding.carried for finding in findings)
-        verdict = conclude(check, findings, knowing(()) if slipped else working.known, self.strict)
-        if slipped and numeric(result := check.relations[-1].right):
-            working.known.results[check.relations[0].left] = Result(result, passed=False)
+        findings = list(map(_about_what_is_written, findings, calculation.written.relations))
+        verdict = conclude(calculation.check, findings, knowing(()) if slipped else working.known, self.strict)
+        if slipped and numeric(calculation.result):
+            working.known.results[calculation.start] = Result(calculation.result, passed=False)
         notes: list[Sentence] = [CARRIES()] if slipped else []
-        notes += [SHORTENED()] if any(self._general) and isinstance(verdict, Wrong) else []
-        notes += [READ_AS(name=name, full=full) for name, full in working.read_as.items()]
         if isinstance(verdict, Marked):
             verdict = replace(verdict, assumes=distinct(working.assumes))
         if isinstance(verdict, Wrong):
             verdict = replace(verdict, solution=None)
+            notes += [SHORTENED()] if any(calculation.general) else []
+        else:
+            verdict = _as_written(verdict, calculation.written)
+        notes += [READ_AS(name=name, full=full) for name, full in working.read_as.items()]
         return replace(verdict, notes=(*verdict.notes, *notes))
 
-    def _remember(
-        self, check: Check, findings: list[Finding], working: Working, passage: Passage, checked: bool
-    ) -> None:
-        scope, start = self.scope, check.relations[0].left
-        for finding in () if any(self._general) else findings:
-            relation = finding.relation
-            if not quantities(relation.left) or numeric(relation.right) or isinstance(relation.right, Unread):
+    def _remember(self, calculation: Calculation, findings: list[Finding], working: Working, checked: bool) -> None:
+        scope, start, line = self.scope, calculation.start, calculation.check.line
+        for finding in () if any(calculation.general) else findings:
+            step = finding.relation
+            if not quantities(step.left) or numeric(step.right) or isinstance(step.right, Unread):
                 continue
             if finding.fails and checked:
-                scope.slips.append(relation)
-            elif finding.status not in ("holds", "rounded") or relation.left in working.taken:
-                scope.premises.append(relation)
-        passed = all(finding.status in ("holds", "rounded") and not finding.carried for finding in findings)
-        stated = is_plain_number(check.relations[0].right) or is_lone(check)
-        values: list[tuple[Term, Term, Kind]] = [
-            (quantity, value, "stated" if stated else "result" if quantity == start else "taken")
-            for quantity, value in working.taken.items()
-            if passed or (quantity == start and stated)
-        ]
-        if (
-            all(start != quantity for quantity, _, _ in values)
-            and (value := _result(check, findings, working)) is not None
-        ):
-            values.append((start, value, "result"))
-        for quantity, value, kind in values:
-            if isinstance(quantity, Probability) and (size := constant(value)) is not None and 0 <= size <= 1:
-                given = Given(kind, Relation(quantity, "=", value), check.line, scope.place)
-                for old in scope.add(given):
-                    if old.kind == "stated":
-                        said = REPLACES(new=given.relation, old=old.relation, line=old.line)
-                        self.remarks.append(Remark(check.line, passage.cell, self.instances.restored(said)))
-        scope.results |= {q: result for q, result in working.known.results.items() if q == start}
+                scope.slips.append(step)
+            elif not finding.passes or step.left in working.taken:
+                scope.premises.append(step)
+        if all(f.status == "holds" and is_equation(f.relation) for f in findings) and quantities(calculation.result):
+            scope.formulas[start] = calculation.result
+        for kind, fact in _numbers_given(calculation, findings, working):
+            for old in scope.add(Given(kind, fact, line, scope.place)):
+                if old.kind == "stated":
+                    said = self.instances.restored(REPLACES(new=fact, old=old.relation, line=old.line))
+                    self.remarks.append(Remark(line, calculation.prose.passage.cell, said))
+        if start in working.known.results:
+            scope.results[start] = working.known.results[start]
 
 
-def _listed_givens(check: Check, working: Working) -> Numbers:
+def _failures(findings: list[Finding]) -> int:
+    return sum(finding.fails for finding in findings)
+
+
+def _in_doubt(finding: Finding, afresh: Finding, line: int) -> Finding:
+    """A step that fails only by the givens down to this line, which may be another example's."""
+    if afresh.fails:
+        return afresh
+    step = finding.relation
+    return undecided(step, ANOTHER_EXAMPLE(relation=step, line=line)) if finding.fails else finding
+
+
+def _listed_givens(calculation: Calculation, working: Working) -> Numbers:
     """`P(A) = P(B) = 0.3` gives two numbers; but `P(A | B) = P(B | A) = 0.3` is a step of reasoning."""
-    listed = [relation.left for relation in check.relations if isinstance(relation.left, Probability)]
+    listed = [step.left for step in calculation.steps if isinstance(step.left, Probability)]
     joint = {working.known.hypotheses.node(quantity.event, quantity.given) for quantity in listed}
-    if not is_lone(check) or len(listed) == 1 or len(joint) < len(listed):
+    if not calculation.is_lone or len(listed) == 1 or len(joint) < len(listed):
         return {}
-    return {quantity: check.relations[-1].right for quantity in listed if working.known.number(quantity) is None}
+    return {quantity: calculation.result for quantity in listed if working.known.number(quantity) is None}
 
 
-def _only_gives(check: Check, findings: list[Finding], working: Working, prose: Prose) -> bool:
+def _only_gives(calculation: Calculation, findings: list[Finding], working: Working) -> bool:
     """Whether the chain states a number, a condition, a hypothesis or a definition, and calculates nothing."""
-    left, right = check.relations[0].left, check.relations[-1].right
-    statuses = {finding.status for finding in findings}
-    if any(isinstance(side, Unread) for relation in check.relations for side in (relation.left, relation.right)):
+    left, right, statuses = calculation.start, calculation.result, {finding.status for finding in findings}
+    claims_a_law = any(step and step.operator == "=" and is_formula(step) for step in calculation.general)
+    if claims_a_law or why_unread(left, *(step.right for step in calculation.steps)):
         return False
-    if is_lone(check):
+    if calculation.is_lone:
         return statuses == {"holds"} and bool(working.taken)
-    if not any(relation.operator in ("=", "≈", "∝") for relation in check.relations):
+    if not any(step.operator in ("=", "≈", "∝") for step in calculation.steps):
         return "unknown" in statuses and "false" not in statuses
-    if len(findings) > 1 or not (working.taken or statuses <= {"open", "unknown"}):
+    unsettled = statuses <= {"open", "unknown"}
+    if len(findings) > 1 or not (working.taken or unsettled):
         return False
     if isinstance(left, Symbol) or (isinstance(left, Probability) and settled(right) and not numeric(right)):
         return True
     multiple = isinstance(right, Product) and len(quantities(right)) == 1 == len(quantities(left))
-    return statuses <= {"open", "unknown"} and (prose.hypothesis or multiple)
+    return unsettled and (calculation.prose.hypothesis or multiple)
 
 
-def _result(check: Check, findings: list[Finding], working: Working) -> Term | None:
+def _numbers_given(calculation: Calculation, findings: list[Finding], working: Working) -> list[tuple[Kind, Relation]]:
+    """The probabilities that later chains may rely on."""
+    start = calculation.start
+    passed = all(finding.passes and not finding.carried for finding in findings)
+    stated = is_plain_number(calculation.steps[0].right) or calculation.is_lone
+    values = {q: value for q, value in working.taken.items() if passed or (q == start and stated)}
+    kinds: dict[Term, Kind] = {q: "stated" if stated else "result" if q == start else "taken" for q in values}
+    if start not in values and (result := _result(calculation, findings, working)) is not None:
+        values[start], kinds[start] = result, "result"
+    return [
+        (kinds[quantity], Relation(quantity, "=", value))
+        for quantity, value in values.items()
+        if isinstance(quantity, Probability) and (size := constant(value)) is not None and 0 <= size <= 1
+    ]
+
+
+def _result(calculation: Calculation, findings: list[Finding], working: Working) -> Term | None:
     """The value at which the chain arrives: exact if it passes, else as it was written."""
-    if any(relation.operator not in ("=", "≈") for relation in check.relations):
-        return None
-    if working.known.number(check.relations[0].left) is not None and not working.taken:
-        return None
-    sides = [check.relations[0].left, *(relation.right for relation in check.relations)]
-    if any(finding.fails or finding.carried for finding in findings):
-        return sides[-1] if numeric(sides[-1]) else None
-    return next((number(value) for side in sides if (value := working.known.number(side)) is not None), None)
-
-
-def _carries_a_slip(relation: Relation, known: Knowledge) -> bool:
-    """Whether the step is right if the wrong results above it are believed."""
-    slips = [Relation(quantity, "=", result.written) for quantity, result in known.results.items() if not result.passed]
-    if not slips:
-        return False
-    return carried(relation, known) or (
-        bool(quantities(relation)) and not conflict(slips) and holds_by_value(relation, knowing(slips))
-    )
-
-
-def _rounds_the_true_value(relation: Relation, check: Check, working: Working) -> bool:
-    """`0.333 = 1/3`; or the writer showed rounded numbers and went on with the full ones."""
-    known, left, right = working.known, relation.left, relation.right
-    if relation.operator not in ("=", "≈") or not (numeric(left) and numeric(right)):
-        return False
-    if numeral(left) and not numeral(right):
-        return holds_by_value(Relation(right, "=", left), known)
-    earlier = check.relations[: check.relations.index(relation)]
-    if not any(
-        judge(step, known).status == "rounded"
-        for step in earlier
-        if numeric(step.right) and known.number(step.left) is not None
+    known = working.known
+    if not all(map(is_equation, calculation.steps)) or (
+        known.number(calculation.start) is not None and not working.taken
     ):
-        return False
-    return any(holds_by_value(Relation(step.left, relation.operator, right), known) for step in earlier)
+        return None
+    if any(finding.fails or finding.carried for finding in findings):
+        return calculation.result if numeric(calculation.result) else None
+    sides = [calculation.start, *(step.right for step in calculation.steps)]
+    return next((number(value) for side in sides if (value := known.number(side)) is not None), None)
+
+
+def _about_what_is_written(finding: Finding, written: Relation) -> Finding:
+    """A reason quotes the writer's own step, and not the small case that was tried."""
+    if finding.reason is None:
+        return finding
+    slots = tuple((name, written if name == "relation" else slot) for name, slot in finding.reason.slots)
+    return replace(finding, reason=replace(finding.reason, slots=slots))
 
 
 def _as_written(verdict: Verdict, check: Check) -> Verdict:

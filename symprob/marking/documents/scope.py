@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Literal
 
 from symprob.algebra.evaluate import constant
+from symprob.decide.statements import bearing_on
 from symprob.marking.align import is_plain_number
+from symprob.marking.documents.calculation import Calculation
 from symprob.marking.documents.facts import conflict
-from symprob.marking.documents.instances import atoms
-from symprob.marking.documents.prose import Prose
+from symprob.marking.documents.instances import plain_events
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.quantities import numeric, parts
 from symprob.marking.verdicts import Finding
-from symprob.terms.nodes import Probability, Record, Relation, Term
-from symprob.terms.problem import Check
+from symprob.terms.nodes import Event, Record, Relation, Term
 
 Kind = Literal["stated", "result", "taken"]
 
@@ -27,12 +27,6 @@ class Given(Record, frozen=True):
     relation: Relation
     line: int
     place: int
-
-
-def is_lone(check: Check) -> bool:
-    """`P(A) = 0.3`, or `P(A) = P(B) = 0.3`."""
-    bare = all(isinstance(step.left, Probability) and step.operator in ("=", "≈") for step in check.relations)
-    return bare and is_plain_number(check.relations[-1].right)
 
 
 def numbers_in(findings: Iterable[Finding]) -> set[Fraction]:
@@ -54,68 +48,74 @@ class Scope:
         self.givens: list[Given] = []
         self.results: dict[Term, Result] = {}
         self.premises: list[Relation] = []
+        """The relations that were laid down, and not shown."""
         self.slips: list[Relation] = []
+        self.formulas: dict[Term, Term] = {}
+        """What each quantity was last shown to equal."""
         self.place = self.firm_from = self.fresh_from = self.varied_at = 0
         self.special = self.quiz = False
         self._restated_at = 0
         self._mentioned: dict[Fraction, int] = {}
 
-    def advance(self, prose: Prose, lone: bool) -> None:
+    def advance(self, calculation: Calculation) -> None:
+        prose = calculation.prose
         self.place += 1
         self.special |= prose.special
         self.quiz |= prose.quiz
-        if prose.varied or prose.defined.intersection(atoms(*(given.relation for given in self.givens))):
+        if prose.varied or prose.defined.intersection(self.events):
             self.varied_at = self.place
         self._mentioned |= dict.fromkeys(prose.numbers, self.place)
         if prose.afresh:
             self.firm_from = self.fresh_from = self.place
-        elif lone and prose.introduces:
+        elif calculation.is_lone and prose.introduces:
             self.fresh_from = self.place
-        if not lone:
+        if not calculation.is_lone:
             self._restated_at = 0
 
-    def about(self, terms: Iterable[Term]) -> list[Given]:
+    @property
+    def events(self) -> list[Event]:
+        """Those that the givens are about."""
+        return plain_events(*(given.relation for given in self.givens))
+
+    def about(self, terms: Sequence[Term]) -> list[Given]:
         """The givens that bear on these terms, directly or through each other."""
-        names, size = set(atoms(*terms)), 0
-        own = [set(atoms(given.relation)) for given in self.givens]
-        while len(names) > size:
-            size = len(names)
-            names = names.union(*(each for each in own if each & names))
-        return [given for given, each in zip(self.givens, own, strict=True) if each & names]
+        tied = set(bearing_on(terms, (given.relation for given in self.givens)))
+        return [given for given in self.givens if given.relation in tied]
 
     def surer(
-        self, givens: list[Given], check: Check, findings: list[Finding], prose: Prose, known: Knowledge, afresh: bool
+        self, givens: list[Given], calculation: Calculation, findings: list[Finding], known: Knowledge, afresh: bool
     ) -> list[Given]:
         """Without the givens that the words or the chain restate; if `afresh`, also without an earlier example's."""
-        first, lone, canonical = check.relations[0], is_lone(check), known.hypotheses.canonical
+        steps, lone, prose = calculation.steps, calculation.is_lone, calculation.prose
         stating = lone and not prose.concluded
-        if prose.general and not any(numeric(relation.right) for relation in check.relations):
+        if prose.general and not any(numeric(step.right) for step in steps):
             return []
         since = max((self._mentioned.get(number, 0) for number in numbers_in(findings) - values_of(givens)), default=0)
         if afresh:
             since = max(since, self.fresh_from if stating else self.firm_from)
-        heads = {canonical(relation.left) for relation in (check.relations if lone else [first])}
+        subjects = {known.canonical(step.left) for step in (steps if lone else steps[:1])}
 
         def overruled(given: Given) -> bool:
-            if canonical(given.relation.left) not in heads:
+            if known.canonical(given.relation.left) not in subjects:
                 return False
-            return numeric(first.right) or lone if given.kind == "stated" else stating or not (lone or prose.goes_on)
+            if given.kind == "stated":
+                return lone or numeric(steps[0].right)
+            return stating or not (lone or prose.goes_on)
 
         return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
 
     def add(self, given: Given) -> list[Given]:
         """Returns the older givens that had to make way."""
+
+        def firmness(old: Given) -> tuple[bool, bool, int]:
+            return old.kind == "stated", old.relation.left != given.relation.left, old.place
+
         dropped: list[Given] = []
         while clash := conflict(each.relation for each in (*self.about([given.relation]), given)):
             culprits = [old for old in self.givens if old.relation in clash]
             if not culprits:
                 return dropped
-            dropped.append(
-                min(
-                    culprits,
-                    key=lambda old: (old.kind == "stated", old.relation.left != given.relation.left, old.place),
-                )
-            )
+            dropped.append(min(culprits, key=firmness))
             self.givens.remove(dropped[-1])
         if dropped:
             self._after_restating(given, dropped)

@@ -11,11 +11,11 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import corresponding, factors
-from symprob.marking.documents.assumptions import Assumed, assumptions, identical, partitions, renamings
+from symprob.marking.documents.assumptions import Assumed, assumptions, identical, renamings
 from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import Instances, atoms
+from symprob.marking.documents.instances import Instances, plain_events
 from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, repeats_for_the_opposite, unknowns
-from symprob.marking.documents.values import value_partitions
+from symprob.marking.documents.partitions import partitions, value_partitions
 from symprob.marking.judge import judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
@@ -157,17 +157,16 @@ class Working:
                 return Finding(relation, "holds")
         if free_symbols(relation):
             return self._normalised(relation)
-        if self._defines(relation.left, atoms(relation.right)):
+        if self._defines(relation.left, plain_events(relation.right)):
             return undecided(relation, DEFINES(relation=relation))
         return Finding(
             relation, "holds" if self.facts and _follows(replace(relation, operator="="), self.known) else "open"
         )
 
     def _readings(self, relation: Relation) -> Iterator[dict[Term, Term]]:
-        defined, left, right = self.instances.defined, atoms(relation.left), atoms(relation.right)
-        if names := {
-            name: defined[name] for name in (*left, *right) if name in defined and (name in left) != (name in right)
-        }:
+        defined, left, right = self.instances.defined, plain_events(relation.left), plain_events(relation.right)
+        on_one_side = set(left).symmetric_difference(right)
+        if names := {name: event for name, event in defined.items() if name in on_one_side}:
             yield names
         yield from renamings(relation.left, relation.right)
 
@@ -226,7 +225,7 @@ class Working:
         """`P(Win) = 1 - P(A) P(B)` says what the event on the left is."""
         if not isinstance(left, Probability) or self.known.number(left) is not None or left in self.premises:
             return False
-        return set(used).isdisjoint(atoms(left.event)) and not set(used) <= set(atoms(left))
+        return set(used).isdisjoint(plain_events(left.event)) and not set(used) <= set(plain_events(left))
 
     def _allowed(self, needed: Assumed) -> bool:
         """Whether the facts leave room for the assumptions."""
@@ -241,13 +240,13 @@ class Working:
 
     def _leaves_out(self, covered: Implies) -> bool:
         """Whether the facts give the event a chance in a case that is not among those listed."""
-        listed = atoms(covered.effect)
+        listed = plain_events(covered.effect)
         return any(
             isinstance(q, Probability)
             and q.event == covered.cause
             and q.given
             and self.known.number(q)
-            and not set(atoms(q.given)) & set(listed)
+            and not set(plain_events(q.given)) & set(listed)
             for q in self.known.stated
         )
 
@@ -268,14 +267,14 @@ class Working:
 
     def _proportional(self, relation: Relation, start: Term) -> Finding:
         """The ratio of the sides is the same when the event that the chain is about fails."""
-        about = atoms(start.event) if isinstance(start, Probability) else []
+        about = plain_events(start.event) if isinstance(start, Probability) else []
         if relation.left == start and about and numeric(relation.right) and self.known.number(start) is None:
             return Finding(relation, "holds")  # Only its ratio to the numbers of the other cases says anything.
         for names in renamings(relation.left, relation.right) if about and not settled(relation.right) else ():
             left, right = (substitute(side, names) for side in (relation.left, relation.right))
             opposites = [[substitute(side, {name: negate(name)}) for side in (left, right)] for name in about]
             needed = [self._grounds(multiply(left, b), multiply(a, right)) for a, b in opposites]
-            if None not in needed and set(about) <= set(atoms(left)):
+            if None not in needed and set(about) <= set(plain_events(left)):
                 self.assumes += [statement for some in needed for statement in some or ()]
                 self.read_as |= names
                 return Finding(relation, "holds")
