@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from symprob.api import Answer, Answers, InputError, check, derive, prove, run
+    from symprob.api import Answer, Answers, InputError, check, derive, prove, run, run_file
 
-__all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run"]
+__all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run", "run_file"]
 
 
 def load_ipython_extension(shell: object) -> None:

@@ -2,16 +2,18 @@
 
 import pickle
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 from multiprocessing import get_context
 
 import pytest
 import sympy
+from tools import ROOT
 
 import symprob
 from symprob.answers.solver import Solver
+from symprob.syntax.reader import read_problem
 
 FACTS = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 5%"
 
@@ -88,6 +90,48 @@ def test_any_executor_can_run_problems():
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert pool.submit(symprob.derive, "P(T)", FACTS).result().value == sympy.Rational(594, 10_000)
         assert pool.submit(symprob.run, "\nP(").exception().line == 2
+
+
+def test_threads_do_not_disturb_each_other():
+    def slides(prior):
+        problem = f"P(D) = {prior}/100; P(T | D) = 1/2; P(T | not D) = 1/4; P(D | T) = ?; show tree"
+        (answer,) = symprob.run(problem, detail="full")
+        return answer.value, answer.beamer(), answer.latex()
+
+    with ThreadPoolExecutor(8) as pool:
+        found = list(pool.map(slides, range(1, 40)))
+    assert [value for value, *_ in found] == [sympy.Rational(2 * n, 100 + n) for n in range(1, 40)]
+    assert found == [*map(slides, range(1, 40))]
+
+
+def test_problems_and_every_kind_of_answer_go_to_another_process(tmp_path):
+    (tmp_path / "notes.md").write_text("Let $P(A) = 0.3$.\n\nThen $P(A^c) = 1 - 0.3 = 0.6$.")
+    names = "medical-test", "homework", "missing-base-rate", "show-that", "burglary", "share-of-heads"
+    paths = [tmp_path / "notes.md", *(ROOT / "examples" / f"{name}.prob" for name in names)]
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        found = list(pool.map(symprob.run_file, paths))
+        problem = pool.submit(read_problem, f"{FACTS}; P(T) = ?").result()
+    assert [answers.text() for answers in found] == [symprob.run_file(path).text() for path in paths]
+    assert {problem} == {read_problem(f"{FACTS}; P(T) = ?")}
+
+
+def test_run_file_checks_a_document(tmp_path):
+    (tmp_path / "notes.md").write_text("# Notes\n\n$P(A^c) = 1 - 0.3 = 0.7$\n\n$P(A^c) = 1 - 0.4 = 0.6$")
+    (tmp_path / "facts.prob").write_text("P(A) = 0.3")
+    answers = symprob.run_file(tmp_path / "notes.md", facts=tmp_path / "facts.prob")
+    assert [(answer.line, answer.status) for answer in answers] == [(3, "correct"), (5, "wrong")]
+    assert not answers.ok and answers[1].mistakes == ["miscopied-given"]
+    assert "2 calculations" in answers.text() and "2 calculations" in answers._repr_markdown_()
+
+
+def test_what_is_saved_replays(tmp_path):
+    symprob.derive("P(D | T)", FACTS).save(tmp_path / "proof.json")
+    (answer,) = symprob.run_file(tmp_path / "proof.json")
+    assert answer.value == sympy.Rational(1, 6)
+    answer.save(tmp_path / "proof.png")
+    assert (tmp_path / "proof.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(symprob.InputError, match="is an input"):
+        answer.save(tmp_path / "proof.json")
 
 
 def test_answers_typeset_themselves_in_jupyter():

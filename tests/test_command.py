@@ -130,6 +130,24 @@ def test_an_input_is_never_overwritten(symprob, tmp_path):
     assert {name: (tmp_path / name).read_text() for name in files} == files
 
 
+@pytest.mark.parametrize("arguments", [["a.prob"], ["notes.md", "--facts", "a.prob"]])
+def test_data_named_as_on_windows_is_not_overwritten(symprob, tmp_path, arguments):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "rows.csv").write_text("X,Y\na,c\nb,d\n")
+    (tmp_path / "a.prob").write_text(r'data "data\rows.csv"; P(X = a) = ?')
+    (tmp_path / "notes.md").write_text("$P(X = a) = 1/2$")
+    status, _, messages = symprob(*arguments, "-f", "text", "-o", "data/rows.csv")
+    assert status == 2 and "is an input" in messages
+    assert (tmp_path / "data" / "rows.csv").read_text() == "X,Y\na,c\nb,d\n"
+
+
+def test_an_unreadable_calculation_in_json(symprob, tmp_path):
+    (tmp_path / "notes.md").write_text(r"$P(A) = \unheard{3} = 2$")
+    (tmp_path / "facts.prob").write_text("P(A) = 0.5")
+    status, output, _ = symprob("notes.md", "--facts", "facts.prob", "-f", "json")
+    assert (status, [answer["status"] for answer in json.loads(output)["answers"]]) == (1, ["unknown"])
+
+
 def test_a_failed_run_leaves_the_output_as_it_was(symprob, tmp_path):
     (tmp_path / "out.tex").write_text("earlier")
     assert symprob("-e", MEDICAL, "-e", "P(", "-o", "out.tex")[0] == 2

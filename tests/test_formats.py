@@ -34,7 +34,7 @@ PACKAGES = r"\usepackage{amsmath,amssymb,xcolor,lmodern}\usepackage[T1]{fontenc}
 
 
 def sheets(style, *problems):
-    return [sheet("problem", symprob.run(text).worked, style) for text in problems]
+    return [sheet("problem", symprob.run(text).problems[0], style) for text in problems]
 
 
 def everything(style):

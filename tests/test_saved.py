@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from tools import command
 
+import symprob
 from symprob import InputError
 from symprob.api.saved import replay
-from symprob.cli.jobs import Job, Settings, perform
 from symprob.layout.blocks import Style
 
 MEDICAL = "P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T) = ?"
@@ -84,6 +84,7 @@ KINDS = {
         "independent A, B; prove P(A and not B) = P(A) P(not B)",
         ('"Independent", "members"', '"Disjoint", "events"'),
     ),
+    "lemmas": ("density X, Y = c*X for 0 < Y < X < 1; find E[Y | X > 1/2]", ('"2"', '"3"')),
     "equations": ("P(A) = p; P(B | A) = 0.9; P(B | not A) = 0.1; solve P(B) = 0.3 for p", ('"0.9"', '"0.8"')),
     "checks": (
         "P(G) = 1e-5; P(T | G) = 0.95; check P(T | G) P(not G) = 0.005 * (1 - 1e-5) = 0.005",
@@ -93,14 +94,15 @@ KINDS = {
 
 
 def save(problem, detail="normal"):
-    return perform(Job("-e", Settings(Style(detail), "json", False, 30, None), problem)).json
+    return symprob.run(problem, detail=detail).render("json")
 
 
 @pytest.mark.parametrize("detail", ["brief", "normal", "full"])
 @pytest.mark.parametrize("kind", KINDS)
-def test_each_kind_of_answer_is_saved_again_as_it_was(kind, detail):
+def test_each_kind_of_answer_is_saved_again_as_it_was(kind, detail, tmp_path):
     saved = save(KINDS[kind][0], detail)
-    again = perform(Job("-e.json", Settings(Style(detail), "json", False, 30, None), saved)).json
+    (tmp_path / "proof.json").write_text(saved, encoding="utf-8")
+    again = symprob.run_file(tmp_path / "proof.json", detail=detail).render("json")
     assert json.loads(again)["answers"] == json.loads(saved)["answers"]
 
 
@@ -138,6 +140,43 @@ def test_an_altered_mark_is_refused():
         assert old in saved
         with pytest.raises(InputError, match="is not what the facts give"):
             replay(saved.replace(old, new), False, 30)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"value": "1/6"', '"value": "1/5", "value": "1/6"'),
+        ('"value": "1/6"', '"value": "1/6", "upper": "1/5"'),
+        ('"value": "1/6"', '"value": "1/6", "counterexample": []'),
+        ('"value": "1/6"', '"value": "1/5"}], "error": [{"line": 1'),
+    ],
+    ids=["a key twice", "a bound", "a counterexample", "hidden behind an error"],
+)
+def test_nothing_unchecked_can_be_added(saved, old, new):
+    with pytest.raises(InputError):
+        replay(saved + saved.replace(old, new), False, 30)
+
+
+def with_cells(problem, *values):
+    """The saved problem, with these probabilities for the four outcomes of A and B as its counterexample."""
+    cells = ["P(A and B)", "P(A and not B)", "P(not A and B)", "P(not A and not B)"]
+    result = json.loads(save(problem))
+    (answer,) = result["answers"]
+    (holder,) = answer.get("relations", [answer])
+    assert "counterexample" in holder
+    holder["counterexample"] = [{"quantity": q, "equals": v} for q, v in zip(cells, values, strict=False)]
+    return json.dumps(result)
+
+
+@pytest.mark.parametrize("verb", ["prove", "check"])
+def test_the_saved_counterexample_is_the_one_that_is_checked(verb):
+    problem = f"P(A) = 1/2; {verb} P(A and B) = P(A) P(B)"
+    (worked,) = replay(with_cells(problem, "3/7", "1/14", "1/14", "3/7"), False, 30)
+    assert verb == "check" or "3/7" in symprob.Answers([worked], Style()).text()
+    independent, against_the_facts, too_few = ["1/4"] * 4, ["1/7", "1/7", "1/7", "4/7"], ["1/4"]
+    for values in (independent, against_the_facts, too_few, ["1/2", "0", "3/4", "-1/4"], ["x; P(B) = 1"], []):
+        with pytest.raises(InputError, match="counterexample"):
+            replay(with_cells(problem, *values), False, 30)
 
 
 def asking(*rows):

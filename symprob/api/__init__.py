@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Unpack
 
 from msgspec.structs import replace
 
 from symprob.api.answers import Answer, Answers, Options, styled
+from symprob.api.files import Settings, answer_file, named_files, read_facts
 from symprob.api.given import Given, facts_text, own_symbols
 from symprob.api.work import TIMEOUT, guarded, work
 from symprob.layout.blocks import Style
@@ -16,7 +17,7 @@ from symprob.syntax.reader import read_problem
 from symprob.terms.errors import InputError
 from symprob.terms.problem import Problem
 
-__all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run"]
+__all__ = ["Answer", "Answers", "InputError", "check", "derive", "prove", "run", "run_file"]
 
 Folder = str | PathLike[str] | None
 
@@ -26,7 +27,22 @@ def run(
 ) -> Answers:
     """Answer a whole problem. It can name files only if it is given a `folder`."""
     with guarded():
-        return Answers(work(_read(text, folder), strict, timeout), styled(Style(), options))
+        style, problem = styled(Style(), options), _read(text, folder)
+        return Answers([work(problem, strict, timeout)], style, sources=_sources(problem, folder))
+
+
+def run_file(
+    path: str | PathLike[str],
+    *,
+    facts: str | PathLike[str] | None = None,
+    strict: bool = False,
+    timeout: float = TIMEOUT,
+    **options: Unpack[Options],
+) -> Answers:
+    """Do as the command does with one file: answer a problem, check a document, or replay a saved proof."""
+    with guarded():
+        stated, sources = (None, ()) if facts is None else read_facts(fspath(facts))
+        return answer_file(fspath(path), Settings(styled(Style(), options), strict, timeout, stated, sources))
 
 
 def derive(
@@ -34,7 +50,7 @@ def derive(
 ) -> Answer:
     """Find a value or a formula. The question is what would follow `find`, as in `P(D | T) by odds`."""
     with guarded():
-        return _answer(_posed("find", question, given, folder), given, False, timeout, options)
+        return _answer(_posed("find", question, given, folder), given, folder, False, timeout, options)
 
 
 def prove(
@@ -42,7 +58,7 @@ def prove(
 ) -> Answer:
     """Prove or refute an equation, an inequality or an independence."""
     with guarded():
-        return _answer(_posed("prove", statement, given, folder), given, False, timeout, options)
+        return _answer(_posed("prove", statement, given, folder), given, folder, False, timeout, options)
 
 
 def check(
@@ -59,17 +75,21 @@ def check(
 
     with guarded():
         if not latex.looks_like_latex(calculation):
-            return _answer(_posed("check", calculation, given, folder), given, strict, timeout, options)
+            return _answer(_posed("check", calculation, given, folder), given, folder, strict, timeout, options)
         problem = _posed("check", "0 = 0", given, folder)
         part = problem.parts[0]
         from symprob.marking.meant import as_meant
 
         part = replace(part, questions=(as_meant(latex.read_chain(calculation, part.facts)).check,))
-        return _answer(replace(problem, parts=(part,)), given, strict, timeout, options)
+        return _answer(replace(problem, parts=(part,)), given, folder, strict, timeout, options)
 
 
 def _read(text: str, folder: Folder) -> Problem:
     return read_problem(text, None if folder is None else Path(folder))
+
+
+def _sources(problem: Problem, folder: Folder) -> tuple[Path, ...]:
+    return () if folder is None else named_files(problem.parts, Path(folder))
 
 
 def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
@@ -84,6 +104,6 @@ def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
     return problem
 
 
-def _answer(problem: Problem, given: Given, strict: bool, timeout: float, options: Options) -> Answer:
+def _answer(problem: Problem, given: Given, folder: Folder, strict: bool, timeout: float, options: Options) -> Answer:
     style = styled(Style(), options)
-    return Answer(work(problem, strict, timeout), style, own_symbols(given))
+    return Answer(work(problem, strict, timeout), style, _sources(problem, folder), own_symbols(given))

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
 from msgspec.structs import asdict, replace
 
 from symprob.answers.verdicts import Detail, Verdict
+from symprob.api.saving import format_of, protect, save
 from symprob.api.work import guarded, passes
 from symprob.layout.blocks import Block, Equations, Sheet, Style
-from symprob.layout.sheet import Worked, sheet
-from symprob.render import FORMATS, data, render
+from symprob.layout.sheet import Worked, sheet, solutions
+from symprob.render import FORMATS, PICTURES, data, render
 from symprob.terms.errors import InputError
 from symprob.terms.nodes import Term, Weights
-from symprob.terms.problem import Part, Problem
+from symprob.terms.problem import Fact, Notation, Part, Problem
 from symprob.terms.spelling import plain
 from symprob.terms.wording import LANGUAGES
 
@@ -49,28 +52,47 @@ def styled(style: Style, options: Options) -> Style:
 
 
 class _Shown:
-    worked: Worked
-    style: Style
+    """What an answer and a list of answers share: they are immutable, and are printed, saved and displayed alike."""
 
-    def __init__(self, worked: Worked, style: Style) -> None:
-        self.__dict__.update(worked=worked, style=style)
+    problems: tuple[Worked, ...]
+    style: Style
+    name: str = ""
+    sources: tuple[Path, ...] = ()
+    """The files that were read."""
 
     def __setattr__(self, name: str, value: object = None) -> None:
         raise AttributeError("answers cannot be changed")
 
     __delattr__ = __setattr__
 
-    def _sheet(self, style: Style) -> Sheet:
-        with guarded():
-            return sheet("", self.worked, style)
+    def sheets(self, style: Style, title: str = "") -> list[Sheet]:
+        return [sheet(title, worked, style) for worked in self.problems]
+
+    def _json(self, style: Style) -> str:
+        from symprob.api.saved import saved
+
+        return saved(self.name, self.problems, style)
 
     def render(self, format: str = "text", **options: Unpack[Options]) -> str:
         """What the command prints in this format."""
-        if format not in FORMATS:
-            raise InputError(f"format is one of {', '.join(FORMATS)}, not {format!r}")
+        if format != "json" and format not in FORMATS:
+            raise InputError(f"format is one of {', '.join(FORMATS)} and json, not {format!r}")
         style = styled(self.style, options)
         with guarded():
-            return render([sheet("", self.worked, style)], format, style)
+            return self._json(style) if format == "json" else render(self.sheets(style), format, style)
+
+    def save(self, path: str | PathLike[str], format: str | None = None, **options: Unpack[Options]) -> None:
+        """As the command's `-o` does: the extension picks the format, and may be .pdf, .svg or .png."""
+        output, style = Path(path), styled(self.style, options)
+        format = format_of(output, format)
+        protect(output, self.sources)
+        if format in PICTURES:
+            from symprob.render.pictures import picture
+
+            with guarded():
+                save(output, picture(self.sheets(style), format, style))
+        else:
+            save(output, self.render(format, **options).encode(errors="backslashreplace"))
 
     def text(self, **options: Unpack[Options]) -> str:
         return self.render("text", **options)
@@ -97,16 +119,24 @@ class _Shown:
 
         return tuple(output for output in self._outputs() if isinstance(output, Picture))
 
+    @property
+    def ok(self) -> bool:
+        """Whether the command would exit with status 0."""
+        return all(map(passes, self._verdicts()))
+
+    def _verdicts(self) -> list[Verdict]:
+        raise NotImplementedError
+
     def _outputs(self) -> list[str | Picture]:
         from symprob.render.notebook import outputs
 
         with guarded():
-            return outputs(self._sheet(self.style), self.style)
+            return outputs(self.sheets(self.style), self.style)
 
     @property
     def _ipython_display_(self) -> Callable[[], None] | None:
         """With figures, an answer is several outputs. Without, IPython is to ask for its one representation."""
-        if not any(verdict.figures for verdicts in self.worked.verdicts for verdict in verdicts):
+        if not any(verdict.figures for verdict in self._verdicts()):
             return None
         from symprob.render.notebook import show
 
@@ -119,7 +149,7 @@ class _Shown:
         from symprob.render.markdown import Notebook
 
         with guarded():
-            return Notebook(self.style).document([self._sheet(self.style)])
+            return Notebook(self.style).document(self.sheets(self.style))
 
 
 class Answer(_Shown):
@@ -127,20 +157,31 @@ class Answer(_Shown):
 
     symbols: tuple[Any, ...]
     """The caller's own SymPy symbols. To SymPy, one with assumptions differs from a bare one of the same name."""
+    _keys: Mapping[str, Detail]
+    """What a document adds to the answer's own keys."""
 
-    def __init__(self, worked: Worked, style: Style, symbols: tuple[Any, ...] = ()) -> None:
-        super().__init__(worked, style)
-        self.__dict__.update(symbols=symbols)
+    def __init__(
+        self,
+        worked: Worked,
+        style: Style,
+        sources: Sequence[Path] = (),
+        symbols: tuple[Any, ...] = (),
+        keys: Mapping[str, Detail] | None = None,
+    ) -> None:
+        self.__dict__.update(problems=(worked,), style=style, sources=tuple(sources), symbols=symbols, _keys=keys or {})
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Answer) and (self.worked, self.style) == (other.worked, other.style)
+        return isinstance(other, Answer) and (self.problems, self.style) == (other.problems, other.style)
 
     def __hash__(self) -> int:
-        return hash((self.status, self.line))
+        return hash(self.status)
 
     @property
     def verdict(self) -> Verdict:
-        return self.worked.verdicts[0][0]
+        return self.problems[0].verdicts[0][0]
+
+    def _verdicts(self) -> list[Verdict]:
+        return [self.verdict]
 
     @property
     def status(self) -> str:
@@ -148,12 +189,8 @@ class Answer(_Shown):
 
     @property
     def line(self) -> int:
-        return self.verdict.question.line
-
-    @property
-    def ok(self) -> bool:
-        """Whether the command would exit with status 0."""
-        return passes(self.verdict)
+        line = self._keys.get("line")
+        return line if isinstance(line, int) else self.verdict.question.line
 
     @property
     def value(self) -> Any:
@@ -167,22 +204,24 @@ class Answer(_Shown):
     @property
     def steps(self) -> tuple[data.Step, ...]:
         with guarded():
-            return tuple(data.steps(self._blocks()))
+            return tuple(data.steps(self._blocks(self.style)))
 
-    def json(self) -> dict[str, Any]:
+    def json(self, **options: Unpack[Options]) -> dict[str, Any]:
+        style = styled(self.style, options)
         with guarded():
-            return data.answer(self.verdict, self._blocks(), self.style.lang)
+            return data.answer(self.verdict, self._blocks(style), style.lang, **self._keys)
 
-    def _blocks(self) -> tuple[Block, ...]:
-        return self._sheet(self.style).sections[0].solutions[0].blocks
+    def _blocks(self, style: Style) -> tuple[Block, ...]:
+        with guarded():
+            return next(solutions([self.verdict], style, alone=True)).blocks
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name in ("worked", "style", "symbols"):
+        if name.startswith("_") or not self.__dict__:  # it is empty while it is being unpickled
             raise AttributeError(name)
         return self._detail(name)
 
     def _detail(self, name: str) -> Any:
-        details = self.verdict.details()
+        details = {**self.verdict.details(), **self._keys}
         if name not in details:
             raise AttributeError(f"an answer whose status is {self.status!r} has no attribute {name!r}")
         with guarded():
@@ -192,26 +231,34 @@ class Answer(_Shown):
 
     def _repr_latex_(self) -> str | None:
         """Front ends read this as mathematics alone, so an answer with prose leaves it to Markdown."""
-        return self._repr_markdown_() if all(isinstance(block, Equations) for block in self._blocks()) else None
+        bare = all(isinstance(block, Equations) for block in self._blocks(self.style))
+        return self._repr_markdown_() if bare else None
 
 
 class Answers(_Shown, tuple[Answer, ...]):
     """A problem's answers, in order. Together they are shown as the command shows the problem."""
 
-    def __new__(cls, worked: Worked, style: Style) -> Self:
+    def __new__(cls, problems: Sequence[Worked], style: Style, name: str = "", sources: Sequence[Path] = ()) -> Self:
         answers = [
-            Answer(Worked(Problem((_alone(part, verdict),), worked.problem.notation), ((verdict,),)), style)
+            Answer(alone(verdict, part.facts, worked.problem.notation), style, sources)
+            for worked in problems
             for part, verdicts in zip(worked.problem.parts, worked.verdicts, strict=True)
             for verdict in verdicts
         ]
-        return super().__new__(cls, answers)
+        self = super().__new__(cls, answers)
+        self.__dict__.update(problems=tuple(problems), style=style, name=name, sources=tuple(sources))
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Answers, (self.worked, self.style)
+        return Answers, (self.problems, self.style, self.name, self.sources)
+
+    def _verdicts(self) -> list[Verdict]:
+        return [answer.verdict for answer in self]
 
 
-def _alone(part: Part, verdict: Verdict) -> Part:
-    return Part("", part.facts, (verdict.question,))
+def alone(verdict: Verdict, facts: tuple[Fact, ...], notation: Notation) -> Worked:
+    """A problem of this one question."""
+    return Worked(Problem((Part("", facts, (verdict.question,)),), notation), ((verdict,),))
 
 
 def _for_sympy(detail: Detail, symbols: tuple[Any, ...]) -> Any:

@@ -13,14 +13,15 @@ from symprob.answers.certify import certify
 from symprob.answers.engine import subject
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
-from symprob.api.claims import compare
+from symprob.api.claims import Audit
+from symprob.api.records import Packer, unpacked
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
 from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.proof import Proof
-from symprob.layout.sheet import Worked
+from symprob.layout.blocks import Style
+from symprob.layout.sheet import Worked, solutions
 from symprob.render import data
-from symprob.render.records import Packer, unpacked
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp, InputError
 from symprob.terms.problem import Find, Part, Problem, Prove, Solve
@@ -29,7 +30,18 @@ from symprob.terms.spelling import plain, plain_text
 NOT_BLANK = re.compile(r"\S")
 
 
-def record(problems: Sequence[Worked]) -> dict[str, Any]:
+def saved(name: str, problems: Sequence[Worked], style: Style) -> str:
+    """One line of JSON: the answers as a reader sees them, and the record from which they replay."""
+    answers = [
+        data.answer(verdict, solution.blocks, style.lang)
+        for worked in problems
+        for verdicts in worked.verdicts
+        for verdict, solution in zip(verdicts, solutions(verdicts, style, alone=False), strict=True)
+    ]
+    return data.result(name, answers=answers, record=_record(problems))
+
+
+def _record(problems: Sequence[Worked]) -> dict[str, Any]:
     packer = Packer()
     proofs = [_proofs(verdict) for worked in problems for verdicts in worked.verdicts for verdict in verdicts]
     return {
@@ -50,7 +62,7 @@ def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
     """Each problem, with its saved proofs. Each verdict is reached afresh, and the kernel replays each proof."""
     try:
         problems = [
-            worked for saved in _objects(text) if "error" not in saved for worked in _replayed(saved, strict, timeout)
+            worked for saved in _objects(text) if not _is_refusal(saved) for worked in _replayed(saved, strict, timeout)
         ]
     except json.JSONDecodeError as fault:
         raise InputError(f"this is not JSON: {fault.msg}", fault.lineno, fault.colno) from None
@@ -67,8 +79,19 @@ def replay(text: str, strict: bool, timeout: float) -> list[Worked]:
     return problems
 
 
+def _is_refusal(saved: Any) -> bool:
+    return isinstance(saved, dict) and "error" in saved and "answers" not in saved
+
+
+def _unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a key that stands twice, a reader might see the one that was not checked."""
+    found = dict(pairs)
+    need(len(found) == len(pairs), "an object has the same key twice")
+    return found
+
+
 def _objects(text: str) -> Iterator[Any]:
-    decoder, end = json.JSONDecoder(), 0
+    decoder, end = json.JSONDecoder(object_pairs_hook=_unrepeated), 0
     while start := NOT_BLANK.search(text, end):
         saved, end = decoder.raw_decode(text, start.start())
         yield saved
@@ -89,12 +112,13 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
                 plain(fact.statement)  # one that no answer uses must still be fit to print
         parts = []
         for part, verdicts in zip(problem.parts, work(problem, strict, timeout).verdicts, strict=True):
-            answers = [stored.pop() for _ in verdicts]
-            proofs = [{key: tuple(records[i] for i in held[key]) for key in held} for _, held in answers]
-            with time_limit(timeout * max(1, len(verdicts))):
-                parts.append(tuple(_restored(part, *pair) for pair in zip(verdicts, proofs, strict=True)))
-                for (answer, _), verdict in zip(answers, parts[-1], strict=True):
-                    compare(answer, verdict)
+            audit, passed = Audit(part.facts), []
+            for fresh in verdicts:
+                answer, held = stored.pop()
+                proofs = {key: tuple(records[place] for place in places) for key, places in held.items()}
+                with time_limit(timeout):
+                    passed.append(audit.passed(answer, _restored(part, fresh, proofs)))
+            parts.append(tuple(passed))
         yield Worked(problem, tuple(parts))
     need(not stored, "it has more answers than questions")
 

@@ -10,18 +10,17 @@ from contextlib import closing
 from pathlib import Path
 from shutil import get_terminal_size
 
+from symprob.api.files import STANDARD_INPUT, Settings, read_facts
+from symprob.api.saving import protect, save
 from symprob.api.work import guarded
 from symprob.cli import batch
-from symprob.cli.jobs import STANDARD_INPUT, Job, Result, Settings, internal, named_files, perform, placed, read
+from symprob.cli.jobs import Job, Result, internal, perform
 from symprob.cli.progress import Bar
-from symprob.cli.saving import protect, save
 from symprob.layout.blocks import Sheet, Style
-from symprob.render import renderer
+from symprob.render import PICTURES, renderer
 from symprob.render.page import Renderer
-from symprob.syntax.reader import read_problem
 from symprob.terms.clock import watcher
 from symprob.terms.errors import InputError
-from symprob.terms.problem import Fact
 
 
 def execute(options: Namespace) -> int:
@@ -44,32 +43,18 @@ class Command:
     def __init__(self, options: Namespace) -> None:
         self.options = options
         self.output: Path | None = options.output
-        standalone = options.standalone or options.picture == "pdf"
-        self.style = Style(
-            options.detail, options.lang, options.notation, options.digits, standalone, options.worksheet
-        )
+        self.style: Style = options.style
         self.bar = Bar()
 
     def run(self) -> int:
         options = self.options
         if self.output:
-            protect(
-                self.output, [0 if name == STANDARD_INPUT else name for name in [*options.files, options.facts or ""]]
-            )
-        jobs = self._jobs()
+            names = [*options.files, options.facts or ""]
+            protect(self.output, [0 if name == STANDARD_INPUT else name for name in names])
         streamed = not self.output and (
             options.format == "json" or (options.format == "text" and not options.worksheet)
         )
-        results: list[Result] = []
-        with closing(self._results(jobs)) as arriving:
-            for result in arriving:
-                if result.error:
-                    print(result.error, file=sys.stderr)
-                if streamed:
-                    text = result.json if options.format == "json" else self._rendered(result.sheets, len(jobs) > 1)
-                    sys.stdout.write("\n" * bool(result.sheets and any(r.sheets for r in results)) + text)
-                    sys.stdout.flush()
-                results.append(result)
+        results = self._gathered(self._jobs(), streamed)
         status = max(result.status for result in results)
         if self.output:
             self._save(self.output, results, refused=status == 2)
@@ -82,14 +67,26 @@ class Command:
 
     def _jobs(self) -> list[Job]:
         options = self.options
-        facts = _facts(options.facts) if options.facts else None
-        if facts and self.output:
-            protect(self.output, named_files(facts, Path(options.facts).parent))
-        settings = Settings(self.style, options.format, options.strict, options.timeout, facts)
-        return [
-            *(Job("-e", settings, text) for text in options.texts),
-            *(Job(name, settings) for name in options.files),
-        ]
+        facts, sources = read_facts(options.facts) if options.facts else (None, ())
+        settings = Settings(self.style, options.strict, options.timeout, facts, sources)
+        texts = [Job("-e", settings, options.format, text) for text in options.texts]
+        return texts + [Job(name, settings, options.format) for name in options.files]
+
+    def _gathered(self, jobs: Sequence[Job], streamed: bool) -> list[Result]:
+        """Errors are printed as they arrive, and so are results if they are `streamed`."""
+        results: list[Result] = []
+        gap = ""
+        with closing(self._results(jobs)) as arriving:
+            for result in arriving:
+                results.append(result)
+                if result.error:
+                    print(result.error, file=sys.stderr)
+                if streamed and self.options.format == "json":
+                    print(result.json, end="", flush=True)
+                elif streamed and result.sheets:
+                    print(gap + self._rendered(result.sheets, titled=len(jobs) > 1), end="", flush=True)
+                    gap = "\n"
+        return results
 
     def _results(self, jobs: Sequence[Job]) -> Generator[Result, None, None]:
         """The bar follows the one input's own work, or else the count of inputs."""
@@ -111,11 +108,11 @@ class Command:
         if refused and (output.is_file() or all(result.error for result in results)):
             print(f"{output}: {'left as it was' if output.exists() else 'not written'}", file=sys.stderr)
             return
-        protect(output, (file for result in results for file in result.files))
-        if self.options.picture:
+        protect(output, (file for result in results for file in result.sources))
+        if self.options.format in PICTURES:
             from symprob.render.pictures import picture
 
-            save(output, picture(self._sheets(results), self.options.picture, self.style))
+            save(output, picture(self._sheets(results), self.options.format, self.style))
         else:
             save(output, self._whole(results).encode(errors="backslashreplace"))
 
@@ -146,13 +143,3 @@ class Command:
 
         coloured = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Terminal(self.style, get_terminal_size().columns - 1, coloured)
-
-
-def _facts(name: str) -> tuple[Fact, ...]:
-    try:
-        parts = read_problem(read(name), Path(name).parent).parts
-    except InputError as error:
-        raise placed(error, name) from None
-    if any(part.name for part in parts):
-        raise InputError("a file of facts has no parts: its facts apply to the whole document", file=name)
-    return parts[0].facts if parts else ()

@@ -7,14 +7,13 @@ from argparse import Namespace
 from contextlib import redirect_stdout, suppress
 from html import escape
 from io import StringIO
-from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 from IPython.utils.process import arg_split
 
-from symprob.api import run
-from symprob.api.answers import Options
+from symprob.api.files import Settings, answer_file
+from symprob.api.work import guarded
 from symprob.cli.command import execute
 from symprob.cli.options import parse
 from symprob.terms.errors import InputError
@@ -44,11 +43,9 @@ def symprob(line: str, cell: str) -> None:
 
 
 def _typeset(cell: str, options: Namespace) -> None:
-    style: Any = {name: getattr(options, name) for name in Options.__annotations__}
     try:
-        answers = run(cell, folder=Path.cwd(), strict=options.strict, timeout=options.timeout, **style)
-        if not answers:
-            raise InputError("there is no question here; ask one, as in P(A | B) = ?")
+        with guarded():
+            answers = answer_file("", Settings(options.style, options.strict, options.timeout), cell)
         display(answers)
     except InputError as error:
         print(error, file=sys.stderr)

@@ -5,10 +5,14 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from symprob.api.answers import CHOICES, MOST_DIGITS
+from symprob.api.answers import CHOICES, Options, styled
+from symprob.api.saving import format_of
 from symprob.api.work import TIMEOUT
-from symprob.render import FORMATS, PICTURES
+from symprob.layout.blocks import Style
+from symprob.render import FORMATS
+from symprob.terms.errors import InputError
 
 DESCRIPTION = """Exact, checked, step-by-step derivations in probability.
 
@@ -19,8 +23,6 @@ STATUSES = """exit status:
   1  there is some other answer
   2  some input was refused
 """
-BY_SUFFIX = {suffix: name for name, (_, suffix) in FORMATS.items() if suffix}
-BY_SUFFIX |= {".json": "json", ".jsonl": "json", **dict.fromkeys(PICTURES, "typst")}
 
 
 def _parser() -> ArgumentParser:
@@ -59,17 +61,14 @@ def parse(arguments: Sequence[str] | None, default: str = "text") -> Namespace:
         parser.exit()
     if not options.files and not options.texts:
         parser.error("give a file, or a problem after -e")
-    if not 1 <= options.digits <= MOST_DIGITS:
-        parser.error(f"--digits is from 1 to {MOST_DIGITS}")
     if not options.timeout > 0:
         parser.error("--timeout is a positive number of seconds")
     if options.output in (Path("-"), Path("/dev/stdout")):
         options.output = None
-    suffix = options.output.suffix.lower() if options.output else ""
-    if suffix and not options.format and suffix not in BY_SUFFIX:
-        parser.error(f"no format has the extension {suffix}: use one of {', '.join(BY_SUFFIX)}, or give --format")
-    options.format = options.format or BY_SUFFIX.get(suffix, "text" if options.output else default)
-    options.picture = suffix[1:] if suffix in PICTURES else ""
-    if options.picture and options.format != "typst":
-        parser.error(f"a {suffix} file is made through Typst: leave --format out, or write {options.format} as text")
+    chosen: Any = {name: getattr(options, name) for name in Options.__annotations__}
+    try:
+        options.style = styled(Style(), chosen)
+        options.format = format_of(options.output, options.format) if options.output else options.format or default
+    except InputError as error:
+        parser.error(error.message)
     return options

@@ -81,6 +81,8 @@ def _asked(question: Question, status: str, style: Style) -> Text:
             sentence = (PROVE if status == "proved" else DECIDE)(it=statement)
         case Solve(statement, unknowns):
             sentence = SOLVE(it=statement, unknowns=unknowns)
+        case Check(()):  # a document's calculation that could not be read
+            return ()
         case Check(relations):
             sentence = CHECK_IN_FULL(it=And(relations)) if style.worksheet else CHECK(it=relations[0].left)
     return sentence.text(style.lang)

@@ -11,20 +11,31 @@ if TYPE_CHECKING:
     from symprob.render.page import Renderer
 
 FORMATS = {
-    "text": ("text.Terminal", ".txt"),
-    "latex": ("latex.Article", ".tex"),
-    "beamer": ("beamer.Slides", ""),
-    "markdown": ("markdown.Markdown", ".md"),
-    "typst": ("typst.Typst", ".typ"),
-    "html": ("html.Html", ".html"),
+    "text": "text.Terminal",
+    "latex": "latex.Article",
+    "beamer": "beamer.Slides",
+    "markdown": "markdown.Markdown",
+    "typst": "typst.Typst",
+    "html": "html.Html",
 }
-"""Each format's Renderer, and the extension that picks it. JSON is no layout, and pictures are compiled Typst."""
+"""Each format's Renderer. JSON is no layout, and pictures are compiled Typst."""
 
-PICTURES = (".pdf", ".svg", ".png")
+PICTURES = ("pdf", "svg", "png")
+EXTENSIONS = {
+    ".txt": "text",
+    ".tex": "latex",
+    ".md": "markdown",
+    ".typ": "typst",
+    ".html": "html",
+    ".json": "json",
+    ".jsonl": "json",
+    **{f".{kind}": kind for kind in PICTURES},
+}
+"""The format that an output file's extension picks."""
 
 
 def renderer(format: str, style: Style) -> Renderer:
-    module, name = FORMATS[format][0].split(".")
+    module, name = FORMATS[format].split(".")
     kind: type[Renderer] = getattr(import_module(f"symprob.render.{module}"), name)
     return kind(style)
 

@@ -25,11 +25,11 @@ class Picture(Record, frozen=True):
         return self.svg
 
 
-def outputs(sheet: Sheet, style: Style) -> list[str | Picture]:
+def outputs(sheets: Sequence[Sheet], style: Style) -> list[str | Picture]:
     page = Notebook(style)
     found: list[str | Picture] = []
     text = ""
-    for block in page.stream([sheet]):
+    for block in page.stream(sheets):
         if isinstance(block, Figure):
             found += text, Picture(block.kind, image(page, block))
             text = ""

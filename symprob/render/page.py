@@ -36,7 +36,8 @@ class Renderer(ABC):
     """A block is set by the method that has its class's name in lower case, so a new block is a new method."""
 
     printer: Printer
-    printer_class: type[Printer] = Printer
+    bookish = False
+    """Whether fractions stack, and functions have their own signs."""
 
     def __init__(self, style: Style) -> None:
         self.style = style
@@ -81,7 +82,7 @@ class Renderer(ABC):
         return method(block)
 
     def use(self, notation: Notation) -> None:
-        self.printer = _printer(self.printer_class, self.style.lang, notation)
+        self.printer = _printer(self.bookish, self.style.lang, notation)
 
     def sides(self, block: Equations, braced: bool = True) -> list[tuple[Box | None, Box]]:
         """Each line as boxes. A right side starts with its relation."""
@@ -132,9 +133,13 @@ class Renderer(ABC):
 
 
 @cache
-def _printer(kind: type[Printer], lang: str, notation: Notation) -> Printer:
+def _printer(bookish: bool, lang: str, notation: Notation) -> Printer:
     """Shared, since a printer remembers what it has printed."""
-    return kind(lang, notation)
+    if not bookish:
+        return Printer(lang, notation)
+    from symprob.terms.spelling.book import Book
+
+    return Book(lang, notation)
 
 
 def _brace(label: Box) -> Callable[[Box], Box]:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
+from msgspec.structs import replace
+
 from symprob.layout.blocks import Sheet, Style
 from symprob.render.typst import Typst
 from symprob.terms.errors import InputError
@@ -31,7 +33,7 @@ def picture(sheets: Sequence[Sheet], kind: str, style: Style) -> bytes:
         import typst
     except ImportError:
         raise InputError(NO_TYPST.format(kind=kind)) from None
-    renderer = Typst(style)
+    renderer = Typst(replace(style, standalone=True) if kind == "pdf" else style)
     if kind != "pdf":
         renderer.page, renderer.room = CROPPED, 50
     source = renderer.document(sheets)

@@ -15,7 +15,6 @@ from symprob.render.ruler import SMALL, size_of
 from symprob.render.tables import column_groups, fitted_widths
 from symprob.terms.nodes import Record, Term
 from symprob.terms.problem import Notation
-from symprob.terms.spelling.book import Book
 from symprob.terms.spelling.boxes import NOTHING, Box, row
 from symprob.terms.wording import Text
 
@@ -36,7 +35,7 @@ class Table(Record, frozen=True):
 
 
 class Typeset(Renderer):
-    printer_class = Book
+    bookish = True
     spelt: Callable[[Box], str]
     room: float
     """The width of a line, in ems."""

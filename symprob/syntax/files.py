@@ -7,12 +7,17 @@ from pathlib import Path
 from symprob.terms.errors import InputError
 
 
+def located(name: str, folder: Path) -> Path:
+    """The file that a problem means by this name, which may be written as on Windows."""
+    return (folder / name.replace("\\", "/")).resolve()
+
+
 def permitted(name: str, folder: Path | None, most_bytes: int) -> Path:
     """The file, if it lies beneath the problem's folder or the working directory once links are followed."""
     if folder is None:
         raise InputError(f'no file is read unless a folder is given. Pass `folder=` to let the problem read "{name}"')
     try:
-        path = (folder / name.replace("\\", "/")).resolve()
+        path = located(name, folder)
         if not any(path.is_relative_to(root.resolve()) for root in (folder, Path.cwd())):
             raise InputError(f'"{name}" lies outside the problem\'s folder and the working directory. Copy it there')
         if not path.is_file():

@@ -7,7 +7,21 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from symprob.render import EXTENSIONS, PICTURES
 from symprob.terms.errors import InputError
+
+
+def format_of(output: Path, format: str | None) -> str:
+    """The format that was asked for, or else the one that the file's extension picks."""
+    suffix = output.suffix.lower()
+    picked = EXTENSIONS.get(suffix)
+    if picked in PICTURES:
+        if format not in (None, "typst"):
+            raise InputError(f"a {suffix} file is made through Typst: leave the format out, or write {format} as text")
+        return picked
+    if suffix and not (format or picked):
+        raise InputError(f"no format has the extension {suffix}: use one of {', '.join(EXTENSIONS)}, or name a format")
+    return format or picked or "text"
 
 
 def protect(output: Path, inputs: Iterable[str | int | Path]) -> None:
@@ -15,7 +29,9 @@ def protect(output: Path, inputs: Iterable[str | int | Path]) -> None:
     for name in inputs:
         with suppress(OSError):
             if output.is_file() and os.path.samestat(output.stat(), os.stat(name)):
-                raise InputError("this is an input, so it is not overwritten; give -o another name", file=str(output))
+                raise InputError(
+                    "this is an input, so it is not overwritten; give the output another name", file=str(output)
+                )
 
 
 def save(output: Path, content: bytes) -> None:
