@@ -25,7 +25,8 @@ CHAPTERS = {
     "networks": "Networks",
     "densities": "Densities",
     "parameters": "Parameters that the facts fix",
-    "summaries": "Means, variances and quantiles of densities",
+    "moments": "Means and variances of densities",
+    "quantiles": "Quantiles of densities",
     "estimates": "Estimates and decisions",
     "unspecified": "Densities that are not given",
 }

@@ -96,13 +96,13 @@ def density_at(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:
     raise ValueError(family)
 
 
-def ranges(family: Family) -> list[Term]:
+def ranges(family: Family) -> list[Relation]:
     """What the parameters must satisfy."""
 
-    def chance(p: Term, sign: str = ">=") -> list[Term]:
+    def chance(p: Term, sign: str = ">=") -> list[Relation]:
         return [Relation(p, sign, ZERO), Relation(p, "<=", ONE)]
 
-    def count(n: Term, least: Term = ZERO) -> list[Term]:
+    def count(n: Term, least: Term = ZERO) -> list[Relation]:
         return [in_integers(n), Relation(n, ">=", least)]
 
     match family.name, family.parameters:

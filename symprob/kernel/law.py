@@ -21,7 +21,8 @@ CHAPTERS = (
     "networks",
     "densities",
     "parameters",
-    "summaries",
+    "moments",
+    "quantiles",
     "estimates",
     "unspecified",
 )

@@ -146,6 +146,6 @@ def _innermost(scope: Scope, inner: Scope, term: Iterated, needs: Needs, general
     if found is None and general:
         value = by_sympy((sympy.Sum if term.operator == "sum" else sympy.Integral)(body, (x, low, high)), known)
         found = None if value is None else Evaluated(value, "sympy")
-    if found and found.value is sympy.nan:
+    if found and found.value is sympy.nan and found.method == "splitting":
         raise Diverges(term)
     return None if found is None or found.value.has(sympy.nan, sympy.zoo, sympy.I) else found

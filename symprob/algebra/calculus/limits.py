@@ -181,7 +181,7 @@ def few_points(scope: Scope, condition: Term) -> list[dict[Term, Term]]:
 
 def over_support(scope: Scope, body: Term, support: Term, variable: Symbol) -> Term:
     """The integral or the sum over the support, given that the support is not empty."""
-    kind = "sum" if in_integers(variable) in scope.assumptions else "integral"
+    kind = "sum" if scope.is_whole(variable) else "integral"
     fixed = [part for part in conjuncts(support) if variable not in free_symbols(part)]
     found = cells(scope.assuming(*fixed), support, [variable], ())
     if len(found) != 1:

@@ -74,6 +74,9 @@ class Scope:
         """With nothing assumed of these symbols."""
         return scope(tuple(a for a in self.assumptions if free_symbols(a).isdisjoint(symbols)))
 
+    def is_whole(self, symbol: Term) -> bool:
+        return symbol in self.reals.integers
+
     def cases(self, event: Term, holds: bool = True, within: Case = ()) -> Iterator[Case]:
         """The disjoint ways for an event to hold, or to fail, that are not ruled out. Each begins with `within`."""
         seconds_left()

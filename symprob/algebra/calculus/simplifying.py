@@ -12,12 +12,13 @@ from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.forms import merged
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.limits import few_points
+from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.polynomials import multiplied_out
 from symprob.algebra.calculus.reals import over_data
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, Root
-from symprob.terms.build import in_integers, negate
+from symprob.terms.build import INFINITY, in_integers, negate
 from symprob.terms.nodes import (
     Call,
     If,
@@ -29,11 +30,11 @@ from symprob.terms.nodes import (
     Symbol,
     Term,
 )
-from symprob.terms.tree import children, map_children, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
 
 
 class Diverges(ArithmeticError):
-    """The value is infinity minus infinity, or is not real."""
+    """The value is infinity minus infinity."""
 
 
 def pending(term: Term) -> bool:
@@ -85,7 +86,7 @@ def simplified(scope: Scope, term: Term) -> Term:
     if value.replace(Root, lambda *_: sympy.Dummy()).has(sympy.oo, -sympy.oo):
         value = _infinite(value, scope)
     if value.has(sympy.nan, sympy.zoo, sympy.I):
-        raise Diverges(term)
+        raise Diverges(term) if value is sympy.nan and INFINITY in walk(term) else Unsolved(term)
     return scope.neat(value)
 
 
@@ -155,3 +156,14 @@ def _derivative(scope: Scope, term: Term, variable: Symbol) -> Expr:
     x = scope.expression(variable)
     terms = sympy.Add.make_args(scope.expression(term).diff(x))
     return sympy.Add(*(merged(each, scope.known) for each in terms))
+
+
+def is_finite(value: Term) -> bool:
+    """Whether it is a finite formula, or an integral that quadrature finds a value for."""
+    if pending(value):
+        return not free_symbols(value) and approximate(value, 6) is not None
+    return INFINITY not in walk(value)
+
+
+def is_optimum(term: Term) -> bool:
+    return isinstance(term, Call) and term.name in ("argmax", "argmin")

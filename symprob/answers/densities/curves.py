@@ -17,9 +17,9 @@ from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.frames import is_listed
-from symprob.kernel.joint.queries import Improper, density, proper, quantities, raw
-from symprob.kernel.joint.reading import mentioned, spelt_out
-from symprob.terms.build import SURE, ZERO, both, in_integers
+from symprob.kernel.joint.queries import Improper, proper, raw
+from symprob.kernel.joint.reading import density, mentioned, quantities, spelt_out
+from symprob.terms.build import SURE, ZERO, both
 from symprob.terms.nodes import If, Record, Statistic, Symbol, Term, Variable
 from symprob.terms.tree import free_symbols, walk
 
@@ -81,9 +81,7 @@ def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
     symbol, ends = here.arguments[0], (book.frame(subjects[0]) if prior else here).span
     if not posterior:
         ends = span(here.outer, both(*here.scope.assumptions), symbol)
-    result = Curves(
-        variable, symbol, asked.given, in_integers(symbol) in here.outer.assumptions, prior, likelihood, posterior
-    )
+    result = Curves(variable, symbol, asked.given, here.outer.is_whole(symbol), prior, likelihood, posterior)
     low, high = _range(result, magnitude(ends.low), magnitude(ends.high))
     return Curves(variable, symbol, asked.given, result.discrete, prior, likelihood, posterior, low, high)
 

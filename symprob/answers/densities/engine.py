@@ -28,8 +28,8 @@ from symprob.kernel.independence import factorisation
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Improper, conditioning_event, quantities, where
-from symprob.kernel.joint.reading import mentioned, spelt_out
+from symprob.kernel.joint.queries import Improper, conditioning_event, where
+from symprob.kernel.joint.reading import mentioned, quantities, spelt_out
 from symprob.kernel.laws.estimates import estimated
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import IMPOSSIBLE, INTEGERS, ONE, SURE, ZERO, both, conjuncts, either

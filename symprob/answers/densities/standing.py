@@ -16,8 +16,8 @@ from symprob.kernel.independence import factorisation
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import stated
 from symprob.kernel.joint.model import Model, model, unsupported
-from symprob.kernel.joint.queries import Improper, quantities
-from symprob.kernel.joint.reading import mentioned
+from symprob.kernel.joint.queries import Improper
+from symprob.kernel.joint.reading import mentioned, quantities
 from symprob.kernel.joint.validity import Flaw, flaws
 from symprob.kernel.proof import Proof
 from symprob.terms.build import SURE, both, conjuncts, either, negate

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.calculus.simplifying import pending
 from symprob.algebra.tidy import summands, tidy
+from symprob.derivation.densities.distributions import aggregates, best_order
 from symprob.derivation.densities.working import Working
+from symprob.kernel.joint.frames import is_listed
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import proper, raw
-from symprob.kernel.laws.estimates import best, with_nuisance
+from symprob.kernel.joint.queries import raw
+from symprob.kernel.laws.estimates import best, rivals, with_nuisance
 from symprob.kernel.proof import Chain
-from symprob.terms.build import ONE, ZERO, add, in_integers, multiply
+from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Family, Iterated, Negative, Power, Ratio, Relation, Statistic, Symbol, Term
-from symprob.terms.tree import free_symbols
+from symprob.terms.tree import children, free_symbols
 from symprob.terms.wording import Phrase
-
-if TYPE_CHECKING:
-    from symprob.derivation.densities.quantities import Derivation
 
 NO_OPTIMUM = Phrase(
     "no single best value of {variable} could be established",
@@ -29,9 +26,10 @@ NO_OPTIMUM = Phrase(
 )
 
 
-def estimate(book: Derivation, term: Statistic) -> Chain:
-    work = Working(book, term)
-    here = work.here
+def estimate(work: Working) -> Chain:
+    book, here, term = work.book, work.here, work.statistic
+    if is_listed(here.model, term):
+        return work.apply("greatest-weight", *map(book.value, rivals(here).values())).done()
     if len(term.arguments) > 1 and any(factor.on_simplex for factor in here.setting.factors):
         named = book.value(Statistic("distribution", term.arguments, term.given))
         if term.name == "mle" or not isinstance(named.end, Family):
@@ -39,19 +37,16 @@ def estimate(book: Derivation, term: Statistic) -> Chain:
         return work.apply("family-mode", named).done()
     if len(here.arguments) < len(term.arguments):
         raise unsupported(term)
-    work.lemmas += book.aggregates(here.setting, term)
-    variant = book.variant(here, proper(here.model, raw(here.setting)))
-    work.apply("mode" if term.name == "map" else "likelihood", variant).apply("mode-formulas", variant).integrate()
-    assert isinstance(work.line, Call)
-    function, over = work.line.arguments
-    if in_integers(over) not in here.scope.assumptions and here.scope.holds(Relation(function, ">=", ZERO)):
-        work.apply("logarithm", work.line)
-        _as_loss(work)
-    assert isinstance(work.line, Call)
-    optimum(work, work.line)
+    work.lemmas += aggregates(work, here.setting)
+    order = best_order(here, raw(here.setting))
+    work.apply("mode" if term.name == "map" else "likelihood", order).apply("mode-formulas", order).integrate()
+    function, over = children(work.line)[:2]
+    if not here.scope.is_whole(over) and here.scope.holds(Relation(function, ">=", ZERO)):
+        _as_loss(work.apply("logarithm", work.line))
+    optimum(work)
     if len(term.arguments) < len(here.arguments) and work.steps[-1].rewrites[0].law == "optimum-in-turn":
-        return Working(book, term).apply("coordinate", book.value(with_nuisance(here))).done()
-    return work.apply("as-variable", work.line).done()
+        return work.afresh().apply("coordinate", book.value(with_nuisance(here))).done()
+    return work.as_variable().done()
 
 
 def _as_loss(work: Working) -> None:
@@ -81,18 +76,17 @@ def _penalty(term: Term, variables: tuple[Symbol, ...]) -> tuple[Term, Term] | N
     return None
 
 
-def optimum(work: Working, call: Call) -> Working:
-    """The line is `argmax(f, x)` or `argmin(f, x)`, for a closed formula f."""
-    call = work.line if isinstance(work.line, Call) else call
-    function, variable = call.arguments
+def optimum(work: Working) -> Working:
+    """The line is an argmax or an argmin of a closed formula."""
+    call = work.line
+    assert isinstance(call, Call)
+    function, variable = call.arguments[:2]
     if isinstance(variable, Relation) or pending(function):
-        raise unsupported(call)
+        raise unsupported(work.start)
     try:
         why = best(work.here, call).why
     except Unsolved:
         raise GaveUp(NO_OPTIMUM(variable=variable)) from None
-    lemmas = []
-    for x in (x for x in symbols_in(variable) if in_integers(x) not in work.here.scope.assumptions):
-        slope = Working(work.book, Call("diff", (function, x)))
-        lemmas.append(slope.apply("differentiation", slope.start).done())
+    slopes = [Call("diff", (function, x)) for x in symbols_in(variable) if not work.here.scope.is_whole(x)]
+    lemmas = [Working(work.book, slope).apply("differentiation", slope).done() for slope in slopes]
     return work.apply(f"optimum-{why}", call, *lemmas)

@@ -12,7 +12,8 @@ from symprob.algebra.calculus.simplifying import pending
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.working import Working
 from symprob.kernel.joint.model import Model, model, unsupported
-from symprob.kernel.joint.queries import alone, quantities, symbols_of, total_of
+from symprob.kernel.joint.queries import alone, total_of
+from symprob.kernel.joint.reading import quantities, symbols_of
 from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
 from symprob.terms.build import INFINITY, ONE, SURE

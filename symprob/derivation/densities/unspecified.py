@@ -8,7 +8,7 @@ from symprob.algebra.identity import equal
 from symprob.algebra.tidy import tidy
 from symprob.derivation.writing import Writer
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.joint.queries import density
+from symprob.kernel.joint.reading import density
 from symprob.kernel.laws.unspecified import in_joints, is_density, points, proportional
 from symprob.kernel.proof import Chain
 from symprob.terms.build import conjuncts, multiply

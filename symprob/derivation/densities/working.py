@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Self
 
@@ -18,11 +19,11 @@ from symprob.kernel.laws.densities import METHODS
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.build import number
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Relation, Term
+from symprob.terms.nodes import Relation, Statistic, Term
 from symprob.terms.tree import substitute
 
 
-class Notebook:
+class Notebook(ABC):
     """The chains found under one set of assumed conditions. The `preamble` fixes parameters, and opens every proof."""
 
     def __init__(self, hypotheses: Hypotheses, assumed: Sequence[Term] = (), preamble: Sequence[Chain] = ()) -> None:
@@ -31,6 +32,16 @@ class Notebook:
         self.context.lemmas.update(chain.conclusion for chain in preamble)
         self.found: dict[object, Chain] = {}
         self.uses: dict[Chain, tuple[Chain, ...]] = {}
+
+    def value(self, term: Term) -> Chain:
+        """A chain that starts from the term. May raise NotDetermined, Improper or GaveUp."""
+        if term not in self.found:
+            seconds_left()
+            self.found[term] = self.derive(term)
+        return self.found[term]
+
+    @abstractmethod
+    def derive(self, term: Term) -> Chain: ...
 
     def frame(self, subject: Term) -> Frame:
         self.context.subject = subject
@@ -57,6 +68,17 @@ class Working(Writer):
         super().__init__(start)
         self.book, self.here = book, book.frame(start)
         self.lemmas: list[Chain] = []
+
+    @property
+    def statistic(self) -> Statistic:
+        assert isinstance(self.start, Statistic)
+        return self.start
+
+    def afresh(self) -> Working:
+        return Working(self.book, self.start)
+
+    def as_variable(self) -> Self:
+        return self.apply("as-variable", self.line)
 
     def instance(self, law: str, *arguments: Term | Chain) -> tuple[Rewrite, str]:
         """A chain among the arguments is cited."""

@@ -10,6 +10,7 @@ from symprob.algebra.calculus.integration import integrated
 from symprob.algebra.calculus.limits import cells
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import pending, simplified
+from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.families import moments, square, summed
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, member_of, of_family
@@ -76,7 +77,7 @@ def _replaced(query: Term, factors: list[Factor], leaves: list[Factor], made: Fa
 def _plate_sum(new: Variable, plate: Factor) -> Factor | None:
     assert plate.plate
     index, span = plate.plate
-    count = tidy(add(span.high, Negative(span.low), ONE))
+    count = length(span)
 
     def total(terms: Sequence[Term]) -> Term:
         return (
@@ -101,7 +102,7 @@ def _extreme(scope: Scope, new: Variable, part: Term, leaves: list[Factor]) -> F
     """The least of exponential variables; else the least or greatest of alike ones, with density n f F^(n - 1)."""
     assert isinstance(part, Call)
     first = leaves[0]
-    count = tidy(add(first.plate[1].high, Negative(first.plate[1].low), ONE)) if first.plate else number(len(leaves))
+    count = length(first.plate[1]) if first.plate else number(len(leaves))
     if first.plate and first.plate[0] in free_symbols(first.family or Values(())):
         return None
     if part.name == "min" and all(leaf.family and leaf.family.name == "Exponential" for leaf in leaves):

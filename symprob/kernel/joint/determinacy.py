@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 
 from symprob.algebra.graphs import separated
 from symprob.kernel.joint.factors import Factor
-from symprob.kernel.joint.model import Model, position, unsupported
+from symprob.kernel.joint.model import Model, per_model, position, unsupported
+from symprob.kernel.joint.reading import pinned
 from symprob.terms.build import conjuncts, members_of
-from symprob.terms.nodes import Event, Name, Not, Relation, Run, Term, Values, Variable
+from symprob.terms.nodes import Event, Name, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import random_names
 
@@ -57,8 +58,7 @@ def _stands_alone(model: Model, factor: Factor, left: Collection[Term], given: S
     """Whether, in each case that can occur, the factor is also the distribution given all else that is left."""
     certain = [case for case in factor.cases if case and set(conjuncts(case)) <= set(given)]
     for case in certain or factor.cases or [None]:
-        pinned = pinned_by(case)
-        loose = [name for name in random_names(case) if name not in pinned]
+        loose = set(random_names(case)) - pinned_by(case)
         parents = {parent for parent in factor.parents if parent not in loose}
         rest = {*left, *factor.parents} - parents - set(factor.variables)
         # A line such as `Y | X > 0 ~ ...` holds given the event, and says nothing given the value of X.
@@ -68,16 +68,10 @@ def _stands_alone(model: Model, factor: Factor, left: Collection[Term], given: S
     return True
 
 
-def pinned_by(event: Term | None) -> dict[Term, Term]:
-    """The variables and named events that parts of the event fix, each with its part."""
-    found: dict[Term, Term] = {}
-    for part in conjuncts(event):
-        match part:
-            case Event() | Not(Event()):
-                found[random_names(part)[0]] = part
-            case Relation(Variable() as variable, "=", value) if not random_names(value):
-                found[variable] = part
-    return found
+def pinned_by(event: Term | None) -> set[Term]:
+    """The variables and named events that parts of the event fix."""
+    pairs = filter(None, map(pinned, conjuncts(event)))
+    return {name for name, _ in pairs if isinstance(name, Variable | Event)}
 
 
 def _told_apart(model: Model, factor: Factor, rest: set[Term], parents: set[Term], case: Term | None) -> bool:
@@ -116,12 +110,19 @@ def _claimed(
 
 def _member(model: Model, claim: Independent, variable: Term) -> object:
     """Which of the claim's members holds the variable. Each part of a run is a member of its own."""
-    place = position(variable)
-    for number, member in enumerate(claim.members):
-        for name in members_of(member):
-            if name == variable and not isinstance(name, Run):
-                return number
-            run = position(name) if isinstance(name, Run) else None
-            if run and place and run[0] == place[0] and model.within(place[1], run[1]):
-                return (number, variable) if name is member else number
+    places, runs = _places(model, claim)
+    if variable in places:
+        return places[variable]
+    own = position(variable) if runs else None
+    for number, run in runs:
+        if own and (other := position(run)) and other[0] == own[0] and model.within(own[1], other[1]):
+            return (number, variable) if claim.members[number] == run else number
     return None
+
+
+@per_model
+def _places(_: Model, claim: Independent) -> tuple[dict[Term, int], list[tuple[int, Term]]]:
+    """The member that each name stands in; and the runs, each with its member."""
+    named = [(number, name) for number, member in enumerate(claim.members) for name in members_of(member)]
+    runs: list[tuple[int, Term]] = [(number, name) for number, name in named if isinstance(name, Run)]
+    return {name: number for number, name in reversed(named) if not isinstance(name, Run)}, runs

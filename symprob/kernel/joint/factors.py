@@ -33,7 +33,7 @@ from symprob.terms.nodes import (
     Weights,
 )
 from symprob.terms.statements import Density, Distributed, ForEach, Partition
-from symprob.terms.tree import random_names, substitute, walk
+from symprob.terms.tree import contains, random_names, substitute, walk
 
 CONTINUOUS, WHOLE, LISTED = "continuous", "whole", "listed"
 INDEX = Symbol("i")
@@ -99,7 +99,7 @@ def renamed(piece: Piece, names: Mapping[Term, Term]) -> Piece:
 
 
 def has_quantity(term: Term) -> bool:
-    return any(isinstance(part, Probability | Odds | Statistic) for part in walk(term))
+    return contains(term, Probability, Odds, Statistic)
 
 
 def stated(claim: Term) -> Iterator[Factor]:

@@ -4,24 +4,33 @@ from __future__ import annotations
 
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context
 from symprob.kernel.families import square
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
 from symprob.kernel.joint.model import Model, model, per_model, unsupported
-from symprob.kernel.joint.queries import conditioning_event, density, quantities, symbols_of, where
-from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out, whole_symbols, without_steps
-from symprob.kernel.joint.setting import Setting, is_continuous, setting
-from symprob.kernel.linearity import linear
+from symprob.kernel.joint.queries import conditioning_event, where
+from symprob.kernel.joint.reading import (
+    density,
+    is_bare,
+    mentioned,
+    pinned,
+    quantities,
+    spelt_out,
+    symbols_of,
+    takes_whole_values,
+    whole_symbols,
+)
+from symprob.kernel.joint.setting import Setting, setting
 from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, in_integers, lower
 from symprob.terms.nodes import (
     Call,
     Family,
     Iterated,
+    Name,
     Probability,
-    Ratio,
     Relation,
+    Run,
     Span,
     Statistic,
     Symbol,
@@ -80,12 +89,17 @@ class Frame:
             found = setting(model, self.quantity)
             self.arguments = symbols_of(found.arguments)
             pairs = [pair for pair in map(pinned, found.points) if pair and pair[1] in self.arguments]
-            counts = [in_integers(value) for part, value in pairs if _is_whole(model, found, part)]
+            counts = [in_integers(value) for part, value in pairs if not found.is_continuous(model, part)]
+            bare = (spelt_out(part) for part in subject.arguments if is_bare(part))
+            if sum(takes_whole_values(model, part) for part in bare if not isinstance(part, Run)) != len(counts):
+                raise unsupported(subject)
             self.outer = self.outer.without(self.arguments).assuming(*counts)
 
     def _likelihood(self, subject: Statistic) -> None:
         """The density of the data, as a function of the parameters. Those with no prior count as parameters too."""
         parts, model = conjuncts(subject.given), self.model
+        if not parts or not all(isinstance(name, Name) for name in subject.arguments):
+            raise unsupported(subject)
         random = [name for name in subject.arguments if not isinstance(name, Symbol)]
         settled = [
             p for p in parts if (pair := pinned(p)) and isinstance(pair[0], Variable) and not model.factor(pair[0])
@@ -200,25 +214,6 @@ def _unbound(term: Term) -> list[Term]:
     if isinstance(term, Probability | Statistic | Iterated):
         return [term]
     return [found for child in children(term) for found in _unbound(child)]
-
-
-def _is_whole(model: Model, found: Setting, quantity: Term) -> bool:
-    if is_continuous(model, found, quantity):
-        return False
-    quantity = without_steps(quantity)
-    listed = [
-        value for name in mentioned(quantity) if found.kind(model, name) == LISTED for value in model.listed(name)
-    ]
-    if any(step is None or step.denominator != 1 for step in map(constant, listed)):
-        raise unsupported(quantity)
-    steps = [constant(coefficient) for coefficient in linear(quantity).values()]
-    exact = not any(
-        isinstance(part, Ratio | Call) and getattr(part, "name", "") not in ("min", "max", "abs")
-        for part in walk(quantity)
-    )
-    if not (exact and all(step is not None and step.denominator == 1 for step in steps)):
-        raise unsupported(quantity)
-    return True
 
 
 frame_of = per_model(Frame)

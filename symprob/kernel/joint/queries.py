@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.integration import calculated
-from symprob.algebra.calculus.numeric import approximate
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.simplifying import Diverges, pending
+from symprob.algebra.calculus.simplifying import Diverges, is_finite, pending
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, renamed
 from symprob.kernel.joint.model import Model, per_model, unsupported
-from symprob.kernel.joint.reading import is_atom, is_bare, mentioned, pinned, spelt_out, whole_symbols, without_steps
+from symprob.kernel.joint.reading import (
+    density,
+    is_atom,
+    is_bare,
+    mentioned,
+    pinned,
+    spelt_out,
+    symbols_of,
+    takes_whole_values,
+    whole_symbols,
+    without_steps,
+)
 from symprob.kernel.joint.setting import Setting, setting
-from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, SURE, ZERO, both, conjuncts, in_integers, lower, probability
+from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, ZERO, both, conjuncts, in_integers, lower, probability
 from symprob.terms.nodes import (
     Probability,
     Ratio,
@@ -27,23 +37,11 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, random_names, substitute
+from symprob.terms.tree import random_names, substitute
 
 
 class Improper(ValueError):
     """The variable's distribution is improper, so it gives no probabilities."""
-
-
-def density(arguments: Sequence[Term], *given: Term | None) -> Statistic:
-    condition = both(*given)
-    return Statistic("density", tuple(arguments), None if condition == SURE else condition)
-
-
-def quantities(term: Term) -> list[Probability | Statistic]:
-    """The outermost probabilities and statistics."""
-    if isinstance(term, Probability | Statistic):
-        return [term]
-    return list(dict.fromkeys(found for child in children(term) for found in quantities(child)))
 
 
 def weight(model: Model, found: Setting) -> Term:
@@ -75,8 +73,7 @@ def _normalised(model: Model, factor: Factor) -> Factor:
         total = calculated(scope, total_of(model, factor, case), True, symbols_of(found.loose))
         if total.result == INFINITY:
             raise Improper(factor.variables[0])
-        unsure = pending(total.result) and (free_symbols(total.result) or approximate(total.result, 6) is None)
-        if total.needs or factor.plate or unsure:
+        if total.needs or factor.plate or not is_finite(total.result):
             raise unsupported(factor.claims[0])
         scale = substitute(total.result, {value: name for name, value in found.fixed.items() if value in found.loose})
         pieces += [replace(p, formula=Ratio(p.formula, scale)) for p in factor.pieces if p.given == case]
@@ -109,13 +106,9 @@ def easiest(expand: Callable[[int], Expansion], scope: Scope, varying: tuple[Sym
     """The variant with fewest cells, unless our own formulas cannot finish that one."""
     plain = expand(0)
     with suppress(Diverges):
-        if plain.orders > 1 and pending(calculated(scope, plain.formula, False, varying).result):
+        if plain.other_orders and pending(calculated(scope, plain.formula, False, varying).result):
             return 1, expand(1).formula
     return 0, plain.formula
-
-
-def symbols_of(values: Sequence[Term]) -> tuple[Symbol, ...]:
-    return tuple(value for value in values if isinstance(value, Symbol))
 
 
 @per_model
@@ -126,8 +119,9 @@ def where(model: Model, given: Term) -> Term:
     free = [p for p, pair in values.items() if pair and isinstance(pair[0], Variable) and not model.factor(pair[0])]
     known: list[Term] = []
     for variable, value in filter(None, values.values()):
-        if isinstance(variable, Variable) and model.kind(variable) != CONTINUOUS and isinstance(value, Symbol):
-            known += [in_integers(value)] * (model.kind(variable) != LISTED)
+        named = variable in parts or (isinstance(variable, Variable) and model.kind(variable) != LISTED)
+        if named and isinstance(value, Symbol) and takes_whole_values(model, spelt_out(variable)):
+            known.append(in_integers(value))
         if isinstance(variable, Variable) and not model.factor(variable):
             known += [substitute(limit, {variable: value}) for limit in model.limits(variable)]
     rest = [part for part in parts if part not in free]

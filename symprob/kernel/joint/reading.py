@@ -2,28 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.evaluate import constant
-from symprob.algebra.tidy import tidy
-from symprob.kernel.joint.factors import INDEX, WHOLE, has_quantity
+from symprob.algebra.iterated import length
+from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, WHOLE, has_quantity
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.linearity import linear
-from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, in_integers, multiply, number, subtract
+from symprob.terms.build import (
+    IMPOSSIBLE,
+    ONE,
+    SURE,
+    add,
+    both,
+    in_integers,
+    multiply,
+    number,
+    subtract,
+)
 from symprob.terms.nodes import (
     Call,
     Do,
     Event,
+    If,
     Iterated,
     Named,
     Negative,
     Not,
+    Number,
+    Power,
+    Probability,
     Product,
     Ratio,
     Relation,
     Run,
     Span,
+    Statistic,
+    Sum,
+    Symbol,
     Term,
     Values,
     Variable,
@@ -34,6 +51,7 @@ from symprob.terms.tree import (
     instantiate,
     is_event,
     map_children,
+    outermost,
     random_names,
     substitute,
     walk,
@@ -59,8 +77,8 @@ def spelt_out(term: Term) -> Term:
         case Named(_, definition):
             return spelt_out(definition)
         case Call("mean", (Run(first, last),)) if first.index and last.index and isinstance(first, Variable):
-            total = Iterated("sum", Variable(first.name, INDEX), INDEX, Span(first.index, last.index))
-            return Ratio(total, tidy(add(last.index, Negative(first.index), ONE)))
+            span = Span(first.index, last.index)
+            return Ratio(Iterated("sum", Variable(first.name, INDEX), INDEX, span), length(span))
         case Call("mean", values) if random_names(term):
             return Ratio(add(*map(spelt_out, values)), number(len(values)))
         case Iterated("sum" | "prod" as kind, body, index, Span(low, high)) if random_names(body):
@@ -145,3 +163,34 @@ def is_atom(quantity: Term, value: Term) -> bool:
     """Whether the quantity has the value on a whole piece, as min(X, 5) has 5: then that is an ordinary event."""
     sides = (children(pair) for _, pair in pieces(Values((quantity, value))))
     return any(a == b or constant(subtract(a, b)) == 0 for a, b in sides)
+
+
+def density(arguments: Sequence[Term], *given: Term | None) -> Statistic:
+    condition = both(*given)
+    return Statistic("density", tuple(arguments), None if condition == SURE else condition)
+
+
+def quantities(term: Term) -> list[Probability | Statistic]:
+    return outermost(term, Probability, Statistic)
+
+
+def symbols_of(values: Sequence[Term]) -> tuple[Symbol, ...]:
+    return tuple(value for value in values if isinstance(value, Symbol))
+
+
+def takes_whole_values(model: Model, quantity: Term) -> bool:
+    match quantity:
+        case Call("floor"):
+            return True
+        case Variable() | Run():
+            values = map(constant, model.listed(quantity) if model.kind(quantity) == LISTED else ())
+            return model.kind(quantity) != CONTINUOUS and all(v is not None and v.denominator == 1 for v in values)
+        case _ if run := run_of(quantity):
+            return takes_whole_values(model, run)
+        case Sum() | Product() | Negative() | Call("min" | "max" | "abs"):
+            return all(takes_whole_values(model, part) for part in children(quantity))
+        case If(_, then, otherwise):
+            return takes_whole_values(model, then) and takes_whole_values(model, otherwise)
+        case Power(base, Number(exponent)):
+            return exponent.denominator == 1 and takes_whole_values(model, base)
+    return not random_names(quantity) and model.scope.holds(in_integers(quantity))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 from msgspec.structs import replace
 
+from symprob.algebra.graphs import components
 from symprob.kernel.joint.aggregates import aggregated
 from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, Factor, has_quantity
@@ -42,15 +44,19 @@ from symprob.terms.tree import (
 )
 
 
-def value_of(model: Model, quantity: Term, taken: Iterable[Term]) -> Term:
-    """What a bare quantity's value is called."""
-    if isinstance(quantity, Run):
-        name = model.symbol(Variable(quantity.first.name)).name
-        return Run(Symbol(name, quantity.first.index), Symbol(name, quantity.last.index))
-    return model.symbol(quantity, taken)
+def _values_of(model: Model, bare: Iterable[Term], taken: Collection[Term]) -> dict[Term, Term]:
+    """What each bare quantity's value is called."""
+    values: dict[Term, Term] = {}
+    for quantity in bare:
+        if isinstance(quantity, Run):
+            name = model.symbol(Variable(quantity.first.name)).name
+            values[quantity] = Run(Symbol(name, quantity.first.index), Symbol(name, quantity.last.index))
+        else:
+            values[quantity] = model.symbol(quantity, [*taken, *values.values()])
+    return values
 
 
-class Setting(Record, frozen=True):
+class Setting(Record, frozen=True, dict=True):
     """The joint density of `points`, or else the expectation of `integrand` on the event `asked`, given `given`.
 
     All are in terms of the variables of `factors`, children first, and of those that `given` fixes. `evidence` is
@@ -71,6 +77,17 @@ class Setting(Record, frozen=True):
     def kind(self, model: Model, variable: Term) -> str:
         return next((f.kind for f in self.factors if variable in f.variables), None) or model.kind(variable)
 
+    def is_continuous(self, model: Model, quantity: Term) -> bool:
+        return any(self.kind(model, name) == CONTINUOUS for name in mentioned(without_steps(quantity)))
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (self.integrand, *self.asked, *self.given, *self.points)
+
+    @cached_property
+    def variables(self) -> set[Term]:
+        return {variable for factor in self.factors for variable in factor.variables}
+
     @property
     def fixed(self) -> dict[Term, Term]:
         """The variables that the condition gives one value each."""
@@ -85,19 +102,16 @@ def setting(model: Model, quantity: Term) -> Setting:
     density = isinstance(quantity, Statistic) and quantity.name == "density"
     before = [part for each in children(quantity)[: -1 if quantity.given else None] for part in conjuncts(each)]
     written = list(conjuncts(quantity.given))
-    taken: list[Term] = list(free_symbols(quantity))
-
-    def explicit(part: Term, named: list[Term]) -> Term:
-        if is_bare(part):
-            named.append(value := value_of(model, part, taken))
-            taken.append(value)
-            part = Relation(part, "=", value)
-        return spelt_out(model.solved(part))
-
-    arguments: list[Term] = []
-    loose: list[Term] = []
-    head = [explicit(part, arguments) if density else spelt_out(model.solved(part)) for part in before]
-    given = [explicit(part, loose) for part in written]
+    loose = _values_of(model, filter(is_bare, written), free_symbols(quantity))
+    if any(value != model.symbol(part) for part, value in loose.items() if not isinstance(part, Run)):
+        raise unsupported(quantity)  # the lemmas about the condition would call its value something else
+    arguments = _values_of(
+        model, filter(is_bare, before if density else ()), {*free_symbols(quantity), *loose.values()}
+    )
+    head, given = (
+        [spelt_out(model.solved(Relation(part, "=", values[part]) if part in values else part)) for part in parts]
+        for parts, values in ((before, arguments), (written, loose))
+    )
     query = Values((Values(tuple(head)), Values(tuple(given))))
     if has_quantity(query):
         raise unsupported(quantity)
@@ -123,8 +137,8 @@ def setting(model: Model, quantity: Term) -> Setting:
         tuple(kept),
         tuple(written[i] for i in evidence),
         tuple(written[i] for i in context),
-        tuple(arguments),
-        tuple(loose),
+        tuple(arguments.values()),
+        tuple(loose.values()),
     )
 
 
@@ -135,19 +149,16 @@ def _with_name(factor: Factor, quantity: Term) -> Factor:
     return replace(factor, stands_for=next(same, factor.stands_for))
 
 
-def components(factors: Sequence[Factor], ties: Sequence[Sequence[Term]], fixed: Iterable[Term]) -> list[set[Term]]:
+def linked_groups(factors: Sequence[Factor], ties: Sequence[Sequence[Term]], fixed: Iterable[Term]) -> list[set[Term]]:
     """The variables that are not fixed, in groups that no factor and no tie joins."""
-    groups: list[set[Term]] = []
-    for clique in (*(factor.variables + factor.parents for factor in factors), *ties):
-        group = set(clique).difference(fixed)
-        touching = [other for other in groups if other & group]
-        groups = [other for other in groups if other not in touching] + [group.union(*touching)] * bool(group)
-    return groups
+    known = set(fixed)
+    cliques = [set(clique) - known for clique in (*(factor.variables + factor.parents for factor in factors), *ties)]
+    return [set().union(*group) for group in components(filter(None, cliques), lambda clique: clique)]
 
 
 def _bearing(factors: list[Factor], targets: list[Term], given: Sequence[Term], fixed: set[Term]) -> list[Factor]:
     """The factors that do not cancel between the joint and the condition, with any that lie below them."""
-    groups = components(factors, [targets, *map(mentioned, given)], fixed)
+    groups = linked_groups(factors, [targets, *map(mentioned, given)], fixed)
     reached = {variable for group in groups if not group.isdisjoint(targets) for variable in group}
     while True:
         kept = [factor for factor in factors if not reached.isdisjoint(factor.variables + factor.parents)]
@@ -157,7 +168,3 @@ def _bearing(factors: list[Factor], targets: list[Term], given: Sequence[Term], 
         if wider == reached:
             return kept
         reached = wider
-
-
-def is_continuous(model: Model, found: Setting, quantity: Term) -> bool:
-    return any(found.kind(model, name) == CONTINUOUS for name in mentioned(without_steps(quantity)))

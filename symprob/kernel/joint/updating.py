@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from symprob.kernel.joint.factors import Factor, Piece, of_family
 from symprob.kernel.joint.frames import Frame, frame_of
 from symprob.kernel.joint.reading import mentioned, pinned
-from symprob.kernel.joint.setting import Setting, components
+from symprob.kernel.joint.setting import Setting, linked_groups
 from symprob.terms.nodes import (
     Family,
     Probability,
@@ -31,7 +31,7 @@ def split(found: Setting) -> tuple[list[Factor], list[set[Term]]]:
             seen.update(factor.variables + factor.parents)
     onward = [factor for factor in found.factors if factor not in changed]
     needed = {*mentioned(found.integrand, *found.asked, *found.points), *(p for f in onward for p in f.parents)}
-    groups = components(changed, [mentioned(part) for part in found.given], found.fixed)
+    groups = linked_groups(changed, [mentioned(part) for part in found.given], found.fixed)
     return onward, [group & needed for group in groups if group & needed]
 
 

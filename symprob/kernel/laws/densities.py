@@ -16,16 +16,33 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.families import density_at, folded, marginal, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
-from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.factors import LISTED, has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
-from symprob.kernel.joint.queries import proper, quantities, raw, weight
-from symprob.kernel.joint.reading import is_bare, pinned
+from symprob.kernel.joint.queries import proper, raw, weight, where
+from symprob.kernel.joint.reading import is_bare, mentioned, pinned, quantities, spelt_out
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
-from symprob.terms.build import SURE, ZERO, both, conjuncts, in_integers
-from symprob.terms.nodes import Family, If, Probability, Ratio, Relation, Run, Statistic, Term, Values
-from symprob.terms.tree import children, substitute, walk
+from symprob.terms.build import (
+    ONE,
+    SURE,
+    ZERO,
+    both,
+    conjuncts,
+)
+from symprob.terms.nodes import (
+    Family,
+    If,
+    Probability,
+    Ratio,
+    Relation,
+    Run,
+    Statistic,
+    Term,
+    Values,
+    Variable,
+)
+from symprob.terms.tree import children, free_symbols, substitute, walk
 from symprob.terms.wording import Phrase
 
 
@@ -126,7 +143,7 @@ def family_of(here: Frame, kernel: Term) -> Family | None:
     ends = None if on_simplex else here.span
     if ends:
         x = here.arguments[0]
-        sign = "<=" if in_integers(x) in here.outer.assumptions else "<"
+        sign = "<=" if here.outer.is_whole(x) else "<"
         rest = [part for part in conjuncts(here.support) if x not in symbols_in(part)]
         if not here.outer.assuming(*rest, Relation(ends.low, sign, x), Relation(x, sign, ends.high)).holds(
             both(*(p for p in conjuncts(here.support) if p not in rest))
@@ -306,3 +323,25 @@ def with_support(context: Context, term: Term, *lemmas: Relation) -> Relation:
         support = frame_of(own, lemma.left, context.assumed).support
         total[lemma.left] = lemma.right if support == SURE else If(support, lemma.right, ZERO)
     return Relation(term, "=", substitute(term, total))
+
+
+def by_supports(here: Frame) -> Term | None:
+    """1 or 0, if the variables' own ranges settle the event, however they depend on each other."""
+    assert isinstance(here.subject, Probability)
+    event, model = spelt_out(here.model.solved(here.subject.event)), here.model
+    values: dict[Term, Term] = {name: model.symbol(name) for name in mentioned(event)}
+    if not all(isinstance(name, Variable) and model.kind(name) != LISTED for name in values):
+        return None
+    if len({*values.values(), *free_symbols(event)}) < len(values) + len(free_symbols(event)):
+        return None
+    ranges = [part for name in values for part in conjuncts(where(model, name))]
+    scope, claim = here.scope.without(values.values()).assuming(*ranges), substitute(event, values)
+    return ONE if scope.holds(claim) else None if scope.possible(claim) else ZERO
+
+
+@law("supports", Phrase("by the ranges of the variables", "по множествам значений величин", "由各变量的取值范围"))
+def supports(context: Context) -> Relation:
+    value = by_supports(frame(context))
+    need(value, "the ranges do not settle the event")
+    assert value
+    return Relation(context.subject, "=", value)

@@ -13,8 +13,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import density, symbols_of
-from symprob.kernel.joint.reading import is_bare
+from symprob.kernel.joint.reading import density, is_bare, symbols_of
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, probability, subtract

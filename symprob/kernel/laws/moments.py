@@ -1,52 +1,47 @@
-"""Means, variances and quantiles of stated densities and masses. Each law is about the chain's subject."""
+"""Means and variances of stated densities and masses. Each law is about the chain's subject."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import combinations
 
-from symprob.algebra.calculus.equations import crossings
 from symprob.algebra.calculus.limits import over_support
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.simplifying import expanded_in, pending
+from symprob.algebra.calculus.simplifying import expanded_in, is_finite
 from symprob.algebra.evaluate import constant
+from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.families import marginal, moments, square
 from symprob.kernel.joint.determinacy import NotDetermined, factorised
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
+from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.model import Model
-from symprob.kernel.joint.queries import where
 from symprob.kernel.joint.reading import is_bare, mentioned, pinned, run_of, spelt_out
-from symprob.kernel.joint.setting import components, setting
+from symprob.kernel.joint.setting import linked_groups, setting
 from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
 from symprob.kernel.linearity import linear
 from symprob.terms.build import (
-    INFINITY,
     ONE,
     TWO,
     ZERO,
     add,
     both,
     conjuncts,
-    either,
     multiply,
-    number,
     probability,
     subtract,
 )
 from symprob.terms.nodes import (
     Family,
     Iterated,
-    Negative,
     Power,
     Probability,
     Product,
-    Ratio,
     Relation,
     Run,
     Span,
@@ -168,7 +163,7 @@ def alike_terms(model: Model, subject: Statistic) -> Term | None:
     if subject.name == "Var":
         factorised(model, [run], factor.parents, ())
     first = Statistic(subject.name, (instantiate(total.body, index, int(start)),), subject.given)
-    return multiply(tidy(add(high, Negative(low), ONE)), first)
+    return multiply(length(total.domain), first)
 
 
 @law("alike-terms", Phrase("the terms have one distribution", "слагаемые одинаково распределены", "各项同分布"))
@@ -189,13 +184,13 @@ def unrelated(model: Model, parts: Sequence[Term], given: Term | None) -> bool:
         return False
     assert isinstance(found.integrand, Values)
     groups = [set(mentioned(part)) - found.fixed.keys() for part in found.integrand.members]
-    joined = components(found.factors, [*map(list, groups), *map(mentioned, found.given)], found.fixed)
+    joined = linked_groups(found.factors, [*map(list, groups), *map(mentioned, found.given)], found.fixed)
     return all(sum(not group.isdisjoint(component) for group in groups) <= 1 for component in joined)
 
 
 @law("bilinearity", Phrase("variance of a sum", "дисперсия суммы", "和的方差"))
 def bilinearity(context: Context) -> Relation:
-    """Covariances of independent parts are left out."""
+    """Covariances of independent parts are left out, if the parts have means. Their variances vouch for that."""
     here = frame(context)
     subject = statistic(here, "Var", "Cov")
     given = subject.given
@@ -203,9 +198,14 @@ def bilinearity(context: Context) -> Relation:
     parts = list(dict.fromkeys(part for form in forms for part in form))
     first, last = ([form.get(part, ZERO) for part in parts] for form in (forms[0], forms[-1]))
     terms = [multiply(a, b, spread(part, given)) for part, a, b in zip(parts, first, last, strict=True)]
-    for i, j in () if unrelated(here.model, parts, given) else combinations(range(len(parts)), 2):
+
+    def uncorrelated(*some: Term) -> bool:
+        sure = subject.name == "Var" or all(has_mean(here.model, part, given) for part in some)
+        return sure and unrelated(here.model, some, given)
+
+    for i, j in () if uncorrelated(*parts) else combinations(range(len(parts)), 2):
         weight = tidy(add(multiply(first[i], last[j]), multiply(first[j], last[i])))
-        if weight != ZERO and not unrelated(here.model, (parts[i], parts[j]), given):
+        if weight != ZERO and not uncorrelated(parts[i], parts[j]):
             terms.append(multiply(weight, Statistic("Cov", (parts[i], parts[j]), given)))
     return Relation(subject, "=", _sum(terms))
 
@@ -217,25 +217,34 @@ def independent_parts(model: Model, subject: Term) -> list[Term]:
     parts = (
         conjuncts(whole) if isinstance(subject, Probability) else whole.factors if isinstance(whole, Product) else ()
     )
-    groups = components((), [mentioned(part) for part in parts], ())
+    groups = linked_groups((), [mentioned(part) for part in parts], ())
     join = both if isinstance(subject, Probability) else multiply
     joined = [join(*(part for part in parts if group.intersection(mentioned(part)))) for group in groups]
     plain = all(map(mentioned, parts))
     return joined if plain and len(joined) > 1 and unrelated(model, joined, subject.given) else []
 
 
+def has_mean(model: Model, part: Term, given: Term | None) -> bool:
+    """Whether the families alone show that its mean is finite."""
+    with suppress(NotDetermined):
+        found = setting(model, Statistic("E", (part,), given))
+        return is_tame(found.integrand) and all(map(is_light, found.factors))
+    return False
+
+
 @law("independent-factors", Phrase("independence", "независимость", "独立性"))
-def independent_factors(context: Context) -> Relation:
+def independent_factors(context: Context, *lemmas: Relation) -> Relation:
+    """The lemmas give the means that are not plainly finite: an infinite one times a change of sign has none."""
     here = frame(context)
     subject = here.subject if isinstance(here.subject, Probability) else statistic(here, "E")
-    parts = independent_parts(here.model, subject)
-    need(parts, "the parts are not independent")
-    each = probability if isinstance(subject, Probability) else mean
-    return Relation(subject, "=", multiply(*(each(part, subject.given) for part in parts)))
-
-
-def is_finite(value: Term) -> bool:
-    return not pending(value) and INFINITY not in walk(value)
+    parts = need(independent_parts(here.model, subject), "the parts are not independent")
+    if isinstance(subject, Probability):
+        return Relation(subject, "=", multiply(*(probability(part, subject.given) for part in parts)))
+    known(context, *lemmas)
+    finite = [lemma.left for lemma in lemmas if lemma.operator == "=" and is_finite(lemma.right)]
+    doubtful = (part for part in parts if mean(part, subject.given) not in finite)
+    need(all(has_mean(here.model, part, subject.given) for part in doubtful), "a mean may be infinite")
+    return Relation(subject, "=", multiply(*(mean(part, subject.given) for part in parts)))
 
 
 def conditional_moments(here: Frame, has_variance: bool = False) -> tuple[Term, Term] | None:
@@ -285,88 +294,3 @@ def family_moment(context: Context, *lemmas: Relation) -> Relation:
     return Relation(
         subject, "=", add(mean(variance, subject.given), *[spread(centre, subject.given)] * bool(random_names(centre)))
     )
-
-
-def level_of(subject: Statistic) -> Term:
-    return subject.arguments[1] if subject.name == "quantile" else Ratio(ONE, TWO)
-
-
-def below(subject: Statistic, value: Term) -> Probability:
-    return probability(Relation(subject.arguments[0], "<=", value), subject.given)
-
-
-def _jump(scope: Scope, function: Term, level: Term, symbol: Symbol) -> Term | None:
-    edges = (side for part in walk(function) if isinstance(part, Relation) for side in children(part))
-    for edge in (edge for edge in edges if symbol not in free_symbols(edge)):
-        before = scope.assuming(Relation(symbol, "<", edge)).holds(Relation(function, "<", level))
-        if before and scope.holds(Relation(substitute(function, {symbol: edge}), ">=", level)):
-            return edge
-    return None
-
-
-@law("quantile", Phrase("solving for the level", "приравниваем функцию распределения к уровню", "令分布函数等于该水平"))
-def quantile(context: Context, lemma: Relation, symbol: Symbol) -> Relation:
-    """The only point at which the distribution function has the level, or jumps over it."""
-    here = frame(context)
-    subject = statistic(here, "median", "quantile")
-    known(context, lemma)
-    fresh = symbol not in free_symbols(subject).union(*map(free_symbols, here.scope.assumptions))
-    need(fresh and lemma == Relation(below(subject, symbol), "=", lemma.right), "that is not the distribution function")
-    need(not has_quantity(lemma.right), "that is not a formula")
-    level = here.model.solved(level_of(subject))
-    inside = Relation(ZERO, "<", level), Relation(level, "<", ONE)
-    context.require(*inside)
-    scope = here.scope.assuming(*inside)
-    found = [each for each in crossings(scope, lemma.right, level, symbol) if scope.possible(each.condition)]
-    if not found and (jump := _jump(scope, lemma.right, level, symbol)):
-        return Relation(subject, "=", jump)
-    need(len({each.values for each in found}) == 1 and found[0].values, "the level is not reached at just one point")
-    context.require(*(c for c in conjuncts(either(*(each.condition for each in found))) if not scope.holds(c)))
-    return Relation(subject, "=", found[0].values[0][1])
-
-
-@law(
-    "whole-quantile",
-    Phrase("the first value to reach the level", "первое значение, достигающее уровня", "首个达到该水平的值"),
-)
-def whole_quantile(context: Context, value: Term, before: Relation, after: Relation) -> Relation:
-    here = frame(context)
-    subject = statistic(here, "median", "quantile")
-    known(context, before, after)
-    place = constant(value)
-    need(place is not None and place.denominator == 1, "that is not a whole number")
-    assert place is not None
-    need(
-        (before.left, after.left) == (below(subject, number(place - 1)), below(subject, value)),
-        "those are other values",
-    )
-    variable = subject.arguments[0]
-    need(mentioned(variable) == [variable] and here.model.kind(variable) != CONTINUOUS, "that is not a count")
-    level = level_of(subject)
-    need(
-        here.scope.holds(both(Relation(before.right, "<", level), Relation(level, "<=", after.right))),
-        "it is not first",
-    )
-    return Relation(subject, "=", value)
-
-
-def by_supports(here: Frame) -> Term | None:
-    """1 or 0, if the variables' own ranges settle the event, however they depend on each other."""
-    assert isinstance(here.subject, Probability)
-    event, model = spelt_out(here.model.solved(here.subject.event)), here.model
-    values: dict[Term, Term] = {name: model.symbol(name) for name in mentioned(event)}
-    if not all(isinstance(name, Variable) and model.kind(name) != LISTED for name in values):
-        return None
-    if len({*values.values(), *free_symbols(event)}) < len(values) + len(free_symbols(event)):
-        return None
-    ranges = [part for name in values for part in conjuncts(where(model, name))]
-    scope, claim = here.scope.without(values.values()).assuming(*ranges), substitute(event, values)
-    return ONE if scope.holds(claim) else None if scope.possible(claim) else ZERO
-
-
-@law("supports", Phrase("by the ranges of the variables", "по множествам значений величин", "由各变量的取值范围"))
-def supports(context: Context) -> Relation:
-    value = by_supports(frame(context))
-    need(value, "the ranges do not settle the event")
-    assert value
-    return Relation(context.subject, "=", value)
