@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from symprob.answers.engine import Asked
 from symprob.answers.verdicts import Proved, Refuted, Undefined, Value, Verdict
 from symprob.derivation.finite.causes import observed
+from symprob.derivation.finite.lemmas import distinct
 from symprob.derivation.finite.planner import Planner, atoms
-from symprob.derivation.finite.setting import distinct
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Proof, Rewrite

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from symprob.answers.certify import certify
 from symprob.answers.engine import Asked, Engine, subject
+from symprob.answers.finite.data import complete_cases
 from symprob.answers.verdicts import Unknown, Verdict
 from symprob.kernel.context import Rejected
-from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from symprob.answers.certify import certify
 from symprob.answers.engine import subject
+from symprob.answers.finite.data import complete_cases
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
 from symprob.api.claims import Audit
 from symprob.api.records import Packer, unpacked
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
-from symprob.kernel.finite.data import complete_cases
 from symprob.kernel.proof import Proof
 from symprob.layout.blocks import Style
 from symprob.layout.sheet import Worked, solutions

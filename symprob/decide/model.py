@@ -9,7 +9,7 @@ from symprob.algebra.diagram import ALWAYS
 from symprob.algebra.exact import is_true, reduced
 from symprob.decide.statements import BEYOND, independences, is_exclusion, is_outcome_name, taking
 from symprob.kernel.conditions import conditions
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
 from symprob.terms.build import ONE, ZERO, add, both, negate

@@ -28,7 +28,8 @@ from symprob.decide.statements import (
     probabilities,
 )
 from symprob.kernel.conditions import conditions, possible
-from symprob.kernel.finite.variables import expanded, meaning
+from symprob.kernel.finite.expanding import expanded
+from symprob.kernel.finite.meaning import meaning
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import ONE, SURE, conjuncts

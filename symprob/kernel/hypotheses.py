@@ -11,7 +11,8 @@ from symprob.algebra.space import SampleSpace
 from symprob.kernel.definedness import defined
 from symprob.kernel.finite.domains import domains
 from symprob.kernel.finite.families import is_continuous
-from symprob.kernel.finite.variables import givens, independence_of
+from symprob.kernel.finite.meaning import givens
+from symprob.kernel.finite.variables import independence_of
 from symprob.terms.nodes import (
     Name,
     Named,

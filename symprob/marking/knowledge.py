@@ -14,7 +14,7 @@ from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
 from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.context import Context, Rejected
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.marking.quantities import (
     QUANTITY,
     kind_of,

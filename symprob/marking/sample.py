@@ -10,7 +10,7 @@ from random import Random
 
 from symprob.algebra.diagram import ALWAYS, NEVER
 from symprob.algebra.evaluate import evaluate
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.marking.quantities import as_probability, kind_of
 from symprob.terms.build import both, conjuncts, probability

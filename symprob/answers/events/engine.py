@@ -20,7 +20,7 @@ from symprob.derivation.events.known import Knowledge, quantities
 from symprob.derivation.events.unknowns import with_ties
 from symprob.derivation.writing import Writer, substituted
 from symprob.kernel.conditions import conditions
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.effort import optional

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from symprob.algebra.evaluate import NotRational, truth
 from symprob.answers.verdicts import Value
+from symprob.derivation.finite.lemmas import Setter
 from symprob.derivation.finite.planner import Planner, atoms
-from symprob.derivation.finite.setting import Setter
 from symprob.derivation.finite.shape import Misshapen, Shape
 from symprob.derivation.finite.summaries import moves
 from symprob.derivation.writing import Writer

@@ -15,8 +15,8 @@ from symprob.answers.finite.consistency import Consistency, general_engine
 from symprob.answers.restated import by_the_graph, with_numbers
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Value, Verdict
 from symprob.derivation.finite.comparing import both_sides, by_independence, by_values
+from symprob.derivation.finite.lemmas import Setter, distinct
 from symprob.derivation.finite.planner import atoms
-from symprob.derivation.finite.setting import Setter, distinct
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions, is_pointwise, possible
 from symprob.kernel.finite.decisions import choices

@@ -7,7 +7,7 @@ from copy import copy
 
 from symprob.algebra.evaluate import constant
 from symprob.derivation.writing import Writer
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, conjuncts, negate, subtract

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
+from symprob.derivation.finite.lemmas import Setter, distinct
 from symprob.derivation.finite.planner import atoms
-from symprob.derivation.finite.setting import Setter, distinct
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent

@@ -17,7 +17,7 @@ from symprob.kernel.conditions import possible
 from symprob.kernel.finite.chances import row_total, table_of
 from symprob.kernel.finite.families import masses, support
 from symprob.kernel.finite.rows import Row, Source, Structure, literal
-from symprob.kernel.finite.variables import Outcome, happening, table_total, value_at, values_of
+from symprob.kernel.finite.variables import Outcome, happening, total_weight, value_at, values_of
 from symprob.kernel.independence import equations, fixed_by, outcomes
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
 from symprob.terms.clock import seconds_left
@@ -87,7 +87,9 @@ class Shape:
                 raise Misshapen(source)
         elif isinstance(table, Joint):
             self._demand(source, *(Relation(weight, ">=", ZERO) for weight in set(table.weights)))
-            self._demand(source, Relation(table_total(table), *(("=", ONE) if table.kind == "joint" else (">", ZERO))))
+            self._demand(
+                source, Relation(total_weight(table.weights), *(("=", ONE) if table.kind == "joint" else (">", ZERO)))
+            )
             self._note_total(source, SURE)
             listed = {claim.left for claim in self.structure.loose if isinstance(claim, Relation)}
             for place, variable in enumerate(table.variables):

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from symprob.derivation.finite.comparing import both_sides, by_independence
-from symprob.derivation.finite.setting import Setter, distinct
+from symprob.derivation.finite.lemmas import Setter, distinct
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.proof import Chain, Step
 from symprob.terms.nodes import Relation, Term

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.finite.families import support
-from symprob.kernel.finite.variables import expanded
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import least_sizes

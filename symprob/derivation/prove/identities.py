@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from symprob.derivation.prove.setting import Move, Setting, background, probabilities
 from symprob.derivation.writing import Writer, cited
-from symprob.kernel.finite.variables import expanded
+from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.independence import outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Rewrite, Step

@@ -17,7 +17,7 @@ from symprob.algebra.tables import picker
 from symprob.kernel.finite.factors import interventions
 from symprob.kernel.finite.families import masses, multinomial, next_draw, support, whole
 from symprob.kernel.finite.rows import Row, literal, only_value
-from symprob.kernel.finite.variables import Outcome, happening, has_value, summed, table_total, value_at, values_of
+from symprob.kernel.finite.variables import Outcome, happening, has_value, total_weight, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
 from symprob.terms.build import probability as P
@@ -89,7 +89,7 @@ def row_total(hypotheses: Hypotheses, name: Term, given: Term) -> Relation | Non
     """That the name's row under this condition, or its joint table, sums to 1."""
     found = row_under(hypotheses, name, given)
     if found and isinstance(table := found[0].claim, Joint) and table.kind == "joint":
-        return Relation(table_total(table), "=", ONE)
+        return Relation(total_weight(table.weights), "=", ONE)
     row = found[0].masses(found[1]) if found else None
     return Relation(add(*row.values()), "=", ONE) if row else None
 
@@ -287,14 +287,14 @@ def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formu
     if table is None or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
         return None
     if isinstance(quantity, Probability) and table.kind != "joint":
-        size = table_total(table) if quantity.given is None else Statistic("count", (quantity.given,))
+        size = total_weight(table.weights) if quantity.given is None else Statistic("count", (quantity.given,))
         return "frequency", Ratio(Statistic("count", (both(quantity.event, quantity.given),)), size)
     if isinstance(quantity, Probability):
         return None if quantity.given else ("cells", add(*cells(table, quantity.event)))
     if quantity.name != "count" or table.kind == "joint":
         return None
     weights = cells(table, both(*quantity.arguments, quantity.given))
-    return "count", summed(weights) if table.file or len(weights) > FEW_TERMS else add(*weights)
+    return "count", total_weight(weights) if table.file or len(weights) > FEW_TERMS else add(*weights)
 
 
 def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
@@ -302,7 +302,9 @@ def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     table = table_of(hypotheses, quantity)
     if table is None or table.kind == "joint" or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
         return None
-    counts = [constant(summed(cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))]
+    counts = [
+        constant(total_weight(cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))
+    ]
     return None if counts[0] is None or not counts[1] else ("share", Ratio(number(counts[0]), number(counts[1])))
 
 

@@ -16,7 +16,7 @@ from symprob.algebra.tables import product as multiplied
 from symprob.kernel.finite.factorisation import Link
 from symprob.kernel.finite.families import masses, sequences, simplest, whole
 from symprob.kernel.finite.rows import Row, literal
-from symprob.kernel.finite.variables import Outcome, merged, table_total, unrolled, value_at, values_of
+from symprob.kernel.finite.variables import Outcome, merged, total_weight, unrolled, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import conjuncts, number
 from symprob.terms.clock import seconds_left
@@ -170,7 +170,7 @@ class Factors:
 
     def _marginal(self, table: Joint, names: Sequence[Term]) -> Potential:
         cells = self._summed(table.variables, names, zip(table.rows, table.weights, strict=True))
-        size = table_total(table)
+        size = total_weight(table.weights)
         if constant(size) == 0:
             raise NotRational(table)
         return potential(names, cells if table.kind == "joint" else {k: Ratio(w, size) for k, w in cells.items()})

@@ -12,8 +12,9 @@ from itertools import accumulate
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under
+from symprob.kernel.finite.expanding import settled
 from symprob.kernel.finite.totals import SCORE, independent_rows, merged, score_at, successes, summands
-from symprob.kernel.finite.variables import put_in, settled, size_key, unrolled, value_at
+from symprob.kernel.finite.variables import put_in, size_key, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, subtract

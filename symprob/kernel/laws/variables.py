@@ -12,15 +12,8 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.finite import chances, decisions, moments, samples, totals, trials
 from symprob.kernel.finite.chances import Formula
-from symprob.kernel.finite.variables import (
-    assignments,
-    by_moments,
-    expanded,
-    happening,
-    has_value,
-    range_of,
-    weighted_sum,
-)
+from symprob.kernel.finite.expanding import by_moments, expanded, weighted_sum
+from symprob.kernel.finite.variables import assignments, happening, has_value, range_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.events import addition, bayes

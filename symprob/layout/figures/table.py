@@ -10,7 +10,7 @@ from math import lcm
 from symprob.algebra.evaluate import constant
 from symprob.answers.figures.records import ASKED, OBSERVED, Known, Tree, leaves
 from symprob.answers.finite.remarks import HEADINGS, TOTAL
-from symprob.kernel.finite.variables import table_total
+from symprob.kernel.finite.variables import total_weight
 from symprob.layout.figures.shapes import Drawing, Easel, Path, Rectangle, Shape, Writing
 from symprob.terms.build import ONE, ZERO, number
 from symprob.terms.nodes import Record, Term
@@ -45,7 +45,7 @@ def population(tree: Tree) -> int | None:
 
 def data_size(tree: Tree) -> int | None:
     tables = (f.statement for f in tree.facts if isinstance(f.statement, Joint) and f.statement.kind != "joint")
-    return next((int(total) for table in tables if (total := constant(table_total(table)))), None)
+    return next((int(total) for table in tables if (total := constant(total_weight(table.weights)))), None)
 
 
 def grouped(count: int, lang: str) -> str:
