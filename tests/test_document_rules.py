@@ -109,6 +109,8 @@ def test_an_error_is_found(text, step, mistake):
         r"$$P(A) = \frac{365 \cdot 364 \cdots 343}{365^{23}} \approx 0.493$$",
         r"$P(B|A) = 3 P(B|A^c)$. $$P(A|B) = \frac{P(B|A)P(A)}{P(B|A)P(A) + P(B|A^c)P(A^c)}$$"
         r"So $$P(A|B) = \frac{3 P(B|A^c)P(A)}{3 P(B|A^c)P(A) + P(B|A^c)P(A^c)}$$",
+        r"$$p(\vy_{1:n}) = \int p(\vy_{1:n} | \vx) p(\vx) d\vx$$",
+        r"For $(\sum_i |x_i|)$ and $|x|\le|y|$: $$P(A) = \sum_{i=1}^2 i/4 \le 1$$",
         r"$$P(B \neg A) = P(B) - P(AB)$$",
         r"$$P(X > 1) = \int_1^\infty 3e^{-3x} dx = \left[-e^{-3x}\right]_1^\infty = e^{-3}$$",
         r"$$P(A) = {}^{4}\mkern-1mu C_{2} \cdot 2^{-4} = \frac38 (\#eq:coins)$$",
@@ -176,6 +178,8 @@ def test_sound_working_passes(text):
         r"$P(A) = 0.5$, $P(B) = 0.4$, $P(AB) = 0.3$. We check whether $P(AB) = P(A)P(B)$.",
         r"$P(\text{sunny}|\text{sunny}) = 0.8$",
         r"$p(x|C_1) = 1.6$",
+        "Which of the following is possible?\n\n- $P(a) = 0.5$\n- $P(a) = 1.5$\n- $P(a) = -1/4$",
+        r"$$P(D|M) = \prod_{i=1}^d P(D_i|M_i)$$",
         r"$$P(D'|D) = \int P(D'|\theta) P(\theta|D) d\theta$$",
         r"$$P(A) = \frac{1}{4} = 25$$",
         r"$$P(A) = \frac{0.0098}{0.0593} \approx \frac16$$",
@@ -292,3 +296,8 @@ def test_an_unreadable_chain_is_unknown_with_the_reason():
 def test_a_reason_quotes_the_step_as_it_was_written():
     (verdict,) = verdicts(r"$\sum_{i=1}^n P(A) = 3 P(A)$")
     assert plain_text(verdict.reason.text()).startswith("sum(P(A), i = 1..n) = 3 P(A) ")
+
+
+@pytest.mark.parametrize("text", [r"$\ln p(a|y) = -a^2 + c$", r"$L^2 = 1 - p(a|y)$"])
+def test_a_definition_is_not_called_correct(text):
+    assert statuses(text) == []

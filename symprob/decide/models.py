@@ -27,6 +27,7 @@ from symprob.decide.statements import (
     mentioned,
     probabilities,
 )
+from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.conditions import conditions, possible
 from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.finite.meaning import meaning
@@ -34,7 +35,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import ONE, SURE, conjuncts
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Not, Relation, Term, Values
+from symprob.terms.nodes import Do, Not, Probability, Relation, Term, Values
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
 from symprob.terms.tree import free_symbols, is_event, kinds, random_names, walk
@@ -126,6 +127,14 @@ class Models:
         found = self.range(term, assumed)
         return found.bounds() if found else None
 
+    def value(self, quantity: Probability) -> Fraction | None:
+        """The one rational number that it is in every model, if there is one."""
+        if self.venn and elementary(quantity):
+            return self.venn.value(quantity)
+        possible = self.range(quantity)
+        values = possible.some(2) if possible else []
+        return values[0] if len(values) == 1 and isinstance(values[0], Fraction) else None
+
     def range(
         self, term: Term, assumed: Iterable[Term] = (), values: Mapping[Term, Fraction] | None = None
     ) -> Range | None:
@@ -161,6 +170,11 @@ class Models:
     @cached_property
     def statements(self) -> list[Term]:
         return list(self._known)
+
+    @cached_property
+    def venn(self) -> Venn | None:
+        """All the models at once, if the facts are a few numbers for a few events, and have any."""
+        return filled_in(self.hypotheses)
 
     @cached_property
     def peeled(self) -> Peeled:
@@ -201,7 +215,7 @@ class Models:
 
     @cached_property
     def _conflict(self) -> tuple[Fact, ...] | None:
-        if self._consistent(self.peeled.core):
+        if self.venn or self._consistent(self.peeled.core):
             return None
 
         def consistent(facts: list[Fact]) -> bool:

@@ -17,7 +17,7 @@ from symprob.kernel.independence import outcomes
 from symprob.terms.build import both
 from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term, Values
 from symprob.terms.statements import Disjoint, Implies, Independent, Let, Partition
-from symprob.terms.tree import children, remembered, walk
+from symprob.terms.tree import children, random_names, remembered, walk
 
 MOST_CELLS, MOST_EDGES = 32, 150
 LOGIC = (Disjoint, Partition, Implies, Independent)
@@ -69,6 +69,8 @@ def _is_elementary(term: Term) -> bool:
 def filled_in(hypotheses: Hypotheses) -> Venn | None:
     """None unless the facts are logic, given numbers and independence, about a few events, and have a model."""
     diagram = hypotheses.diagram
+    if len(hypotheses.claims) > 2 * MOST_CELLS or len(random_names(*hypotheses.claims)) > MOST_CELLS:
+        return None
     rows: list[Row] = []
     for claim in hypotheses.claims:
         row = as_row(claim)

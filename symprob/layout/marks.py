@@ -14,12 +14,10 @@ from symprob.layout.decimals import approximation
 from symprob.layout.outcomes import PROVIDED, QUANTITY, grid
 from symprob.layout.proofs import Narrator
 from symprob.marking.align import is_plain_number
-from symprob.marking.explain import SECONDS
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.quantities import is_equation
 from symprob.marking.verdicts import Finding, Marked, Rounded, Wrong
 from symprob.terms.build import ONE, ZERO
-from symprob.terms.clock import time_limit
 from symprob.terms.nodes import And, Family, Number, Probability, Relation, Term
 from symprob.terms.spelling import plain
 from symprob.terms.wording import Phrase, Sentence
@@ -186,8 +184,7 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
         start, (low, high) = verdict.findings[0].relation.left, verdict.bounds
         yield ONLY_BOUNDS(bounds=And((Relation(low, "<=", start), Relation(start, "<=", high))))
     if verdict.solution and style.detail == "full":
-        with time_limit(SECONDS):
-            proof = verdict.solution.proof()
+        proof = verdict.solution.proof()
         yield from Narrator(Style(lang=style.lang, digits=style.digits)).blocks(proof) if proof else ()
 
 

@@ -27,7 +27,7 @@ from symprob.marking.quantities import QUANTITY, numeric, parts, quantities, rep
 from symprob.marking.repairs import as_odds, contracted, repairs, swap
 from symprob.marking.rounding import is_close, numeral, rounded_like
 from symprob.marking.verdicts import Diagnosis
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import And, Not, Odds, Probability, Record, Relation, Term
 from symprob.terms.tree import free_symbols
 
@@ -127,7 +127,7 @@ class Diagnoser:
         # Among so many slips, one may well round to what was merely miscopied.
         must_be_exact = self._may_be_miscopied(old, new)
         for meant in quantities(old):
-            seconds_left()
+            spend(1)
             found = []
             for mistake, slip in all_slips(meant, self.moves):
                 # One who only writes a number has not worked out a given afresh.

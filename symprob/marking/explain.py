@@ -17,18 +17,15 @@ from symprob.marking.mistakes import BASE_RATE
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import QUANTITY, is_equation, numeric, parts, quantities, replaced, settled
 from symprob.marking.slack import unrounded
-from symprob.marking.verdicts import Finding
+from symprob.marking.verdicts import EFFORT, Finding
 from symprob.terms.build import multiply
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Probability, Relation, Statistic, Term
 from symprob.terms.tree import children, walk
 
-SECONDS = 5
-"""An explanation that takes longer is left out. The verdict does not depend on it."""
-
 
 def explained(finding: Finding, known: Knowledge) -> Finding:
-    with patiently(SECONDS):
+    with optional(EFFORT):
         if finding.fails:
             finding = _with_values(finding, known)
             return _diagnosed(finding, known)

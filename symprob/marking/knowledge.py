@@ -35,6 +35,7 @@ from symprob.terms.nodes import (
     And,
     Iterated,
     Named,
+    Number,
     Odds,
     Probability,
     Record,
@@ -152,6 +153,8 @@ class Knowledge:
 
     def number(self, term: Term) -> Fraction | None:
         """The value, if the facts make every quantity in the term a rational number."""
+        if isinstance(term, Number):
+            return term.value
         if term not in self._numbers:
             try:
                 value = evaluate(term, self._rational)

@@ -11,14 +11,14 @@ from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Undefined, Undetermined, Unknown, Verdict
 from symprob.marking.align import is_plain_number
 from symprob.marking.correction import true_value
-from symprob.marking.explain import SECONDS, explained
+from symprob.marking.explain import explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.mistakes import ROUNDING
 from symprob.marking.quantities import QUANTITY, is_equation, numeric, settled
 from symprob.marking.rounding import numeral, rounded_like
-from symprob.marking.verdicts import Correct, Drift, Finding, Rounded, Solution, Wrong
-from symprob.terms.clock import patiently
+from symprob.marking.verdicts import EFFORT, Correct, Drift, Finding, Rounded, Solution, Wrong
+from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation, Term
 from symprob.terms.problem import Check, Find
@@ -125,7 +125,7 @@ def _undefined(check: Check, relation: Relation, known: Knowledge) -> Verdict:
 def _with_answer(verdict: Wrong, known: Knowledge) -> Wrong:
     relations = [finding.relation for finding in verdict.findings]
     start = relations[0].left
-    with patiently(SECONDS):
+    with optional(EFFORT):
         answer = true_value(start, known, *(relation.right for relation in relations))
         ends = Relation(start, "=", relations[-1].right)
         right = _last_equations(relations) == relations and holds_by_value(ends, known)

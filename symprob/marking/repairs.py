@@ -13,7 +13,7 @@ from symprob.marking.quantities import parts, quantities, replaced_at
 from symprob.marking.verdicts import Diagnosis
 from symprob.terms.build import add, both, multiply, negate
 from symprob.terms.build import probability as P
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import And, Odds, Or, Probability, Product, Ratio, Sum, Term
 from symprob.terms.tree import children
 
@@ -24,7 +24,7 @@ def repairs(old: Term, new: Term, known: Knowledge, moves: Moves) -> Iterator[tu
     """Each slip written out in `new` without which it would equal `old`: the part, the mistake, and `new` mended."""
     canonical = known.canonical
     for meant in dict.fromkeys(_meanings(old, new)):
-        seconds_left()
+        spend(1)
         for mistake, slip in all_slips(meant, moves):
             wanted = canonical(slip.written)
             for part in parts(new):
@@ -62,7 +62,7 @@ def swap(old: Term, new: Term, known: Knowledge) -> tuple[Pair, Term] | None:
     near = [q for q in quantities(old, new) if isinstance(q, Probability)]
     near += [each for q in near for each in (P(q.event), P(q.given or q.event), P(negate(q.event), q.given))]
     for other in dict.fromkeys([*near, *_meanings(old, new)]):
-        seconds_left()
+        spend(1)
         for part in reversed(written):
             if known.sample.agree(old, repaired := replaced_at(new, [(part, other)])):
                 return (part, other), repaired

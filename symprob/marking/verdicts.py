@@ -7,10 +7,16 @@ from typing import Literal
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Detail, Table, Verdict
 from symprob.kernel.proof import Proof
+from symprob.terms.clock import time_limit
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Record, Relation, Term
 from symprob.terms.problem import Fact, Find
 from symprob.terms.wording import Sentence
 
+EFFORT = 5000
+"""An explanation that takes more steps is left out. The verdict does not depend on it."""
+SECONDS = 30
+"""A solution is sought when the answer is shown, after the question's own time limit has ended."""
 Status = Literal["holds", "rounded", "false", "open", "undefined", "unknown"]
 """`rounded` holds up to rounding; `open` does not follow, being true in some models only."""
 
@@ -89,7 +95,9 @@ class Solution(Record, frozen=True):
     quantity: Term
 
     def proof(self) -> Proof | None:
-        return Solver(self.facts).answer(Find(self.quantity, line=0)).proof
+        with optional(EFFORT), time_limit(SECONDS):
+            return Solver(self.facts).answer(Find(self.quantity, line=0)).proof
+        return None
 
 
 class Marked(Verdict, frozen=True, kw_only=True):

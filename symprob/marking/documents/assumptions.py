@@ -20,7 +20,7 @@ from symprob.marking.judge import is_law
 from symprob.marking.quantities import quantities, replaced, rewritten
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, add, both, conjuncts, multiply, negate, probability, subtract
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Event, Not, Probability, Product, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.statements import Disjoint, Implies, Independent
 
@@ -93,7 +93,7 @@ def distinct(statements: Iterable[Term]) -> Assumed:
 
 def identical(left: Term, right: Term, assumed: Assumed = ()) -> bool:
     """It is no excuse that both sides become 0, or that a term which should not be there does."""
-    seconds_left()
+    spend(1)
     known = knowing(assumed)
     sample = known.sample
     if not sample.agree(left, right):
@@ -162,7 +162,7 @@ def _identical_in(graph: Graph, left: Term, right: Term) -> bool:
         return add(*(multiply(*(_entry(name, outcome, graph) for name in outcome)) for outcome in outcomes))
 
     def in_entries(part: Term) -> Term | None:
-        seconds_left()
+        spend(1)
         return Ratio(mass(both(part.event, part.given)), mass(part.given)) if isinstance(part, Probability) else None
 
     sides = rewritten(left, in_entries), rewritten(right, in_entries)

@@ -18,7 +18,7 @@ from symprob.marking.quantities import is_equation, numeric, parts, quantities
 from symprob.marking.rounding import numeral
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, both, conjuncts
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Call, Event, Name, Not, Number, Probability, Ratio, Relation, Term
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Sentence
@@ -44,7 +44,7 @@ NOT_DEFINED = Phrase(
     "при данных выше числах одна из частей {relation} не определена",
     "按前面给出的数值，{relation} 的一边无定义",
 )
-SECONDS = 2
+EFFORT = 2000
 NEAR = Fraction(1, 50)
 ROUGHLY = Fraction(1, 4)
 
@@ -92,6 +92,8 @@ class Doubts:
         disowned = prose.faulted if numeric(relation) else prose.disowned
         if disowned or ((claim or not is_equation(relation)) and (prose.asked or prose.hypothesis or self.scope.quiz)):
             return DISOWNED(relation=relation)
+        if self.scope.quiz and self.single and not prose.concluded:
+            return DISOWNED(relation=relation)
         if finding.status == "open":
             return None if self._may_be_a_law(relation) else IN_WORDS(relation=relation)
         left, right = known.size(relation.left), known.size(relation.right)
@@ -119,6 +121,8 @@ class Doubts:
             return not any(map(_may_be_density, events)) and value < 2 and not (self.single and 0 <= value <= 1)
         if relation.operator == "≈" or r"\coloneqq" in self.prose.passage.chain.signs or any(map(_is_compound, events)):
             return False
+        if any(Event(name.name.partition("_")[0]) in names for name in names if "_" in name.name):
+            return False  # `D` may be made up of `D_1` and `D_2`.
         # Two probabilities may just happen to be equal, unless one is the other rearranged or cut short.
         sides = [conjuncts(both(side.event, side.given)) for side in (left, right) if isinstance(side, Probability)]
         if len(sides) == 2 and not _nested(*sides):
@@ -138,7 +142,7 @@ def _refuted(relation: Relation, known: Knowledge) -> Finding:
     if not known.solver.facts and all(map(known.sample, sides)):
         known.always_defined.update(sides)  # Listing the conditions for a false formula is slow and idle.
     finding = undecided(relation)
-    with patiently(SECONDS):
+    with optional(EFFORT):
         finding = judge(relation, known)
     return undecided(relation) if finding.status == "unknown" else finding
 

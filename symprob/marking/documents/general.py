@@ -15,7 +15,7 @@ from symprob.marking.documents.steps import Working, undecided
 from symprob.marking.quantities import quantities, rewritten
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, TWO, WHOLE_LINE, both, conjuncts, multiply
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import (
     Event,
     Iterated,
@@ -35,7 +35,7 @@ from symprob.terms.statements import Disjoint, Independent, Partition
 from symprob.terms.tree import free_symbols, walk
 from symprob.terms.wording import Phrase
 
-SECONDS = 3
+EFFORT = 3000
 NO_PROOF = Phrase(
     "{relation} holds in a small case, but no proof was found for any number of terms",
     "{relation} выполняется в малом случае, но доказательство для любого числа членов не найдено",
@@ -92,7 +92,7 @@ def _by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
     lifted = tuple(dict.fromkeys(_lifted(statement, runs) for statement in small))
     # Dots and the signs of sum and product are written for two members or more.
     sizes = [Relation(size, ">=", TWO) for run in runs for size in free_symbols(run) & free_symbols(relation)]
-    with patiently(SECONDS):
+    with optional(EFFORT):
         solver = Solver(Fact(0, statement) for statement in dict.fromkeys((*sizes, *lifted)))
         claim = replace(relation, operator="=") if relation.operator == "≈" else relation
         if not _hides_an_index(relation) and solver.answer(Prove(claim, line=0)).status == "proved":

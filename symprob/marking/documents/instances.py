@@ -12,7 +12,7 @@ from symprob.answers.solver import Solver
 from symprob.marking.quantities import quantities, rewritten, short_range, term_by_term
 from symprob.syntax.latex.reading import Unread
 from symprob.terms.build import INFINITY, add, either, negate
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
@@ -41,7 +41,7 @@ from symprob.terms.wording import Phrase
 MEMBERS = 2
 """A sum, product or list of any length is tried with so many members, unless the givens show how many there are."""
 MOST_LISTED = 8
-SECONDS = 5
+EFFORT = 5000
 NOT_WORKED_OUT = Phrase("{term} could not be worked out", "не удалось вычислить {term}", "未能算出 {term}")
 DENIALS = ("!=", ">", "<")
 """An event with one of these signs is named by its opposite, so that the two are known to be complements."""
@@ -121,7 +121,7 @@ class Instances:
         if isinstance(term, Iterated) and (places := short_range(term)) is not None:
             return self.plain(term_by_term(term, places))
         if isinstance(term, Iterated) and not (quantities(term.body) or free_symbols(term)):
-            with patiently(SECONDS):
+            with optional(EFFORT):
                 if (value := Solver(()).value(term)) is not None:
                     return value
             raise GaveUp(NOT_WORKED_OUT(term=term))

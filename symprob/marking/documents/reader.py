@@ -213,10 +213,16 @@ def _only_gives(calculation: Calculation, findings: list[Finding], working: Work
     unsettled = statuses <= {"open", "unknown"}
     if len(findings) > 1 or not (working.taken or unsettled):
         return False
-    if isinstance(left, Symbol) or (isinstance(left, Probability) and settled(right) and not numeric(right)):
+    if isinstance(left, Symbol) or (isinstance(left, Probability) and _is_in_symbols(right)):
+        return True
+    if (left in working.taken and _is_in_symbols(right)) or (right in working.taken and _is_in_symbols(left)):
         return True
     multiple = isinstance(right, Product) and len(quantities(right)) == 1 == len(quantities(left))
     return unsettled and (calculation.prose.hypothesis or multiple)
+
+
+def _is_in_symbols(side: Term) -> bool:
+    return settled(side) and not numeric(side)
 
 
 def _numbers_given(calculation: Calculation, findings: list[Finding], working: Working) -> list[tuple[Kind, Relation]]:

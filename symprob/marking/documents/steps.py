@@ -21,13 +21,13 @@ from symprob.marking.knowledge import Knowledge, Result
 from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, add, multiply, negate, number
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Call, Event, Or, Probability, Relation, Symbol, Term
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import free_symbols, substitute
 from symprob.terms.wording import Phrase, Sentence
 
-SECONDS = 1
+EFFORT = 1000
 DEFINES = Phrase(
     "{relation} rests on what the events mean, which only the words say",
     "{relation} опирается на смысл событий, а он задан только словами",
@@ -50,7 +50,7 @@ def undecided(relation: Relation, reason: Sentence | None = None) -> Finding:
 
 
 def _follows(relation: Relation, known: Knowledge) -> bool:
-    with patiently(SECONDS):
+    with optional(EFFORT):
         return not free_symbols(relation) and known.follows(relation, conditions(relation))
     return False
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from symprob.syntax.latex.numerals import decimal_mark
-from symprob.syntax.latex.spellings import GREEK
+from symprob.syntax.latex.spellings import GREEK, SIGNS_AND_OPERATORS
 from symprob.terms.build import members_of
 from symprob.terms.nodes import Family, Label, Name, Named, Relation, Span, Symbol, Term, Values, Variable, Weights
 from symprob.terms.problem import Fact
@@ -17,6 +17,7 @@ _LATIN = dict(zip("АВСЕНКМОРТХ", "ABCEHKMOPTX", strict=True))
 _SPELLED = {letter: name for name, letter in GREEK.items()} | _LATIN
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]+(?![a-z(])")
 _DISCRETE = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
+_LONE_COMMAND = re.compile(r"(?:[(,]|\|(?![^,)]{0,40}\|))\s*(\\[A-Za-z]+)(?:_\w|_\{[^{}]*\})?\s*(?=[|,)]|\\mid)")
 _FIRST_LETTERS = frozenset("ABCDEF")
 
 
@@ -26,6 +27,8 @@ class Names:
     def __init__(self, text: str, facts: Sequence[Fact] = ()) -> None:
         self.decimal_mark = decimal_mark(text)
         self._runs = set(_CAPITALS.findall(re.sub(r"\\[A-Za-z]+", " ", text)))
+        self.commands = set(_LONE_COMMAND.findall(text)) - SIGNS_AND_OPERATORS
+        """Those that somewhere stand alone as an argument, and so are names, though another file defines them."""
         self._known: dict[str, list[Term]] = {}
         self._owners: dict[Term, set[Term]] = {}
         terms = list(dict.fromkeys(term for fact in facts for term in walk(fact.statement)))

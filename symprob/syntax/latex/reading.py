@@ -184,9 +184,6 @@ def _readable(tokens: list[Token]) -> list[Token]:
         if tokens:
             _parsed([Token("("), *tokens, Token(")")])
     except InputError:
-        return [
-            tokens[0].saying(
-                " ".join(token.words or token.replace(r"\neg", "not").removeprefix("\\") for token in tokens)
-            )
-        ]
+        words = (token.words or token.replace(r"\neg", "not").removeprefix("\\") for token in tokens)
+        return [tokens[0].saying(" ".join(words))]
     return tokens

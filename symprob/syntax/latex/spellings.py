@@ -112,6 +112,11 @@ MEASURES = dict.fromkeys(("P", "p", "Pr", "pr", "Prob", "prob", "Р"), r"\Pr") |
 }
 FUNCTIONS = {name: f"\\{name}" for name in ("exp", "log", "ln", "min", "max", "erf", "mod", "mean", "arctan", "arcsin")}
 FUNCTIONS |= {"Φ": r"\Phi", "Γ": r"\Gamma"}
+SIGNS_AND_OPERATORS = {
+    *_SAME,
+    *FUNCTIONS.values(),
+    *[r"\sim", r"\bigcup", r"\bigcap", r"\lim", r"\sup", r"\inf", r"\sin", r"\cos", r"\det"],
+}
 CONNECTIVES = {
     **dict.fromkeys(("not", "не", "非"), r"\neg"),
     **dict.fromkeys(("and", "&", "и", "且"), r"\cap"),

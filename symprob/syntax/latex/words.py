@@ -53,6 +53,8 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
             made, place = [*joined(ways[0], names, False, depth + 1)], ways[1]
         elif (token, after) in _PAIRS:
             made, place = [_PAIRS[token, after]], place + 1
+        elif token in names.commands and after not in OPENERS:
+            made = [token[1:]]
         elif token.isalpha() or token.words or token in COMMANDS:
             name, place = _name(tokens, place - 1, inside)
             if measure := _measure(name, tokens, place, names):
@@ -186,6 +188,8 @@ def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, 
 def _script(tokens: list[Token], mark: str, names: Names, depth: int) -> list[Token]:
     if tokens in (["+"], ["-"], [r"\cdot"], ["'"]):
         return [tokens[0].saying(tokens[0].replace(r"\cdot", "*"))]
+    if ":" in tokens:
+        return [tokens[0].saying("".join(token.removeprefix("\\") for token in tokens))]  # A range, as in x_{1:n}.
     return joined(tokens, names, mark == "_", depth + 1)
 
 
