@@ -203,3 +203,18 @@ def test_naive_bayes_of_any_size_has_steps(size):
     answer = symprob.derive(f"P(C | F_1..F_{size})", f"{given}; independent F_1..F_{size} given whether C")
     assert answer.value == Rational(2**size, 2**size + 1)
     assert "solver" not in laws(answer)
+
+
+@pytest.mark.parametrize("asked", [(1,), (2, 5)])
+def test_hundreds_of_hypotheses(asked):
+    weights = {i: i % 7 + 1 for i in range(1, 401)}
+    total = sum(weights.values())
+    facts = [f"P(H_{i}) = {weight}/{total}; P(E | H_{i}) = {i % 101}%" for i, weight in weights.items()]
+    joint = {i: weight * (100 - i % 101) for i, weight in weights.items()}
+    question = f"P({' or '.join(f'H_{i}' for i in asked)} | not E)"
+    answer = symprob.derive(question, "\n".join(["partition H_1..H_400", *facts]))
+    assert answer.value == Rational(sum(joint[i] for i in asked), sum(joint.values()))
+
+
+def test_a_fact_with_no_probability_in_it_is_no_move():
+    assert symprob.derive("P(X = 1)", "X in {0, 1, 2}; E[X] = 1; E[X^2] = 1.5").value == Rational(1, 2)

@@ -54,7 +54,7 @@ class Diagram:
         self._positions: dict[Term, dict[Value, int]] = {}
         self._of_term: dict[Term | None, int] = {None: ALWAYS}
         self._meets: dict[tuple[int, int], int] = {}
-        self._restrictions: dict[tuple[int, int, int], int] = {}
+        self._restrictions: dict[tuple[object, ...], int] = {}
         self._complements = {NEVER: ALWAYS, ALWAYS: NEVER}
         self._supports: dict[int, frozenset[Term]] = {NEVER: frozenset(), ALWAYS: frozenset()}
 
@@ -92,6 +92,8 @@ class Diagram:
         return found
 
     def either(self, a: int, b: int) -> int:
+        if a == NEVER:
+            return b
         return self.complement(self.both(self.complement(a), self.complement(b)))
 
     def without(self, a: int, b: int) -> int:
@@ -109,6 +111,14 @@ class Diagram:
 
     def any(self, nodes: Iterable[int]) -> int:
         return self.complement(self.all(map(self.complement, nodes)))
+
+    def disjoint(self, nodes: Iterable[int]) -> bool:
+        union = NEVER
+        for node in nodes:
+            if self.both(node, union):
+                return False
+            union = self.either(union, node)
+        return True
 
     def branches(self, node: int) -> tuple[Term, tuple[int, ...]]:
         """The name that an inner node asks about, and the node that follows for each of its values."""
@@ -131,6 +141,20 @@ class Diagram:
         if found is None:
             found = self._make(top, [self.restricted(branch, name, position) for branch in branches], ends)
             self._restrictions[node, level, position] = found
+        return found
+
+    def without_any(self, node: int, events: frozenset[Term]) -> int:
+        """What is left to happen once none of the named events has."""
+        if node in (NEVER, ALWAYS):
+            return node
+        found = self._restrictions.get((node, events))
+        if found is None:
+            level, branches, ends = self._nodes[node]
+            if self.names[level] in events:
+                found = self.without_any(branches[-1], events)
+            else:
+                found = self._make(level, [self.without_any(branch, events) for branch in branches], ends)
+            self._restrictions[node, events] = found
         return found
 
     def support(self, node: int) -> frozenset[Term]:

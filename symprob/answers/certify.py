@@ -16,13 +16,14 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, factorisation, outcomes
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO, both, conjuncts, negate, probability
-from symprob.terms.clock import patiently
+from symprob.terms.effort import optional
 from symprob.terms.nodes import Relation, Run, Term
 from symprob.terms.problem import Find, Prove, Solve
 from symprob.terms.statements import Disjoint, Implies, Independent, Partition
 from symprob.terms.tree import random_names
 
-PATIENCE = 1.0
+STEPS = 1000
+"""For trying whether a divisor is always 0."""
 
 
 def certify(verdict: Verdict, engine: Engine) -> list[Term]:
@@ -32,7 +33,7 @@ def certify(verdict: Verdict, engine: Engine) -> list[Term]:
         oracle = partial(engine.entails, assumed=assumed)
         for condition in check(proof, goal, engine.hypotheses, assumed, oracle):
             if isinstance(condition, Relation) and condition.operator == "!=":
-                with patiently(PATIENCE):
+                with optional(STEPS):
                     need(not oracle(Relation(condition.left, "=", condition.right)), "it divides by what is always 0")
             needed.append(condition)
     needed = list(dict.fromkeys(needed))
@@ -48,8 +49,8 @@ def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Rela
         for each, goal in _matched(verdict, subject(question), engine.hypotheses):
             yield each, goal, list(dict.fromkeys([*needed, *defined(engine.hypotheses, goal)]))
     elif isinstance(verdict, Value) and isinstance(question, Find):
-        need(proof and proof.chains, "the value has no proof")
-        assert proof
+        proof = need(proof, "the value has no proof")
+        need(proof.chains, "the proof is empty")
         named = verdict.family if proof.conclusion.operator == "~" else None
         yield proof, Relation(question.expression, "~" if named else "=", named or verdict.value), needed
     elif proof:

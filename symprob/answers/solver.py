@@ -54,7 +54,7 @@ ENGINES = {
 }
 """Each kind of problem with its engine, in the order in which they are tried. Only those needed are loaded."""
 
-FEW_EVENTS, FEW_FEATURES = 10, 4
+FEW_EVENTS, FEW_FEATURES = 10, 2
 """More independent events than this, outright or within each case, are multiplied out as a network is."""
 ELEMENTARY = frozenset((Event, Not, And, Or, Probability, Relation, Number, Sum, Negative, Product, Ratio))
 """What is made of these alone calls for no engine but that of events."""

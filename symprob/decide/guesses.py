@@ -22,6 +22,8 @@ def guess(statements: Sequence[Term], generic: bool = False) -> dict[Term, Fract
 
     `generic` values are all different, where that comes easily.
     """
+    if not any(map(free_symbols, statements)):
+        return {} if all(_holds(statement, {}) for statement in statements) else None
     places: dict[Term, int] = {}
     due: dict[int, list[Term]] = {}
     for statement in statements:

@@ -2,6 +2,9 @@
 
 A name is a leaf when the facts only give its chances in cases that do not overlap. Any model of the other facts
 then extends to it. What is left of P(B) > 0 is that some case in which B can happen has positive probability.
+
+In the medical test T comes off first, as P(T | D) and P(T | not D) lie in [0, 1] and their cases do not overlap. Then D
+is a leaf too. Nothing is left, so the facts are consistent; and P(T) > 0 in every model, as P(T | D) > 0 and P(D) > 0.
 """
 
 from __future__ import annotations
@@ -15,9 +18,10 @@ from msgspec.structs import replace
 from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
 from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
+from symprob.algebra.space import SampleSpace
 from symprob.decide.shape import Link, Shape, Unit
 from symprob.decide.signs import Signs
-from symprob.decide.statements import bare, event_of, is_plain, one_minus
+from symprob.decide.statements import bare, event_of, is_plain
 from symprob.kernel.conditions import possible
 from symprob.terms.build import ONE, SURE, add, conjuncts
 from symprob.terms.effort import spend
@@ -70,6 +74,8 @@ class Peeled:
     def demand(self, node: int) -> Term | None:
         """What it asks of the core that the event be possible. None if that mixes events with conditions on symbols."""
         reached = self.can(node)
+        if reached == ALWAYS:
+            return SURE
         if reached == node and node in self.shape.demands:
             return self.shape.demands[node]
         names = self.diagram.support(reached)
@@ -83,7 +89,8 @@ class Peeled:
             if node in self._reached or node <= ALWAYS:
                 break
             trail.append(node)
-            node = self.diagram.any(map(self.diagram.both, leaf.can, self.shape.afterwards(node, leaf.unit)))
+            afterwards = self.shape.afterwards(node, leaf.unit)
+            node = self.diagram.any([self.diagram.both(leaf.can[i], rest) for i, rest in afterwards.items()])
         node = self._reached.get(node, node)
         self._reached |= dict.fromkeys(trail, node)
         return node
@@ -97,11 +104,13 @@ class Peeled:
                 break
             names.difference_update(leaf.unit.names)
             afterwards = self.shape.afterwards(node, leaf.unit)
-            ways = [diagram.all(afterwards)]
+            ways = [diagram.all(afterwards.values())] if len(afterwards) == leaf.unit.size else []
             for case in leaf.cases:
-                for flag, rest in dict.fromkeys(zip(case.must, afterwards, strict=True)):
-                    if flag and rest and (diagram.implies(case.condition, rest) or self._apart(leaf.unit, case, names)):
+                for flag, rest in {(case.must[i], rest): None for i, rest in afterwards.items() if case.must[i]}:
+                    if diagram.implies(case.condition, rest) or self._apart(leaf.unit, case, names):
                         ways.append(diagram.all((flag, case.condition, rest)))
+                        if ways[-1] in self.shape.demands:
+                            return SURE
             names.update(*(diagram.support(case.condition) for case in leaf.cases))
             node = diagram.any(ways)
         if self._demanded(node):
@@ -187,20 +196,21 @@ class Peeled:
 
     def _leaf(self, unit: Unit) -> Leaf | None:
         diagram = self.diagram
-        exclusions = diagram.all(diagram.node(claim) for claim in unit.exclusions if claim in self.shape.left)
-        allowed = self.shape.afterwards(exclusions, unit)
+        exclusions, allowed = ALWAYS, [ALWAYS] * unit.size
+        if unit.exclusions:
+            exclusions = diagram.all(diagram.node(claim) for claim in unit.exclusions if claim in self.shape.left)
+            afterwards = self.shape.afterwards(exclusions, unit)
+            allowed = [afterwards.get(position, NEVER) for position in range(unit.size)]
         if exclusions != ALWAYS and diagram.any(allowed) != ALWAYS:
             return None
         regions = {*unit.rows, *allowed} - {ALWAYS, NEVER}
         if not all(self._even(link, regions) for link in unit.links if len(link.sizes) > 1):
             return None
-        covered, cases = NEVER, []
+        if len(unit.rows) > 1 and self._rows_overlap(unit):
+            return None
+        cases: list[Case] = []
         ranges: list[Term] = []
         for condition, entries in unit.rows.items():
-            overlap = diagram.both(covered, condition)
-            if overlap and diagram.both(overlap, self._allowed_around(unit)):
-                return None
-            covered = diagram.either(covered, condition)
             case = self._case(condition, entries, allowed, ranges)
             if case is None:
                 return None
@@ -208,17 +218,20 @@ class Peeled:
         self._ranges += ranges
         can = []
         for position, where in enumerate(allowed):
-            for case in cases:
-                if case.can[position] != ALWAYS:
-                    where = diagram.without(where, diagram.without(case.condition, case.can[position]))
-            can.append(where)
+            barred = [diagram.without(c.condition, c.can[position]) for c in cases if c.can[position] != ALWAYS]
+            can.append(diagram.without(where, diagram.any(barred)) if barred else where)
         return Leaf(unit, cases, can, unit.parents | (self.shape.units_of(exclusions) - {unit}))
 
-    def _allowed_around(self, unit: Unit) -> int:
-        """The outcomes that the exclusions among the unit's parents leave."""
-        claims = {claim for parent in unit.parents for claim in (*parent.exclusions, *parent.said[: parent.joined])}
-        live = (claim for claim in claims if claim in self.shape.left and claim not in unit.exclusions)
-        return self.diagram.all(map(self.diagram.node, live))
+    def _rows_overlap(self, unit: Unit) -> bool:
+        """Whether two conditions can hold together, given the exclusions among the unit's parents."""
+        claims = {
+            claim: None for parent in unit.parents for claim in (*parent.said[: parent.joined], *parent.exclusions)
+        }
+        live = [claim for claim in claims if claim in self.shape.left and claim not in unit.exclusions]
+        if not live:
+            return not self.diagram.disjoint(unit.rows)
+        space = SampleSpace(self.diagram.domains, live)
+        return not space.disjoint(map(space.outcomes, unit.givens.values()))
 
     def _even(self, link: Link, regions: set[int]) -> bool:
         """Whether no region cuts through a case in which the link's members are independent."""
@@ -232,7 +245,7 @@ class Peeled:
         free = [i for i, where in enumerate(allowed) if i not in entries and self.diagram.both(where, condition)]
         total = add(*entries.values())
         if free:
-            flags |= dict.fromkeys(free, self._signs.positive(one_minus(total), ranges))
+            flags |= dict.fromkeys(free, self._signs.short_of_one(total, ranges))
         elif not equal(total, ONE):
             if constant(total) is not None:
                 return None

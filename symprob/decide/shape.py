@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
+from symprob.algebra.diagram import ALWAYS, Diagram
 from symprob.algebra.evaluate import constant
 from symprob.decide.statements import as_demand, as_row, bare, is_exclusion, is_outcome_name, mentioned, one_minus
 from symprob.terms.build import conjuncts, members_of
@@ -21,7 +21,11 @@ class Unit:
 
     def __init__(self, names: tuple[Term, ...], size: int, joined: bool = False) -> None:
         self.names, self.size, self.joined = names, size, joined
+        self.positions = {name: position for position, name in enumerate(names)}
+        self.together = frozenset(names)
         self.rows: dict[int, dict[int, Term]] = {}
+        self.givens: dict[int, Term | None] = {}
+        """How each row's condition is written."""
         self.said: list[Term] = []
         self.exclusions: list[Term] = []
         self.links: list[Link] = []
@@ -77,23 +81,17 @@ class Shape:
                 if holder:
                     holder.held.add(self.unit(name))
 
-    def afterwards(self, node: int, unit: Unit) -> list[int]:
-        """What is left of an event after each of the unit's outcomes."""
+    def afterwards(self, node: int, unit: Unit) -> dict[int, int]:
+        """What is left of an event after each of the unit's outcomes, by position, where anything is."""
         diagram = self.diagram
         if not unit.joined:
-            return [diagram.restricted(node, unit.names[0], i) for i in range(unit.size)]
-        involved = [name for name in diagram.support(node) if self.units.get(name) is unit]
-
-        def only(chosen: Term | None) -> int:
-            rest = node
-            for name in involved:
-                rest = diagram.restricted(rest, name, int(name != chosen))
-            return rest
-
-        found = [only(None)] * unit.size
-        for name in involved:
-            found[unit.names.index(name)] = only(name)
-        return found
+            return {i: rest for i in range(unit.size) if (rest := diagram.restricted(node, unit.names[0], i))}
+        otherwise = diagram.without_any(node, unit.together)
+        found = dict.fromkeys(range(unit.size), otherwise) if otherwise else {}
+        for name in sorted(diagram.support(node) & unit.together, key=unit.positions.__getitem__):
+            happened, node = (diagram.restricted(node, name, position) for position in (0, 1))
+            found[unit.positions[name]] = diagram.without_any(happened, unit.together)
+        return {position: rest for position, rest in found.items() if rest}
 
     def _join(self, statement: Partition | Disjoint) -> bool:
         events = statement.events
@@ -137,16 +135,17 @@ class Shape:
             return False
         unit = units.pop()
         inside, value = self.afterwards(event, unit), row.value
-        if inside.count(ALWAYS) == 1:
-            position = inside.index(ALWAYS)
-        elif inside.count(NEVER) == 1:
-            position, value = inside.index(NEVER), one_minus(value)
+        if len(inside) == 1:
+            (position,) = inside
+        elif len(inside) == unit.size - 1:
+            (position,), value = set(range(unit.size)).difference(inside), one_minus(value)
         else:
             return False
         earlier = unit.rows.setdefault(condition, {}).setdefault(position, value)
         if earlier != value and (constant(value) is None or constant(value) != constant(earlier)):
             return False
         unit.said.append(statement)
+        unit.givens[condition] = row.given
         for parent in self.units_of(condition):
             parent.holders.add(unit)
             unit.parents.add(parent)

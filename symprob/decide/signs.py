@@ -33,6 +33,13 @@ class Signs:
         ranges.append(_beside_zero(chance, ">="))
         return self.diagram.node(_beside_zero(chance, ">"))
 
+    def short_of_one(self, total: Term, ranges: list[Term]) -> int | None:
+        """The same of `1 - total`."""
+        value = constant(total)
+        if value is None:
+            return self.positive(one_minus(total), ranges)
+        return ALWAYS if value < 1 else NEVER if value == 1 else None
+
     def _plainly(self, term: Term) -> int | None:
         """None unless the term is made of parts that are not negative, as a binomial probability is."""
         if (value := constant(term)) is not None:

@@ -9,7 +9,7 @@ from typing import Self
 
 from symprob.algebra.evaluate import constant
 from symprob.kernel.hypotheses import MIRRORED
-from symprob.kernel.proof import Chain, Rewrite, Step
+from symprob.kernel.proof import Chain, Rewrite, Step, rewritten
 from symprob.terms.build import multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Ratio, Relation, Sum, Term
 from symprob.terms.numbers import in_decimals, places, spelt
@@ -67,7 +67,7 @@ class Writer:
         """All at once, on one line. Those whose target is not in the line are left out."""
         present = set(walk(self.line))
         used = tuple(dict.fromkeys(r for r in rewrites if r.target in present and r.target != r.replacement))
-        return self.step(Step(substitute(self.line, {r.target: r.replacement for r in used}), used)) if used else self
+        return self.step(Step(rewritten(self.line, used), used)) if used else self
 
     def becomes(self, result: Term, law: str, *arguments: Term, relation: str = "=") -> Self:
         """The whole line, by one law."""
@@ -110,16 +110,10 @@ class Writer:
 
 def _partly(line: Term, decimals: bool) -> Term:
     """A fraction's two sides, or a sum's products, worked out; where that helps the reader."""
-
-    def worked(part: Term) -> Term:
-        if isinstance(part, Negative):
-            return Negative(worked(part.term))
-        value = constant(part)
-        return part if value is None or _plain(part) else spelt(value, decimals)
-
     parts = children(line)
     if isinstance(line, Product) and len(parts) >= len(set(parts)) + 3:
-        return multiply(*(Power(worked(x), number(n)) if n > 1 else worked(x) for x, n in Counter(parts).items()))
+        powers = ((_worked(factor, decimals), times) for factor, times in Counter(parts).items())
+        return multiply(*(Power(factor, number(times)) if times > 1 else factor for factor, times in powers))
     values = [constant(part) for part in parts]
     decimals = decimals and all(value is not None and places(value) is not None for value in values)
     if isinstance(line, Ratio):
@@ -127,7 +121,14 @@ def _partly(line: Term, decimals: bool) -> Term:
     else:
         products = any(isinstance(part, Product | Ratio | Power) and not _plain(part) for part in walk(line))
         helps = isinstance(line, Sum) and len(parts) <= MOST_SUMMANDS and (products or len(parts) == 2)
-    return map_children(line, worked) if helps else line
+    return map_children(line, partial(_worked, decimals=decimals)) if helps else line
+
+
+def _worked(part: Term, decimals: bool) -> Term:
+    if isinstance(part, Negative):
+        return Negative(_worked(part.term, decimals))
+    value = constant(part)
+    return part if value is None or _plain(part) else spelt(value, decimals)
 
 
 def _plain(term: Term) -> bool:

@@ -12,11 +12,11 @@ from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.indices import enter, places
 from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
-from symprob.kernel.proof import Chain, Proof, Rewrite, Step
+from symprob.kernel.proof import Chain, Proof, Rewrite, Step, rewritten
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Probability, Relation, Statistic, Term
 from symprob.terms.relations import mirrored
-from symprob.terms.tree import kinds, substitute, subterms, walk
+from symprob.terms.tree import kinds, subterms, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)
 
@@ -101,7 +101,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
             from symprob.kernel.laws.densities import citable
 
             need(citable(context, old, rewrite.target, step.backwards), "a density is used off its support")
-    need(context.hypotheses.same(substitute(old, changes), new), "a line is not what its reasons give")
+    need(context.hypotheses.same(rewritten(old, step.rewrites), new), "a line is not what its reasons give")
     # Equals were put in for equals, so the new line is defined as the old one was. Under a sum that is not so plain.
     granted = context.defined(step.result)
     if under_a_sum:

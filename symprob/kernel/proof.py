@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symprob.terms.nodes import Record, Relation, Term
+from symprob.terms.tree import remembered, substitute
 
 
 class Rewrite(Record, frozen=True):
@@ -15,6 +16,12 @@ class Rewrite(Record, frozen=True):
     arguments: tuple[Term, ...]
     target: Term
     replacement: Term
+
+
+@remembered
+def rewritten(line: Term, rewrites: tuple[Rewrite, ...]) -> Term:
+    """The line with all the rewrites made at once."""
+    return substitute(line, {rewrite.target: rewrite.replacement for rewrite in rewrites})
 
 
 class Step(Record, frozen=True):
@@ -46,9 +53,8 @@ class Chain(Record, frozen=True):
     @property
     def conclusion(self) -> Relation:
         """The chain's strictest relation between its ends. The checker refuses relations that do not compose."""
-        used = {step.relation for step in self.steps}
-        relation = next((r for r in ("<", ">", "<=", ">=") if r in used), min(used - {"="}, default="="))
-        return Relation(self.start, relation, self.end)
+        used = {step.relation for step in self.steps} - {"="}
+        return Relation(self.start, min(used, key=len) if used else "=", self.end)
 
 
 class Proof(Record, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec.structs import astuple, replace
 
@@ -95,7 +95,10 @@ def _subterms(term: Term) -> tuple[Term, ...]:
 @remembered
 def kinds(term: Term) -> frozenset[type[Term]]:
     """The classes of its subterms."""
-    return frozenset((type(term),)).union(*map(kinds, _children(term)))
+    found = {type(term)}
+    for child in children(term):
+        found.update((type(child),) if type(child) in LEAVES else kinds(child))
+    return frozenset(found)
 
 
 def contains(term: Term, *classes: type[Term]) -> bool:
@@ -143,11 +146,11 @@ def is_event(term: Term) -> bool:
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
-    kind: Callable[..., Term] = term.__class__
+    kind = type(term)
     if kind in _OF_TERMS:
         return kind(*map(change, astuple(term)))
     if kind in _OF_A_LIST:
-        return kind(tuple(map(change, astuple(term)[0])))
+        return cast("type[Sum]", kind)(tuple(map(change, astuple(term)[0])))
     if not _children(term):
         return term
     fields: list[Any] = []

@@ -65,6 +65,8 @@ class Events(Engine):
         self._ties: dict[tuple[object, ...], list[Chains]] = {}
         self._pins: dict[Symbol, Term | None] = {}
         self._entailed: dict[tuple[Term, tuple[Term, ...]], bool] = {}
+        self._uncited: list[tuple[Proof, Find]] = []
+        """Answers that the knowledge does not have yet. Most are never followed by another question."""
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -84,7 +86,7 @@ class Events(Engine):
             if free_symbols(verdict.value) and (candidates := self._candidates(question)):
                 return candidates
             if not question.in_terms_of and not quantities(verdict.value):
-                self._remember(verdict.proof, question)
+                self._uncited.append((verdict.proof, question))
             return replace(verdict, provided=provided(question, self.models, verdict.value))
         return verdict
 
@@ -122,6 +124,8 @@ class Events(Engine):
         return self._formula(question) if any(map(quantities, question.in_terms_of)) else self._find(question, assumed)
 
     def _deriver(self, assumed: Sequence[Term], generic: bool = False, question: Find | None = None) -> Deriver:
+        while self._uncited:
+            self._remember(*self._uncited.pop(0))
         deriver = Deriver(self.knowledge, assumed, partial(self._certainly, assumed=assumed), generic)
         if not self.hypotheses.symbols or self.models.free():
             return deriver

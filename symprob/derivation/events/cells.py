@@ -25,7 +25,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, negate, number, subtract
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
 from symprob.terms.tree import random_names, substitute
 
@@ -123,7 +123,7 @@ class Linear:
 
     def _add(self, fact: Relation, reason: Rewrite, evaluated: bool) -> bool:
         """Whether the fact is linear; if so it becomes a row. If `evaluated`, known values are put in first."""
-        seconds_left()
+        spend(0.3)
         for sides in ((False, True), (True, False), (True, True)) if evaluated else ((False, False),):
             (left, before), (right, after) = map(self._unconditional, (fact.left, fact.right), sides)
             if len(left.steps) > len(right.steps):

@@ -37,7 +37,7 @@ def taken_apart(diagram: Diagram, event: Term, given: Term) -> Move:
         return "independence", (given, *parts)
     if len(parts := in_parallel(diagram, event)) > 1:
         return "any-of", (given, *parts)
-    if isinstance(shape, Or) and _disjoint(diagram, shape.parts):
+    if isinstance(shape, Or) and diagram.disjoint(map(diagram.node, shape.parts)):
         return "addition", (shape, given, *shape.parts)
     return _split(diagram, event, given)
 
@@ -55,11 +55,6 @@ def in_parallel(diagram: Diagram, event: Term) -> list[Term]:
 
 def _is_literal(event: Term) -> bool:
     return isinstance(getattr(event, "event", event), Event)
-
-
-def _disjoint(diagram: Diagram, parts: tuple[Term, ...]) -> bool:
-    nodes = list(map(diagram.node, parts))
-    return not any(diagram.both(node, diagram.any(nodes[:place])) for place, node in enumerate(nodes))
 
 
 def _split(diagram: Diagram, event: Term, given: Term) -> Move:

@@ -116,7 +116,7 @@ class Equations:
 
     def _instance(self, law: str, arguments: tuple[Term, ...]) -> Equation | None:
         relation = instance_of(self.context, law, *arguments)
-        if relation is None:
+        if relation is None or not quantities(relation):
             return None
         written = list(map(self.canonical, quantities(relation)))
         members = tuple(dict.fromkeys(written))

@@ -10,7 +10,7 @@ from symprob.algebra.tidy import tidy
 from symprob.derivation.events.equations import BY_SHAPE, SMALL_LAWS, Equation
 from symprob.derivation.events.known import Known, Quantity, quantities, spelt_alike
 from symprob.derivation.events.plan import Plan
-from symprob.derivation.events.shapes import opened
+from symprob.derivation.events.shapes import opened, restricted
 from symprob.derivation.writing import Writer
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Term
@@ -86,13 +86,17 @@ class Exposition:
 
     def _spelling(self, part: Quantity, written: Quantity) -> Quantity:
         """A part of the formula for what is written, in the user's own words where there are any."""
-        canonical, node = self.canonical(part), self.equations.knowledge.hypotheses.diagram.node
-        if self.plan.ways[canonical].law in ("", "given") and isinstance(self.plan.ways[canonical], Known):
+        diagram = self.equations.knowledge.hypotheses.diagram
+        canonical, node = self.canonical(part), diagram.node
+        if isinstance(way := self.plan.ways[canonical], Known) and way.law in ("", "given"):
             return canonical
         if part.event != written.event and node(part.event) == node(written.event):
             return type(part)(written.event, part.given)
         if part.event == Not(written.event) and {*map(type, children(written.event))} == {Not}:
             return type(part)(opened(part.event), part.given)
+        if part.given and isinstance(part.event, And | Or) and part.given != written.given:
+            # Within a case, the event is written as what is left of it there.
+            part = type(part)(restricted(diagram, part.event, node(part.given)), part.given)
         return self.equations.ordered(part)
 
     def _respelling(self, written: Quantity) -> Rewrite | None:

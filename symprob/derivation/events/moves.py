@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import combinations
 
 from symprob.algebra.diagram import ALWAYS, NEVER
 from symprob.algebra.evaluate import counts
@@ -207,13 +207,20 @@ class Moves:
         return [cases for name in self._names if name in names for cases in self._outcomes(name)]
 
     def _within(self, event: Term, case: Term) -> Term:
-        return both(restricted(self.diagram, event, self.diagram.node(case)), case)
+        diagram = self.space if case in self.partitions_with else self.diagram
+        return both(restricted(diagram, event, diagram.node(case)), case)
 
     def _meeting(self, cases: Cases, event: Term, given: Term) -> Cases:
-        """The cases in which the event can happen, without what is given anyway."""
-        diagram, inside, settled = self.diagram, self.diagram.node(event), conjuncts(given)
+        """The cases in which the event can happen, without what is given anyway.
+
+        A case that only an exclusion rules out is kept, so that the reader sees its 0, unless the event names cases.
+        """
+        settled = conjuncts(given)
         if len(cases) == 2 and cases[1] == Not(cases[0]) and not {event, *settled}.isdisjoint(cases):
             return ()
+        named = self.partitions and not self.diagram.support(self.diagram.node(event)).isdisjoint(cases)
+        diagram = self.space if named else self.diagram
+        inside = diagram.node(event)
         met = [c for c in cases if diagram.both(inside, diagram.node(c)) and self.space.outcomes(c, given)]
         return tuple(both(*(part for part in conjuncts(c) if part not in settled)) for c in met) if settled else (*met,)
 
@@ -266,7 +273,8 @@ class Moves:
                 about = self.diagram.support(self.diagram.node(quantity.event))
                 by_event.setdefault(about, {}).setdefault(self.space.outcomes(quantity.given), quantity.given)
         lists = [tuple(conditions.values()) for conditions in by_event.values()]
-        found = [*self.partitions, *(self._completed(cases) for cases in lists if self._exclusive(cases))]
+        exclusive = [cases for cases in lists if self.space.disjoint(map(self.space.outcomes, cases))]
+        found = [*self.partitions, *map(self._completed, exclusive)]
         singles = [part for cases in lists for case in cases for part in conjuncts(case)]
         for claim in self.hypotheses.independences:
             singles += (*conjuncts(claim.given), *claim.whether)
@@ -278,10 +286,6 @@ class Moves:
     def _all_cases(self) -> list[Cases]:
         disjoint = [self._completed(c.events) for c in self.hypotheses.exclusions if isinstance(c, Disjoint)]
         return [*self.partitions, *disjoint, *(cases for name in self._names for cases in self._outcomes(name))]
-
-    def _exclusive(self, cases: Cases) -> bool:
-        nodes = list(map(self.space.outcomes, cases))
-        return not any(map(self.space.both, accumulate(nodes, self.space.either), nodes[1:]))
 
     def _completed(self, cases: Cases) -> Cases:
         rest = both(*map(negate, cases))

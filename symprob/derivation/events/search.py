@@ -14,8 +14,8 @@ from math import inf
 from symprob.derivation.events.equations import SMALL_LAWS, Equation, Equations
 from symprob.derivation.events.known import Known, Quantity, quantities
 from symprob.terms.build import SURE
-from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Odds, Probability, Ratio, Term
+from symprob.terms.effort import spend
+from symprob.terms.nodes import Ratio, Term
 from symprob.terms.tree import free_symbols
 
 TURNED = {"given": 0, "partition": 0, "complement": 0.1, "same-event": 0, "cases": 0.3, "inclusion-exclusion": 0.3}
@@ -29,6 +29,8 @@ BESIDE = 0.35
 """The share of their cost that all but the dearest part add, as parts are rewritten on the same lines."""
 FROM_KNOWN = 1.2
 """How far from the goal a quantity with a value counts as being."""
+MANY_VALUES, FAR = 100, 5
+"""With more given values than this, they count as so far off, and the effort grows in proportion."""
 PER_UNKNOWN = 0.7
 """How much further off an equation's members are for each unknown in it beyond two."""
 
@@ -55,19 +57,21 @@ class Search:
         self._queue: list[tuple[float, int, Quantity]] = []
         self._arrivals = count()
         self._work = 0.0
+        self._from_known = FROM_KNOWN if len(equations.knowledge.values) <= MANY_VALUES else FAR
 
     def run(self, goals: Iterable[Quantity], effort: int) -> float:
         """The cost of the goals, or infinity, after trying about so many equations."""
         knowledge = self.equations.knowledge
+        effort = max(effort, effort * len(knowledge.values) // MANY_VALUES)
         goals = dict.fromkeys(goals).keys()
         for goal in goals:
             self._enter(goal, 0)
         for quantity in (*self.named, *knowledge.values):
-            if isinstance(quantity, Probability | Odds):
-                self._enter(quantity, FROM_KNOWN)
+            if isinstance(quantity, Quantity):
+                self._enter(quantity, self._from_known)
         for fact in knowledge.links:
             if fact not in self.barred:
-                self._add(self.equations.make("given", (fact,)), FROM_KNOWN)
+                self._add(self.equations.make("given", (fact,)), self._from_known)
         opened: set[Quantity] = set()
         total = inf
         while self._queue and self._work < effort:
@@ -81,7 +85,7 @@ class Search:
                 break
             if quantity not in opened:
                 opened.add(quantity)
-                seconds_left()
+                spend(0.3)
                 self._open(quantity, distance, goals)
         return sum(self.costs.get(goal, inf) for goal in goals)
 
@@ -117,7 +121,7 @@ class Search:
             else:
                 for equation in self.equations.at_once(quantity):
                     self._add(equation, distance)
-        self._reach(quantity, max(distance, FROM_KNOWN) if quantity in self.costs else distance)
+        self._reach(quantity, max(distance, self._from_known) if quantity in self.costs else distance)
 
     def _known(self, quantity: Quantity) -> Known | None:
         """A value that was found in terms of an unknown serves only where that one is named or has a value."""
@@ -165,7 +169,7 @@ class Search:
             cost = step + longest + BESIDE * (sum(others) - longest)
             if cost < own - 1e-9 and self._allowed(equation, member, turned=place > 0):
                 costs[member], self.ways[member] = cost, equation
-                self._reach(member, cost + FROM_KNOWN)
+                self._reach(member, cost + self._from_known)
                 pending += self._uses[member]
 
     def _allowed(self, equation: Equation, member: Quantity, turned: bool) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations, pairwise
 
 from symprob.algebra.diagram import NEVER
@@ -40,12 +41,10 @@ def _odds(event: Term, *given: Term) -> Odds:
 
 def _union(context: Context, events: Sequence[Term], given: Term) -> int:
     """The union of events that must be disjoint."""
-    space, union = context.hypotheses.space, NEVER
-    for event in events:
-        node = space.outcomes(event, given)
-        need(not space.both(node, union), "the events are not disjoint")
-        union = space.either(union, node)
-    return union
+    space = context.hypotheses.space
+    nodes = [space.outcomes(event, given) for event in events]
+    need(space.disjoint(nodes), "the events are not disjoint")
+    return reduce(space.either, nodes, NEVER)
 
 
 def _outcomes(context: Context, event: Term | None, given: Term | None = None) -> int:
