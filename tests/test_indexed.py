@@ -14,7 +14,7 @@ from test_proving import chains, laws, verdict
 
 import symprob
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import closed_series
+from symprob.algebra.series import closed_series
 from symprob.derivation.indexed.instances import written
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
@@ -101,6 +101,7 @@ TWO_COINS = (
     " P(H_i | F) = 1/2 for i = 1..n+1; P(H_i | not F) = 1 for i = 1..n+1; "
 )
 HALVES = "partition B_1..B_oo; P(B_i) = 1/2^i for i = 1..oo; "
+GEOMETRIC = "assume 0 < p < 1; partition B_1..B_oo; P(B_i) = p (1 - p)^(i - 1) for i = 1..oo; "
 URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 1..k; "
 
 
@@ -129,6 +130,8 @@ URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 
         ("partition A_1..A_n; P(A_i) = c i for i = 1..n; find P(A_n)", 2 / (n + 1)),
         ("partition B_1..B_oo; P(B_i) = c/3^i for i = 1..oo; find c", sympy.Integer(2)),
         (HALVES + "P(A | B_i) = 1/2^i for i = 1..oo; find P(B_j | A)", 3 / 4**j),
+        (GEOMETRIC + "P(A | B_i) = 1/2^i for i = 1..oo; find P(A)", p / (1 + p)),
+        (GEOMETRIC + "find sum(i P(B_i), i = 1..oo)", 1 / p),
         (HALVES + "P(A | B_i) = 1/i for i = 1..oo; find P(A)", sympy.log(2)),
         ("P(A_1) = 1/n; P(A_i | A_1..A_(i-1)) = 1/(n - i + 1) for i = 2..n; find P(A_1..A_n)", 1 / sympy.factorial(n)),
         ("X_1..X_n ~ iid Uniform{1..6}; find P(max(X_1..X_n) = 5)", (5**n - 4**n) / 6**n),
@@ -181,6 +184,34 @@ def test_a_closed_form_holds_where_a_factor_vanishes(body):
         assert constant(substitute(form, size)) == constant(substitute(product, size))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P(A_i) = 1/2 for i = 1..oo; find sum(P(A_i), i = 1..oo) - sum(P(not A_i), i = 1..oo)",
+        "P(A_i) = 1/2 for i = 1..oo; prove sum(P(A_i), i = 1..oo) + 1 > sum(P(A_i), i = 1..oo)",
+        "P(A_i) = 1/2 for i = 1..oo; find sum((-1)^i P(A_i), i = 1..oo)",
+        HALVES + "find sum((-3)^i P(B_i), i = 1..oo)",
+        "prove 0 * sum(i, i = 1..oo) = 0",
+        "prove sum(2^i, i = 0..oo) = -1",
+        "find sum((-1)^i, i = 0..oo)",
+        "find sum(1 / (i (i - 3)), i = 1..oo)",
+        "assume x > 1; find sum(x^i, i = 0..oo)",
+    ],
+)
+def test_a_sum_that_diverges_is_no_number(text):
+    assert verdict(text).status == "unknown"
+
+
+def test_a_geometric_series_says_when_it_converges():
+    found = verdict("find sum(x^i, i = 0..oo)")
+    assert found.value == read_term("1 / (1 - x)")
+    assert Relation(read_term("abs(x)"), "<", number(1)) in found.provided
+
+
+def test_the_st_petersburg_game_is_worth_any_stake():
+    assert symprob.run(HALVES + "find sum(2^i P(B_i), i = 1..oo)")[0].value == sympy.oo
+
+
 def test_a_statement_that_fails_only_for_large_n():
     least = next(size for size in range(1, 200) if 1 - Fraction(99, 100) ** size >= Fraction(1, 2))
     found = verdict("X_1..X_n ~ iid Bernoulli(1/100); prove P(sum(X_i, i = 1..n) >= 1) < 1/2")
@@ -194,7 +225,7 @@ def test_a_statement_that_fails_only_for_large_n():
         (ALIKE + "find P(A_(n+1))", "undetermined"),
         ("P(A_i) = 2 for i = 1..n; find P(A_1..A_n)", "contradiction"),
         ("disjoint A_1..A_n; P(A_i) = 1 for i = 1..n; assume n >= 2; prove P(A_1..A_n) <= P(A_1)", "contradiction"),
-        ("disjoint A_1..A_oo; P(A_i) = 1/2 for i = 1..oo; find P(A_1)", "unknown"),
+        ("disjoint A_1..A_oo; P(A_i) = 1/2 for i = 1..oo; find P(A_1)", "contradiction"),
         (
             "independent A_1..A_oo; P(A_i | G) = 0.7 for i = 1..oo; P(A_i) = 0.5 for i = 1..oo; P(G) = 0.5; find P(G)",
             "unknown",
@@ -242,6 +273,8 @@ def test_a_law_checks_its_premises(facts, law, event):
         ("prod(c x_i, i = 1..n)", "c prod(x_i, i = 1..n)"),
         ("prod(x_i + y_i, i = 1..n)", "prod(x_i, i = 1..n) + prod(y_i, i = 1..n)"),
         ("sum(c, i = 2..n)", "n c"),
+        ("sum(1/i, i = 1..oo) - sum(1/i, i = 1..oo)", "0"),
+        ("sum(2 (-1)^i, i = 1..oo)", "2 sum((-1)^i, i = 1..oo)"),
     ],
 )
 def test_false_algebra_of_sums_is_refused(left, right):

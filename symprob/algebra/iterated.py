@@ -1,24 +1,29 @@
-"""Sums and products over a range with no fixed end: their linearity, and their closed forms."""
+"""Sums and products over a range with no fixed end, and their linearity."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from functools import lru_cache
 from itertools import product
+from typing import TypeGuard
 
-from msgspec.structs import replace
-
-from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
-from symprob.terms.nodes import Constant, Iterated, Negative, Number, Power, Product, Ratio, Span, Symbol, Term
+from symprob.terms.nodes import (
+    Constant,
+    Iterated,
+    Negative,
+    Number,
+    Power,
+    Product,
+    Ratio,
+    Span,
+    Symbol,
+    Term,
+)
 from symprob.terms.tree import free_symbols, map_children, substitute, walk
 
 INFINITY = Constant("oo")
-HUGE = 10**30
-SAMPLE_SIZES = (1, 2, 5, 60)
 Binders = tuple[tuple[Symbol, Term], ...]
 Monomial = tuple[Binders, list[tuple[Term, int]]]
 """The sums that it stands under, and its factors, each with its power."""
@@ -30,6 +35,11 @@ def length(span: Span) -> Term:
 
 def is_endless(domain: Term) -> bool:
     return INFINITY in walk(domain)
+
+
+def is_series(term: Term) -> TypeGuard[Iterated]:
+    """Whether it is an endless sum or product."""
+    return isinstance(term, Iterated) and term.operator != "integral" and is_endless(term.domain)
 
 
 def factors(term: Term, power: int = 1) -> list[tuple[Term, int]]:
@@ -122,48 +132,3 @@ def _closed_over(operator: str, body: Term, index: Symbol, domain: Term, canonic
     if standard in free_symbols(body):
         return Iterated(operator, canonical(body), index, domain)
     return Iterated(operator, canonical(substitute(body, {index: standard})), standard, domain)
-
-
-@lru_cache(maxsize=256)
-def closed_series(term: Iterated) -> Term | None:
-    """SymPy's closed form of a sum or product of a formula in its index, if it finds one in good time."""
-    from symprob.algebra.worker import bounded
-
-    found: Term | None = bounded(summed_by_sympy, term)
-    return found if found and all(_agrees(term, found, size) for size in SAMPLE_SIZES) else None
-
-
-def _agrees(term: Iterated, form: Term, size: int) -> bool:
-    """Factorials have poles where a product has a factor 0, so the formula is tried against plain arithmetic."""
-    point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(number(2), number(7)))
-    point |= dict.fromkeys(free_symbols(term.domain), number(size))
-    count = constant(substitute(length(term.domain), point)) if isinstance(term.domain, Span) else None
-    value = constant(substitute(term, point)) if count is not None and 0 <= count <= 2 * size else None
-    return value is None or value == constant(substitute(form, point))
-
-
-def summed_by_sympy(term: Iterated) -> Term | None:
-    import sympy
-
-    from symprob.algebra.symbolic import NoSpelling, Translation
-
-    whole: dict[Term, dict[str, bool]] = {
-        symbol: {"integer": True} for symbol in (term.index, *free_symbols(term.domain))
-    }
-    translation = Translation(whole)
-    for each in (term, *_reversed(term)):
-        value = translation.expression(each).doit()
-        value = value if value.has(sympy.Sum, sympy.Product) else sympy.combsimp(value.rewrite(sympy.factorial))
-        if not value.has(sympy.Sum, sympy.Product, sympy.Piecewise, sympy.oo, sympy.zoo, sympy.nan):
-            with suppress(NoSpelling):
-                form = translation.term(sympy.factor(value))
-                # 365! written out in digits is no closed form.
-                return form if all(t.value < HUGE for t in walk(form) if isinstance(t, Number)) else None
-    return None
-
-
-def _reversed(term: Iterated) -> list[Iterated]:
-    """From the last term to the first: SymPy knows rising factorials better than falling ones."""
-    if not isinstance(span := term.domain, Span) or is_endless(span) or term.operator != "prod":
-        return []
-    return [replace(term, body=substitute(term.body, {term.index: subtract(add(span.low, span.high), term.index)}))]

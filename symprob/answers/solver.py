@@ -18,6 +18,7 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
     Call,
+    Constant,
     Event,
     Family,
     Iterated,
@@ -163,7 +164,7 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
                 kinds.add("finite")
             case Independent(members, _, cases) if len(members) > (FEW_FEATURES if cases else FEW_EVENTS):
                 kinds.add("finite")
-            case Run() | ForEach() | Name(_, Term()):
+            case Run() | ForEach() | Name(_, Term()) | Iterated("sum" | "prod", _, _, Span(_, Constant())):
                 kinds.add("indexed")
             case Family("Uniform", (Span() as size,)) | Family("Binomial" | "Multinomial", (size, *_)):
                 kinds.update(["densities"] * bool(free_symbols(size)))

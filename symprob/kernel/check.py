@@ -8,6 +8,7 @@ from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
+from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.indices import enter, places
 from symprob.kernel.law import find_law
@@ -83,6 +84,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
     changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
     relations = dict.fromkeys(changes, relation)
     if relation != "=" and list(changes) != [old]:
+        summable(context, old, finite=relation in ("<", ">"))
         relations, signs = demands(old, changes, relation)
         for sign, sums in signs:
             enter(context, [sums], sign)
@@ -126,3 +128,5 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     fits = (solved and same(solved, replacement)) or rearranges(context.hypotheses, instance, claim)
     need(fits, f"a step is not an instance of the law {rewrite.law!r}")
     context.require(*context.defined(instance))
+    for side in (target, replacement):
+        summable(context, side)

@@ -11,6 +11,7 @@ from fractions import Fraction
 from symprob.algebra.evaluate import constant, evaluate
 from symprob.algebra.iterated import INFINITY
 from symprob.kernel.context import Context, need
+from symprob.kernel.convergence import summable
 from symprob.terms.build import ONE, subtract
 from symprob.terms.nodes import (
     And,
@@ -148,11 +149,17 @@ def within(context: Context, inner: Span, outer: Span) -> None:
 
 def calculable(context: Context, *terms: Term) -> None:
     """Algebra takes infinity for a number, and a sum that ends before it begins for a negative one."""
+    for term in terms:
+        summable(context, term)
+    _has_proper_ranges(context, *terms)
+
+
+def _has_proper_ranges(context: Context, *terms: Term) -> None:
     for term in (term for term in terms if not kinds(term).isdisjoint((Iterated, Constant))):
         need(not isinstance(term, Sum | Product | Ratio | Power) or INFINITY not in children(term), "∞ is no number")
         if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
             proper(context, term.domain)
             nested = Iterated in kinds(term.body)
-            calculable(context.under(term.index, term.domain) if nested else context, term.body)
+            _has_proper_ranges(context.under(term.index, term.domain) if nested else context, term.body)
         else:
-            calculable(context, *children(term))
+            _has_proper_ranges(context, *children(term))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY
+from symprob.algebra.iterated import INFINITY, is_series
 from symprob.decide.models import Models
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Rejected
@@ -23,7 +23,7 @@ from symprob.terms.tree import children, free_symbols, walk, written_out
 
 def is_general(term: Term) -> bool:
     """Whether it is about a family with no fixed end. `sum(X_i, i = 1..50)` is not."""
-    if isinstance(term, Run | ForEach) or (isinstance(term, Name) and term.index is not None):
+    if isinstance(term, Run | ForEach) or is_series(term) or (isinstance(term, Name) and term.index is not None):
         return True
     return any(map(is_general, written_out(term) or children(term)))
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY, closed_series
+from symprob.algebra.iterated import INFINITY, length
 from symprob.decide.models import Models
 from symprob.kernel.conditions import possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import at, span_of
 from symprob.kernel.runs import member
-from symprob.terms.build import ONE, ZERO, number
-from symprob.terms.nodes import Constant, Event, Iterated, Probability, Record, Relation, Run, Span, Term
+from symprob.terms.build import INTEGERS, ONE, TWO, ZERO, number
+from symprob.terms.nodes import Event, Iterated, Power, Probability, Ratio, Record, Relation, Run, Span, Symbol, Term
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute
@@ -56,8 +56,16 @@ def endless_cases(hypotheses: Hypotheses) -> Cases | None:
                 if fits and span == span_of(run) and said.setdefault(given and event, claim) == claim:
                     continue
         return None
-    weights = said.pop(None, None)
-    return Cases(partition, weights, tuple(said.values()), restrictions) if weights else None
+    if not said:
+        return None
+    weights = said.pop(None, None) or _halves(run, next(iter(said.values())).index)
+    return Cases(partition, weights, tuple(said.values()), restrictions)
+
+
+def _halves(run: Run, index: Symbol) -> ForEach:
+    """Where no weights are given, these will do."""
+    weight = Ratio(ONE, Power(TWO, length(Span(span_of(run).low, index))))
+    return ForEach(Relation(Probability(member(run, index)), "=", weight), index, span_of(run))
 
 
 def lumped(cases: Cases, demands: Sequence[Term], kept: int) -> list[Fact] | None:
@@ -84,14 +92,22 @@ def lumped(cases: Cases, demands: Sequence[Term], kept: int) -> list[Fact] | Non
 
 def _is_sound(cases: Cases, fixed: dict[Term, Term]) -> bool:
     """With these values of the symbols, the weights are positive and sum to 1, and the chances lie in [0, 1]."""
-    from symprob.algebra.calculus.scope import scope
+    from symprob.algebra.series import closed_series, convergence
 
     def always(fact: ForEach, operator: str, bound: Term) -> bool:
-        assert isinstance(fact.domain, Span)
-        ranged = Relation(fact.index, "in", Constant("integers")), Relation(fact.index, ">=", fact.domain.low)
-        return scope(ranged).holds(Relation(substitute(_value(fact), fixed), operator, bound))
+        return holds_throughout(replace(fact, statement=Relation(substitute(_value(fact), fixed), operator, bound)))
 
     total = substitute(cases.total, fixed)
     assert isinstance(total, Iterated)
     bounded = all(always(fact, ">=", ZERO) and always(fact, "<=", ONE) for fact in cases.chances)
-    return bounded and always(cases.weights, ">", ZERO) and closed_series(total) == ONE
+    return bounded and always(cases.weights, ">", ZERO) and convergence(total) == () and closed_series(total) == ONE
+
+
+def holds_throughout(claim: ForEach) -> bool:
+    """True only if a statement about an index alone holds for every whole number from the start of its range."""
+    from symprob.algebra.calculus.scope import scope
+
+    if not isinstance(claim.domain, Span):
+        return False
+    ranged = Relation(claim.index, "in", INTEGERS), Relation(claim.index, ">=", claim.domain.low)
+    return scope(ranged).holds(claim.statement)

@@ -11,7 +11,7 @@ from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import INFINITY
 from symprob.decide.models import Models
-from symprob.derivation.indexed.conditions import concrete_facts
+from symprob.derivation.indexed.conditions import concrete_facts, is_general
 from symprob.derivation.indexed.moves import general_moves
 from symprob.derivation.prove.cleaning import cleaned
 from symprob.derivation.prove.fingerprint import Dual
@@ -22,14 +22,15 @@ from symprob.derivation.prove.setting import Move, Setting, probabilities
 from symprob.derivation.prove.states import State, spellings
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
-from symprob.kernel.context import Rejected
+from symprob.kernel.context import Context, Rejected
+from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import at, linear, span_of
 from symprob.kernel.runs import member, positions
-from symprob.terms.build import ONE, ZERO, subtract
-from symprob.terms.nodes import Iterated, Odds, Relation, Run, Span, Statistic, Symbol, Term
+from symprob.terms.build import ONE, ZERO
+from symprob.terms.nodes import Iterated, Name, Odds, Relation, Run, Span, Statistic, Symbol, Term
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, free_symbols, random_names, walk
 
@@ -86,8 +87,20 @@ def found(prover: Prover, expression: Term, in_terms_of: Sequence[Term] = ()) ->
         needed = prover.needs(proof, chain.conclusion, [*assumed, *ranges])
         closed = search.closed(State((chain.end, ZERO)))
         if closed and needed is not None and _can_be_met(prover.hypotheses, [*needed, *ranges]):
-            return proof
+            return proof if _has_a_value(setting, chain.end) else None
     return None
+
+
+def _has_a_value(setting: Setting, line: Term) -> bool:
+    """An endless sum is no answer if it may not converge, unless it is then ∞; nor is ∞ - ∞."""
+    if any(INFINITY in children(part) for part in walk(line) if not isinstance(part, Span | Name)):
+        return False
+    context = Context(setting.hypotheses, setting.assumed, setting.holds)
+    try:
+        summable(context, line)
+    except Rejected:
+        return False
+    return not context.open
 
 
 def _in_range(hypotheses: Hypotheses, expression: Term) -> Iterator[Term]:
@@ -114,8 +127,9 @@ def _for_all_members(hypotheses: Hypotheses, term: Term) -> Iterator[Term]:
 
 
 def _can_be_met(hypotheses: Hypotheses, needed: Sequence[Term]) -> bool:
-    linears = (isinstance(each, Relation) and linear(subtract(each.left, each.right)) for each in needed)
-    return not needed or (all(linears) and Models(Hypotheses(concrete_facts(hypotheses))).satisfiable(needed))
+    plain = all(isinstance(each, Relation) and not random_names(each) and not is_general(each) for each in needed)
+    ranges = all(each.operator != "!=" or linear(each.left) for each in needed if isinstance(each, Relation))
+    return not needed or (plain and ranges and Models(Hypotheses(concrete_facts(hypotheses))).satisfiable(needed))
 
 
 def _in_phases(setting: Setting, expression: Term, moves: Sequence[Move]) -> Chain:
@@ -157,6 +171,7 @@ def _worked_out(setting: Setting, term: Term) -> list[Rewrite]:
     steady = term.index not in walk(term.body)
     if steady and term.domain.high != INFINITY:
         return []
+    steady &= term.operator == "prod"
     law = "vanishing" if steady else "series"
     try:
         value = find_law(law).instance(setting.hopeful, term).right

@@ -24,6 +24,7 @@ from symprob.terms.nodes import (
     Count,
     Event,
     Iterated,
+    Name,
     Probability,
     Product,
     Relation,
@@ -51,6 +52,8 @@ def general_moves(setting: Setting, target: Term) -> Iterator[Move]:
         yield from (*_moments(setting, target), *_repeated(setting, target))
     elif isinstance(target, Iterated):
         yield from _gathered(setting, target)
+        if target.index in walk(target.body) and not any(isinstance(t, Name) and t.index for t in walk(target)):
+            yield from () if random_names(target) else _by(setting, target, 0.8, "series", target)
     if isinstance(target, Iterated | Product | Sum):
         yield from _telescoped(setting, target)
 

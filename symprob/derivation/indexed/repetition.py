@@ -7,19 +7,19 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY
+from symprob.algebra.iterated import INFINITY, factors
 from symprob.derivation.indexed.conditions import is_general
-from symprob.derivation.indexed.endless import endless_cases, lumped
+from symprob.derivation.indexed.endless import endless_cases, holds_throughout, lumped
 from symprob.derivation.indexed.weights import totals
 from symprob.derivation.prove.setting import probabilities
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import least_sizes, span_of
 from symprob.kernel.runs import place
-from symprob.terms.build import ONE, both, number
-from symprob.terms.nodes import Event, Name, Probability, Relation, Run, Span, Term
+from symprob.terms.build import ONE, ZERO, both, number
+from symprob.terms.nodes import Event, Iterated, Name, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import random_names, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, substitute, walk
 
 KEPT = 2
 """How many members of an endless family its model has."""
@@ -47,7 +47,8 @@ def repeats_itself(hypotheses: Hypotheses) -> bool:
             case Distributed((Run() as run,), distribution, (), given, True):
                 return span_of(run).low == ONE and fixed(given, distribution) and not random_names(distribution)
             case ForEach(Relation(Probability(Event(_, own), given), _, value), index, Span(low, high)):
-                plain = own == index and index not in walk(both(given, value)) and not random_names(value)
+                plain = own == index and index not in walk(both(given)) and not random_names(value)
+                plain = plain and (index not in walk(value) or _only_limit(hypotheses, claim, value))
                 return plain and low == ONE and high in sizes and fixed(given, value) and _is_a_case(hypotheses, given)
             case Relation(left) if left in sizes:
                 return not random_names(claim)
@@ -56,6 +57,14 @@ def repeats_itself(hypotheses: Hypotheses) -> bool:
     cases = [hypotheses.node(claim.given) for claim in hypotheses.independences if is_general(claim)]
     apart = not any(hypotheses.diagram.both(a, b) for a, b in combinations(cases, 2))
     return apart and all(map(steady, hypotheses.claims))
+
+
+def _only_limit(hypotheses: Hypotheses, claim: ForEach, value: Term) -> bool:
+    """Whether the chance, which differs from member to member, can always be met, and is all that is said of them."""
+    assert isinstance(claim.statement, Relation)
+    alone = all(other == claim or not isinstance(other, ForEach) for other in hypotheses.claims)
+    limits = (replace(claim, statement=Relation(value, *limit)) for limit in ((">=", ZERO), ("<=", ONE)))
+    return alone and claim.statement.operator in ("=", "<=", ">=") and all(map(holds_throughout, limits))
 
 
 def _is_a_case(hypotheses: Hypotheses, given: Term | None) -> bool:
@@ -77,6 +86,14 @@ def _members(hypotheses: Hypotheses, *terms: Term) -> list[Term]:
     return [found[1] for found in named if found and found[0] in families]
 
 
+def _is_sum_of_chances(condition: Term) -> bool:
+    """Whether it says that a sum of products of probabilities is not 0, for which its first terms are enough."""
+    match condition:
+        case Relation(Iterated("sum", body), "!=", right) if right == ZERO:
+            return all(isinstance(factor, Probability) and power > 0 for factor, power in factors(body))
+    return False
+
+
 def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | None:
     """The problem with each endless family cut short, if a model of that shows that the whole has one."""
     if not is_endless(hypotheses, term):
@@ -89,7 +106,11 @@ def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | N
         return None
     if any((constant(position) or 0) > KEPT for position in _members(hypotheses, *needed)):
         return None
-    if any(INFINITY in walk(each.statement if isinstance(each, ForEach) else each) for each in needed):
+    doubtful = [each for each in needed if not (bare and not cases and _is_sum_of_chances(each))]
+    if any(INFINITY in walk(each.statement if isinstance(each, ForEach) else each) for each in doubtful):
+        return None
+    endless = (each for each in needed if isinstance(each, ForEach) and not random_names(each))
+    if not all(holds_throughout(each) for each in endless if free_symbols(each.statement) == {each.index}):
         return None
     if cases:
         plain = all(isinstance(each, Relation) and each.left in probabilities(each) for each in needed)

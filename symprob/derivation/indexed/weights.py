@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from symprob.algebra.closed import closed_form
 from symprob.algebra.isolate import isolate
-from symprob.algebra.iterated import closed_series, is_endless, length
+from symprob.algebra.iterated import is_endless, length
 from symprob.derivation.prove.joining import by_algebra
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
@@ -14,7 +14,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import span_of
 from symprob.kernel.runs import member
-from symprob.terms.build import ONE, multiply
+from symprob.terms.build import INFINITY, ONE, multiply
 from symprob.terms.nodes import Iterated, Probability, Record, Relation, Run, Symbol, Term
 from symprob.terms.statements import Disjoint, ForEach, Partition
 from symprob.terms.tree import free_symbols, random_names, walk
@@ -50,14 +50,19 @@ def _summed(fact: ForEach, run: Run) -> Chain | None:
     writer.rewrite(Rewrite("each", (fact, fact.index), said.left, said.right))
     if fact.index not in free_symbols(said.right) and not is_endless(span):
         return writer.step(by_algebra(writer.line, closed_form(multiply(length(span), said.right)))).chain()
-    value = closed_series(Iterated("sum", said.right, fact.index, span))
-    return writer.becomes(value, "series", writer.line).chain() if value else None
+    from symprob.algebra.series import closed_series, convergence
+
+    total = Iterated("sum", said.right, fact.index, span)
+    value = closed_series(total)
+    trusted = value and (value == INFINITY or not is_endless(span) or convergence(total) is not None)
+    return writer.becomes(value, "series", total).chain() if value and trusted else None
 
 
 def normalised(total: Total, proof: Proof) -> Proof:
     """With the one symbol that a partition's total fixes put in: the c of `P(B_i) = c i`."""
     value, last = total.chain.end, proof.chains[-1]
     unknown = [t for t in walk(value) if isinstance(t, Symbol) and t not in free_symbols(total.weights.domain)]
+    unknown = [last.start] if unknown.count(last.start) == 1 else unknown
     if len(unknown) != 1 or unknown[0] not in free_symbols(last.end) or not isinstance(total.exclusion, Partition):
         return proof
     whole = Writer(ONE).becomes(total.chain.start, "partition-n", total.exclusion, total.weights.index).chain()

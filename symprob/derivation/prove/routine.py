@@ -59,7 +59,7 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
     if law == "bayes-odds":
         return -1 if all(_is_known(setting, atom, moves) for atom in probabilities(new)) else None
     if not isinstance(old, Probability) and law != "each":
-        return 1 if law in ("marginal", "least-or-greatest") else None
+        return 1 if law in ("marginal", "least-or-greatest", "series") else None
     if law in ("given", "premise", "each"):
         return _by_fact(setting, move)
     assert isinstance(old, Probability)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from symprob.algebra.identity import equal
-from symprob.algebra.iterated import INFINITY, closed_series, is_endless, spread
+from symprob.algebra.iterated import INFINITY, is_endless, spread
 from symprob.kernel.context import Context, Rejected, need
+from symprob.kernel.convergence import has_no_negative_term, summable
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.law import law
 from symprob.kernel.ranges import at, calculable, proper, span_of
@@ -117,12 +118,16 @@ def sums(context: Context, left: Term, right: Term) -> Relation:
 @law("series", Phrase("in closed form, by SymPy", "в замкнутой форме (SymPy)", "由 SymPy 化为闭式"),
      Iterated("sum", i, i, RANGE))  # fmt: skip
 def series(context: Context, total: Iterated) -> Relation:
+    from symprob.algebra.series import closed_series
+
     assert isinstance(total.domain, Span)
     need(total.operator != "integral" and not random_names(total), "that is not a formula in its index")
     calculable(context, total)
-    value = closed_series(total)
-    need(value, "SymPy finds no closed form")
-    assert value
+    value = need(closed_series(total), "SymPy finds no closed form")
+    if value == INFINITY:
+        need(total.operator == "sum" and has_no_negative_term(context, total), "the sum may have no value")
+    else:
+        summable(context, total, finite=True)
     return Relation(total, "=", value)
 
 
