@@ -150,12 +150,13 @@ def moments(family: Family) -> tuple[Term, Term] | None:
         case "NegativeBinomial", (r, p):
             return Ratio(r, p), Ratio(multiply(r, subtract(ONE, p)), square(p))
         case "Hypergeometric", (total, good, draws):
-            spread = multiply(draws, good, subtract(total, good), subtract(total, draws))
-            return Ratio(multiply(draws, good), total), Ratio(spread, multiply(square(total), subtract(total, ONE)))
+            mean, correction = multiply(draws, Ratio(good, total)), Ratio(subtract(total, draws), subtract(total, ONE))
+            return mean, multiply(mean, subtract(ONE, Ratio(good, total)), correction)
         case "Poisson", (mean,):
             return mean, mean
         case "Uniform", (Span(low, high),):
-            return Ratio(add(low, high), TWO), Ratio(subtract(square(add(high, Negative(low), ONE)), ONE), number(12))
+            size = high if low == ONE else add(subtract(high, low), ONE)
+            return Ratio(add(low, high), TWO), Ratio(subtract(square(size), ONE), number(12))
         case "Uniform", (low, high):
             return Ratio(add(low, high), TWO), Ratio(square(subtract(high, low)), number(12))
         case "Beta", (a, b):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import NotRational, truth
+from symprob.algebra.evaluate import rational_truth
 from symprob.answers.verdicts import Value
 from symprob.derivation.finite.lemmas import Setter
 from symprob.derivation.finite.planner import Planner, atoms
@@ -41,16 +41,6 @@ def general_engine(facts: Iterable[Fact] | Hypotheses) -> Events:
     from symprob.answers.events.engine import Events
 
     return Events(facts if isinstance(facts, Hypotheses) else Hypotheses(facts))
-
-
-def plainly(statement: Term) -> bool | None:
-    """The truth of a statement about numbers; None if it has symbols."""
-    try:
-        return truth(statement)
-    except NotRational:
-        return None
-    except ZeroDivisionError:
-        return False
 
 
 class Consistency:
@@ -104,9 +94,9 @@ class Consistency:
         self.demands = list(shape.demands)
         for relation in (each for outer in shape.relations for each in (*conditions(outer), outer)):
             found = self.in_numbers(relation)
-            if found is None or plainly(found) is False:
+            if found is None or rational_truth(found) is False:
                 raise Misshapen
-            if plainly(found) is None:
+            if rational_truth(found) is None:
                 from symprob.derivation.finite.ties import in_symbols
 
                 chains = in_symbols(Setter(self.planner), relation)
@@ -146,7 +136,7 @@ class Consistency:
 
     def holds(self, statement: Term) -> bool:
         """Whether a statement about numbers and symbols is known to hold."""
-        if (plain := plainly(statement)) is not None:
+        if (plain := rational_truth(statement)) is not None:
             return plain
         with suppress(GaveUp):
             return self.judge.entails(statement, self.assumed)
@@ -165,7 +155,7 @@ class Consistency:
             return True
         if (found := self.in_numbers(condition)) is None:
             return self.planner.established(condition) or None
-        if (plain := plainly(found)) is not None:
+        if (plain := rational_truth(found)) is not None:
             return plain
         self.assumed.append(found)
         return self.judge.models.satisfiable(self.assumed)

@@ -93,12 +93,11 @@ class Finite(Engine):
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:
         facts = self.facts
         if self.setter:
+            # A condition on the index of a choice, as in argmax(E[Y | X = x], x), has no one value.
+            calls = (atom for atom in self.planner.asked if isinstance(atom, Call))
+            indices = {symbol for call in calls for symbol in free_symbols(call.arguments[1])}
             symbolic = [each for each in assumed if self.hypotheses.symbols or free_symbols(each)]
-            usable = []
-            for each in symbolic:
-                # One about the index of a choice, as in argmax(E[Y | X = x], ...), has no value and is not needed.
-                with suppress(GaveUp):
-                    usable.append(facts.in_numbers(each))
+            usable = [facts.in_numbers(each) for each in symbolic if indices.isdisjoint(free_symbols(each))]
             facts.assumed = list(filter(None, usable))
             if self.planner.established(statement):
                 return True

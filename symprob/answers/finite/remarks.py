@@ -118,10 +118,11 @@ def bayes_table(planner: Planner, asked: Term, proof: Proof) -> Iterator[Table]:
     posterior = next(
         (c.end for c in proof.chains if c.start == Statistic("distribution", (variable,), asked.given)), None
     )
-    evidence = both(*(part for part in parts if variable in above(planner, part)))
+    later = {part for part in parts if variable in above(planner, part)}
+    evidence = both(*(part for part in parts if part in later))
     if not isinstance(posterior, Weights) or len(posterior.values) > MOST_SHOWN or evidence == SURE:
         return
-    background = both(*(part for part in parts if part not in conjuncts(evidence)))
+    background = both(*(part for part in parts if part not in later))
     decimals = any(isinstance(claim, ConditionalTable) or in_decimals([claim]) for claim in planner.hypotheses.claims)
     rows: list[tuple[Term | Sentence | str, ...]] = [(variable, *(heading() for heading in HEADINGS))]
 
@@ -141,7 +142,7 @@ def open_path_for(hypotheses: Hypotheses, claim: Independent) -> tuple[list[Term
     """A path between two members that is open, or else an empty one; and the nodes given. None if no graph can say."""
     groups = [random_names(member) for member in claim.members]
     fixed = [*random_names(*claim.whether), *filter(None, (fixed_by(hypotheses, p) for p in conjuncts(claim.given)))]
-    parents = {node: own for n in hypotheses.networks[:1] for node, own in zip(n.nodes, n.parents, strict=True)}
+    parents = hypotheses.networks[0].graph if hypotheses.networks else {}
     if any(name not in parents for name in random_names(claim)) or set(random_names(claim.given)) - set(fixed):
         return None
     return next(filter(None, (open_path(parents, a, b, fixed) for a, b in combinations(groups, 2))), []), fixed

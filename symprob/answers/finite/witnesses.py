@@ -101,7 +101,7 @@ def along_an_open_path(question: Prove, hypotheses: Hypotheses, engine: type[Eng
 
 def _active(network: Network, path: list[Term], fixed: list[Term]) -> dict[Term, list[Term]]:
     """Each node's parents along the path, and on the way down from each collider to what opens it."""
-    parents = dict(zip(network.nodes, network.parents, strict=True))
+    parents = network.graph
     arrows = [(a, b) if a in parents[b] else (b, a) for a, b in pairwise(path)]
     opened = ancestors(parents, fixed)
     for node in [node for node in path if sum(child == node for _, child in arrows) > 1]:

@@ -9,7 +9,7 @@ from symprob.derivation.finite.planner import Planner, atoms, worked_out
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import Call, If, Iterated, Label, Term, Values, Weights
-from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.numbers import MOST_PLACES, in_decimals, spelt
 from symprob.terms.spelling import plain
 from symprob.terms.tree import free_symbols, is_event, substitute, walk
 
@@ -77,7 +77,10 @@ class Setter:
         move = self.planner.moves[atom]
         parts = list(walk(move.rewrite.replacement))
         long = any(isinstance(part, Iterated) for part in parts) or len(parts) > 24
-        long |= len(atoms(line)) > 2 and any(isinstance(part, Call) for part in parts)
+        if len(atoms(line)) > 2 and any(isinstance(part, Call) for part in parts):
+            # A family's formula is worked out first, unless its value is longer still.
+            value = constant(move.rewrite.replacement)
+            long |= value is None or value.denominator < 10**MOST_PLACES
         known = atom in self._chains and (move.height or move.needs or len(parts) > 5)
         if known or (atom != line and (long or move.rewrite.law == "elimination")):
             needs += self.chains(atom)

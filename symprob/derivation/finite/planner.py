@@ -10,9 +10,9 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.ordering import elimination_order
 from symprob.algebra.tables import Pool
 from symprob.derivation.writing import cited
-from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.conditions import conditions, possible, possible_event
 from symprob.kernel.context import Context, Rejected
-from symprob.kernel.finite.chances import table_of
+from symprob.kernel.finite.samples import table_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.networks import factors_for, read_off, summed_out
@@ -135,6 +135,14 @@ class Planner:
                     return Rewrite(law, arguments, target, instance.right)
         return None
 
+    def by_lemmas(self, target: Term, law: str, *terms: Term) -> Try:
+        """A law about the target that cites the value of each of the terms."""
+        if not all(self.solve(atom) for term in terms for atom in atoms(term)):
+            return Try(None)
+        derived = [self.lemma(term) for term in terms]
+        self.context.lemmas.update(conclusions := [chains[-1].conclusion for chains in derived])
+        return Try(self.by(target, law, target, *conclusions), tuple(chain for chains in derived for chain in chains))
+
     def solve(self, atom: Term) -> Move | None:
         """By the best means that serves."""
         if atom in self.moves:
@@ -184,7 +192,7 @@ class Planner:
         granted = conditions(rewrite.target)
         inner = atoms(rewrite.replacement)
         needed = [c for c in conditions(rewrite.replacement) if c not in granted and not self._implied(c, granted)]
-        if rewrite.target in inner or not all(self.established(c) for c in needed if _is_possibility(c)):
+        if rewrite.target in inner or not all(self.established(c) for c in needed if possible_event(c)):
             return None
         if any(isinstance(c, Relation) and constant(c.left) is not None and not self.holds(c) for c in needed):
             return None
@@ -201,9 +209,9 @@ class Planner:
     @staticmethod
     def _implied(condition: Term, granted: Iterable[Term]) -> bool:
         """Part of a possible event is possible."""
-        return _is_possibility(condition) and any(
-            set(_events(condition)) <= set(_events(wider)) for wider in granted if _is_possibility(wider)
-        )
+        event = possible_event(condition)
+        wider = filter(None, map(possible_event, granted))
+        return event is not None and any(set(conjuncts(event)) <= set(conjuncts(other)) for other in wider)
 
     def _enumeration(self, atom: Term) -> Move | None:
         """In a small network, the branches above and below the bar say more than a summary of tables would."""
@@ -265,10 +273,11 @@ class Planner:
         """Whether a condition is known to hold in every model."""
         if not isinstance(condition, Relation):
             return False
-        if condition in self._written:
+        if condition in self.hypotheses.conditions:
             return True
-        if _is_possibility(condition) and (done := list(filter(_is_do, _events(condition)))):
-            if not (seen := [event for event in _events(condition) if event not in done]):
+        events = conjuncts(possible_event(condition))
+        if done := [event for event in events if isinstance(event, Do)]:
+            if not (seen := [event for event in events if event not in done]):
                 return True
             condition = Relation(Probability(both(*seen), both(*done)), ">", ZERO)
         left, right = self.value(condition.left), self.value(condition.right)
@@ -279,23 +288,3 @@ class Planner:
 
     def null(self, event: Term) -> bool:
         return self.value(Probability(event)) == ZERO
-
-    @cached_property
-    def _written(self) -> set[Term]:
-        return {condition for relation in self.hypotheses.relations for condition in conditions(relation)}
-
-
-def _is_do(event: Term) -> bool:
-    return isinstance(event, Do)
-
-
-def _is_possibility(condition: Term) -> bool:
-    match condition:
-        case Relation(Probability(_, None), ">", bound):
-            return bound == ZERO
-    return False
-
-
-def _events(possibility: Term) -> tuple[Term, ...]:
-    assert isinstance(possibility, Relation) and isinstance(possibility.left, Probability)
-    return conjuncts(possibility.left.event)

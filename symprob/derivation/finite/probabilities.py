@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
+from symprob.algebra.graphs import components
 from symprob.derivation.finite.causes import observed
 from symprob.derivation.finite.planner import Planner, Try, atoms
 from symprob.derivation.finite.survey import (
@@ -20,11 +20,10 @@ from symprob.derivation.finite.survey import (
     few_tables,
     is_intricate,
     listable,
-    opened,
     row_cases,
 )
 from symprob.derivation.writing import given as stated
-from symprob.kernel.finite import chances, totals, trials
+from symprob.kernel.finite import chances, samples, totals, trials
 from symprob.kernel.finite.rows import literal
 from symprob.kernel.finite.variables import has_value, put_in, range_of, value_at, values_of
 from symprob.kernel.independence import independent
@@ -35,7 +34,7 @@ from symprob.terms.build import SURE, both, conjuncts, either, negate, value_ter
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import And, Do, Not, Or, Probability, Relation, Term, Values
 from symprob.terms.statements import Network
-from symprob.terms.tree import random_names, substitute
+from symprob.terms.tree import random_names, substitute, unnamed
 
 
 class Moves:
@@ -44,7 +43,7 @@ class Moves:
     def __init__(self, planner: Planner, quantity: Probability) -> None:
         self.planner, self.hypotheses, self.quantity = planner, planner.hypotheses, quantity
         self.event, self.given = quantity.event, both(quantity.given)
-        self.inner = opened(self.event)
+        self.inner = unnamed(self.event)
         self.parts = conjuncts(self.inner)
 
     def __iter__(self) -> Iterator[Try]:
@@ -107,9 +106,9 @@ class Moves:
         facts = [fact for fact in found[0].stated.values() if fact.left == self.quantity] if found else []
         yield from map(stated, facts)
         yield self.direct(chances.by_row)
-        if chances.table_of(self.hypotheses, self.quantity):
-            yield None if self.quantity in self.planner.asked else self.direct(chances.by_share)
-            yield self.direct(chances.by_table) or self.by("definition", self.event, self.given, SURE)
+        if samples.table_of(self.hypotheses, self.quantity):
+            yield None if self.quantity in self.planner.asked else self.direct(samples.by_share)
+            yield self.direct(samples.by_table) or self.by("definition", self.event, self.given, SURE)
         if (draw := self.direct(chances.by_draw)) and (draw.law == "draw" or not self._second_draw()):
             yield draw
         yield self.direct(trials.by_difference)
@@ -138,11 +137,7 @@ class Moves:
 
     def _groups(self) -> list[Term]:
         """The event's parts, with those that share a name together."""
-        groups: list[list[Term]] = []
-        for part in self.parts:
-            sharing = [group for group in groups if set(random_names(*group)) & set(random_names(part))]
-            groups = [group for group in groups if group not in sharing] + [[*chain(*sharing), part]]
-        return [both(*group) for group in groups]
+        return [both(*group) for group in components(self.parts, random_names)]
 
     def _shortened(self) -> Rewrite | None:
         """Without the parts of the event, and of the condition, that the others imply."""
@@ -174,7 +169,7 @@ class Moves:
 
     def _negation(self, small: bool) -> Rewrite | None:
         assert isinstance(self.inner, Not)
-        union = opened(self.inner.event)
+        union = unnamed(self.inner.event)
         if small and isinstance(union, Or) and len(random_names(union)) > 1:
             return self.by("de-morgan", self.quantity, P(both(*map(negate, union.parts)), self.given))
         return self.by("complement", self.event, self.given)
@@ -193,7 +188,7 @@ class Moves:
 
     def _given_case(self, event: Term, case: Term) -> Term:
         """The event without the parts that the case decides, and with the values that it fixes."""
-        node, inner = self.hypotheses.node, opened(event)
+        node, inner = self.hypotheses.node, unnamed(event)
         if isinstance(inner, And | Or):
             idle = [p for p in inner.parts if not node(negate(p) if isinstance(inner, And) else p, case)]
             parts = []
@@ -232,6 +227,8 @@ class Moves:
             background = both(*(part for part in conjuncts(self.given) if part not in later))
             if len(self.parts) == 1 and not tied and not self._spans_rows(self.event, both(*later)):
                 yield self.by("bayes", self.event, both(*later), background)
+        if literal(self.inner) and tied and len(random_names(self.given)) > MOST_CASES and totals.tally(self.given):
+            yield self.by("bayes", self.event, self.given, SURE)
         if (tied or later) and (small or len(tied + later) == len(conjuncts(self.given))):
             evidence = [part for part in conjuncts(self.given) if part in tied or part in later]
             background = both(*(part for part in conjuncts(self.given) if part not in evidence))
@@ -241,7 +238,7 @@ class Moves:
         """Whether the cause is several of the cases that the effect has rows for."""
         names, parents = random_names(cause), self.planner.structure.parents
         below = [name for name in random_names(effect) if len(names) == 1 and names[0] in parents.get(name, ())]
-        return bool(below) and not literal(opened(cause)) and not chances.row_under(self.hypotheses, below[0], cause)
+        return bool(below) and not literal(unnamed(cause)) and not chances.row_under(self.hypotheses, below[0], cause)
 
     def _chain(self) -> Iterator[Try | Rewrite | None]:
         groups = self._groups()

@@ -11,12 +11,14 @@ from fractions import Fraction
 from functools import cache
 from math import lcm
 
-from symprob.algebra.evaluate import NotRational, constant, truth
+from symprob.algebra.evaluate import NotRational, constant, rational_truth
 from symprob.algebra.graphs import Parents, ancestors, separated
 from symprob.kernel.conditions import possible
-from symprob.kernel.finite.chances import row_total, table_of
+from symprob.kernel.families import ranges
+from symprob.kernel.finite.chances import row_total
 from symprob.kernel.finite.families import masses, support
 from symprob.kernel.finite.rows import Row, Source, Structure, literal
+from symprob.kernel.finite.samples import table_of
 from symprob.kernel.finite.variables import Outcome, happening, total_weight, value_at, values_of
 from symprob.kernel.independence import equations, fixed_by, outcomes
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
@@ -63,15 +65,12 @@ class Shape:
         except (NotRational, TypeError):
             raise Misshapen from None
 
-    def _demand(self, source: Source | None, *statements: Relation) -> None:
+    def _demand(self, source: Source | None, *statements: Term) -> None:
         for statement in statements:
-            try:
-                if not truth(statement):
-                    raise Misshapen(source)
-            except NotRational:
+            if (holds := rational_truth(statement)) is None:
                 self.demands[statement] = None
-            except ZeroDivisionError:
-                raise Misshapen(source) from None
+            elif not holds:
+                raise Misshapen(source)
 
     def _weights(self, source: Source, weights: Sequence[Term], total: str) -> None:
         if (key := (total, *weights)) in self._seen:
@@ -127,20 +126,16 @@ class Shape:
         if not all(values == own or set(values) <= set(own) for own in map(known.__getitem__, source.names)):
             raise Misshapen
         match distribution:
-            case Family("Bernoulli" | "Binomial", (*_, p)):
-                self._weights(source, [p], "<=")
-            case Family("Multinomial", (_, *shares)):
-                self._weights(source, shares, "=")
-            case Family("Hypergeometric", (size, *parts)):
-                self._demand(source, *(Relation(*r) for p in parts for r in ((p, ">=", ZERO), (p, "<=", size))))
+            case Family("Uniform"):
+                pass
+            case Family():
+                self._demand(source, *ranges(distribution))
             case Draws(urn):
                 counts = list(masses(urn).values())
                 if any((value := constant(count)) is not None and value.denominator != 1 for count in counts):
                     raise Misshapen
                 self._weights(source, counts, ">")
                 self._demand(source, Relation(add(*counts), ">=", number(len(source.names))))
-            case Family():
-                pass
             case _:
                 self._weights(source, list(masses(distribution).values()), "=")
 

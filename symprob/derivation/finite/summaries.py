@@ -10,6 +10,7 @@ from symprob.derivation.finite.planner import Planner, Try, atoms
 from symprob.derivation.finite.probabilities import Moves
 from symprob.derivation.finite.survey import above, direct, listable, row_cases
 from symprob.kernel.finite import chances, decisions, moments, samples
+from symprob.kernel.finite.summaries import from_distribution, summarised
 from symprob.kernel.finite.totals import summands
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Rewrite
@@ -52,10 +53,7 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
         case Iterated():
             yield Try(planner.by(atom, "each-value", atom), lenient=True)
         case Call():
-            yield _best_choice(planner, atom)
-            yield Try(direct(planner, decisions.by_least_squares, atom), lenient=True)
-            yield _least_absolute(planner, atom)
-            yield _best_number(planner, atom)
+            yield from _decision(planner, atom)
         case Statistic(name) if is_number(atom) and name in STATISTICS:
             yield from STATISTICS[name](planner, atom)
 
@@ -64,47 +62,19 @@ def _outcomes(planner: Planner, *terms: Term) -> int:
     return planner.structure.outcomes(random_names(*terms))
 
 
-def _best_choice(planner: Planner, call: Call) -> Try:
-    try:
-        objectives = list(decisions.choices(planner.hypotheses, call).values())
-    except NotRational:
-        return Try(None)
-    if not objectives or not all(planner.solve(atom) for objective in objectives for atom in atoms(objective)):
-        return Try(None)
-    chains = [planner.lemma(objective) for objective in objectives]
-    worked = [each[-1].conclusion for each in chains]
-    values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
-    if len(values) < len(worked):
-        return Try(None)
-    scores = values if call.name == "argmax" else [-value for value in values]
-    best = moments.best(list(decisions.choices(planner.hypotheses, call)), scores)
-    return Try(Rewrite("best-choice", (call, *worked), call, best), tuple(chain for each in chains for chain in each))
-
-
-def _least_absolute(planner: Planner, call: Call) -> Try:
-    if (listed := decisions.absolute_error(planner.hypotheses, call)) and planner.solve(listed):
-        chains = tuple(planner.lemma(listed))
-        weights = chains[-1].end
-        assert isinstance(weights, Weights)
-        with suppress(NotRational):
-            place = decisions.medians(call.arguments[1], weights)
-            return Try(Rewrite("least-absolute", (call, chains[-1].conclusion), call, place), chains)
-    return Try(None)
-
-
-def _best_number(planner: Planner, call: Call) -> Try:
-    objective = call.arguments[0]
-    if not atoms(objective) or not all(map(planner.solve, atoms(objective))):
-        return Try(None)
-    chains = tuple(planner.lemma(objective))
+def _decision(planner: Planner, call: Call) -> Iterator[Try]:
     with suppress(NotRational):
-        place = decisions.optimum(planner.hypotheses, call, chains[-1].end)
-        return Try(Rewrite("best-number", (call, chains[-1].conclusion), call, place), chains)
-    return Try(None)
+        if objectives := decisions.choices(planner.hypotheses, call).values():
+            yield planner.by_lemmas(call, "best-choice", *objectives)
+    yield Try(direct(planner, decisions.by_least_squares, call), lenient=True)
+    if listed := decisions.absolute_error(planner.hypotheses, call):
+        yield planner.by_lemmas(call, "least-absolute", listed)
+    if atoms(call.arguments[0]):
+        yield planner.by_lemmas(call, "best-number", call.arguments[0])
 
 
 def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
-    yield Try(direct(planner, chances.by_table, statistic))
+    yield Try(direct(planner, samples.by_table, statistic))
 
 
 def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -113,7 +83,7 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         return
     observed = Do not in map(type, conjuncts(statistic.given))
     yield Try(direct(planner, moments.by_symmetry, statistic))
-    table = chances.table_of(planner.hypotheses, statistic)
+    table = samples.table_of(planner.hypotheses, statistic)
     if table and table.file:
         by_moments = None if statistic.name == "E" else planner.by(statistic, _by_definition(statistic), statistic)
         yield Try(by_moments or direct(planner, samples.by_average, statistic), lenient=True)
@@ -121,9 +91,13 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         yield Try(direct(planner, moments.by_family, statistic))
     yield Try(direct(planner, moments.by_indicator, statistic), lenient=True)
     if observed and listable(planner, statistic.given):
+        if len(random_names(*statistic.arguments)) > 1:
+            yield Try(direct(planner, moments.by_substitution, statistic), lenient=True)
         linear = direct(planner, moments.by_linearity, statistic)
         if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(planner, statistic, linear):
             yield Try(linear, lenient=True)
+        if _outcomes(planner, statistic.arguments[0], *above(planner, statistic)) > MOST_VALUES:
+            yield Try(direct(planner, moments.by_parents, statistic), lenient=True)
         yield Try(_by_cases(planner, statistic), lenient=True)
     if statistic.name != "E":
         yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
@@ -210,7 +184,7 @@ def _from_distribution(planner: Planner, statistic: Statistic | Probability, qua
     assert isinstance(weights, Weights)
     found = None
     with suppress(NotRational):
-        found = moments.from_distribution(statistic, quantity, weights)
+        found = from_distribution(statistic, quantity, weights)
     if found is None:
         return Try(None)
     value = constant(found[1]) if found[0] == "expectation" and is_long(weights) else None
@@ -222,7 +196,7 @@ def _from_distribution(planner: Planner, statistic: Statistic | Probability, qua
 def _read_off(planner: Planner, statistic: Statistic) -> Iterator[Try]:
     yield Try(direct(planner, samples.by_rank, statistic))
     if statistic.name != "median" or len(statistic.arguments) == 1:
-        yield _from_distribution(planner, statistic, moments.summarised(statistic))
+        yield _from_distribution(planner, statistic, summarised(statistic))
 
 
 def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
@@ -235,7 +209,7 @@ def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         if (
             later
             and own.isdisjoint(random_names(statistic.given))
-            and not chances.table_of(planner.hypotheses, statistic)
+            and not samples.table_of(planner.hypotheses, statistic)
         ):
             background = both(*(part for part in parts if part not in later))
             yield Try(planner.by(statistic, "bayes-each", statistic, both(*later), background))

@@ -14,18 +14,12 @@ from symprob.kernel.laws.variables import Rule, applied
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import both, conjuncts
 from symprob.terms.nodes import And, Count, If, Named, Not, Or, Term
-from symprob.terms.tree import kinds, random_names, walk
+from symprob.terms.tree import kinds, random_names, unnamed, walk
 
 MOST_CASES = 8
 MOST_PARTS = 10
 MOST_TABLES = 9
 MOST_LISTED = 3_000
-
-
-def opened(event: Term) -> Term:
-    while isinstance(event, Named):
-        event = event.definition
-    return event
 
 
 def is_intricate(term: Term) -> bool:
@@ -42,7 +36,7 @@ def direct(planner: Planner, rule: Rule, quantity: Term) -> Rewrite | None:
 
 def listable(planner: Planner, event: Term | None) -> bool:
     """Whether the algebra of events takes it in at little cost."""
-    match event and opened(event):
+    match event and unnamed(event):
         case And(parts) | Or(parts) | Count(_, _, parts):
             return len(parts) <= 4 * MOST_PARTS and all(listable(planner, part) for part in parts)
         case Not(inner):

@@ -29,7 +29,7 @@ class Effect:
         names = set(random_names(quantity))
         plain = self.cut and Do not in kinds(both(self.event, self.seen))
         network = next((network for network in hypotheses.networks if plain and names <= set(network.nodes)), None)
-        self.parents: Parents = dict(zip(network.nodes, network.parents, strict=True)) if network else {}
+        self.parents: Parents = network.graph if network else {}
 
     def unaffected(self, *terms: Term) -> bool:
         """Whether the terms are about nodes that do not descend from what is set."""

@@ -7,13 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import compress, count
-from types import NoneType
-from typing import Any, cast
+from itertools import count
 
-from symprob.algebra.evaluate import COMPARISONS, NotRational, constant
-from symprob.algebra.tables import picker
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.factors import interventions
 from symprob.kernel.finite.families import masses, multinomial, next_draw, support, whole
 from symprob.kernel.finite.rows import Row, literal, only_value
@@ -35,10 +31,8 @@ from symprob.terms.nodes import (
     Ratio,
     Relation,
     Span,
-    Statistic,
     Symbol,
     Term,
-    Variable,
 )
 from symprob.terms.statements import Distributed, Joint, Value
 from symprob.terms.tree import random_names, substitute
@@ -246,66 +240,6 @@ def common_urn(hypotheses: Hypotheses, names: Sequence[Term], given: Term | None
     """The urn that all the names are drawn from together."""
     urn = urn_under(hypotheses, names[0], given) if names else None
     return urn if urn and set(names) <= set(hypotheses.factorisation.structure.sources[names[0]].names) else None
-
-
-def table_of(hypotheses: Hypotheses, *terms: Term | None) -> Joint | None:
-    """The table that has a column for every name in the terms."""
-    names = set(random_names(*terms))
-    return next((c for c in hypotheses.claims if isinstance(c, Joint) and names <= set(c.variables)), None)
-
-
-def cells(table: Joint, event: Term) -> list[Term]:
-    """The weights of the rows in the event."""
-    return list(compress(table.weights, rows_in(table, event)))
-
-
-def rows_in(table: Joint, event: Term) -> Iterable[bool]:
-    """Whether each row is in the event."""
-    each = [_rows_in(table, part) for part in conjuncts(event)]
-    return map(all, zip(*each, strict=True)) if each else [True] * len(table.rows)
-
-
-@lru_cache(maxsize=8)
-def _rows_in(table: Joint, event: Term) -> list[bool]:
-    names = random_names(event)
-    keys = list(map(picker(table.variables, names), table.rows))
-    types: set[type] = {type(cell) for key in keys for cell in key}
-    if NoneType in types:
-        raise NotRational(event)
-    match event:
-        case Relation(Variable(), sign, right) if sign in COMPARISONS and str not in types:
-            if (bound := constant(right)) is not None:
-                compare, (above, below) = COMPARISONS[sign], bound.as_integer_ratio()
-                return [compare(cell.numerator * below, above * cell.denominator) for (cell,) in cast(Any, keys)]
-    inside = {key for key in set(keys) if value_at(event, dict(zip(names, key, strict=True)))}
-    return [key in inside for key in keys]
-
-
-def by_table(hypotheses: Hypotheses, quantity: Probability | Statistic) -> Formula:
-    """A probability as a share of the counts, a count, or a sum of a joint table's cells."""
-    table = table_of(hypotheses, quantity)
-    if table is None or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
-        return None
-    if isinstance(quantity, Probability) and table.kind != "joint":
-        size = total_weight(table.weights) if quantity.given is None else Statistic("count", (quantity.given,))
-        return "frequency", Ratio(Statistic("count", (both(quantity.event, quantity.given),)), size)
-    if isinstance(quantity, Probability):
-        return None if quantity.given else ("cells", add(*cells(table, quantity.event)))
-    if quantity.name != "count" or table.kind == "joint":
-        return None
-    weights = cells(table, both(*quantity.arguments, quantity.given))
-    return "count", total_weight(weights) if table.file or len(weights) > FEW_TERMS else add(*weights)
-
-
-def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
-    """A share of the counts, in numbers at once."""
-    table = table_of(hypotheses, quantity)
-    if table is None or table.kind == "joint" or any(isinstance(part, Do) for part in conjuncts(quantity.given)):
-        return None
-    counts = [
-        constant(total_weight(cells(table, e))) for e in (both(quantity.event, quantity.given), both(quantity.given))
-    ]
-    return None if counts[0] is None or not counts[1] else ("share", Ratio(number(counts[0]), number(counts[1])))
 
 
 def by_branches(hypotheses: Hypotheses, quantity: Probability, in_numbers: bool) -> Formula:

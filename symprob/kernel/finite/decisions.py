@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
-from operator import ge, gt
+from fractions import Fraction
 
 from symprob.algebra.evaluate import NotRational
 from symprob.kernel.finite.chances import Formula
 from symprob.kernel.finite.families import support
-from symprob.kernel.finite.moments import TWO
+from symprob.kernel.finite.summaries import quantiles
 from symprob.kernel.finite.totals import score_at
 from symprob.kernel.finite.variables import range_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import ZERO, both, number, value_term
+from symprob.terms.build import TWO, ZERO, both, number, value_term
 from symprob.terms.nodes import (
     Call,
     Constant,
@@ -61,9 +60,9 @@ def absolute_error(hypotheses: Hypotheses, call: Call) -> Statistic | None:
 def medians(guess: Term, distribution: Weights) -> Term:
     """The one median, or the interval of them when the total probability is just 1/2 between two values."""
     pairs = zip(distribution.values, distribution.weights, strict=True)
-    ordered = sorted((score_at(value, {}), score_at(weight, {})) for value, weight in pairs)
-    reached = list(zip(ordered, accumulate(weight for _, weight in ordered), strict=True))
-    low, high = (next(number(v) for (v, _), total in reached if past(2 * total, 1)) for past in (ge, gt))
+    weighted = [(score_at(value, {}), score_at(weight, {})) for value, weight in pairs]
+    found = quantiles(weighted, Fraction(1, 2))
+    low, high = number(found[0]), number(found[-1])
     return low if low == high else both(Relation(low, "<=", guess), Relation(guess, "<=", high))
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
+from typing import Any
 
 from symprob.algebra.evaluate import MOST_TERMS, TOO_LARGE, NotRational, constant, evaluate
 from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
@@ -65,10 +66,28 @@ def masses(distribution: Term) -> Mapping[Value, Term]:
         case Family("Bernoulli", (p,)):
             return {0: subtract(ONE, p), 1: p}
         case Family("Binomial", (trials, p)):
-            return {k: binomial(whole(trials), int(k), p) for k in values}
+            return _OnDemand(values, partial(binomial, whole(trials), p=p))
         case Family("Hypergeometric", (total, good, draws)):
-            return {k: hypergeometric(whole(total), whole(good), whole(draws), int(k)) for k in values}
+            return _OnDemand(values, partial(hypergeometric, whole(total), whole(good), whole(draws)))
     raise NotRational(distribution)
+
+
+class _OnDemand(Mapping[Value, Term]):
+    """Evidence asks for one value of each row, so a formula is written only when it is looked up."""
+
+    def __init__(self, values: Sequence[Value], formula: Callable[[Any], Term]) -> None:
+        self._values, self._formula = values, cache(formula)
+
+    def __getitem__(self, value: Value) -> Term:
+        if (value := simplest(value)) not in self._values:
+            raise KeyError(value)
+        return self._formula(value)
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
 
 def choose(n: int, k: int) -> Term:

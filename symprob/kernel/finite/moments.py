@@ -1,25 +1,23 @@
-"""Means, variances and other summaries of finite variables.
+"""Means, variances and covariances of finite variables.
 
 Each function returns the name of its law and the formula, or None if it does not apply.
 """
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Sequence
-from fractions import Fraction
-from itertools import accumulate
-
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import constant
+from symprob.kernel.families import moments
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under
 from symprob.kernel.finite.expanding import settled
-from symprob.kernel.finite.totals import SCORE, independent_rows, merged, score_at, successes, summands
-from symprob.kernel.finite.variables import put_in, size_key, unrolled, value_at
+from symprob.kernel.finite.rows import literal
+from symprob.kernel.finite.totals import SCORE, all_alike, independent_rows, merged, successes, summands
+from symprob.kernel.finite.variables import put_in, unrolled
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
-from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, SURE, TWO, ZERO, add, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
+    Do,
     Family,
     If,
     Named,
@@ -30,23 +28,17 @@ from symprob.terms.nodes import (
     Ratio,
     Relation,
     Run,
-    Span,
     Statistic,
-    Symbol,
     Term,
     Values,
-    Weights,
 )
-from symprob.terms.numbers import in_decimals, spelt
 from symprob.terms.statements import Distributed
-from symprob.terms.tree import children, is_event, random_names, substitute, walk
-
-TWO = number(2)
+from symprob.terms.tree import children, contains, random_names, substitute, unnamed
 
 
 def is_plain(statistic: Statistic) -> bool:
     """Whether it has no probability or statistic inside it, as E[E[Y | X]] has."""
-    return not any(isinstance(t, Probability | Statistic) for argument in statistic.arguments for t in walk(argument))
+    return not any(contains(argument, Probability, Statistic) for argument in statistic.arguments)
 
 
 def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
@@ -70,21 +62,38 @@ def by_line(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     return None
 
 
+def by_parents(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """E[Y] = E[E[Y | X]] and Var(Y) = E[Var(Y | X)] + Var(E[Y | X]), when Y's family has parameters in X."""
+    source = hypotheses.factorisation.structure.sources.get(statistic.arguments[0])
+    row = source.rows[0] if source and not statistic.given and statistic.name in ("E", "Var") else None
+    if not (row and row.bare and row.given == SURE and isinstance(row.claim, Distributed)):
+        return None
+    mean, variance = (_moment_of(row.claim.distribution, name, False) for name in ("E", "Var"))
+    if not (mean and variance):
+        return None
+    if statistic.name == "E":
+        return "tower", Statistic("E", (mean[1],))
+    return "tower-variance", add(Statistic("E", (variance[1],)), Statistic("Var", (mean[1],)))
+
+
+def by_substitution(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
+    """E[g(X, Y) | X = x] = E[g(x, Y)] when Y is independent of X, and likewise for Var and Cov."""
+    if statistic.name not in ("E", "Var", "Cov") or not is_plain(statistic) or contains(statistic, Do):
+        return None
+    fixed = dict(filter(None, map(literal, conjuncts(statistic.given))))
+    arguments = tuple(put_in(argument, fixed) for argument in statistic.arguments)
+    rest = Values(tuple(random_names(*arguments)))
+    if statistic.given and (not rest.members or independent(hypotheses, (rest, statistic.given), None)):
+        return "substitution", Statistic(statistic.name, arguments)
+    return None
+
+
 def _moment_of(family: Term | None, name: str, squared: bool) -> Formula:
-    match family:
-        case Family("Bernoulli", (p,)):
-            mean, variance = p, multiply(p, subtract(ONE, p))
-        case Family("Binomial", (n, p)):
-            mean, variance = multiply(n, p), multiply(n, p, subtract(ONE, p))
-        case Family("Hypergeometric", (size, good, n)) if constant(size) not in (None, 0, 1):
-            share = Ratio(good, size)
-            mean = multiply(n, share)
-            variance = multiply(mean, subtract(ONE, share), Ratio(subtract(size, n), subtract(size, ONE)))
-        case Family("Uniform", (Span(low, high),)):
-            size = high if low == ONE else add(subtract(high, low), ONE)
-            mean, variance = Ratio(add(low, high), TWO), Ratio(subtract(Power(size, TWO), ONE), number(12))
-        case _:
-            return None
+    if not isinstance(family, Family) or (found := moments(family)) is None:
+        return None
+    if family.name == "Hypergeometric" and constant(family.parameters[0]) in (None, 0, 1):
+        return None
+    mean, variance = found
     if squared:
         return "second-moment", add(variance, Power(mean, TWO))
     return ("family-mean", mean) if name == "E" else ("family-variance", variance)
@@ -132,7 +141,7 @@ def _one_shape(terms: list[Term]) -> bool:
 def _alike(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> bool:
     """Whether the terms are independent and have one distribution."""
     rows = independent_rows(hypotheses, random_names(*terms), given) if _one_shape(terms) else None
-    return rows is not None and all(row == rows[0] for row in rows)
+    return rows is not None and all_alike(rows)
 
 
 def _urn_size(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> Term | None:
@@ -143,9 +152,7 @@ def _urn_size(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> 
 
 def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
     """The mean of `if A then 1 else 0` is P(A)."""
-    quantity = statistic.arguments[0]
-    while isinstance(quantity, Named):
-        quantity = quantity.definition
+    quantity = unnamed(statistic.arguments[0])
     if not (isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO) and is_plain(statistic)):
         return None
     chance = Probability(quantity.condition, statistic.given)
@@ -229,70 +236,3 @@ def by_symmetry(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
             if quantity in terms and _alike(hypotheses, terms, None):
                 return "symmetry", Ratio(value, number(len(terms)))
     return None
-
-
-def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
-    """The option with the highest score, or all that tie."""
-    top = max(scores)
-    found = tuple(option for option, score in zip(options, scores, strict=True) if score == top)
-    return found[0] if len(found) == 1 else Values(found)
-
-
-def summarised(statistic: Statistic) -> Term:
-    """What a median, a quantile or `map` is of."""
-    several = statistic.name == "map" and len(statistic.arguments) > 1
-    return Values(statistic.arguments) if several else statistic.arguments[0]
-
-
-def piecewise(pieces: Sequence[tuple[Term, Term]], otherwise: Term) -> Term:
-    for condition, value in reversed(pieces):
-        otherwise = If(condition, value, otherwise)
-    return otherwise
-
-
-def _cumulative(event: Term, quantity: Term, pairs: list[tuple[Term, Term]]) -> Formula:
-    """P(X <= x) and its like, as a step function of x."""
-    if not (isinstance(event, Relation) and event.left == quantity and isinstance(event.right, Symbol)):
-        return None
-    if event.operator not in ("<", "<=", ">", ">="):
-        return None
-    values, weights = zip(*sorted(pairs, key=lambda pair: score_at(pair[0], {})), strict=True)
-    totals = [add(*(weights[:i] if event.operator[0] == "<" else weights[i:])) for i in range(len(values) + 1)]
-    totals = [total if (exact := constant(total)) is None else spelt(exact, in_decimals(weights)) for total in totals]
-    before = [Relation(event.right, "<" if event.operator in ("<=", ">") else "<=", value) for value in values]
-    return "cumulative", piecewise(list(zip(before, totals, strict=False)), totals[-1])
-
-
-def from_distribution(statistic: Statistic | Probability, quantity: Term, distribution: Weights) -> Formula:
-    """E of a function of the quantity; or its distribution function, a quantile, or its most probable values.
-
-    The quantity is Values when the distribution is a joint one.
-    """
-    pairs = [(v, w) for v, w in zip(distribution.values, distribution.weights, strict=True) if constant(w) != 0]
-    if isinstance(statistic, Probability):
-        return _cumulative(statistic.event, quantity, pairs)
-    if statistic.name == "E" and is_plain(statistic) and not is_event(quantity):
-        shape = substitute(statistic.arguments[0], {quantity: SCORE})
-        if random_names(shape) != [SCORE]:
-            return None
-        terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
-        return "expectation", add(*terms)
-    weights = [value for _, weight in pairs if (value := constant(weight)) is not None]
-    if summarised(statistic) != quantity or len(weights) < len(pairs):
-        return None
-    if statistic.name == "map":
-        return "most-probable", best([value for value, _ in pairs], weights)
-    if statistic.name not in ("median", "quantile"):
-        return None
-    place = least_reaching(statistic, [(score_at(v, {}), w) for (v, _), w in zip(pairs, weights, strict=True)])
-    return "least-reaching", spelt(Fraction(place), in_decimals(distribution.values))
-
-
-def least_reaching(statistic: Statistic, weighted: Sequence[tuple[Fraction | int, Fraction | int]]) -> Fraction | int:
-    """The median or quantile of values with positive weights."""
-    level = Fraction(1, 2) if statistic.name == "median" else constant(statistic.arguments[1])
-    if level is None or not 0 <= level <= 1:
-        raise NotRational(statistic)
-    ordered = sorted(weighted, key=lambda pair: size_key(pair[0]))
-    reached = list(accumulate(weight for _, weight in ordered))
-    return ordered[bisect_left(reached, level * reached[-1])][0]

@@ -9,6 +9,7 @@ from math import prod
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.tables import Key
 from symprob.algebra.tidy import tidy
+from symprob.kernel.families import marginal
 from symprob.kernel.finite.families import is_joint, masses
 from symprob.kernel.finite.variables import Domains, Outcome, assignments, parents_of, put_in, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
@@ -96,7 +97,7 @@ class Row:
         """One variable's distribution, where it has a name: each count of a Multinomial is Binomial."""
         found = self.distribution(case)
         if isinstance(self.claim, Distributed) and isinstance(found, Family) and found.name == "Multinomial":
-            return Family("Binomial", (found.parameters[0], found.parameters[1 + self.claim.variables.index(name)]))
+            return marginal(found, self.claim.variables.index(name))
         return None if self.joint else found
 
     def masses(self, case: Outcome) -> Masses | None:

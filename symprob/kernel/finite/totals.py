@@ -32,11 +32,11 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
+from symprob.terms.relations import COUNTED
 from symprob.terms.statements import Value
 from symprob.terms.tree import map_children, random_names
 
 SCORE = Variable("#score")
-COUNTED = {"at least": ">=", "at most": "<=", "exactly": "="}
 MOST_HANDS = 50_000
 
 
@@ -49,6 +49,10 @@ def independent_rows(hypotheses: Hypotheses, names: Sequence[Term], given: Term 
             return None
         rows.append(row)
     return rows if len(names) < 2 or independent(hypotheses, names, given) else None
+
+
+def all_alike(rows: Sequence[Masses]) -> bool:
+    return all(row is rows[0] or row == rows[0] for row in rows)
 
 
 def summands(term: Term) -> list[Term]:

@@ -16,7 +16,16 @@ from symprob.algebra.counting import distinct_sequences, patterns
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, unused_index
 from symprob.kernel.finite.families import powers
-from symprob.kernel.finite.totals import SCORE, counted_totals, independent_rows, merged, score_at, tally, whole_weights
+from symprob.kernel.finite.totals import (
+    SCORE,
+    all_alike,
+    counted_totals,
+    independent_rows,
+    merged,
+    score_at,
+    tally,
+    whole_weights,
+)
 from symprob.kernel.finite.variables import value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, SURE, both, conjuncts, members_of, multiply, number, subtract
@@ -40,7 +49,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import Value
-from symprob.terms.tree import children, random_names, substitute, walk
+from symprob.terms.tree import children, random_names, substitute, unnamed, walk
 
 MOST_LISTED = 2_000
 MOST_PATTERNED = 9
@@ -159,9 +168,7 @@ def by_extreme(hypotheses: Hypotheses, quantity: Probability) -> Formula:
 
 def by_difference(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     """Each must miss the values taken before it."""
-    event = quantity.event
-    while isinstance(event, Named):
-        event = event.definition
+    event = unnamed(quantity.event)
     if not isinstance(event, AllDifferent) or list(event.variables) != random_names(event):
         return None
     names = event.variables
@@ -171,7 +178,7 @@ def by_difference(hypotheses: Hypotheses, quantity: Probability) -> Formula:
             number(distinct_sequences(counts, len(names))), number(perm(sum(counts), len(names)))
         )
     rows = independent_rows(hypotheses, names, quantity.given)
-    if not rows or any(row != rows[0] for row in rows):
+    if not rows or not all_alike(rows):
         return None
     counts, length = whole_weights(list(rows[0].values())), len(names)
     size = number(sum(counts))

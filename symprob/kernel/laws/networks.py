@@ -45,9 +45,7 @@ def intervention(context: Context, quantity: Probability, formula: Term) -> Rela
 
 def _identified(quantity: Probability, formula: Term | None) -> Relation:
     need(isinstance(quantity, Probability) and is_number(quantity), "that is not a probability")
-    need(formula, "the graph does not meet the criterion")
-    assert formula
-    return Relation(quantity, "=", formula)
+    return Relation(quantity, "=", need(formula, "the graph does not meet the criterion"))
 
 
 @law("no-effect", Phrase("setting a node affects only its descendants", "вмешательство влияет лишь на потомков",

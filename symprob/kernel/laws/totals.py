@@ -8,25 +8,22 @@ from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless
 from symprob.kernel.context import Context, Rejected, need
-from symprob.kernel.finite.moments import TWO, is_plain
+from symprob.kernel.finite.moments import by_indicator, is_plain
 from symprob.kernel.finite.variables import put_in
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of, one_member
 from symprob.kernel.laws.sums import fresh
 from symprob.kernel.laws.variables import is_number
-from symprob.terms.build import ONE, ZERO, add, both, multiply, number, subtract
-from symprob.terms.build import probability as P
-from symprob.terms.nodes import If, Iterated, Named, Power, Relation, Span, Statistic, Term
-from symprob.terms.tree import random_names
+from symprob.terms.build import TWO, add, both, multiply, number, subtract
+from symprob.terms.nodes import Iterated, Power, Relation, Span, Statistic, Term
+from symprob.terms.tree import random_names, unnamed
 from symprob.terms.wording import Phrase
 
 
 def _quantity(statistic: Statistic, *names: str) -> Term:
     need(statistic.name in names and is_number(statistic) and is_plain(statistic), "the law does not apply")
     (quantity,) = statistic.arguments
-    while isinstance(quantity, Named):
-        quantity = quantity.definition
-    return quantity
+    return unnamed(quantity)
 
 
 def _term_by_term(statistic: Statistic, name: str) -> tuple[Iterated, Relation]:
@@ -51,11 +48,10 @@ def variance(context: Context, statistic: Statistic) -> Relation:
 
 
 @law("indicator", Phrase("the mean of an indicator", "математическое ожидание индикатора", "示性变量的期望"))
-def indicator(_: Context, mean: Statistic) -> Relation:
-    quantity = _quantity(mean, "E")
-    need(isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO), "that is no indicator")
-    assert isinstance(quantity, If)
-    return Relation(mean, "=", P(quantity.condition, mean.given))
+def indicator(context: Context, mean: Statistic) -> Relation:
+    _quantity(mean, "E")
+    _, chance = need(by_indicator(context.hypotheses, mean), "that is no indicator")
+    return Relation(mean, "=", chance)
 
 
 @law("each-moment", GIVEN)

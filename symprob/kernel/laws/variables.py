@@ -13,11 +13,12 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.finite import chances, decisions, moments, samples, totals, trials
 from symprob.kernel.finite.chances import Formula
 from symprob.kernel.finite.expanding import by_moments, expanded, weighted_sum
+from symprob.kernel.finite.summaries import best, from_distribution, piecewise
 from symprob.kernel.finite.variables import assignments, happening, has_value, range_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law, law
-from symprob.kernel.laws.events import addition, bayes
-from symprob.terms.build import SURE, ZERO, add, both, conjuncts, multiply, subtract, value_term
+from symprob.kernel.laws.events import INDEPENDENCE, addition, bayes
+from symprob.terms.build import SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, Symbol, Term, Values, Variable, Weights
@@ -31,6 +32,8 @@ HYPERGEOMETRIC = Phrase("hypergeometric distribution", "гипергеометр
 EXPECTATION = Phrase("definition of expectation", "определение математического ожидания", "数学期望的定义")
 VARIANCE = Phrase("properties of variance", "свойства дисперсии", "方差的性质")
 COVARIANCE = Phrase("properties of covariance", "свойства ковариации", "协方差的性质")
+TOTAL_MEAN = Phrase("total expectation", "формула полного математического ожидания", "全期望公式")
+TOTAL_VARIANCE = Phrase("total variance", "формула полной дисперсии", "全方差公式")
 IDENTICAL = Phrase(
     "independent terms with one distribution", "независимые одинаково распределённые слагаемые", "独立同分布"
 )
@@ -73,6 +76,12 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("counting equally likely selections", "подсчёт равновозможных выборок", "等可能取法的计数"),
         (totals.by_hands, trials.by_extreme),
     ),
+    "substitution": (
+        Phrase("given values and independence", "подставляем значения; независимость", "代入已知值并利用独立性"),
+        (moments.by_substitution,),
+    ),
+    "tower": (TOTAL_MEAN, (moments.by_parents,)),
+    "tower-variance": (TOTAL_VARIANCE, (moments.by_parents,)),
     "symmetry": (Phrase("by symmetry", "по симметрии", "由对称性"), (moments.by_symmetry,)),
     "convolution": (Phrase("convolution", "свёртка распределений", "卷积"), (totals.by_total,)),
     "all-different": (
@@ -84,10 +93,10 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("draws in any order are alike", "порядок извлечений не важен", "抽签与次序无关"),
         (chances.by_draw,),
     ),
-    "frequency": (SHARE, (chances.by_table,)),
-    "share": (SHARE, (chances.by_share,)),
-    "count": (Phrase("counting", "подсчитываем", "计数"), (chances.by_table,)),
-    "cells": (Phrase("from the table", "по таблице", "查表"), (chances.by_table,)),
+    "frequency": (SHARE, (samples.by_table,)),
+    "share": (SHARE, (samples.by_share,)),
+    "count": (Phrase("counting", "подсчитываем", "计数"), (samples.by_table,)),
+    "cells": (Phrase("from the table", "по таблице", "查表"), (samples.by_table,)),
     "family-mean": (Phrase("its known mean", "среднее распределения", "该分布的均值"), (moments.by_family,)),
     "family-variance": (
         Phrase("its known variance", "дисперсия распределения", "该分布的方差"),
@@ -97,7 +106,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         Phrase("linearity of expectation", "линейность математического ожидания", "期望的线性性质"),
         (moments.by_linearity,),
     ),
-    "mean-of-product": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
+    "mean-of-product": (INDEPENDENCE, (moments.by_linearity,)),
     "indicator-moment": (Phrase("an indicator", "индикатор события", "示性变量"), (moments.by_indicator,)),
     "draws-E": (Phrase("all draws are alike", "все извлечения равноправны", "各次抽取同分布"), (moments.by_linearity,)),
     "draws-Var": (
@@ -113,7 +122,7 @@ RULES: dict[str, tuple[Phrase, tuple[Rule, ...]]] = {
         (moments.by_linearity,),
     ),
     "covariance-self": (COVARIANCE, (moments.by_linearity,)),
-    "covariance-independent": (Phrase("independence", "независимость", "独立性"), (moments.by_linearity,)),
+    "covariance-independent": (INDEPENDENCE, (moments.by_linearity,)),
     "covariance-of-sums": (COVARIANCE, (moments.by_linearity,)),
 }  # fmt: skip
 """Each law's title, and the functions that work out its right side from its left."""
@@ -134,19 +143,18 @@ def applied(rule: Rule, hypotheses: Hypotheses, quantity: Term) -> Formula:
         return None
 
 
-def worked_out(name: str, found: Formula, quantity: Term, *written: Term) -> Relation:
+def _equation(name: str, found: Formula, quantity: Term, *written: Term) -> Relation:
     """A number may be `written` in another way: as a decimal, or added up."""
-    need(found and found[0] == name, "the law does not apply")
-    assert found
-    need(all(constant(found[1]) == constant(each) is not None for each in written), "that is another number")
-    return Relation(quantity, "=", written[0] if written else found[1])
+    formula = need(found if found and found[0] == name else None, "the law does not apply")[1]
+    need(all(constant(formula) == constant(each) is not None for each in written), "that is another number")
+    return Relation(quantity, "=", written[0] if written else formula)
 
 
 def declare(name: str, title: Phrase, rules: tuple[Rule, ...]) -> None:
     def instance(context: Context, quantity: Term) -> Relation:
         need(is_number(quantity), "that is not a probability or a statistic given an event")
         each = (applied(rule, context.hypotheses, quantity) for rule in rules)
-        return worked_out(name, next((f for f in each if f and f[0] == name), None), quantity)
+        return _equation(name, next((f for f in each if f and f[0] == name), None), quantity)
 
     law(name, title)(instance)
 
@@ -163,9 +171,7 @@ def stated(context: Context, entry: Relation) -> Relation:
 
 @law("row-total", Phrase("the probabilities sum to 1", "сумма вероятностей равна 1", "概率之和为 1"))
 def row_total(context: Context, name: Term, given: Term) -> Relation:
-    found = chances.row_total(context.hypotheses, name, given)
-    need(found, "there is no such row")
-    assert found
+    found = need(chances.row_total(context.hypotheses, name, given), "there is no such row")
     context.require(*conditions(P(name, given)))
     return found
 
@@ -186,10 +192,8 @@ def each_value(context: Context, term: Term) -> Relation:
 
 @law("line-moment", Phrase("known for its family", "известно для этого распределения", "该分布的已知结果"))
 def line_moment(context: Context, statistic: Statistic) -> Relation:
-    found = moments.by_line(context.hypotheses, statistic)
-    need(found, "no line gives that")
-    assert found
-    return Relation(statistic, "=", found[1])
+    _, formula = need(moments.by_line(context.hypotheses, statistic), "no line gives that")
+    return Relation(statistic, "=", formula)
 
 
 @law("each-condition", Phrase("for each value", "при каждом значении", "对每个取值"))
@@ -202,7 +206,7 @@ def each_condition(context: Context, statistic: Statistic) -> Relation:
     rest = [part for part in conjuncts(statistic.given) if part != name]
     cases = [has_value(name, value) for value in values]
     each = [(case, Statistic(statistic.name, statistic.arguments, both(case, *rest))) for case in cases]
-    return Relation(statistic, "=", moments.piecewise(each[:-1], each[-1][1]))
+    return Relation(statistic, "=", piecewise(each[:-1], each[-1][1]))
 
 
 @law("mean", EXPECTATION)
@@ -228,8 +232,8 @@ def conditioning(context: Context, quantity: Probability, *cases: Term) -> Relat
     return Relation(quantity, "=", add(*(multiply(P(quantity.event, case, given), P(case, given)) for case in cases)))
 
 
-@law("mean-by-cases", Phrase("total expectation", "формула полного математического ожидания", "全期望公式"))
-@law("variance-by-cases", Phrase("total variance", "формула полной дисперсии", "全方差公式"))
+@law("mean-by-cases", TOTAL_MEAN)
+@law("variance-by-cases", TOTAL_VARIANCE)
 def by_cases(context: Context, statistic: Statistic, *cases: Term) -> Relation:
     """For Var: the mean of the variances within the cases, plus the variance of their means."""
     plain = is_number(statistic) and moments.is_plain(statistic)
@@ -243,7 +247,7 @@ def by_cases(context: Context, statistic: Statistic, *cases: Term) -> Relation:
     terms = [multiply(within(statistic.name, case), P(case, given)) for case in cases]
     if statistic.name == "Var":
         overall = Statistic("E", statistic.arguments, statistic.given)
-        terms += [multiply(Power(subtract(within("E", c), overall), moments.TWO), P(c, given)) for c in cases]
+        terms += [multiply(Power(subtract(within("E", c), overall), TWO), P(c, given)) for c in cases]
     return Relation(statistic, "=", add(*terms))
 
 
@@ -308,7 +312,7 @@ def best_choice(context: Context, call: Call, *worked: Relation) -> Relation:
     known = all(lemma.operator == "=" and (lemma in context.lemmas or lemma.left == lemma.right) for lemma in worked)
     values = [value for lemma in worked if (value := constant(lemma.right)) is not None]
     need(known and len(values) == len(worked), "a value has not been derived")
-    return Relation(call, "=", moments.best(list(options), values if call.name == "argmax" else [-v for v in values]))
+    return Relation(call, "=", best(list(options), values if call.name == "argmax" else [-v for v in values]))
 
 
 def _summary(name: str, title: Phrase) -> None:
@@ -318,7 +322,7 @@ def _summary(name: str, title: Phrase) -> None:
         assert isinstance(known, Statistic) and isinstance(weights, Weights)
         quantity = known.arguments[0] if len(known.arguments) == 1 else Values(known.arguments)
         need((known.name, known.given) == ("distribution", statistic.given), "that is another distribution")
-        return worked_out(name, moments.from_distribution(statistic, quantity, weights), statistic, *written)
+        return _equation(name, from_distribution(statistic, quantity, weights), statistic, *written)
 
     law(name, title)(instance)
 
