@@ -15,6 +15,7 @@ from symprob.decide.linear import multipliers
 from symprob.decide.models import Models
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.syntax.reader import read_problem
+from symprob.terms.build import number
 from symprob.terms.effort import optional, spend
 from symprob.terms.spelling import plain, plain_text
 
@@ -184,10 +185,48 @@ ALARM = "P(H) = 1/5; P(E | H) = 1; P(E | not H) = f; "
         # At p = 0 the condition is impossible.
         (TWO + "solve P(A | B) < 1/2 for p", "0 < p < 1/2"),
         ("P(H) = p; P(E | H) = 1; P(E | not H) = f; solve P(H | E) = 1/2 for f", "p / (1 - p)"),
+        # 9 x / (9 x + 1 - x) = 1/2 at x = 1/10.
+        ("P(T | D) = 0.9; P(T | not D) = 0.1; solve P(D | T) >= 1/2 for P(D)", "1/10 <= P(D) < 1"),
+        ("P(D) = x; P(T | D) = 0.9; P(T | not D) = 0.1; solve P(D | T) = 1/2 for P(D)", "1/10"),
+        ("P(A) = p; solve (if p < 1/2 then P(A) else 1 - P(A)) = 0.2 for p", "{1/5, 4/5}"),
+        ("P(A) = p; solve max(P(A), 1/4) = min(2 P(A), 1/4) for p", "1/8 <= p <= 1/4"),
+        ("X ~ Uniform{1..6}; solve P(X > t) <= 1/3 for t", "t >= 4"),
+        # The birthday problem.
+        ("assume n integer; assume 1 <= n <= 30; solve prod(1 - i/365, i = 1..n-1) < 1/2 for n", "23 <= n <= 30"),
+        ("P(A) = p; P(B) = q; solve P(A)^2 = P(B) for p", "sqrt(q)"),
     ],
 )
 def test_solving(text, expected):
     assert plain(verdict(text).value).replace("{}", "∅") == expected
+
+
+def test_a_factor_that_was_cancelled_is_not_zero():
+    found = verdict("P(A) = p; P(B) = q; independent A, B; solve P(A and B) = q for p")
+    assert plain(found.value) == "1"
+    assert "q != 0" in map(plain, found.provided)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # SymPy finds the root q, and passes over that of the quintic.
+        "P(A) = p; P(B) = q; solve (P(A)^5 + P(A) - P(B)) (P(A) - P(B)) = 0 for p",
+        # p (1 - p) <= 0.16 rules out the middle of 0 <= p <= 1.
+        "P(A) = p; independent A, B; P(B) = P(not A); P(A and B) <= P(C and D); P(C) <= 0.16; solve P(A) >= 0 for p",
+        "assume n integer; solve (-1)^n > 0 for n",
+    ],
+)
+def test_a_set_of_solutions_that_is_not_confirmed_is_not_given(text):
+    assert verdict(text).status == "unknown"
+
+
+def test_a_root_is_put_back_into_the_equation(monkeypatch):
+    monkeypatch.setattr("symprob.algebra.solutions._zeros", lambda value, x: [number(7)] * value.has(x))
+    assert plain(verdict("solve 2 x = 1 for x").value) != "7"
+
+
+def test_solving_for_a_probability_that_is_never_defined():
+    assert verdict("P(D) = 1; solve P(T) = 1/2 for P(T | not D)").status == "undefined"
 
 
 def test_solving_what_the_facts_leave_open():

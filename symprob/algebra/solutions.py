@@ -54,7 +54,8 @@ def _zeros(value: Any, x: Any) -> list[Term] | None:
         return []
     if value.is_polynomial(x) and (polynomial := sympy.Poly(value, x)).domain.is_Numerical:
         return real_roots(polynomial)
-    if value.has(*JUMPS):
+    alternating = any(power.exp.has(x) and not power.base.is_positive for power in value.atoms(sympy.Pow))
+    if value.has(*JUMPS) or alternating:
         return None
     found = bounded(sympy.solveset, value, x, sympy.S.Reals)
     return list(map(from_sympy, found)) if found is sympy.S.EmptySet or isinstance(found, sympy.FiniteSet) else None

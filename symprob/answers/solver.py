@@ -40,7 +40,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.problem import Fact
+from symprob.terms.problem import Fact, Solve
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 from symprob.terms.tree import kinds as classes
@@ -88,7 +88,9 @@ class Solver:
         if narrowed := complete_cases(self.facts, subject(question)):
             return Solver(narrowed).answer(question)
         try:
-            for engine in self.engines(subject(question)):
+            # Only the general engine can leave a probability open while it solves for it.
+            general = isinstance(question, Solve) and random_names(*question.unknowns)
+            for engine in [self._engine("Events")] if general else self.engines(subject(question)):
                 if (verdict := engine.answer(question)) is not None:
                     needed = certify(verdict, engine)
                     return replace(
@@ -120,9 +122,12 @@ class Solver:
         if "finite" in wanted and any(map(_has_generic_values, walk(term))):
             wanted.add("indexed")
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
-            if name not in self._engines:
-                self._engines[name] = _engine_class(name)(self.hypotheses)
-            yield self._engines[name]
+            yield self._engine(name)
+
+    def _engine(self, name: str) -> Engine:
+        if name not in self._engines:
+            self._engines[name] = _engine_class(name)(self.hypotheses)
+        return self._engines[name]
 
     def kinds(self, term: Term) -> set[str]:
         return self._kinds | _kinds([term])

@@ -144,7 +144,7 @@ class System:
         solve the script and meet `never`."""
         closed = z3.Not(z3.And(*self._assertions, self._parsed([never])))
         solver = z3.Then("simplify", "qe-light", "nlqsat", ctx=self._context).solver()
-        solver.add(z3.ForAll([self.term(unknown) for unknown in unknowns], closed))
+        solver.add(z3.ForAll([self.term(unknown) for unknown in unknowns], closed) if unknowns else closed)
         return self._run(self._loaded(solver) if solving else solver, self._parsed(formulas))
 
     def _run(self, solver: Any, extra: Any) -> Solution | None:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
 from symprob.decide.bounds import INFINITY, Bounds
+from symprob.decide.encoding import Encoding
 from symprob.decide.models import Models
 from symprob.decide.parametric import NotLinear, Parametric
 from symprob.decide.statements import as_limit, as_row, bearing_on, is_plain
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import MIRRORED
-from symprob.terms.build import ONE, ZERO, both, conjuncts, negate, subtract
+from symprob.terms.build import INTEGERS, ONE, ZERO, both, conjuncts, negate, subtract
 from symprob.terms.effort import optional
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
 from symprob.terms.tree import free_symbols, walk
@@ -58,6 +59,19 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
             if models.implies(others, statement):
                 kept = others
     return _chained(kept)
+
+
+def always_possible(models: Models, symbol: Term, limits: Term, statement: Term) -> bool:
+    """Whether each value of the symbol within the limits has a model in which the statement is defined."""
+    added = models.prepared(conditions(statement))
+    group = models.about([symbol, *added], added)
+    # What is so of each number is so of each whole number.
+    encoding = Encoding(models.hypotheses, [each for each in group if each != Relation(symbol, "in", INTEGERS)])
+    within = encoding.formula(limits)
+    others = [unknown for unknown in encoding.measure.unknowns() if unknown != encoding.symbols.get(symbol)]
+    if encoding.omitted or encoding.whole_numbers:
+        return False
+    return encoding.system(linear=False).solve_against_all(others, "true", [within], solving=False) is None
 
 
 def formula_bounds(models: Models, term: Term) -> Bounds | None:

@@ -9,7 +9,7 @@ from symprob.syntax.families import family
 from symprob.syntax.trees import Node, bare, braced, first, inside, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion
-from symprob.terms.nodes import Label, Relation, Symbol, Term, Values
+from symprob.terms.nodes import Label, Probability, Relation, Symbol, Term, Values
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
 
 METHODS = ("bayes", "odds", "definition", "table")
@@ -54,13 +54,12 @@ def _and_listed(node: Node) -> list[Node]:
     return list(node.children[::2]) if node.kind == "conjunction" else [node]
 
 
-def _unknown(typer: Typer, node: Node) -> Symbol:
-    symbol = typer.quantity(node) if node.kind in ("NAME", "QUOTED", "indexed") else None
+def _unknown(typer: Typer, node: Node) -> Term:
+    symbol = typer.quantity(node) if node.kind in ("NAME", "QUOTED", "indexed") else typer.number(node)
+    if isinstance(symbol, Probability):
+        return symbol
     if not isinstance(symbol, Symbol):
-        text = typer.text(node)
-        raise refusal(
-            node, f"`solve` finds symbols, and `{text}` is not one. Add a fact such as `P(A) = x`, and solve for `x`"
-        )
+        raise refusal(node, f"`solve` finds symbols and probabilities, and `{typer.text(node)}` is neither")
     typer.doubt(first(node), f"`{symbol.name}` occurs nowhere else, so it cannot be solved for")
     return symbol
 

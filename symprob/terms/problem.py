@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symprob.terms.nodes import And, Probability, Record, Relation, Symbol, Term
+from symprob.terms.nodes import And, Probability, Record, Relation, Term
 from symprob.terms.tree import walk
 
 
@@ -48,7 +48,8 @@ class Prove(Question, frozen=True):
 
 class Solve(Question, frozen=True):
     statement: Term
-    unknowns: tuple[Symbol, ...]
+    unknowns: tuple[Term, ...]
+    """Symbols or probabilities."""
 
 
 class Check(Question, frozen=True):

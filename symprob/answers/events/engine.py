@@ -99,7 +99,7 @@ class Events(Engine):
             self._entailed[key] = self.models.entails(statement, assumed)
         return self._entailed[key]
 
-    def trying(self, extra: Sequence[Fact], question: Find) -> Verdict:
+    def trying(self, extra: Sequence[Fact], question: Asked) -> Verdict:
         """What the answer would be with further facts, with no explanation of a missing value."""
         engine = Events(Hypotheses([*self.hypotheses.facts, *extra])) if extra else self
         return engine._bare(question, explain=False)

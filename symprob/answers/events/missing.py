@@ -8,6 +8,7 @@ from functools import partial, reduce
 from itertools import chain, count
 
 from symprob.algebra.closed import size
+from symprob.answers.engine import Asked
 from symprob.answers.events.candidates import GAP, INDEPENDENCE, Candidate, candidates
 from symprob.answers.verdicts import Value, Verdict
 from symprob.decide.models import Models
@@ -24,7 +25,7 @@ from symprob.terms.spelling import plain
 from symprob.terms.tree import substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
-Trying = Callable[[Sequence[Fact], Find], Verdict]
+Trying = Callable[[Sequence[Fact], Asked], Verdict]
 """The verdict on a question under further facts."""
 
 MOST_SUGGESTIONS = 3

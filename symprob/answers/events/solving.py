@@ -2,43 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from symprob.algebra.approximate import magnitude
-from symprob.algebra.closed import closed_form, size
+from symprob.algebra.closed import closed_form, factored_form, size
 from symprob.algebra.evaluate import constant
-from symprob.algebra.exact import decided, in_closed_form
-from symprob.algebra.solutions import cleared, formulas, sign_changes
+from symprob.algebra.exact import in_closed_form
+from symprob.algebra.iterated import factors
+from symprob.algebra.solutions import cleared, formulas
 from symprob.algebra.tidy import summands
-from symprob.answers.events.chart import solution_set
+from symprob.answers.events.chart import UNSOLVED, Chart, relations
+from symprob.answers.events.impossible import FAILS
 from symprob.answers.events.missing import Trying
 from symprob.answers.events.provided import provided
-from symprob.answers.verdicts import Undetermined, Value, Verdict
-from symprob.decide.bounds import INFINITY
-from symprob.decide.encoding import INTEGERS
+from symprob.answers.verdicts import Undefined, Undetermined, Value, Verdict
 from symprob.decide.models import Models
-from symprob.decide.statements import as_demand, bearing_on, is_exclusion, is_plain
-from symprob.decide.symbols import restrictions
+from symprob.decide.statements import is_plain
+from symprob.derivation.writing import substituted
 from symprob.kernel.conditions import conditions
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Proof
-from symprob.terms.build import ZERO, both, either, members_of, subtract
+from symprob.terms.build import INTEGERS, ZERO, both, either, members_of
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import And, Constant, Relation, Span, Term, Values
+from symprob.terms.nodes import And, Not, Record, Relation, Symbol, Term, Values
 from symprob.terms.numbers import spelt
-from symprob.terms.problem import Find, Solve
+from symprob.terms.problem import Fact, Find, Solve
 from symprob.terms.tree import free_symbols, is_event, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
 MOST_TERMS = 5
 SMALLEST = 0.01
-UNSOLVED = Phrase("{statement} could not be solved", "не удалось решить {statement}", "未能解出 {statement}")
+Solved = tuple[Term, list[Term], list[Sentence]]
+"""The solutions, the conditions that they are provided, and the steps in words."""
+
 OPEN_SIDE = Phrase(
-    "{side} is not a function of the symbols alone.",
-    "{side} не выражается через одни лишь параметры.",
-    "{side} 不能仅由参数确定。",
+    "Even with {unknowns} known, the facts do not fix {side}.",
+    "Даже если знать {unknowns}, условия не определяют {side}.",
+    "即使已知 {unknowns}，已知条件也不能确定 {side}。",
 )
 NEEDED = Phrase("So we need {statement}.", "Значит, нужно, чтобы {statement}.", "因此需要 {statement}。")
 CLEARED = Phrase(
@@ -52,13 +56,12 @@ NO_SOLUTION = Phrase("There is no solution that the facts allow.", "Допуст
 
 
 def solve_for(question: Solve, models: Models, solve: Trying) -> Verdict:
+    if not all(isinstance(unknown, Symbol) for unknown in question.unknowns):
+        return _for_probabilities(question, models, solve)
     values: dict[Term, Term] = {}
     chains: list[Chain] = []
-    for side in dict.fromkeys(
-        side for relation in _relations(question.statement) for side in (relation.left, relation.right)
-    ):
-        if is_plain(side):
-            continue
+    sides = (side for relation in relations(question.statement) for side in (relation.left, relation.right))
+    for side in dict.fromkeys(side for side in sides if not is_plain(side)):
         derived = solve((), Find(side, in_terms_of=question.unknowns, line=question.line))
         if isinstance(derived, Undetermined):
             return _open(question, side, models, solve)
@@ -70,18 +73,42 @@ def solve_for(question: Solve, models: Models, solve: Trying) -> Verdict:
     if not is_plain(statement):
         raise GaveUp(UNSOLVED(statement=statement))
     alone = len(question.unknowns) == 1 and free_symbols(statement) <= set(question.unknowns)
-    value, notes = (_by_chart if alone else _by_formula)(question, statement, models)
+    value, needs, notes = (_by_chart if alone else _by_formula)(question, statement, models)
     return Value(
         question=question,
         proof=Proof(tuple(dict.fromkeys(chains))) if chains else None,
         value=value,
-        provided=_provided(question, value, models, alone),
-        notes=(*([NEEDED(statement=statement)] if chains else []), *notes, *[NO_SOLUTION()] * (value == Values(()))),
+        provided=tuple(needs),
+        notes=(*[NEEDED(statement=statement)] * bool(chains), *notes, *[NO_SOLUTION()] * (value == Values(()))),
     )
 
 
-def _relations(statement: Term) -> list[Relation]:
-    return [part for part in walk(statement) if isinstance(part, Relation) and not is_exclusion(part)]
+def _for_probabilities(question: Solve, models: Models, solve: Trying) -> Verdict:
+    """Each is given a symbol, unless it has one. That is solved for, and then the probability is put back."""
+    if not models.satisfiable(needed := conditions(Values((question.statement, *question.unknowns)))):
+        return Undefined(question=question, notes=(FAILS(conditions=tuple(dict.fromkeys(needed))),))
+    own = {r.left: r.right for r in models.hypotheses.relations if r.operator == "=" and isinstance(r.right, Symbol)}
+    own |= {unknown: unknown for unknown in question.unknowns if isinstance(unknown, Symbol)}
+    symbols = [own.get(unknown, Symbol(f"#{place}")) for place, unknown in enumerate(question.unknowns)]
+    names = dict(zip(symbols, question.unknowns, strict=True))
+    naming = [Fact(question.line, Relation(each, "=", symbol)) for symbol, each in names.items() if each not in own]
+    try:
+        verdict = solve(naming, replace(question, unknowns=tuple(names)))
+    except GaveUp as limit:
+        raise GaveUp(_put_back(limit.reason, names)) from None
+    chains = [substituted(chain, names) for chain in verdict.proof.chains] if verdict.proof else []
+    worked = tuple(chain for chain in chains if chain.steps)
+    verdict = _put_back(replace(verdict, proof=None), names)
+    return replace(verdict, question=question, proof=Proof(worked) if worked else None)
+
+
+def _put_back(part: Any, names: Mapping[Term, Term]) -> Any:
+    """Into each term of a verdict, or of a part of one."""
+    if isinstance(part, Term):
+        return substitute(part, names)
+    if isinstance(part, Record):
+        return replace(part, **{field: _put_back(value, names) for field, value in asdict(part).items()})
+    return tuple(_put_back(each, names) for each in part) if isinstance(part, tuple) else part
 
 
 def _open(question: Solve, side: Term, models: Models, solve: Trying) -> Verdict:
@@ -90,54 +117,24 @@ def _open(question: Solve, side: Term, models: Models, solve: Trying) -> Verdict
     verdict = undetermined(Find(side, line=question.line), models, solve)
     if verdict is None:
         raise GaveUp(UNSOLVED(statement=question.statement))
-    return Undetermined(question=question, missing=verdict.missing, notes=(OPEN_SIDE(side=side), *verdict.notes))
+    return Undetermined(
+        question=question,
+        missing=verdict.missing,
+        notes=(OPEN_SIDE(side=side, unknowns=question.unknowns), *verdict.notes),
+    )
 
 
-def _gaps(statements: Sequence[Term]) -> Iterator[Term]:
-    """The differences whose signs decide the statements."""
-    for relation in (relation for statement in statements for relation in _relations(statement)):
-        match relation.right:
-            case Values(ends):
-                yield from (subtract(relation.left, end) for end in ends)
-            case Span(low, high):
-                yield from (subtract(relation.left, end) for end in (low, high) if not isinstance(end, Constant))
-            case right if right not in (INTEGERS, INFINITY):
-                yield surplus(relation)
-
-
-def _by_chart(question: Solve, statement: Term, models: Models) -> tuple[Term, list[Sentence]]:
+def _by_chart(question: Solve, statement: Term, models: Models) -> Solved:
     (unknown,) = question.unknowns
-    allowed = restrictions(models, [unknown], alone=True)
-    defined = _plainly_defined(question, models)
-    tests = [*allowed, *conditions(statement), *(defined or ()), statement]
-    points = sign_changes(list(_gaps(tests)), unknown)
-    if points is None:
-        raise GaveUp(UNSOLVED(statement=statement))
-
-    def holds(point: Term) -> bool:
-        for test in tests:
-            ties = (r for r in _relations(test) if r.operator != "in" and surplus(r) in points.get(point, ()))
-            settled = substitute(test, {**{r: Relation(ZERO, r.operator, ZERO) for r in ties}, unknown: point})
-            if (verdict := decided(settled)) is None:
-                raise GaveUp(UNSOLVED(statement=statement))
-            if not verdict:
-                return False
-        return defined is not None or models.satisfiable([Relation(unknown, "=", point), question.statement])
-
-    ranges = (r.right for r in _relations(both(*allowed)) if (r.left, r.operator) == (unknown, "in"))
-    whole = any(isinstance(values, Constant | Span) for values in ranges)
-    value = solution_set(unknown, list(points), holds, whole)
-    notes = []
-    if isinstance(statement, Relation):
-        roots = [point for point, vanishing in points.items() if surplus(statement) in vanishing]
-        notes = list(_clearing(statement, unknown))
-        if statement.operator == "=":
-            # A root with no closed form is not worth naming only to be ruled out.
-            roots = [root for root in roots if in_closed_form(root) or root in walk(value)]
-        if roots and roots != list(members_of(value)):
-            notes.append(EQUAL_AT(roots=tuple(_located(unknown, root) for root in roots)))
-            notes += [ALLOWED(range=tuple(allowed))] * bool(allowed)
-    return value, notes
+    chart = Chart(question.statement, statement, unknown, models)
+    value, roots, notes = chart.solutions(), chart.roots(), list(_clearing(statement, unknown))
+    if isinstance(statement, Relation) and statement.operator == "=":
+        # A root with no closed form is not worth naming only to be ruled out.
+        roots = [root for root in roots if in_closed_form(root) or root in walk(value)]
+    if roots and roots != list(members_of(value)):
+        notes.append(EQUAL_AT(roots=tuple(_located(unknown, root) for root in roots)))
+        notes += [ALLOWED(range=tuple(chart.allowed))] * bool(chart.allowed)
+    return value, [Relation(unknown, "in", INTEGERS)] * (chart.whole and is_event(value)), notes
 
 
 def _located(unknown: Term, root: Term) -> Term:
@@ -149,17 +146,6 @@ def _located(unknown: Term, root: Term) -> Term:
     return And((equation, Relation(root, "≈", spelt(round(near, 4), True))))
 
 
-def _plainly_defined(question: Solve, models: Models) -> list[Term] | None:
-    """Just what the unknown must meet for the question to be defined in a model, if that needs no solver to tell."""
-    found = []
-    for condition in conditions(question.statement):
-        event = as_demand(condition)
-        found.append((event and models.peeled.demand(models.diagram.node(event))) or condition)
-    tied = bearing_on(question.unknowns, models.peeled.core)
-    simple = all(is_plain(each) and free_symbols(each) <= set(question.unknowns) for each in (*found, *tied))
-    return found if simple else None
-
-
 def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
     if not isinstance(statement, Relation) or statement.operator != "=" or unknown in (statement.left, statement.right):
         return
@@ -168,40 +154,59 @@ def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
         yield CLEARED(equation=Relation(polynomial, "=", ZERO))
 
 
-def _by_formula(question: Solve, statement: Term, models: Models) -> tuple[Term, list[Sentence]]:
-    """With further symbols, or several unknowns."""
-    relations, unknowns = _relations(statement), question.unknowns
-    equations = [relation for relation in relations if relation.operator == "="]
-    found = formulas([surplus(relation) for relation in equations or relations], unknowns)
-    if found is None or not (equations or (len(found) == len(unknowns) == len(relations) == 1)):
+def _by_formula(question: Solve, statement: Term, models: Models) -> Solved:
+    """With further symbols, or several unknowns. SymPy proposes, and Z3 confirms that the answer says the same."""
+    unknowns, gaps = question.unknowns, [surplus(r) for r in relations(statement) if r.operator == "="]
+    found = formulas(gaps or list(map(surplus, relations(statement))), unknowns)
+    if found is None or not (gaps or len(found) == len(unknowns) == 1):
         raise GaveUp(UNSOLVED(statement=statement))
-    solutions = [[Relation(x, "=", closed_form(value)) for x, value in solution.items()] for solution in found]
-    if not equations:
-        return _side_of(solutions[0][0], question, models), [EQUAL_AT(roots=solutions[0][0])]
-    kept = [solution for solution in solutions if models.satisfiable([question.statement, *solution])]
-    if not kept and models.satisfiable([question.statement]):
-        raise GaveUp(UNSOLVED(statement=statement))
-    notes = list(_clearing(statement, unknowns[0])) if len(unknowns) == 1 else []
-    if len(unknowns) > 1 and kept:
-        return either(*(both(*solution) for solution in kept)), notes
-    values = sorted((solution[0].right for solution in kept), key=size)
-    return values[0] if len(values) == 1 else Values(tuple(values)), notes
+    ways = [both(*(Relation(x, "=", closed_form(value)) for x, value in solution.items())) for solution in found]
+    if gaps:
+        ways = [way for way in ways if models.satisfiable([question.statement, way])]
+        answers, notes = [either(*ways)], list(_clearing(statement, unknowns[0])) if len(unknowns) == 1 else []
+    else:
+        answers = [replace(ways[0], operator=operator) for operator in ("<", "<=", ">", ">=", "!=")]
+        notes = [EQUAL_AT(roots=ways[0])]
+    for granted, answer in product(([], _free_factors(statement, unknowns)), answers):
+        if _says_the_same(question.statement, answer, granted, models):
+            if gaps:
+                answer = _listed(_needed_ways(question.statement, ways, granted, models), unknowns)
+            return answer, _conditions(question, answer, granted, models), notes
+    raise GaveUp(UNSOLVED(statement=statement))
 
 
-def _side_of(boundary: Relation, question: Solve, models: Models) -> Term:
-    """The inequality with this boundary that the facts make equivalent to the one that was asked."""
-    for operator in ("<", "<=", ">", ">=", "!="):
-        answer = Relation(boundary.left, operator, boundary.right)
-        if models.entails(answer, [question.statement]) and models.entails(question.statement, [answer]):
-            return answer
-    raise GaveUp(UNSOLVED(statement=question.statement))
+def _free_factors(statement: Term, unknowns: Sequence[Term]) -> list[Term]:
+    """That the factors with no unknown in them are not 0. Where one is, any value would do."""
+    parts = (part for relation in relations(statement) for part, _ in factors(factored_form(surplus(relation))))
+    return [
+        Relation(part, "!=", ZERO) for part in parts if free_symbols(part) and free_symbols(part).isdisjoint(unknowns)
+    ]
 
 
-def _provided(question: Solve, value: Term, models: Models, alone: bool) -> tuple[Term, ...]:
-    """A chart has already kept to what the facts allow, but its intervals may be of whole numbers only."""
-    if alone:
-        whole = Relation(question.unknowns[0], "in", INTEGERS)
-        return (whole,) if is_event(value) and models.entails(whole) else ()
+def _says_the_same(asked: Term, answer: Term, granted: Sequence[Term], models: Models) -> bool:
+    """In each model in which both are defined, of which there must be one."""
+    granted = [*granted, *conditions(asked), *conditions(answer)]
+    differ = (models.satisfiable([*granted, one, Not(other)]) for one, other in ((asked, answer), (answer, asked)))
+    return models.satisfiable(granted) and not any(differ)
+
+
+def _needed_ways(asked: Term, ways: list[Term], granted: Sequence[Term], models: Models) -> list[Term]:
+    """Without a root that the facts allow only where it coincides with another, as -sqrt(q) does at q = 0."""
+    for way in ways[::-1] if ways[1:] else ():
+        others = [other for other in ways if other != way]
+        if not models.satisfiable([*granted, asked, way, Not(either(*others))]):
+            ways = others
+    return ways
+
+
+def _listed(ways: Sequence[Term], unknowns: Sequence[Term]) -> Term:
+    values = sorted((way.right for way in ways if isinstance(way, Relation)), key=size)
+    if len(values) < len(ways) or (len(unknowns) > 1 and ways):
+        return either(*ways)
+    return values[0] if len(values) == 1 else Values(tuple(values))
+
+
+def _conditions(question: Solve, answer: Term, granted: Sequence[Term], models: Models) -> list[Term]:
     defined = conditions(question.statement)
-    needed = [condition for condition in dict.fromkeys(conditions(value)) if not models.entails(condition, defined)]
-    return (*provided(question, models), *needed)
+    needed = dict.fromkeys([*granted, *conditions(answer)])
+    return [*provided(question, models), *(condition for condition in needed if not models.entails(condition, defined))]

@@ -111,7 +111,7 @@ class Indexed(Engine):
         if isinstance(question, Find):
             return self._find(question, *first)
         if isinstance(question, Solve):
-            return self._solve(question, first)
+            return self._solve(question)
         counterexamples = (self._small_counterexample(question, each) for each in witnesses)
         return (
             self._proof(question, GLANCE)
@@ -209,13 +209,13 @@ class Indexed(Engine):
                 return Refuted(question=question, counterexample=((size, value),), proof=proof, notes=(note,))
         return None
 
-    def _solve(self, question: Solve, witness: tuple[Choice, Models]) -> Verdict:
+    def _solve(self, question: Solve) -> Verdict:
         """Only where the facts can hold for every size, since each solution must be possible."""
         from symprob.answers.events.solving import solve_for
 
         if not repeats_itself(self.hypotheses):
             return Unknown(question=question, reason=NO_FORMULA())
-        return solve_for(question, self._conditions.models, lambda _, side: self._find(side, *witness))
+        return solve_for(question, self._conditions.models, lambda _, side: self._answer(side))
 
     def _find(self, question: Find, choice: Choice, models: Models) -> Verdict:
         expression = question.expression
