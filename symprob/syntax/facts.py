@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from symprob.syntax.comparisons import conjoined, operator
-from symprob.syntax.declarations import declared_set, listed_values, plain_value, set_members
 from symprob.syntax.families import FAMILIES, family, imply
 from symprob.syntax.graphs import Graph, connect
 from symprob.syntax.trees import (
@@ -23,6 +22,7 @@ from symprob.syntax.trees import (
     tree,
 )
 from symprob.syntax.typer import Typer
+from symprob.syntax.values import declared_set, listed_values, plain_value, set_members
 from symprob.terms.build import INTEGERS, ONE, conjuncts, members_of
 from symprob.terms.nodes import (
     Draws,

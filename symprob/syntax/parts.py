@@ -8,9 +8,10 @@ from msgspec.structs import astuple, replace
 
 from symprob.syntax import graphs
 from symprob.syntax.comparisons import is_random
-from symprob.syntax.declarations import Declarations, instances, repeated, repeats
+from symprob.syntax.declarations import Declarations
 from symprob.syntax.facts import add_arrows, claims
 from symprob.syntax.limits import MOST_DEPTH
+from symprob.syntax.loops import instances, repeated, repeats
 from symprob.syntax.questions import figures, questions
 from symprob.syntax.slips import refuse_slips
 from symprob.syntax.sources import SOURCES, Sources
@@ -64,16 +65,13 @@ class PartReader:
             self._read(place, node)
 
     def _declare(self, statements: list[Node]) -> None:
-        source, declarations = self.typer.source, Declarations(self.typer)
         for place, node in enumerate(statements):
             if node.kind == "fact" and node.children[0].kind in SOURCES:
                 self.in_hand = node
                 self.facts[place] = self.sources.facts(self.typer, node)
         if statements:
             self.in_hand = statements[0]
-            declarations.read(statements, indexed=".." in source or "_(" in source or "_{" in source)
-            if self.scope.ranges or "density" in source or "sum" in source or "prove" in source:
-                declarations.read_unspecified(statements)
+            Declarations(self.typer).read(statements)
         self.scope.implied.clear()
         self.typer.written = 0
 

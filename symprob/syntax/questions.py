@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from symprob.syntax.comparisons import conjoined, operator
-from symprob.syntax.declarations import instances, repeated
 from symprob.syntax.facts import at_own_symbols, claims, refuse_variables, weights
 from symprob.syntax.families import family
+from symprob.syntax.loops import instances, repeated
 from symprob.syntax.trees import Node, bare, braced, first, inside, items, refusal
 from symprob.syntax.typer import Typer
 from symprob.syntax.vocabulary import suggestion

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symprob.syntax.declarations import listed_values, plain_value
 from symprob.syntax.trees import Node, items, refusal
 from symprob.syntax.typer import Typer
+from symprob.syntax.values import listed_values, plain_value
 from symprob.syntax.vocabulary import TOTALS
 from symprob.terms.nodes import Term, Variable
 from symprob.terms.statements import Joint, Value

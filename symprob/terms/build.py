@@ -51,7 +51,7 @@ def literal(spelling: str) -> Number:
 
 def number(value: Fraction | int) -> Term:
     """A whole number, or a fraction in lowest terms."""
-    if value < 0:
+    if value.numerator < 0:
         return Negative(number(-value))
     top = Number(Fraction(value.numerator))
     return top if value.denominator == 1 else Ratio(top, Number(Fraction(value.denominator)))
@@ -59,9 +59,10 @@ def number(value: Fraction | int) -> Term:
 
 def decimal(value: Fraction, places: int) -> Term:
     """The value rounded to so many places, with a half rounded away from zero."""
-    text = digits(int(abs(value) * 10**places + Fraction(1, 2))).rjust(places + 1, "0")
-    rounded = literal(f"{text[:-places]}.{text[-places:]}" if places else text)
-    return Negative(rounded) if value < 0 and rounded.value else rounded
+    units = (2 * abs(value.numerator) * 10**places + value.denominator) // (2 * value.denominator)
+    text = digits(units).rjust(places + 1, "0")
+    rounded = Number(Fraction(units, 10**places), f"{text[:-places]}.{text[-places:]}" if places else "")
+    return Negative(rounded) if units and value.numerator < 0 else rounded
 
 
 def value_term(value: Value) -> Term:
@@ -85,7 +86,9 @@ def negate(event: Term) -> Term:
 
 
 def conjuncts(event: Term | None) -> tuple[Term, ...]:
-    if isinstance(event, And):
+    if type(event) is And:
+        if And not in map(type, event.parts):
+            return event.parts
         return tuple(inner for part in event.parts for inner in conjuncts(part))
     return () if event is None else (event,)
 

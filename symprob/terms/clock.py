@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
@@ -30,13 +30,6 @@ def time_limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         _limit.reset(token)
-
-
-@contextmanager
-def patiently(seconds: float) -> Iterator[None]:
-    """For work that an answer can do without: if it reaches a limit, it is dropped."""
-    with suppress(GaveUp), time_limit(seconds):
-        yield
 
 
 def out_of_time() -> GaveUp:

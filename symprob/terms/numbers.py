@@ -14,18 +14,25 @@ MOST_PLACES = 12
 
 def in_decimals(terms: Iterable[Term]) -> bool:
     """Whether there are decimals or percentages, and no fewer of them than fractions."""
-    parts = [part for term in terms for part in walk(term)]
-    decimals = sum(isinstance(part, Number) and bool(part.spelling) for part in parts)
-    return decimals >= max(1, sum(isinstance(part, Ratio) and _whole(part.denominator) for part in parts))
+    decimals = fractions = 0
+    for term in terms:
+        for part in walk(term):
+            if type(part) is Number:
+                decimals += bool(part.spelling)
+            elif type(part) is Ratio:
+                fractions += is_whole(part.denominator)
+    return decimals >= max(1, fractions)
 
 
-def _whole(term: Term) -> bool:
+def is_whole(term: Term) -> bool:
+    """Whether it is a whole number, written in digits."""
     return isinstance(term, Number) and not term.spelling
 
 
 def places(value: Fraction, most: int = MOST_PLACES) -> int | None:
     """How many decimal places the value has, if it has few."""
-    return next((n for n in range(most + 1) if 10**n % value.denominator == 0), None)
+    denominator = value.denominator
+    return None if 10**most % denominator else next(n for n in range(most + 1) if 10**n % denominator == 0)
 
 
 def spelt(value: Fraction, decimals: bool, most: int = MOST_PLACES) -> Term:
