@@ -11,6 +11,7 @@ from symprob.layout import report as reports
 from symprob.layout.blocks import Sheet, Style
 from symprob.marking.documents import Report
 from symprob.render import data
+from symprob.terms.problem import Notation
 
 
 class Findings(Answers):
@@ -20,9 +21,7 @@ class Findings(Answers):
 
     def __new__(cls, report: Report, style: Style, name: str, sources: Sequence[Path]) -> Self:
         answers = [
-            Answer(
-                alone(entry.verdict, (), report.notation), style, sources, keys={"line": entry.line, **entry.details()}
-            )
+            Answer(alone(entry.verdict, (), Notation()), style, sources, keys={"line": entry.line, **entry.details()})
             for entry in report.findings
         ]
         self = tuple.__new__(cls, answers)
