@@ -69,7 +69,7 @@ def test_slides_reveal_a_line_at_a_time(tmp_path):
     assert "Given" in posed and "Find" in posed
     assert [slide.count("=") for slide in slides] == list(range(1, len(slides) + 1))
     assert ["0.1667" in slide for slide in slides] == [False] * (len(slides) - 1) + [True]
-    assert re.search(r"\\alert<2>\{P\(T \\mid D\)", source) and r"\boxed{\frac{1}{6}}" in source
+    assert re.search(r"\\alert<2\|handout:0>\{P\(T \\mid D\)", source) and r"\boxed{\frac{1}{6}}" in source
 
 
 def test_a_long_proof_goes_on_to_further_frames():
@@ -135,3 +135,21 @@ def test_text_is_fitted_and_loses_nothing(width):
 
 def test_a_short_fraction_of_fractions_has_two_storeys():
     assert r"\frac{p}{(1 + p) / 2}" in symprob.derive("p / ((1 + p) / 2)").latex()
+
+
+def test_a_worksheet_states_every_fact_that_a_reader_could_not_guess():
+    chances = [f"0.{n * n + 11}" for n in range(14)]
+    typed = "; ".join(f"P(A_{n}) = {chance}" for n, chance in enumerate(chances))
+    text = symprob.run(f"{typed}\nP(B_i) = 1/i for i = 1..40\nP(not A_7) = ?").text(worksheet=True)
+    assert all(chance in text for chance in chances)
+    assert "P(B_2) = 1/2; …; P(B_40) = 1/40" in text
+
+
+def test_a_table_of_one_variable_is_stated():
+    text = symprob.run("counts X\n a 31\n b 52\n c 17\nend\nP(X = a) = ?").text(standalone=True)
+    assert re.search(r"a +31\n +b +52\n +c +17", text)
+
+
+def test_a_worksheet_poses_a_calculation_without_its_marks():
+    posed, _ = symprob.run("P(A) = 0.3; check P(not A) = 1 - 0.4 = 0.6").text(worksheet=True).split("Solutions")
+    assert "P(¬A) = 1 − 0.4\n      = 0.6" in posed and "wrong" not in posed

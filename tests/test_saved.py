@@ -201,16 +201,41 @@ def asking(*rows):
         ["1", *({"is": "Negative", "term": row} for row in range(100_000))],
         ["1e999999"],
         ["1_0"],
+        [{"is": "Term"}],
+        [{"is": "Statistic", "name": "E", "arguments": []}],
         [{"is": "Constant", "name": "\\input{x}"}],
         ["1", {"is": "Call", "name": "}\\input{x", "arguments": [0]}],
         ["1", {"is": "Relation", "left": 0, "operator": '#read("x")', "right": 0}],
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_record_that_no_problem_gives_is_refused(rows):
     assert replay(asking("1"), False, 30)
     with pytest.raises(InputError, match="damaged"):
         replay(asking(*rows), False, 30)
+
+
+TABLE = "counts X, Y\n a b\n c 2 5\n d 1 3\nend\nP(X = c) = ?"
+
+
+@pytest.mark.parametrize(
+    ("problem", "old", "new"),
+    [
+        (TABLE, '["d", "a"]', '["d", "a", "a"]'),
+        (TABLE, '["d", "a"]', '["d", "b"]'),
+        (TABLE, '"5"', '{"is": "Negative", "term": 2}'),
+        ("network A -> B; P(B) = ?; show network", '"name": "B"', '"name": "A"'),
+        ("network A -> B; P(B) = ?", '"parents": [[], [0]]', '"parents": [[1], [0]]'),
+    ],
+    ids=["a long row", "a cell twice", "a negative count", "a node twice", "a cycle"],
+)
+def test_facts_that_the_language_refuses_are_refused(problem, old, new):
+    result = json.loads(save(problem))
+    result["answers"], result["record"]["proofs"] = [{"status": "unknown", "reason": "", "steps": []}], [{}]
+    claiming_nothing = json.dumps(result)
+    assert replay(claiming_nothing, False, 30) and old in claiming_nothing
+    with pytest.raises(InputError, match="damaged"):
+        replay(claiming_nothing.replace(old, new), False, 30)
 
 
 def test_a_figure_of_no_known_kind_is_refused():

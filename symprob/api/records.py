@@ -12,11 +12,13 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from msgspec.structs import astuple, fields, replace
 
+from symprob.algebra.evaluate import constant
 from symprob.kernel import proof
 from symprob.terms import nodes, problem, statements
 from symprob.terms.build import digits, literal
-from symprob.terms.nodes import Number, Record, Relation, Term
-from symprob.terms.problem import Check
+from symprob.terms.nodes import Family, Number, Product, Record, Relation, Statistic, Sum, Term, Weights
+from symprob.terms.problem import Check, Question
+from symprob.terms.statements import ConditionalTable, Joint, Network
 from symprob.terms.tree import children, map_children
 
 CLASSES = {
@@ -108,7 +110,29 @@ def _record(row: Any, records: list[Record]) -> Record:
         ):
             raise ValueError(value)
     record = kind(**values)
+    if not _well_formed(record):
+        raise ValueError(record)
     return _apart(record) if isinstance(record, Check) else record
+
+
+def _well_formed(record: Record) -> bool:
+    """What the reader of the language sees to, and the engines take for granted."""
+    match record:
+        case Joint(_, variables, rows, weights):
+            distinct = len(set(rows)) == len(rows) == len(weights) and len(set(variables)) == len(variables)
+            full = {len(row) for row in rows} == {len(variables)}
+            return distinct and full and all((constant(weight) or 0) >= 0 for weight in set(weights))
+        case Network(nodes, parents):
+            places = {node: place for place, node in enumerate(nodes)}
+            ordered = all(places[parent] < place for place, own in enumerate(parents) for parent in own)
+            return ordered and len(places) == len(nodes) == len(parents)
+        case ConditionalTable(rows=rows):
+            return len({len(row) for row in rows}) == 1 and all(sum(row) == 1 and min(row) >= 0 for row in rows)
+        case Weights(values, weights):
+            return len(set(values)) == len(values) == len(weights)
+        case Statistic(_, parts) | Family(_, parts) | Sum(parts) | Product(parts):
+            return bool(parts)
+    return type(record) not in (Record, Term, Question)
 
 
 def _apart(check: Check) -> Check:

@@ -67,11 +67,15 @@ class Grid(Block, frozen=True):
 
 
 class Solution(Record, frozen=True):
-    """The question is `evident` when the blocks show it well enough, so that a fragment can do without it."""
+    """The question is `evident` when the blocks show it well enough, so that a fragment can do without it.
+
+    Where it is set without its answer, the blocks that are `posed` go with it.
+    """
 
     question: Text
     blocks: tuple[Block, ...]
     evident: bool = False
+    posed: tuple[Block, ...] = ()
 
 
 class Section(Record, frozen=True):

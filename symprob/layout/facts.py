@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from symprob.layout.blocks import Block, Grid, Paragraph
 from symprob.terms.build import ZERO, value_term
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Fact
+from symprob.terms.spelling import plain
 from symprob.terms.statements import Joint, Value
-from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase, Text
 
 MOST_FROM_A_LINE = 12
 """A line that is repeated over a longer range shows only its first two facts and its last."""
+MOST_COMPARED = 200
+WHOLE_NUMBER = re.compile(r"(?<![0-9.])([0-9]{1,18})(?![0-9]|\.[0-9])")
 
+CELLS = {"counts": Phrase("count", "частота", "频数"), "joint": Phrase("probability", "вероятность", "概率")}
 HEADINGS = {
     "counts": Phrase(
         "Counts by {rows} (rows) and {columns} (columns):",
@@ -38,7 +42,7 @@ def stated(facts: Iterable[Fact], lang: str) -> tuple[tuple[Text, ...], tuple[Bl
         line: list[Text] = []
         statements = [fact.statement for fact in group]
         for statement in statements:
-            if isinstance(statement, Joint) and not statement.file and len(statement.variables) == 2:
+            if isinstance(statement, Joint) and not statement.file:
                 tables += _table(statement, lang)
             else:
                 line.append((statement,))
@@ -47,13 +51,21 @@ def stated(facts: Iterable[Fact], lang: str) -> tuple[tuple[Text, ...], tuple[Bl
 
 
 def _repeated(statements: list[Term]) -> bool:
-    """Whether these are one statement over a range, and not several with semicolons between them."""
+    """Whether a reader can tell the rest from the first two: they differ only in whole numbers that step evenly."""
     if len(statements) <= MOST_FROM_A_LINE:
         return False
-    return len({tuple(map(type, walk(statement))) for statement in statements[:: len(statements) // 4]}) == 1
+    sample = statements[:: 1 + len(statements) // MOST_COMPARED]
+    pieces = [WHOLE_NUMBER.split(plain(statement)) for statement in sample]
+    if any(each[::2] != pieces[0][::2] for each in pieces):
+        return False
+    numbers = zip(*(map(int, each[1::2]) for each in pieces), strict=True)
+    return all(len({b - a for a, b in pairwise(column)}) == 1 for column in numbers)
 
 
-def _table(table: Joint, lang: str) -> tuple[Block, Block]:
+def _table(table: Joint, lang: str) -> tuple[Block, ...]:
+    if len(table.variables) == 1:
+        entries = ((_value(value), (weight,)) for (value,), weight in zip(table.rows, table.weights, strict=True))
+        return (Grid((((table.variables[0],), CELLS[table.kind]().text(lang)), *entries)),)
     cells = dict(zip(table.rows, table.weights, strict=True))
     rows, columns = (list(dict.fromkeys(values)) for values in zip(*table.rows, strict=True))
     header = ((), *map(_value, columns))

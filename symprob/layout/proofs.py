@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from symprob.layout.decimals import approximation
 from symprob.layout.elimination import is_unreadable, summary
 from symprob.terms.nodes import Product, Ratio, Relation, Term
 from symprob.terms.tree import remembered
-from symprob.terms.wording import Phrase, Sentence, Text
+from symprob.terms.wording import Phrase, Sentence, Text, joined_text
 
 BY = Phrase("by {numbers}", "в силу {numbers}", "由 {numbers}")
 CITING = Phrase("{law}: {numbers}", "{law}: {numbers}", "{law}：{numbers}")
@@ -36,7 +36,7 @@ SMALL = VALUES | {"complement", "same-event", "partition"}
 WORKING = {"arithmetic", "algebra"}
 
 Citation = tuple[str, tuple[int, ...]]
-"""A law, and the numbers of the lemmas that it uses."""
+"""A law, and the numbers of the lemmas that it uses, with 0 for an earlier answer."""
 
 
 class Narrator:
@@ -102,7 +102,7 @@ class Narrator:
         return Line(None, last.relation, last.result, reason, tuple(arguments), tuple(changed))
 
     def _cited(self, terms: Sequence[Term]) -> tuple[int, ...]:
-        return tuple(sorted({number for term in terms if (number := self._numbers.get(term))}))
+        return tuple(sorted({self._numbers[term] or 0 for term in terms if term in self._numbers}))
 
     def _grouped(self, steps: Sequence[Step]) -> list[list[Step]]:
         """The steps that share a line."""
@@ -135,17 +135,17 @@ class Narrator:
 
 @remembered
 def _reason(citations: tuple[Citation, ...], lang: str) -> Text:
-    between = "；" if lang == "zh" else "; "
-    texts = dict.fromkeys(_citing(*citation).text(lang) for citation in citations)
-    return tuple(piece for text in texts for piece in (between, *text))[1:]
+    texts = dict.fromkeys(sentence.text(lang) for citation in citations for sentence in _citing(*citation))
+    return joined_text("；" if lang == "zh" else "; ", texts)
 
 
-def _citing(law: str, lemmas: Sequence[int]) -> Sentence:
-    title, numbers = find_law(law).title(), tuple(f"({number})" for number in lemmas)
-    if len(numbers) > 4:
-        numbers = numbers[0], "…", numbers[-1]
-    phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
-    return phrase(law=title, numbers=numbers) if numbers else title
+def _citing(law: str, lemmas: Sequence[int]) -> Iterator[Sentence]:
+    title, numbers = find_law(law).title(), tuple(f"({number})" for number in lemmas if number)
+    if not numbers or (law == "lemma" and 0 in lemmas):
+        yield title
+    if numbers:
+        phrase = {"lemma": BY, "combination": SOLVING}.get(law, CITING)
+        yield phrase(law=title, numbers=numbers if len(numbers) <= 4 else (numbers[0], "…", numbers[-1]))
 
 
 def _laws(step: Step) -> set[str]:

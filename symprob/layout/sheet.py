@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from symprob.answers.verdicts import Verdict
-from symprob.layout.blocks import Block, Section, Sheet, Solution, Style
+from symprob.layout.blocks import Block, Equations, Line, Section, Sheet, Solution, Style
 from symprob.layout.facts import stated
 from symprob.layout.outcomes import outcome
 from symprob.layout.proofs import Narrator
-from symprob.terms.nodes import And, Record, Statistic
+from symprob.terms.nodes import Record, Statistic
 from symprob.terms.problem import Check, Find, Problem, Prove, Question, Solve
 from symprob.terms.wording import Phrase, Text
 
-PART = Phrase("Part {name}", "Пункт {name}", "第 {name} 问")
+PART = Phrase("Part {name}", "Пункт {name}", "小题 {name}")
 FIND = Phrase("Find {it}.", "Найти {it}.", "求 {it}。")
 DISTRIBUTION = Phrase("Find the distribution of {these}.", "Найти распределение {these}.", "求 {these} 的分布。")
 CONDITIONAL = Phrase(
@@ -26,7 +26,6 @@ PROVE = Phrase("Prove that {it}.", "Доказать, что {it}.", "证明：{
 DECIDE = Phrase("Does it follow that {it}?", "Следует ли из условия, что {it}?", "能否推出 {it}？")
 SOLVE = Phrase("Solve {it} for {unknowns}.", "Найти {unknowns} из условия {it}.", "由 {it} 解出 {unknowns}。")
 CHECK = Phrase("Check the calculation of {it}.", "Проверить вычисление {it}.", "检查 {it} 的计算。")
-CHECK_IN_FULL = Phrase("Check this calculation: {it}.", "Проверить вычисление: {it}.", "检查以下计算：{it}。")
 
 
 class Worked(Record, frozen=True):
@@ -56,7 +55,15 @@ def solutions(verdicts: Iterable[Verdict], style: Style, alone: bool) -> Iterato
             from symprob.layout import figures
 
             blocks += tuple(figures.blocks(verdict, style))
-        yield Solution(_asked(verdict.question, verdict.status, style), blocks, evident)
+        yield Solution(_asked(verdict.question, verdict.status, style), blocks, evident, _posed(verdict.question))
+
+
+def _posed(question: Question) -> tuple[Block, ...]:
+    """A hand calculation, as yet without marks."""
+    if not (isinstance(question, Check) and question.relations):
+        return ()
+    lines = (Line(None if place else r.left, r.operator, r.right) for place, r in enumerate(question.relations))
+    return (Equations(tuple(lines)),)
 
 
 def _blocks(verdict: Verdict, narrator: Narrator, style: Style) -> Iterable[Block]:
@@ -84,5 +91,5 @@ def _asked(question: Question, status: str, style: Style) -> Text:
         case Check(()):  # a document's calculation that could not be read
             return ()
         case Check(relations):
-            sentence = CHECK_IN_FULL(it=And(relations)) if style.worksheet else CHECK(it=relations[0].left)
+            sentence = CHECK(it=relations[0].left)
     return sentence.text(style.lang)

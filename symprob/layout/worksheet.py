@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
+from msgspec.structs import replace
+
 from symprob.layout.blocks import Section, Sheet, Solution
 from symprob.terms.problem import Notation
 from symprob.terms.wording import Phrase, Text
@@ -24,11 +26,11 @@ def worksheet(sheets: Sequence[Sheet], lang: str) -> list[Sheet]:
         for section in sheet.sections:
             title: Text = (*problem, ". ", *section.title) if section.title else problem
             labelled = [
-                Solution((f"{number}.{next(places)}. ", *each.question) if several else each.question, each.blocks)
+                replace(each, question=(f"{number}.{next(places)}. ", *each.question) if several else each.question)
                 for each in section.solutions
             ]
             if section.facts or section.tables or labelled:
-                questions = tuple(Solution(each.question, ()) for each in labelled)
+                questions = tuple(Solution(each.question, each.posed) for each in labelled)
                 asked.append(Section(title, section.facts, questions, section.tables, sheet.notation))
             if labelled:
                 solved.append(Section(title, (), tuple(labelled), (), sheet.notation))

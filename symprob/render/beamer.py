@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -34,6 +34,7 @@ HEIGHT, TITLE_LINE, TITLE_SCALE = 21.3, 1.9, 1.5
 """In ems of the frame's text: the room under a title of one line, each further line, and the title's size."""
 
 TEXT_LINE, SKIP, ROW_GAP, DISPLAY, TABLE_LINE, TABLE = 1.2, 0.45, 0.45, 1.6, 1.45, 2.2
+MOST_CLOSING = 3
 MOST_LISTED = 9
 """More facts than this run on in a paragraph."""
 
@@ -42,8 +43,8 @@ TEX = small(r"\scriptsize\color{black!60}")
 
 @cache
 def _on_slide(slide: int) -> Callable[[Box], str]:
-    """What a line changes is highlighted on the slide where it appears."""
-    return speller({**TEX, "changed": lambda body: f"\\alert<{slide}>{{{tex.opened(body)}}}"})
+    """What a line changes is highlighted on the slide where it appears, and not on a handout."""
+    return speller({**TEX, "changed": lambda body: f"\\alert<{slide}|handout:0>{{{tex.opened(body)}}}"})
 
 
 class Slides(Article):
@@ -59,7 +60,7 @@ class Slides(Article):
         self.height = self.free = HEIGHT
         self.lead_in: tuple[str, float] | None = None
         self.afterword = 0.0
-        """The room to keep for a closing sentence, which is not to have a frame to itself."""
+        """The room to keep for the closing sentences, which are not to have a frame to themselves."""
         self.slide, self.slides = 0, dict[int, int]()
         """The frame's latest slide, and the one on which each line of the chain in hand appears."""
 
@@ -71,14 +72,16 @@ class Slides(Article):
             if section.facts:
                 yield Givens(section.facts)
             yield from section.tables
-            yield from (Paragraph(solution.question, "asked") for solution in section.solutions)
+            questions = dict.fromkeys(solution.question for solution in section.solutions)
+            yield from (Paragraph(question, "asked") for question in questions)
         for solution in solved:
             if solution.question:
                 title = (*section.title, ". ", *solution.question) if section.title else solution.question
                 yield Heading(title, QUESTION)
-            closes = isinstance(solution.blocks[-1], Paragraph)
-            for place, block in enumerate(solution.blocks):
-                self.afterword = (TEXT_LINE + SKIP) * (closes and place == len(solution.blocks) - 2)
+            closing = list(takewhile(lambda block: isinstance(block, Paragraph), reversed(solution.blocks)))
+            for place, block in enumerate(solution.blocks, 1):
+                last = place == len(solution.blocks) - len(closing)
+                self.afterword = (TEXT_LINE + SKIP) * min(len(closing), MOST_CLOSING) * last
                 yield block
 
     def assemble(self, blocks: Iterator[Block]) -> str:
@@ -156,7 +159,10 @@ class Slides(Article):
             for line, height in zip(lines, heights, strict=True):
                 self.place(f"${self.spelt(line)}$", height)
             return ""
-        words = self.prose(block.text, room)
+        asks = block.tone == "asked"
+        words = self.prose(block.text, room, asks=asks)
+        stacked = (self.stacked(piece) for piece in block.text if asks and not isinstance(piece, str))
+        heights += [self.folder.size(box)[1] - TEXT_LINE / 2 for box in stacked if box]
         latex = {
             "item": f"\\begin{{itemize}}\n\\item {words}\\end{{itemize}}",
             "asked": f"\\medskip\\structure{{{words}}}",
@@ -182,8 +188,8 @@ class Slides(Article):
                 if needed > self.free and (run or self.body):
                     self._display(run, None)
                     self._close()
-                    row = row if place else _resumed(row, rows, block)
-                    run, self.free = [], self.height - DISPLAY
+                    *run, row = [row] if place else _resumed(row, rows, block)
+                    self.free = self.height - DISPLAY - sum(map(self._height, run))
                 run.append(row)
                 self.free -= self._height(row)
         self._display(run, block.number)
@@ -234,8 +240,13 @@ class Slides(Article):
         return TABLE_LINE + TEXT_LINE * (max(lines) - 1)
 
 
-def _resumed(row: Row, rows: Sequence[Row], block: Equations) -> Row:
+def _resumed(row: Row, rows: Sequence[Row], block: Equations) -> list[Row]:
     """A chain of equalities that goes on to a new frame starts there with its left side again."""
     earlier = block.lines[: row.line]
     equal = all(line.relation == "=" for line in earlier) and not any(line.left for line in earlier[1:])
-    return replace(row, left=rows[0].left) if equal and row.left is NOTHING else row
+    if not (earlier and equal and block.lines[0].left and block.lines[row.line].left is None):
+        return [row]
+    if rows[0].left is not NOTHING:
+        return [replace(row, left=rows[0].left)]
+    # The left side has a row to itself, which is repeated unless it goes on to another.
+    return [replace(rows[0], line=row.line), row] if rows[1].opens else [row]

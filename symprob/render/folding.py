@@ -10,6 +10,7 @@ from math import ceil
 from symprob.terms.nodes import Record
 from symprob.terms.spelling.boxes import (
     COMMA,
+    EQUALS,
     GAP,
     NOTHING,
     SEMICOLON,
@@ -48,11 +49,15 @@ class Row(Record, frozen=True):
     line: int
     reason: Box = NOTHING
     aside: bool = False
+    opens: bool = False
+    """Whether the right side starts here."""
 
 
 class Folder:
     def __init__(self, size: Callable[[Box], Size], times: Box) -> None:
         self.size, self.times = size, times
+        self.sign = max(self.width(times), self.width(EQUALS))
+        """The width of a sign that leads a line."""
 
     def width(self, box: Box) -> float:
         return self.size(box)[0]
@@ -80,10 +85,9 @@ class Folder:
         for place, (left, right) in enumerate(sides):
             if left and hang:
                 rows += [Row(NOTHING, box, place) for box in self.lines(left, room, indent)]
-            beside = left if left and not hang else NOTHING
-            for box in self.lines(right, room - margin, indent):
-                rows.append(Row(beside, row(INDENT, box) if hang else box, place))
-                beside = NOTHING
+            for number, box in enumerate(self.lines(right, room - margin, indent)):
+                beside = left if left and not (hang or number) else NOTHING
+                rows.append(Row(beside, row(INDENT, box) if hang else box, place, opens=not number))
         return rows
 
     def lines(self, box: Box, room: float, indent: float = 0, prose: bool = False) -> list[Box]:
@@ -91,7 +95,7 @@ class Folder:
         if self.width(box) <= room:
             return [box]
         room -= indent
-        pieces = self.pieces(box, max(room - self.width(self.times), 3))
+        pieces = self.pieces(box, max(room - self.sign, 3))
         lines = self._filled(pieces, room)
         even = sum(map(self.width, pieces)) / len(lines)
         for share in (1.1, 1.25) if len(lines) <= 4 and not prose else ():
@@ -173,7 +177,7 @@ class Folder:
             free = free or (
                 form in BREAKS_BEFORE and not str(first_leaf(cut[0])[1]).startswith(tuple(",.;:)，。；：）"))
             )
-            if not free and self.width(self._resumed(pieces[-1])) + self.width(cut[0]) <= room + self.width(self.times):
+            if not free and self.width(self._resumed(pieces[-1])) + self.width(cut[0]) <= room + self.sign:
                 cut[0] = row(pieces.pop(), cut[0])
             pieces += cut
             free = form == "comma" or (words and str(content).endswith(" "))

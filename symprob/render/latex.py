@@ -41,6 +41,7 @@ def small(size: str) -> Target[str]:
 
 class Article(Typeset):
     spelt = staticmethod(speller(small(r"\footnotesize")))
+    full_size = r"\displaystyle {}"
     flushes = True
 
     def __init__(self, style: Style) -> None:
@@ -83,7 +84,7 @@ class Article(Typeset):
 
     def heading(self, block: Heading) -> str:
         if block.level == QUESTION:
-            return f"\\medskip {self.prose(block.text, self.room / 1.2, BOLD)}\\nopagebreak"
+            return f"\\medskip {self.prose(block.text, self.room / 1.2, BOLD, asks=True)}\\nopagebreak"
         self.sheets += block.level == SHEET
         turn = "\\newpage\n" * (self.style.worksheet and block.level == SHEET and self.sheets > 1)
         return f"{turn}\\{'sub' * (block.level == PART)}section*{{{self.prose(block.text, self.room / 1.8)}}}"
@@ -146,9 +147,10 @@ class Article(Typeset):
             + (" \\tabularnewline" if table.widths[-1] else " \\\\")
             for cells in self.cells(table)
         )
-        opening = f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.2}}\n\\begin{{tabular}}{{{''.join(columns)}}}"
+        # Unlike `center`, this lets no page turn between a table and the sentence that leads into it.
+        opening = "{\\centering\\medskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{" + "".join(columns) + "}"
         rule = "  \\hline"
-        return "\n".join([opening, rule, header, rule, *body, rule, "\\end{tabular}\n\\end{center}"])
+        return "\n".join([opening, rule, header, rule, *body, rule, "\\end{tabular}\\par\\medskip}"])
 
 
 def _within_short_line(rows: Sequence[Row], place: int) -> bool:

@@ -26,6 +26,7 @@ def _reason(*lines: str) -> str:
 
 class Markdown(Typeset):
     spelt = staticmethod(speller(tex.table(_reason, {"<": r"\lt ", ">": r"\gt ", '"': r'\text{"}'})))
+    full_size = r"\displaystyle {}"
     room = 46
     inline_form, display_form = "$`{}`$", "```math\n{}\n```"
     """Within backticks, Markdown leaves backslashes and underscores alone."""
@@ -40,7 +41,9 @@ class Markdown(Typeset):
         return " ".join(self.inline_form.format(tex.opened(piece).strip()) for piece in pieces)
 
     def heading(self, block: Heading) -> str:
-        return f"{'#' * (block.level + (block.level == QUESTION))} {self.prose(block.text)}"
+        return (
+            f"{'#' * (block.level + (block.level == QUESTION))} {self.prose(block.text, asks=block.level == QUESTION)}"
+        )
 
     def paragraph(self, block: Paragraph) -> str:
         return "- " * (block.tone == "item") + self.prose(block.text).strip()

@@ -13,7 +13,7 @@ from symprob.terms.spelling.boxes import Box, row
 from symprob.terms.spelling.printer import Printer
 from symprob.terms.spelling.statements import Listed, said
 from symprob.terms.tree import remembered
-from symprob.terms.wording import Phrase, Text, harmless
+from symprob.terms.wording import Phrase, Text, harmless, joined_text
 
 SHEET, PART, QUESTION = 1, 2, 3
 GIVEN = Phrase("Given: ", "Дано: ", "已知：")
@@ -112,7 +112,7 @@ class Renderer(ABC):
 
     def givens(self, block: Givens) -> str:
         lang = self.style.lang
-        listed = [piece for fact in block.facts for piece in (getattr(SEPARATOR, lang), *fact)][1:]
+        listed = joined_text(getattr(SEPARATOR, lang), block.facts)
         return self.paragraph(Paragraph((getattr(GIVEN, lang), *listed, getattr(STOP, lang))))
 
     @abstractmethod
@@ -159,7 +159,7 @@ def worded(text: Text, lang: str) -> Iterator[str | Term]:
     words = ""
     for piece in text:
         inner = None if isinstance(piece, str) else said(piece, lang)
-        for part in worded(inner, lang) if inner else (piece,):
+        for part in worded(inner.text(lang), lang) if inner else (piece,):
             if isinstance(part, str):
                 words += harmless(part)
             else:

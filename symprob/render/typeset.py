@@ -13,15 +13,17 @@ from symprob.render.folding import INDENT, Folder, Row
 from symprob.render.page import Renderer, worded
 from symprob.render.ruler import SMALL, size_of
 from symprob.render.tables import column_groups, fitted_widths
-from symprob.terms.nodes import Record, Term
+from symprob.terms.nodes import Ratio, Record, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling.boxes import NOTHING, Box, row
+from symprob.terms.spelling.shapes import whole_ratio
+from symprob.terms.tree import subterms
 from symprob.terms.wording import Text
 
 GUTTER, TAG, CELL_GAP = 1.1, 2.5, 1.3
 """In ems: before the reasons, for a lemma's number, and between the columns of a table."""
 
-NARROWEST_REASON, USUAL_REASON = 7, 11
+NARROWEST_REASON, USUAL_REASON, LONG_FORMULA = 7, 11, 20
 MOST_ROWS = 30
 """A table or a chain is cut after so many rows, for formats that keep each on one page."""
 
@@ -39,6 +41,8 @@ class Typeset(Renderer):
     spelt: Callable[[Box], str]
     room: float
     """The width of a line, in ems."""
+    full_size: str
+    """A template for mathematics in running text whose fractions are to be as large as in a display."""
     flushes = False
     """Whether reasons stand against the right margin. Otherwise they have a column, or go under their lines."""
 
@@ -46,7 +50,7 @@ class Typeset(Renderer):
         super().use(notation)
         self.folder = Folder(size_of, self.printer.times)
 
-    def prose(self, text: Text, room: float | None = None, font: str = "{}") -> str:
+    def prose(self, text: Text, room: float | None = None, font: str = "{}", asks: bool = False) -> str:
         """Running text, with its words in `font`. Mathematics comes in pieces, between which a line may break."""
         room = (room or self.room) - 1
         parts = []
@@ -54,11 +58,24 @@ class Typeset(Renderer):
             if isinstance(piece, str):
                 parts.append(font.format(self.words(piece, room)) if piece.strip() else piece)
                 continue
+            if asks and (stacked := self.stacked(piece)):
+                parts.append(self.displayed(stacked))
+                continue
             box = self.printer.inline(piece)
             whole = self.spelt(box)
             short = len(whole) < room / 1.2
             parts.append(self.mathematics([whole] if short else [*map(self.spelt, self.folder.pieces(box, room - 1))]))
         return "".join(parts)
+
+    def stacked(self, term: Term) -> Box | None:
+        """A question's formula with its fractions stacked, if with slashes it would be too long to take in."""
+        if all(map(whole_ratio, subterms(term, Ratio))) or self.folder.width(self.printer.inline(term)) < LONG_FORMULA:
+            return None
+        box = self.printer.box(term)
+        return box if self.folder.width(box) < self.room - 2 else None
+
+    def displayed(self, box: Box) -> str:
+        return self.mathematics([self.full_size.format(self.spelt(box))])
 
     @abstractmethod
     def words(self, text: str, room: float) -> str:
@@ -157,6 +174,5 @@ def _ends_line(rows: list[Row], place: int) -> bool:
 
 def _annotated(rows: list[Row], reasons: list[Box]) -> list[Row]:
     return [
-        Row(each.left, each.right, each.line, reasons[each.line]) if _ends_line(rows, place) else each
-        for place, each in enumerate(rows)
+        replace(each, reason=reasons[each.line]) if _ends_line(rows, place) else each for place, each in enumerate(rows)
     ]

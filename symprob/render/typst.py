@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
-from symprob.render.page import QUESTION, SHEET, Heading
+from symprob.render.page import QUESTION, SHEET, Givens, Heading
 from symprob.render.typeset import Table, Typeset
 from symprob.terms.spelling.boxes import Target, respelt, speller
 from symprob.terms.wording import harmless
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MARKUP = re.compile(r"[\\#$*_`<>@\[\]~/\"'=+-]|\.(?=\.)|(?<=\d)\.(?= |$)|^[.(;]")
 APOSTROPHE = re.compile(r"(?<=[a-z]{2})'")
+TALL = re.compile(r"(?:frac|binom|cases|vec|underbrace|sqrt)\(|[∑∏∫]")
 BREAKABLE = "#show math.equation: set block(breakable: true)"
 DISPLAYS = """#show math.equation.where(block: true): set par(leading: 0.8em)
 #show math.equation.where(block: true): set align(left)
@@ -55,9 +56,11 @@ def _row(*parts: str) -> str:
 
 
 def _fence(opening: str, body: str, closing: str) -> str:
-    """Brackets that pair up grow by themselves."""
+    """Brackets that are not escaped grow, even around a mere subscript."""
     if opening == "\\|":
         return f" abs({body})"
+    if not TALL.search(body):
+        return opening + body + closing
     return opening.lstrip("\\") + body + closing.lstrip("\\")
 
 
@@ -111,6 +114,7 @@ TYPST: Target[str] = {
 
 class Typst(Typeset):
     spelt = staticmethod(speller(TYPST))
+    full_size = "display({})"
     room = 39.5
 
     def __init__(self, style: Style) -> None:
@@ -131,14 +135,18 @@ class Typst(Typeset):
         return MARKUP.sub(r"\\\g<0>", APOSTROPHE.sub("’", text))
 
     def mathematics(self, pieces: list[str]) -> str:
-        return "\u200b".join(f"#box(${piece.strip()}$)" for piece in pieces)
+        """A sign that leads a piece keeps its spacing after an empty string."""
+        first, *rest = pieces
+        return "\u200b".join([f"#box(${first.strip()}$)", *(f'#box($""{piece}$)' for piece in rest)])
 
     def heading(self, block: Heading) -> str:
         self.sheets += block.level == SHEET
         turn = "#pagebreak()\n" * (
             self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1
         )
-        words = self.prose(block.text, self.room / (1.2 if block.level == QUESTION else 1.6))
+        words = self.prose(
+            block.text, self.room / (1.2 if block.level == QUESTION else 1.6), asks=block.level == QUESTION
+        )
         return f"{turn}{'=' * block.level} {words}" if len(words) <= LONGEST_HEADING else f"{turn}#strong[{words}]"
 
     def paragraph(self, block: Paragraph) -> str:
@@ -147,6 +155,9 @@ class Typst(Typeset):
         if block.tone == "bad" and self.style.lang != "zh":  # Chinese has no italics
             return f"#emph[{words}]"
         return "- " * (block.tone == "item") + words
+
+    def givens(self, block: Givens) -> str:
+        return f"#block(sticky: true)[{super().givens(block)}]"
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)

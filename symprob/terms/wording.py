@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from string import Formatter
 from unicodedata import combining, east_asian_width
 
@@ -43,10 +44,14 @@ Slot = Term | Sentence | str | int | tuple[Term | Sentence | str | int, ...]
 def _filled(slot: Slot, language: str) -> Text:
     if isinstance(slot, tuple):
         comma = "，" if language == "zh" else ", "
-        return tuple(piece for item in slot for piece in (comma, *_filled(item, language)))[1:]
+        return joined_text(comma, (_filled(item, language) for item in slot))
     if isinstance(slot, Sentence):
         return slot.text(language)
     return (slot if isinstance(slot, Term) else str(slot),)
+
+
+def joined_text(separator: str, texts: Iterable[Text]) -> Text:
+    return tuple(piece for text in texts for piece in (separator, *text))[1:]
 
 
 def columns(text: str) -> int:

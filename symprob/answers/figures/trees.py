@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import NEVER, OTHER
-from symprob.algebra.evaluate import OPPOSITE, NotRational, constant
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
 from symprob.answers.figures.values import alike, value_of
@@ -19,6 +19,7 @@ from symprob.terms.clock import OUT_OF_TIME, out_of_time, seconds_left, time_lim
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Do, Name, Number, Relation, Term, Variable
 from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.relations import OPPOSITE, opposite
 from symprob.terms.spelling.shapes import whole_ratio
 from symprob.terms.statements import ConditionalTable, Joint, Partition
 from symprob.terms.tree import is_event, random_names, walk
@@ -268,10 +269,8 @@ class Grower:
 
 
 def _either_way(event: Term) -> Stage:
-    return event, opposite(event)
+    return event, complement(event)
 
 
-def opposite(event: Term) -> Term:
-    if isinstance(event, Relation) and event.operator in OPPOSITE:
-        return Relation(event.left, OPPOSITE[event.operator], event.right)
-    return negate(event)
+def complement(event: Term) -> Term:
+    return opposite(event) if isinstance(event, Relation) and event.operator in OPPOSITE else negate(event)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.approximate import magnitude
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, common_variable, every, leaves
-from symprob.answers.figures.trees import MOST_CASES, opposite
+from symprob.answers.figures.trees import MOST_CASES, complement
 from symprob.layout.figures.shapes import SMALL, Drawing, Easel, Length, Path, Rectangle, Shape, Writing
 from symprob.terms.build import both
 from symprob.terms.nodes import Label, Probability, Relation, Term
@@ -94,7 +94,7 @@ class _Geometry:
         if ASKED in roles and tree.event:
             yield f"{ASKED}-fill", (both(tree.event, tree.evidence),)
         if OBSERVED in roles:
-            yield f"{OBSERVED}-fill", (both(tree.event and opposite(tree.event), tree.evidence),)
+            yield f"{OBSERVED}-fill", (both(tree.event and complement(tree.event), tree.evidence),)
 
     # Sizes
 

@@ -13,7 +13,7 @@ from symprob.layout.figures import area, plot, table
 from symprob.layout.figures.network import ROLES
 from symprob.terms.build import both, multiply, number
 from symprob.terms.nodes import Ratio, Relation, Term
-from symprob.terms.wording import Phrase, Sentence, Text
+from symprob.terms.wording import Phrase, Sentence, Text, joined_text
 
 TITLES = {
     "tree": Phrase("Probability tree", "Дерево вероятностей", "概率树"),
@@ -92,8 +92,7 @@ def caption(
         case Tree():
             caveat = area.caveat(subject) if subject.kind == "area" and not shown else None
             sentences = [caveat, _about_tree(subject, lang, shown or attrgetter("value"), people)]
-    gap = "" if lang == "zh" else " "
-    return tuple(piece for sentence in sentences if sentence for piece in (gap, *sentence.text(lang)))[1:]
+    return joined_text("" if lang == "zh" else " ", (sentence.text(lang) for sentence in sentences if sentence))
 
 
 def _about_graph(graph: Graph) -> list[Sentence | None]:
@@ -134,8 +133,8 @@ def listed(subject: Tree | Graph | Plot | table.Cells, lang: str) -> Grid:
     if isinstance(subject, Graph):
         rows = [(*(heading().text(lang) for heading in NODE), ())]
         for node in subject.nodes:
-            parents = Phrase(*["{all}"] * 3)(all=tuple(subject.nodes[place].label for place in node.parents))
-            rows.append(((node.label,), parents.text(lang), ROLES[node.role]().text(lang) if node.role else ()))
+            parents = joined_text(", ", ((subject.nodes[place].label,) for place in node.parents))
+            rows.append(((node.label,), parents, ROLES[node.role]().text(lang) if node.role else ()))
         return Grid(tuple(rows))
     headings = (PATH[0], *SIDES) if subject.kind == "area" else PATH
     rows = [(*(heading().text(lang) for heading in headings), ())]

@@ -51,10 +51,9 @@ def caption_width(page: Typeset, text: Text) -> float:
     return sum(page.folder.width(_stacked(page, piece) or page.phrase((piece,))) for piece in text)
 
 
-def displayed(page: Typeset, text: Text, template: str) -> str:
-    """A line of a caption. The template asks for fractions of full size."""
+def caption_line(page: Typeset, text: Text) -> str:
     boxes = ((piece, _stacked(page, piece)) for piece in text)
-    return "".join(page.mathematics([template.format(page.spelt(b))]) if b else page.prose((p,)) for p, b in boxes)
+    return "".join(page.displayed(box) if box else page.prose((piece,)) for piece, box in boxes)
 
 
 def _is_sum(piece: str | Term) -> bool:

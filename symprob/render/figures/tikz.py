@@ -7,17 +7,17 @@ from math import ceil
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Drawing, Path, Rectangle, Shape, Writing
 from symprob.render.beamer import SKIP, TEXT_LINE, Slides
-from symprob.render.figures import caption_lines, caption_width, decimal, displayed, fitted, instead
+from symprob.render.figures import caption_line, caption_lines, caption_width, decimal, fitted, instead
 from symprob.render.latex import Article
 
-PAGE, LARGEST, DISPLAY = 44, 1.2, r"\displaystyle {}"
+PAGE, LARGEST = 44, 1.2
 ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 
 
 def in_article(page: Article, figure: Figure) -> str:
     if not (fit := fitted(page, figure, PAGE)):
         return "\n\n".join(map(page.block, instead(figure, page.style.lang)))
-    caption = "".join(f"\\\\*[1.5ex]\n{displayed(page, line, DISPLAY)}" for line in caption_lines(page, figure.caption))
+    caption = "".join(f"\\\\*[1.5ex]\n{caption_line(page, line)}" for line in caption_lines(page, figure.caption))
     return f"\\begin{{center}}\n{picture(page, *fit)}{caption}\n\\end{{center}}"
 
 
@@ -29,7 +29,7 @@ def on_slide(page: Slides, figure: Figure) -> str:
     )
     if not (fit := fitted(page, figure, max(page.height - words, 1), LARGEST)):
         return "".join(map(page.block, instead(figure, page.style.lang)))
-    caption = "".join(f"\\par\\medskip\n{displayed(page, line, DISPLAY)}" for line in lines)
+    caption = "".join(f"\\par\\medskip\n{caption_line(page, line)}" for line in lines)
     height = min(fit[0].height * fit[1] + words, page.height)
     page.place(f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par}}", height)
     return ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Path, Rectangle, Shape, Writing
-from symprob.render.figures import caption_lines, decimal, displayed, fitted, instead
+from symprob.render.figures import caption_line, caption_lines, decimal, fitted, instead
 from symprob.render.typst import Typst
 
 PAGE = 50
@@ -23,7 +23,7 @@ def in_typst(page: Typst, figure: Figure) -> str:
     body = "\n  ".join([WRITE, *(_shape(page, shape) for shape in drawing.shapes)])
     size = f"width: {_em(drawing.width)}, height: {_em(drawing.height)}"
     picture = f"#text(size: {_em(scale)}, box({size}, align(left + top, {{\n  {body}\n}})))"
-    caption = "".join(f"\n\n{displayed(page, line, 'display({})')}" for line in caption_lines(page, figure.caption))
+    caption = "".join(f"\n\n{caption_line(page, line)}" for line in caption_lines(page, figure.caption))
     return f"#align(center, block(breakable: false, above: 1.6em)[\n{picture}{caption}\n])"
 
 

@@ -36,6 +36,7 @@ class Drawn(Block, frozen=True):
 
 class Html(Typeset):
     spelt = staticmethod(speller(MATHML))
+    full_size = '<mrow displaystyle="true">{}</mrow>'
     room = 50
 
     def __init__(self, style: Style) -> None:
@@ -85,7 +86,7 @@ class Html(Typeset):
     def heading(self, block: Heading) -> str:
         self.title = self.title or plain_text(block.text)
         self.asked, self.begun = block.level == QUESTION, False
-        return f"<h{block.level}>{self.prose(block.text)}</h{block.level}>"
+        return f"<h{block.level}>{self.prose(block.text, asks=self.asked)}</h{block.level}>"
 
     def _classes(self, *names: str) -> str:
         listed = " ".join(filter(None, [*names, "step" * self.begun]))

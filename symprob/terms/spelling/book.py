@@ -22,7 +22,7 @@ from symprob.terms.spelling.boxes import (
     row,
 )
 from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Marks, Printer
-from symprob.terms.spelling.shapes import numeric, whole_ratio
+from symprob.terms.spelling.shapes import chained, numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
 from symprob.terms.tree import walk
 from symprob.terms.wording import Phrase
@@ -90,9 +90,13 @@ class Book(Printer):
         return self.box(factor, POWER) if self.stacked or not numeric(term) else super().factor(term, place)
 
     def between(self, left: Term, right: Term, box: Box) -> Box:
-        """`3x` is set close."""
-        base = right.base if isinstance(right, n.Power) else right
-        close = isinstance(left, n.Number) and isinstance(base, n.Name | n.Constant) and first_leaf(box)[0] == "letter"
+        """`3x`, `xy` and `6(x - y)` are set close. After a letter, a bracket stands off: it is no function's."""
+        form = first_leaf(box)[0]
+        letter = form == "letter" and _is_name(right)
+        if isinstance(left, n.Number):
+            close = letter or form == "open"
+        else:
+            close = letter and _is_name(left) and first_leaf(self.box(left))[0] == "letter"
         sign = super().between(left, right, box)
         return NOTHING if close and sign == GAP else sign
 
@@ -177,7 +181,13 @@ class Book(Printer):
         arguments, given = term.arguments, term.given
         if term.name == "density":
             arguments = tuple(map(_lowered, arguments))
-            conditions = given.members if isinstance(given, Listed) else conjuncts(given)
+            conditions = (
+                given.members
+                if isinstance(given, Listed)
+                else (given,)
+                if given and chained(given)
+                else conjuncts(given)
+            )
             given = Listed(tuple(map(_lowered, conditions))) if conditions else None
         if term.name == "distribution":
             return call("P", self.conditional(self.commas(arguments), given)), ATOM
@@ -198,6 +208,11 @@ class Book(Printer):
         if self.notation.negation == "bar":
             return ("overline", (self.box(term.event),)), ATOM
         return super().negation(term)
+
+
+def _is_name(term: Term) -> bool:
+    """Whether it is a name or a constant, or a power of one."""
+    return isinstance(term.base if isinstance(term, n.Power) else term, n.Name | n.Constant)
 
 
 def _simple(term: Term) -> bool:

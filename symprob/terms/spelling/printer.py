@@ -88,9 +88,11 @@ class Printer:
         )
 
     def words(self, term: Term) -> tuple[Box, int]:
-        text = said(term, self.language)
-        assert text, f"{type(term).__name__} has no spelling"
-        boxes = [("text", piece) if isinstance(piece, str) else self.box(piece) for piece in text]
+        sentence = said(term, self.language)
+        assert sentence, f"{type(term).__name__} has no spelling"
+        boxes = [
+            ("text", piece) if isinstance(piece, str) else self.box(piece) for piece in sentence.text(self.language)
+        ]
         return row(*boxes), ATOM if self.plain else LOGIC
 
     # Numbers

@@ -9,7 +9,6 @@ from symprob.terms.nodes import (
     AllDifferent,
     Count,
     Draws,
-    Record,
     Relation,
     Run,
     Span,
@@ -32,7 +31,7 @@ from symprob.terms.statements import (
     Partition,
 )
 from symprob.terms.tree import is_event, substitute
-from symprob.terms.wording import Phrase, Slot, Text
+from symprob.terms.wording import Phrase, Sentence
 
 PLAIN = "plain"
 """In place of a reader's language: the symprob language itself."""
@@ -45,22 +44,14 @@ class Listed(Term, frozen=True):
     given: tuple[Term, ...] = ()
 
 
-class Wording(Record, frozen=True):
-    typed: str
-    read: Phrase
+class Wording(Phrase, frozen=True):
+    """A phrase that the symprob language has too."""
 
-    def __call__(self, language: str, **slots: Slot | Text) -> Text:
-        """A Text in a slot is put in as it is."""
-        template = self.typed if language == PLAIN else getattr(self.read, language)
-        pieces: list[str | Term] = []
-        for place, piece in enumerate(template.replace("}", "{").split("{")):
-            filled = slots[piece] if place % 2 else piece
-            pieces += filled if isinstance(filled, tuple) else (filled,)  # type: ignore[arg-type]
-        return tuple(piece for piece in pieces if piece != "")
+    plain: str
 
 
-def _wording(typed: str, en: str, ru: str, zh: str) -> Wording:
-    return Wording(typed, Phrase(en, ru, zh))
+def _wording(plain: str, en: str, ru: str, zh: str) -> Wording:
+    return Wording(en, ru, zh, plain)
 
 
 COUNTS = {
@@ -86,18 +77,19 @@ WHETHER = _wording(
     "{it} при каждом исходе {a}",
     "给定 {a} 的每种结果，{it}",
 )
-EITHER_WAY = _wording(
-    "",
+EITHER_WAY = Phrase(
     "{it} given {a}, and given {b}",
     "{it} как при условии {a}, так и при условии {b}",
     "在 {a} 和 {b} 的条件下，{it}",
 )
-AND = Phrase(" and ", " и ", " 与 ")
+AND = Phrase("{a} and {b}", "{a} и {b}", "{a} 与 {b}")
+COMMA = Phrase("{a}, {b}", "{a}, {b}", "{a}、{b}")
+AS_IT_IS = _wording("{it}", "{it}", "{it}", "{it}")
 AND_WHETHER = _wording(
     "{it} given whether {a}", "{it} and each outcome of {a}", "{it} и каждом исходе {a}", "给定 {a} 的每种结果，{it}"
 )
 DISJOINT = _wording("disjoint {a}", "{a} are mutually exclusive", "{a} попарно несовместны", "{a} 互不相容")
-TWO_DISJOINT = Wording(DISJOINT.typed, replace(DISJOINT.read, ru="{a} несовместны"))
+TWO_DISJOINT = replace(DISJOINT, ru="{a} несовместны")
 PARTITION = _wording(
     "partition {a}", "{a} form a partition", "{a} образуют полную группу событий", "{a} 构成完备事件组"
 )
@@ -111,28 +103,28 @@ TABLE = _wording("{kind} {a}", "the table of {a}", "таблица для {a}", 
 NETWORK = _wording("network {a}", "the network {a}", "байесовская сеть {a}", "贝叶斯网络 {a}")
 
 
-def said(term: Term, language: str) -> Text | None:
+def said(term: Term, language: str) -> Sentence | None:
     """The term as words around simpler terms, or None if it is mathematics throughout."""
     match term:
         case Count(kind, count, events):
-            return COUNTS[kind](language, k=count, a=Listed(events) if language == PLAIN else Values(events))
+            return COUNTS[kind](k=count, a=Listed(events) if language == PLAIN else Values(events))
         case AllDifferent(variables):
-            return DIFFERENT(language, a=Listed(variables))
+            return DIFFERENT(a=Listed(variables))
         case Draws(urn):
-            return DRAWS(language, urn=urn)
+            return DRAWS(urn=urn)
         case Independent():
             return _independence(term, language)
         case Disjoint((_, _) as pair) if Run not in map(type, pair):
-            return TWO_DISJOINT(language, a=_members(pair, language))
+            return TWO_DISJOINT(a=_members(pair, language))
         case Disjoint(events) | Partition(events):
-            return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(language, a=_members(events, language))
+            return (DISJOINT if isinstance(term, Disjoint) else PARTITION)(a=_members(events, language))
         case Implies(cause, effect):
-            return IMPLIES(language, a=cause, b=effect)
+            return IMPLIES(a=cause, b=effect)
         case Let(named):
-            return LET(language, a=named, b=named.definition)
+            return LET(a=named, b=named.definition)
         case ForEach(statement, index, domain):
             over = Relation(index, "=" if isinstance(domain, Span) else "in", domain)
-            return FOR(language, it=said(statement, language) or statement, a=over)
+            return FOR(it=said(statement, language) or statement, a=over)
         case Distributed() | Density():
             return _distribution(term, language)
         case Joint() | Network() | ConditionalTable():
@@ -140,32 +132,34 @@ def said(term: Term, language: str) -> Text | None:
     return None
 
 
-def _members(members: tuple[Term, ...], language: str) -> Text:
+def _members(members: tuple[Term, ...], language: str) -> Term | Sentence:
     """A short list reads `A, B and C`."""
     if language == PLAIN or not 1 < len(members) <= 5:
-        return (Listed(members),)
-    comma = "、" if language == "zh" else ", "
-    return (*(piece for member in members[:-1] for piece in (comma, member)), getattr(AND, language), members[-1])[1:]
+        return Listed(members)
+    listed: Term | Sentence = members[0]
+    for member in members[1:-1]:
+        listed = COMMA(a=listed, b=member)
+    return AND(a=listed, b=members[-1])
 
 
-def _independence(term: Independent, language: str) -> Text:
-    text = (PAIRWISE if term.pairwise else INDEPENDENT)(language, a=_members(term.members, language))
+def _independence(term: Independent, language: str) -> Sentence:
+    text = (PAIRWISE if term.pairwise else INDEPENDENT)(a=_members(term.members, language))
     match term.whether:
         case (event,) if language != PLAIN and is_event(event) and not isinstance(event, Run):
-            return EITHER_WAY(language, it=text, a=both(term.given, event), b=both(term.given, negate(event)))
+            return EITHER_WAY(it=text, a=both(term.given, event), b=both(term.given, negate(event)))
         case names if language != PLAIN and names and not any(map(is_event, names)):
-            return GIVEN(language, it=text, a=Listed((*conjuncts(term.given), *names)))
-    text = GIVEN(language, it=text, a=term.given) if term.given else text
+            return GIVEN(it=text, a=Listed((*conjuncts(term.given), *names)))
+    text = GIVEN(it=text, a=term.given) if term.given else text
     whether = AND_WHETHER if term.given else WHETHER
-    return whether(language, it=text, a=Listed(term.whether)) if term.whether else text
+    return whether(it=text, a=Listed(term.whether)) if term.whether else text
 
 
-def _distribution(term: Distributed | Density, language: str) -> Text:
+def _distribution(term: Distributed | Density, language: str) -> Sentence:
     given = (*term.parents, *filter(None, [term.given]))
     left = Listed(term.variables, given)
     if isinstance(term, Distributed):
         relation = Relation(left, "~", term.distribution)
-        return IID(language, a=left, b=term.distribution, it=relation) if term.iid else (relation,)
+        return IID(a=left, b=term.distribution, it=relation) if term.iid else AS_IT_IS(it=relation)
     sign = "∝" if term.proportional else "="
     names = () if language == PLAIN else (*term.variables, *term.parents)
     symbols: dict[Term, Term] = {name: lower(name) for name in names if isinstance(name, Variable)}
@@ -173,23 +167,23 @@ def _distribution(term: Distributed | Density, language: str) -> Text:
     if symbols:
         formula, region = substitute(formula, symbols), region and substitute(region, symbols)
     relation = Relation(Statistic("density", term.variables, Listed(given) if given else None), sign, formula)
-    text = DENSITY(language, a=left, sign=sign, b=formula, it=relation)
-    return FOR(language, it=text, a=Listed((region,))) if region else text
+    text = DENSITY(a=left, sign=sign, b=formula, it=relation)
+    return FOR(it=text, a=Listed((region,))) if region else text
 
 
-def _source(term: Joint | Network | ConditionalTable, language: str) -> Text:
+def _source(term: Joint | Network | ConditionalTable, language: str) -> Sentence:
     """A table's or a file's heading. The cells of a table are no part of a line of text."""
     if isinstance(term, ConditionalTable):
-        return TABLE(language, kind="table", a=Listed((term.variable,), term.parents))
+        return TABLE(kind="table", a=Listed((term.variable,), term.parents))
     file = f'"{term.file}"' if language == PLAIN else term.file
     if isinstance(term, Network):
         if term.file:
-            return NETWORK(language, a=file)
+            return NETWORK(a=file)
         families = zip(term.nodes, term.parents, strict=True)
         edges = [Relation(parent, "->", node) for node, parents in families for parent in parents]
         linked = {end for edge in edges for end in (edge.left, edge.right)}
-        return NETWORK(language, a=Listed((*edges, *(node for node in term.nodes if node not in linked))))
+        return NETWORK(a=Listed((*edges, *(node for node in term.nodes if node not in linked))))
     variables = term.variables
     if term.file:
-        return DATA(language, a=Listed(variables), file=file + " skip empty" * (term.skip_empty and language == PLAIN))
-    return TABLE(language, kind=term.kind, a=Listed(variables))
+        return DATA(a=Listed(variables), file=file + " skip empty" * (term.skip_empty and language == PLAIN))
+    return TABLE(kind=term.kind, a=Listed(variables))
