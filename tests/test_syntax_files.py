@@ -157,6 +157,13 @@ def test_a_faulty_network_file(tmp_path, old, new, cause):
     assert cause in refused('network "a.bif"', tmp_path).message
 
 
+def test_default_rows_count_towards_the_size_of_a_network(tmp_path):
+    values = ", ".join(map(str, range(200)))
+    variables = "".join(f"variable {name} {{ type discrete [200] {{ {values} }} }}" for name in "ABC")
+    (tmp_path / "a.bif").write_text(f"{variables} probability (A | B, C) {{ default {'0.005 ' * 200}; }}")
+    assert "limit of 2,000,000" in refused('network "a.bif"', tmp_path).message
+
+
 def test_only_files_beneath_the_folder_or_the_working_directory(tmp_path, monkeypatch):
     folder, working, outside = (tmp_path / name for name in ("problem", "working", "outside"))
     for place in (folder, working, outside):

@@ -238,3 +238,9 @@ def test_the_kernel_refuses_an_elimination_that_does_not_fit_the_facts(fault):
         )
     with pytest.raises(Rejected):
         certify(verdict, next(Solver(problem.facts).engines(problem.questions[0].expression)))
+
+
+def test_a_variable_with_thousands_of_values_each_with_a_fact():
+    chances = [Fraction(1 + value % 97, 100) for value in range(2000)]
+    facts = "\n".join(f"P(T | H = {value}) = {chance}" for value, chance in enumerate(chances))
+    assert last(f"H ~ Uniform{{0..1999}}\n{facts}\nP(H = 5 | T) = ?").value == chances[5] / sum(chances)

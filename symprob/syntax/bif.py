@@ -15,14 +15,15 @@ from lark import Token, UnexpectedInput
 
 from symprob.syntax.constants import value_of
 from symprob.syntax.files import unreadable
-from symprob.syntax.graphs import Graph, network
-from symprob.syntax.limits import MOST_VALUES
+from symprob.syntax.graphs import network
 from symprob.syntax.parsers import parser
 from symprob.syntax.trees import clipped
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Variable
+from symprob.terms.nodes import Term, Variable
 from symprob.terms.statements import ConditionalTable, Network, Value
 
+MOST_NUMBERS = 2_000_000
+"""In all the tables together, since a short `default` can stand for any number of rows."""
 _WORDS = re.compile(r'"([^"]*)"|([^\s,|"]+)')
 Row = tuple[Fraction, ...]
 
@@ -66,7 +67,7 @@ def _words(token: str) -> list[str]:
 
 class _Reader:
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name, self.size = name, 0
         self.states: dict[str, list[str]] = {}
         self.numbers: dict[str, Fraction] = {}
         self.rows: dict[str, tuple[Row, bool]] = {}
@@ -85,9 +86,8 @@ class _Reader:
             raise InputError("it declares no variable")
         if missing := [name for name in self.states if name not in tables]:
             raise InputError(f"`{missing[0]}` has no probability block")
-        graph: Graph = {tables[name].variable: dict.fromkeys(tables[name].parents) for name in self.states}
-        ordered = network(graph, self.name)
-        by_node = {node: table for node, table in zip(graph, map(tables.get, self.states), strict=True) if table}
+        by_node: dict[Term, ConditionalTable] = {tables[name].variable: tables[name] for name in self.states}
+        ordered = network({node: dict.fromkeys(table.parents) for node, table in by_node.items()}, self.name)
         values = {name: _values(states) for name, states in self.states.items()}
         return NetworkFile(ordered, values, tuple(by_node[node] for node in ordered.nodes))
 
@@ -108,8 +108,9 @@ class _Reader:
         width, height = len(self.states[name]), prod(len(self.states[parent]) for parent in parents)
         if len(set(names)) < len(names):
             raise _refusal(heading, "a variable is named twice in this heading")
-        if height > MOST_VALUES:
-            raise _refusal(heading, f"the table of `{name}` has more rows than the limit of {MOST_VALUES:,}")
+        self.size += width * height
+        if self.size > MOST_NUMBERS:
+            raise _refusal(heading, f"the tables have more numbers than the limit of {MOST_NUMBERS:,}")
         rows: dict[tuple[str, ...], tuple[Row, bool] | None] = dict.fromkeys(
             product(*map(self.states.__getitem__, parents))
         )

@@ -63,7 +63,7 @@ class Finite(Engine):
         if (setter := self.setter) is None:
             return Contradiction(question=question, conflict=self.facts.conflict) if self.facts.conflict else None
         term = subject(question)
-        if self.facts.small and _has_own_method(question):
+        if _has_own_method(question) and self.facts.small:
             return None
         if isinstance(question, Find) and (restated := with_numbers(question, self.answer)):
             return restated

@@ -45,11 +45,15 @@ MOST_FACTORS = 48
 
 def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[Row, Outcome] | None:
     """The row that gives the name's distribution under just this condition, with the values of its bare terms."""
+    return hypotheses.factorisation.once(_row_under, hypotheses, name, both(given))
+
+
+def _row_under(hypotheses: Hypotheses, name: Term, given: Term) -> tuple[Row, Outcome] | None:
     structure = hypotheses.factorisation.structure
-    if name not in structure.sources or any(isinstance(part, Do) for part in conjuncts(given)):
+    if name not in structure.sources or Do in map(type, parts := conjuncts(given)):
         return None
     fixed: Outcome = {}
-    for part in conjuncts(given):
+    for part in parts:
         if found := literal(part):
             fixed[found[0]] = found[1]
         elif isinstance(part, Relation) and part.operator == "=":
@@ -61,7 +65,7 @@ def row_under(hypotheses: Hypotheses, name: Term, given: Term | None) -> tuple[R
             with suppress(GaveUp, NotRational):
                 for mentioned in row.mentioned:
                     values_of(structure.known, mentioned)
-                if _applies(hypotheses, row, case, both(given)) and not random_names(row.distribution(case)):
+                if _applies(hypotheses, row, case, given) and not random_names(row.distribution(case)):
                     return row, case
     return None
 

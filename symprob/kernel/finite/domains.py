@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
+from typing import Any
 
 from symprob.algebra.diagram import ALWAYS, OTHER, Diagram
 from symprob.algebra.evaluate import NotRational
@@ -46,12 +48,30 @@ def domains(facts: Sequence[Fact]) -> dict[Term, Sequence[Value]]:
                         lines.setdefault(name, []).append(claim)
     for table in (fact.statement for fact in facts if isinstance(fact.statement, Joint)):
         for position, variable in enumerate(table.variables):
-            if variable not in found:
-                column = (row[position] for row in table.rows)
-                found[variable] = ordered(simplest(value) for value in column if value is not None)
+            found.setdefault(variable, _ColumnValues(table, position))
     if lines:
         _add_distributed(found, lines, [f.statement for f in facts])
     return found
+
+
+class _ColumnValues(Sequence[Value]):
+    """Sorting a million measurements takes seconds, and most questions about data never list them."""
+
+    def __init__(self, table: Joint, position: int) -> None:
+        self._rows, self._position = table.rows, position
+
+    @cached_property
+    def _values(self) -> Sequence[Value]:
+        return ordered(simplest(value) for row in self._rows if (value := row[self._position]) is not None)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._values[place]
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
 
 def _add_distributed(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import compress, product
+from itertools import compress, filterfalse, product
 from math import prod
 from typing import Any
 
@@ -93,7 +93,8 @@ class Factors:
         self.kept: tuple[Term, ...] = () if quantity is None else (self._column(quantity),)
         true = {self._column(part) for part in seen}
         self._ranges |= dict.fromkeys(true, (True,))
-        self.tables = [self._observed(table, true) for table in self.tables]
+        settled = {name for name, values in self._ranges.items() if len(values) == 1}.difference(self.kept)
+        self.tables = [_observed(table, true, settled) for table in self.tables]
 
     def _check_gaps(self) -> None:
         """A case may lack a row if it has probability 0, which is so just when the rest have probability 1."""
@@ -111,17 +112,6 @@ class Factors:
         if len(names := random_names(event)) == 1:
             self._ranges[names[0]] = [value for value in self._ranges[names[0]] if value_at(event, {names[0]: value})]
         return len(names) == 1
-
-    def _observed(self, table: Potential, true: set[Term]) -> Potential:
-        """Without the entries that the evidence rules out, nor the columns that it settles."""
-        names = tuple([name for name in table.names if len(self._ranges[name]) != 1 or name in self.kept])
-        if names == table.names and true.isdisjoint(names):
-            return table
-        keys, weights, formulas = table.keys, table.weights, table.formulas
-        if not true.isdisjoint(table.names):
-            inside = list(map(all, map(picker(table.names, [n for n in table.names if n in true]), keys)))
-            keys, weights, formulas = (tuple(compress(column, inside)) for column in (keys, weights, formulas))
-        return Potential(names, tuple(map(picker(table.names, names), keys)), weights, table.denominator, formulas)
 
     # The facts
 
@@ -299,6 +289,18 @@ class Factors:
         self._ranges[result] = tuple(dict.fromkeys([key[-1] for key in keys]))
         self.tables.append(Potential((*names, result), keys, (1,) * len(keys)))
         return result
+
+
+def _observed(table: Potential, true: set[Term], settled: set[Term]) -> Potential:
+    """Only the entries in which the `true` events happen, and without the columns that have one value."""
+    keys, weights, formulas = table.keys, table.weights, table.formulas
+    if not true.isdisjoint(table.names):
+        inside = list(map(all, map(picker(table.names, [name for name in table.names if name in true]), keys)))
+        keys, weights, formulas = (tuple(compress(column, inside)) for column in (keys, weights, formulas))
+    names = tuple(filterfalse(settled.__contains__, table.names))
+    if names != table.names:
+        keys = tuple(map(picker(table.names, names), keys))
+    return Potential(names, keys, weights, table.denominator, formulas)
 
 
 def _is_drawn(link: Link) -> bool:
