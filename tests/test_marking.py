@@ -242,3 +242,8 @@ def test_the_detail_chosen_decides_how_much_is_said():
     assert "It should read" not in brief
     assert "total probability" in full
     assert "total probability" not in normal
+
+
+def test_a_correction_is_no_sum_over_every_value():
+    fault = marked("X ~ Binomial(10, 0.3)", "E[X^2] = E[X]^2").fault
+    assert len(plain(fault.corrected)) < 50

@@ -98,6 +98,7 @@ def test_the_left_side_is_taken_as_written(calculation, expected):
         ("X ~ {0: 0.2, 1: 0.5, 4: 0.3}", "Var(X) = 5.3 - 2.88", "wrong 1"),
         ("", "0.551 * 0.95 / (0.551 * 0.95 + 0.312 * 0.95) ≈ 0.55 / 0.86", "correct"),
         ("", "0.551 * 0.95 / (0.863 * 0.95) ≈ 0.55 / 0.86", "correct"),
+        ("", "0.1 ≈ 1 / (0.33 - 0.3301)", "wrong 1"),  # No divisor within the slack is anywhere near 10.
         ("P(A) = p", "P(A) / 3 ≈ 0.333 p", "correct"),
         ("P(A) = p", "P(A) / 3 ≈ 0.35 p", "wrong 1"),
     ],

@@ -20,13 +20,13 @@ def is_plain_number(term: Term) -> bool:
     return numeral(term) is not None
 
 
-def factors(term: Term) -> tuple[list[Term], list[Term]]:
+def above_and_below(term: Term) -> tuple[list[Term], list[Term]]:
     """What is multiplied, and what is divided by."""
     if isinstance(term, Product) and not is_plain_number(term):
-        each = [factors(factor) for factor in term.factors]
+        each = [above_and_below(factor) for factor in term.factors]
         return [f for above, _ in each for f in above], [f for _, below in each for f in below]
     if isinstance(term, Ratio) and not is_plain_number(term):
-        (a, b), (c, d) = factors(term.numerator), factors(term.denominator)
+        (a, b), (c, d) = above_and_below(term.numerator), above_and_below(term.denominator)
         return a + d, b + c
     return [term], []
 
@@ -68,13 +68,12 @@ def leaves(old: Term, new: Term, agree: Agree) -> Iterator[Pair]:
 
 def _signed(term: Sum) -> tuple[list[Term], list[Term]]:
     """What is added, and what is taken away. A bracket stays one member."""
-    return [t for t in term.terms if not isinstance(t, Negative)], [
-        t.term for t in term.terms if isinstance(t, Negative)
-    ]
+    added = [member for member in term.terms if not isinstance(member, Negative)]
+    return added, [member.term for member in term.terms if isinstance(member, Negative)]
 
 
 def _as_products(old: Term, new: Term, agree: Agree) -> list[Pair] | None:
-    return _paired(factors(old), factors(new), multiply, agree)
+    return _paired(above_and_below(old), above_and_below(new), multiply, agree)
 
 
 def _paired(

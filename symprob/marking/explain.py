@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from symprob.algebra.closed import size
 from symprob.marking.align import Pair, leaves
 from symprob.marking.correction import in_place_of, true_value
 from symprob.marking.diagnose import Account, Diagnoser
@@ -22,6 +23,9 @@ from symprob.terms.build import multiply
 from symprob.terms.effort import optional
 from symprob.terms.nodes import Probability, Relation, Statistic, Term
 from symprob.terms.tree import children, walk
+
+LONGEST = 80
+"""A correction with more terms than this would teach less than the bare value."""
 
 
 def explained(finding: Finding, known: Knowledge) -> Finding:
@@ -131,7 +135,7 @@ def _corrections(relation: Relation, repaired: Term, diagnoser: Diagnoser) -> It
     """The right sides that might be offered, best first."""
     left, known = relation.left, diagnoser.known
     yield repaired
-    formulas = [move.formula for move in diagnoser.moves.in_full(left)]
+    formulas = [move.formula for move in diagnoser.moves.in_full(left) if size(move.formula) <= LONGEST]
     yield from (formula for formula in formulas if set(quantities(formula)) == set(quantities(relation.right)))
     for formula in formulas:
         if all(map(diagnoser.labeller.source, quantities(formula))):

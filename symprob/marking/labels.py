@@ -97,11 +97,7 @@ class Labeller:
     def _from_quantity(self, old: Term, new: Term, depth: int) -> Laws | None:
         if not self._may_agree(old, new):
             return None
-        if (
-            isinstance(old, Probability)
-            and isinstance(new, Probability)
-            and self.moves.instance("same-event", old, new)
-        ):
+        if type(old) is Probability and type(new) is Probability and self.moves.instance("same-event", old, new):
             return self._same_event(old, new)
         if settled(new) and (is_plain_number(new) or new == self.known.given(old)):
             return self.source(old) or (list(move.laws) if (move := self.moves.formula_for(old)) else [])

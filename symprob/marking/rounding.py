@@ -21,6 +21,11 @@ class Numeral(Record, frozen=True):
     unit: Fraction
     significant: int
 
+    @property
+    def ends(self) -> tuple[Term, Term]:
+        """The least and the greatest number that it may be a rounding of."""
+        return number(self.value - self.unit / 2), number(self.value + self.unit / 2)
+
     def admits(self, exact: Fraction) -> bool:
         """Whether it is a right rounding of the number. A half may go either way."""
         return 2 * abs(exact - self.value) <= self.unit

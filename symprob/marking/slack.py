@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
@@ -10,8 +11,8 @@ from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
 from symprob.marking.quantities import parts, replaced, settled
 from symprob.marking.rounding import Numeral, numeral
-from symprob.terms.build import ONE, both, number, probability, subtract
-from symprob.terms.nodes import And, Number, Probability, Relation, Statistic, Term
+from symprob.terms.build import ONE, both, probability, subtract
+from symprob.terms.nodes import And, Negative, Number, Power, Probability, Ratio, Relation, Statistic, Term
 
 
 def loosened(relation: Relation, known: Knowledge) -> Term | None:
@@ -24,13 +25,12 @@ def loosened(relation: Relation, known: Knowledge) -> Term | None:
         # 0.167 ≈ 1/6 says what 1/6 ≈ 0.167 says.
         written = numeral(left)
         return _around(right, written) if written and written.significant >= 2 and relation.operator == "≈" else None
-    lowest: dict[Term, Term] = {}
-    highest: dict[Term, Term] = {}
-    for decimal, written in slack.items():
-        down, up = number(written.value - written.unit / 2), number(written.value + written.unit / 2)
-        rising = _rises(replaced(right, {decimal: down}), replaced(right, {decimal: up}), known)
-        lowest[decimal], highest[decimal] = (down, up) if rising else (up, down)
-    return _between(replaced(right, lowest), left, replaced(right, highest))
+    for divisor in _divisors(right):
+        low, high = map(known.size, _extremes(divisor, slack, known))
+        if low is not None and high is not None and low * high <= 0:
+            return None  # Rounding that could make a divisor 0 would excuse almost anything.
+    lowest, highest = _extremes(right, slack, known)
+    return _between(lowest, left, highest)
 
 
 def unrounded(relation: Relation, known: Knowledge, passed: bool = True) -> list[Relation]:
@@ -54,7 +54,8 @@ def unrounded(relation: Relation, known: Knowledge, passed: bool = True) -> list
 
 
 def _around(term: Term, written: Numeral) -> Term:
-    return _between(number(written.value - written.unit / 2), term, number(written.value + written.unit / 2))
+    low, high = written.ends
+    return _between(low, term, high)
 
 
 def _between(low: Term, term: Term, high: Term) -> Term:
@@ -93,6 +94,25 @@ def _replaceable(left: Term, known: Knowledge) -> set[Fraction | None]:
         inner += [part for move in Moves(known).of(left) for part in parts(move.formula)[1:]]
     complements = (1 - given for given in known.givens if 0 < given < 1 and not settled(left))
     return {*map(known.number, inner), *complements}
+
+
+def _divisors(term: Term) -> Iterator[Term]:
+    for part in parts(term):
+        if isinstance(part, Ratio):
+            yield part.denominator
+        elif isinstance(part, Power) and isinstance(part.exponent, Negative):
+            yield part.base
+
+
+def _extremes(term: Term, slack: dict[Term, Numeral], known: Knowledge) -> tuple[Term, Term]:
+    """The term with each decimal at the end of its slack that makes it least, and at the other end."""
+    lowest: dict[Term, Term] = {}
+    highest: dict[Term, Term] = {}
+    for decimal, written in slack.items():
+        down, up = written.ends
+        rising = _rises(replaced(term, {decimal: down}), replaced(term, {decimal: up}), known)
+        lowest[decimal], highest[decimal] = (down, up) if rising else (up, down)
+    return replaced(term, lowest), replaced(term, highest)
 
 
 def _rises(low: Term, high: Term, known: Knowledge) -> bool:

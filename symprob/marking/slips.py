@@ -151,14 +151,13 @@ def missing_case(meant: Probability | Statistic, moves: Moves) -> Iterator[Slip]
     for values, cases in _tabulated(meant, moves):
         terms = [multiply(value, P(case, meant.given)) for value, case in zip(values, cases, strict=True)]
         yield from (Slip(add(*terms[:i], *terms[i + 1 :]), add(*terms), (case,)) for i, case in enumerate(cases))
+    node = moves.known.hypotheses.node
     for cases in moves.partitions(meant):
         if isinstance(meant, Probability) and moves.ways_among(meant.event, cases):
             continue
         for size in dict.fromkeys((len(cases) - 1, *range(1, len(cases) if len(cases) <= MOST_TO_COMBINE else 2))):
             for kept in combinations(cases, size):
-                if isinstance(meant, Probability) and not moves.known.hypotheses.node(
-                    negate(meant.event), either(*kept)
-                ):
+                if isinstance(meant, Probability) and not node(negate(meant.event), either(*kept)):
                     continue  # These cases lie within the event, so their sum would be just their own probability.
                 missing = tuple(case for case in cases if case not in kept)
                 yield Slip(_weighted(meant, kept), _weighted(meant, cases), missing)

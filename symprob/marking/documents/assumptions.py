@@ -12,9 +12,9 @@ from symprob.algebra.diagram import Diagram
 from symprob.algebra.graphs import ancestors
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
-from symprob.marking.align import factors
+from symprob.marking.align import above_and_below
 from symprob.marking.documents.facts import knowing
-from symprob.marking.documents.instances import plain_events
+from symprob.marking.documents.instances import plain_events, unrelated
 from symprob.marking.documents.partitions import exclusions
 from symprob.marking.judge import is_law
 from symprob.marking.quantities import quantities, replaced, rewritten
@@ -34,10 +34,9 @@ def assumptions(left: Term, right: Term) -> Iterator[Assumed]:
     """Each set of assumptions under which the sides are equal whatever the numbers, the mildest first."""
     independences: list[Term] = []
     merged = _merged(left, independences), _merged(right, independences)
-    readings: list[tuple[Term, Term, Assumed]] = [
-        (left, right, ()),
-        *([(*merged, tuple(dict.fromkeys(independences)))] if independences else []),
-    ]
+    readings: list[tuple[Term, Term, Assumed]] = [(left, right, ())]
+    if independences:
+        readings.append((*merged, tuple(dict.fromkeys(independences))))
     if isinstance(left, Probability) and left.given is not None:
         readings.append((left, *_under(right, left.given)))
     for first, second, needed in readings:
@@ -113,9 +112,7 @@ def _merged(term: Term, independences: list[Term]) -> Term:
         groups: dict[Term | None, list[Term]] = {}
         others = []
         for factor in (_merged(factor, independences) for factor in part.factors):
-            if isinstance(factor, Probability) and not set(plain_events(factor.event)) & set(
-                plain_events(*groups.get(factor.given, ()))
-            ):
+            if isinstance(factor, Probability) and unrelated([factor.event], groups.get(factor.given, ())):
                 groups.setdefault(factor.given, []).append(factor.event)
             else:
                 others.append(factor)
@@ -129,15 +126,14 @@ def _merged(term: Term, independences: list[Term]) -> Term:
 
 def _under(term: Term, condition: Term) -> tuple[Term, Assumed]:
     """With a condition put back where it was left out, and the independence that leaving it out takes."""
-    background = set(plain_events(condition))
-    bare = [q for q in quantities(term) if isinstance(q, Probability) and background.isdisjoint(plain_events(q))]
+    bare = [q for q in quantities(term) if isinstance(q, Probability) and unrelated([q], [condition])]
     needed = (Independent((q.event.event if isinstance(q.event, Not) else q.event, condition), q.given) for q in bare)
     return replaced(term, {q: probability(q.event, q.given, condition) for q in bare}), tuple(dict.fromkeys(needed))
 
 
 def _graph(side: Term, names: Sequence[Term]) -> Graph:
     """The network whose factors stand in the formula. Among events that it does not place, nothing is assumed."""
-    above = [q for factor in factors(side)[0] for q in quantities(factor) if isinstance(q, Probability)]
+    above = [q for factor in above_and_below(side)[0] for q in quantities(factor) if isinstance(q, Probability)]
     parents: Graph = {}
     for factor in sorted(above, key=lambda q: q.given is None):
         given, own = plain_events(*conjuncts(factor.given)), plain_events(factor.event)
@@ -192,10 +188,8 @@ def _independences(graph: Graph, left: Term, right: Term) -> Assumed:
             if earlier and set(plain_events(*earlier)) == set(others):
                 earlier.append(name)
             else:
-                found[graph[name] if earlier is None else (*graph[name], name)] = [
-                    Values(tuple(others)) if len(others) > 1 else others[0],
-                    name,
-                ]
+                group = Values(tuple(others)) if len(others) > 1 else others[0]
+                found[graph[name] if earlier is None else (*graph[name], name)] = [group, name]
     literals = {event for q in quantities(left, right) for event in conjuncts(getattr(q, "given", None))}
     statements: list[Term] = []
     for members in found.values():

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from symprob.answers.solver import Solver
-from symprob.marking.align import factors
+from symprob.marking.align import above_and_below
 from symprob.marking.documents.assumptions import Assumed, assumptions
 from symprob.marking.documents.instances import Instances, has_any_length, plain_events
 from symprob.marking.documents.steps import Working, undecided
@@ -172,7 +172,7 @@ class _Closing:
         return Probability(self.instances.event(run), body.given)
 
     def _sum(self, body: Term, over: Iterated) -> Term | None:
-        above, below = factors(body)
+        above, below = above_and_below(body)
         varying = [factor for factor in above if self._varies(factor, over.index)]
         terms = [factor for factor in varying if isinstance(factor, Probability)]
         cases = [event for event in plain_events(*terms) if self._varies(event, over.index)]

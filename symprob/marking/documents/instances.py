@@ -52,6 +52,11 @@ def plain_events(*terms: Term) -> list[Event]:
     return list(dict.fromkeys(event for term in terms for event in subterms(term, Event)))
 
 
+def unrelated(these: Iterable[Term], those: Iterable[Term]) -> bool:
+    """Whether they have no event in common."""
+    return set(plain_events(*these)).isdisjoint(plain_events(*those))
+
+
 def has_any_length(term: Term) -> bool:
     """Whether it has a list, a sum or a product of probabilities that cannot be written out."""
     return any(

@@ -54,6 +54,8 @@ def numbers_for(relation: Relation, known: Knowledge) -> Numbers | None:
     None if the shapes of the sides do not say which number is which.
     """
     left = relation.left
+    if isinstance(left, Probability):
+        return {left: relation.right}
     orders = list(islice(_orders(relation.right), MOST_ORDERS))
     as_written = None
     for right in orders:

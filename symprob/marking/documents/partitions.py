@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
-from symprob.marking.documents.instances import plain_events
+from symprob.marking.documents.instances import plain_events, unrelated
 from symprob.marking.quantities import parts, quantities
 from symprob.terms.build import both, conjuncts, negate, number
 from symprob.terms.nodes import Name, Or, Probability, Relation, Sum, Term
@@ -41,7 +41,7 @@ def exclusions(left: Term, right: Term) -> Iterator[tuple[Term, ...]]:
         yield (Partition(outcomes),)
     if isinstance(left, Probability):
         for cases in splits:
-            if not set(plain_events(left.event)) & set(plain_events(*cases)):
+            if unrelated([left.event], cases):
                 # The cases cover the event, though maybe not everything.
                 yield Disjoint(cases), Implies(left.event, Or(cases))
 

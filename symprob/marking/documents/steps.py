@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
-from symprob.marking.align import corresponding, factors
+from symprob.marking.align import above_and_below, corresponding
 from symprob.marking.documents.assumptions import Assumed, assumptions, identical, renamings
 from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import Instances, plain_events
+from symprob.marking.documents.instances import Instances, plain_events, unrelated
 from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, repeats_for_the_opposite, unknowns
 from symprob.marking.documents.partitions import partitions, value_partitions
 from symprob.marking.judge import judge
@@ -113,20 +113,8 @@ class Working:
         left, right = relation.left, relation.right
         if settled(left) and self.known.sample.agree(left, right) and equal(left, right):
             return Finding(relation, "holds")
-        if constant(right) is not None:
-            whole = None
-            if self.known.number(start) is not None:
-                whole = replace(judge(Relation(start, relation.operator, right), self.known), relation=relation)
-            if whole is None or whole.fails:
-                numbers: Numbers | None = (
-                    {left: right} if isinstance(left, Probability) else numbers_for(relation, self.known)
-                )
-                repeats = repeats_for_the_opposite(relation, self.known)
-                whole = self._with_numbers(relation, numbers) if numbers else whole
-                if whole and not whole.fails and repeats:
-                    return undecided(relation, WHICH_NUMBER(relation=relation))
-            if whole:
-                return whole
+        if constant(right) is not None and (finding := self._numbers_put_in(relation, start)):
+            return finding
         named = isinstance(left, Symbol) and (left not in self.opaque or constant(right) is not None)
         sums = [self.instances.restored(symbol) for symbol in free_symbols(relation) if symbol in self.opaque]
         hidden = not named and bool(quantities(*sums) if isinstance(left, Probability) else sums)
@@ -134,6 +122,19 @@ class Working:
             return undecided(relation)
         self.taken[left] = right
         return Finding(relation, "holds")
+
+    def _numbers_put_in(self, relation: Relation, start: Term) -> Finding | None:
+        """By the value of the chain's start, if it has one; else with each number taken for what stood in its place."""
+        whole = None
+        if self.known.number(start) is not None:
+            whole = replace(judge(replace(relation, left=start), self.known), relation=relation)
+            if not whole.fails:
+                return whole
+        if not (numbers := numbers_for(relation, self.known)):
+            return whole
+        repeats = repeats_for_the_opposite(relation, self.known)
+        finding = self._with_numbers(relation, numbers)
+        return undecided(relation, WHICH_NUMBER(relation=relation)) if repeats and not finding.fails else finding
 
     def _with_numbers(self, relation: Relation, numbers: Numbers) -> Finding:
         symbols: Numbers = {symbol: value for symbol, value in numbers.items() if isinstance(symbol, Symbol)}
@@ -159,9 +160,8 @@ class Working:
             return self._normalised(relation)
         if self._defines(relation.left, plain_events(relation.right)):
             return undecided(relation, DEFINES(relation=relation))
-        return Finding(
-            relation, "holds" if self.facts and _follows(replace(relation, operator="="), self.known) else "open"
-        )
+        follows = self.facts and _follows(replace(relation, operator="="), self.known)
+        return Finding(relation, "holds" if follows else "open")
 
     def _readings(self, relation: Relation) -> Iterator[dict[Term, Term]]:
         defined, left, right = self.instances.defined, plain_events(relation.left), plain_events(relation.right)
@@ -172,7 +172,7 @@ class Working:
 
     def _normalised(self, relation: Relation) -> Finding:
         """`= α P(x | y) P(y)` says what `∝` does."""
-        left, (above, below) = relation.left, factors(relation.right)
+        left, (above, below) = relation.left, above_and_below(relation.right)
         constants = [factor for factor in (*above, *below) if isinstance(factor, Symbol) and factor not in self.opaque]
         if len(constants) != 1 or free_symbols(relation) != set(constants) or not isinstance(left, Probability):
             return undecided(relation)
@@ -240,15 +240,8 @@ class Working:
 
     def _leaves_out(self, covered: Implies) -> bool:
         """Whether the facts give the event a chance in a case that is not among those listed."""
-        listed = plain_events(covered.effect)
-        return any(
-            isinstance(q, Probability)
-            and q.event == covered.cause
-            and q.given
-            and self.known.number(q)
-            and not set(plain_events(q.given)) & set(listed)
-            for q in self.known.stated
-        )
+        chances = (q for q in self.known.stated if isinstance(q, Probability) and q.event == covered.cause)
+        return any(q.given and self.known.number(q) and unrelated([q.given], [covered.effect]) for q in chances)
 
     def _same_optimum(self, relation: Relation) -> Finding:
         """A factor that is the same for every choice does not change the best one."""
@@ -256,12 +249,9 @@ class Working:
             case Symbol(), _:
                 self.taken[relation.left] = relation.right
                 return Finding(relation, "holds")
-            case Call(name, (first, Symbol() as choice)), Call(other, (second, again)) if (name, choice) == (
-                other,
-                again,
-            ):
+            case Call(name, (first, Symbol() as choice)), Call(other, (second, again)) if name == other:
                 about = Probability(Event(choice.name))
-                if self._proportional(Relation(first, "∝", second), about).status == "holds":
+                if choice == again and self._proportional(Relation(first, "∝", second), about).status == "holds":
                     return Finding(relation, "holds")
         return undecided(relation)
 

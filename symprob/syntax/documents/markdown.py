@@ -95,15 +95,11 @@ def _unfenced(text: str) -> str:
             (first, end), info = token.map, token.info.strip()
             margin = lines[first].partition(token.markup)[0]
             if info in ("math", "{math}", "{=latex}", "{=tex}"):
-                if "$" not in token.content:
-                    lines[first] = lines[end - 1] = f"{margin}$$"
-                else:
-                    lines[first] = lines[end - 1] = margin
+                lines[first] = lines[end - 1] = margin if "$" in token.content else f"{margin}$$"
             elif directive := _DIRECTIVE.match(info):
                 lines[first] = f"{margin}{directive[1].removeprefix('prf:')}: {directive[2]}"
-                lines[first + 1 : end] = [*_unfenced("\n".join(lines[first + 1 : end - 1])).split("\n"), ""][
-                    : end - first - 1
-                ]
+                body = _unfenced("\n".join(lines[first + 1 : end - 1])).split("\n")
+                lines[first + 1 : end] = [*body, ""][: end - first - 1]
             else:
                 lines[first:end] = [""] * (end - first)
     return "\n".join(lines)

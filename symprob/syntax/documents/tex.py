@@ -24,6 +24,7 @@ _HIDDEN = re.compile(
 )
 _THEOREM = re.compile(r"\\newtheorem\*?\s*\{([^{}]*)\}\s*(?:\[[^\]{]*\])?\s*\{([^}]{0,200})\}")
 _STRUCTURE = re.compile(r"\\(begin|end|\[|\]|(sub)*section)")
+_TITLE = re.compile(r"\*?(?:\[([^\]\n]{0,200})\])?(?:\{((?:[^{}]|\{[^{}]*\})*)\})?")
 _HEADINGS = {"part", "chapter", "section", "subsection", "subsubsection", "paragraph", "frametitle", "title"}
 _PROBLEMS = re.compile(
     r"(?i).*(prob|exer|exam|quest|task|zadach|primer).*|(ex|exo|eg|q|qn|hw|thm|defn?|prop|lem|cor|frame)\*?"
@@ -61,12 +62,10 @@ class _Reader:
             if (piece := self._piece(token)) is not None:
                 yield from (Piece("prose", "".join(words)), piece)
                 words = []
-            elif token.tok == "char" or (token.tok == "macro" and not token.arg.isalpha()):
-                words.append(
-                    {"~": " ", "\\": "\n", ",": " "}.get(token.arg, token.arg)
-                    if token.tok == "macro" or token.arg == "~"
-                    else token.arg
-                )
+            elif token.tok == "char":
+                words.append(token.arg.replace("~", " "))
+            elif token.tok == "macro" and not token.arg.isalpha():
+                words.append({"\\": "\n", ",": " "}.get(token.arg, token.arg))
             elif token.tok == "macro":
                 words.append("\n\n" if token.arg == "par" else token.post_space)
         yield Piece("prose", "".join(words))
@@ -96,9 +95,7 @@ class _Reader:
         return Piece("item") if token.tok == "macro" and name == "item" else None
 
     def _title(self) -> str:
-        found = re.compile(r"\*?(?:\[([^\]\n]{0,200})\])?(?:\{((?:[^{}]|\{[^{}]*\})*)\})?").match(
-            self.text, self.position
-        )
+        found = _TITLE.match(self.text, self.position)
         return re.sub(r"\\[A-Za-z]+|[{}]", "", found[2] or found[1] or "") if found else ""
 
     def _formula(self, end: str, start: int) -> Piece | None:

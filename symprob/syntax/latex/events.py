@@ -66,11 +66,8 @@ class Events:
             name = "distribution"
         if name in ("Pr", "odds", "count"):
             event, given = self._arguments(about, after, below)
-            term: Term = (
-                Statistic(name, (event,), given)
-                if name == "count"
-                else (Probability if name == "Pr" else Odds)(event, given)
-            )
+            measures = {"Pr": Probability, "odds": Odds}
+            term: Term = measures[name](event, given) if name in measures else Statistic(name, (event,), given)
         else:
             term = self._statistic(name, about, after, below)
         return Power(term, self.quantity(power)) if power else term
@@ -178,11 +175,9 @@ class Events:
         if words in _DIFFERENT:
             return AllDifferent(with_runs([self.variable(member) for member in members]))
         counts = [node for node in row if node.data != "words" and node not in listed]
-        return (
-            Count(_COUNTS[words], self.quantity(counts[0]), with_runs(list(map(self, members))))
-            if len(counts) == 1
-            else None
-        )
+        if len(counts) != 1:
+            return None
+        return Count(_COUNTS[words], self.quantity(counts[0]), with_runs(list(map(self, members))))
 
     def _scripted(self, node: Node) -> Term:
         base, marks = scripts(node)
@@ -225,7 +220,7 @@ class Events:
 
     def _subject(self, left: Node, right: Node, sign: str) -> Term:
         """In `x = 1` and `\\text{die} = 6` the name is a variable, whatever its case; in `a < X` it is not."""
-        if left.data == "beside" and any(len(leaf(part)) > 1 and part.data != "number" for part in parts(left)):
+        if left.data == "beside" and _is_wordy(left):
             return Variable(transcript(left))
         term = self.variable(left)
         bound = sign != "=" and transcript(right)[0].isupper()
@@ -258,9 +253,9 @@ class Events:
 
 
 def _listed(node: Node | None) -> list[Node]:
-    return (
-        [] if node is None else [bare(part) for part in parts(node)] if bare(node).data == "members" else [bare(node)]
-    )
+    if node is None:
+        return []
+    return [bare(part) for part in parts(node)] if bare(node).data == "members" else [bare(node)]
 
 
 def _undotted(members: list[Node]) -> list[Node]:

@@ -63,17 +63,15 @@ def joined(tokens: list[Token], names: Names, inside: bool = False, depth: int =
                 made = _spelled(name, before, _at(tokens, place), names, inside)
         elif token == "{" and before in ("_", "^") and (end := closing(tokens, place - 1)) < len(tokens):
             made, place = ["{", *_script(tokens[place:end], before, names, depth), "}"], end + 1
-        elif (
-            token == "|" and not (inside or bars) and after in ("_", "^") and (start := _side_start(found)) < len(found)
-        ):
-            found.insert(start, token.respelled("("))  # A formula between its limits.
+        elif token == "|" and not (inside or bars) and after in ("_", "^") and _side_start(found) < len(found):
+            found.insert(_side_start(found), token.respelled("("))  # A formula between its limits.
             made = [")"]
         elif token in ("|", ";") and not (inside or bars) and is_operand(before) and _alone_in_brackets(tokens, place):
             made = [","]  # As in N(x | 0, 1) and b(x; n, p), which are not looked into.
         elif token == "|":
-            opens = not is_operand(before) and "|" in tokens[place:]
-            made = [r"\lvert" if opens or not (bars or inside) else r"\rvert" if bars else r"\mid"]
-            bars += (made == [r"\lvert"]) - (made == [r"\rvert"])
+            opens = (not is_operand(before) and "|" in tokens[place:]) or not (bars or inside)
+            made = [r"\lvert" if opens else r"\rvert" if bars else r"\mid"]
+            bars += 1 if opens else -bool(bars)
         else:
             made = _inside(token, before, after) if inside else [token]
         for index, text in enumerate(made):
@@ -149,13 +147,8 @@ def _measure(name: Token, tokens: list[Token], place: int, names: Names) -> list
         arithmetic = {"+", "-"}.intersection(arguments[1:-1]) and "{" not in arguments
         if (text == "p" and arithmetic) or _at(tokens, opener) == "{" or (text == "p" and names.is_symbol(text)):
             return []
-    if (
-        text == "f"
-        and (_at(tokens, place) == "_" or "|" in arguments)
-        and any(t.isupper() for t in tokens[place:opener])
-    ):
-        return [r"\density"]
-    if text == "p" and names.has_densities:
+    of_variables = _at(tokens, place) == "_" and any(token.isupper() for token in tokens[place:opener])
+    if (text == "f" and of_variables) or (text == "p" and names.has_densities):
         return [r"\density"]
     if text == "O" and "|" in arguments:
         return [r"\odds"]
@@ -172,11 +165,8 @@ def _applied(measure: list[str], tokens: list[Token], place: int, names: Names, 
     if end == len(tokens) or (ROW in tokens[opener:end] and "=" in tokens[tokens.index(Token(ROW), opener) : end]):
         return [*measure, r"\unclosed"], opener + 1
     arguments = tokens[opener + 1 : end]
-    while (
-        tokens[opener] == "{" and arguments and arguments[0] in OPENERS and closing(arguments, 0) == len(arguments) - 1
-    ):
-        arguments = arguments[1:-1]
-    while arguments[:1] == ["{"] and closing(arguments, 0) == len(arguments) - 1:
+    idle = OPENERS if tokens[opener] == "{" else {"{"}
+    while arguments and arguments[0] in idle and closing(arguments, 0) == len(arguments) - 1:
         arguments = arguments[1:-1]
     scripts, inner = (joined(part, names, True, depth + 1) for part in (tokens[place:opener], arguments))
     if r"\semicolon" in inner:
