@@ -4,14 +4,21 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 
 import pytest
 from tools import COMMAND, ENVIRONMENT, command, compile_latex, pdf_text
 
 import symprob
+from symprob.answers.solver import Solver
 from symprob.api.saved import replay
 from symprob.cli import main
 from symprob.render import FORMATS
+from symprob.terms import watchdog
+from symprob.terms.spelling import plain
 
 LONG_SUM = "find " + " + ".join(f"{number}/7" for number in range(1, 10_001))
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -124,3 +131,48 @@ sys.exit(main(["-e", "find 1"]))
 def test_an_interrupt_is_not_lost_in_z3(kind):
     done = subprocess.run([sys.executable, "-c", PIGEONS, kind], env=ENVIRONMENT, timeout=120, **PIPES)
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+def spinning(marker):
+    """An engine that never looks at the clock for one question, and that swallows what is raised in it."""
+    answer = Solver.answer
+
+    def stubborn(solver, question):
+        if marker not in plain(question.expression):
+            return answer(solver, question)
+        solver.facts = ()  # left in disorder
+        for _ in range(2):
+            with suppress(Exception):
+                while True:
+                    pass
+        return answer(solver, question)
+
+    return stubborn
+
+
+@pytest.mark.parametrize("in_thread", [False, True])
+def test_work_that_ignores_the_clock_is_stopped_and_spoils_no_later_answer(monkeypatch, in_thread):
+    symprob.run("P(A) = 1/4; P(not A) = ?")
+    monkeypatch.setattr(Solver, "answer", spinning("17"))
+    job = partial(symprob.run, "P(A) = 1/4; find 17; P(not A) = ?", timeout=1)
+    with ThreadPoolExecutor() as pool:
+        stopped, later = pool.submit(job).result() if in_thread else job()
+    assert stopped.status == "unknown" and "time limit of 1 s" in stopped.text()
+    assert later.value == Fraction(3, 4)
+
+
+def test_one_vast_power_inside_sympy_is_stopped():
+    (answer,) = symprob.run("X ~ Geometric(1/3); P(X > 10^9) = ?", timeout=1)
+    assert answer.status == "unknown"
+
+
+def test_work_that_fills_the_memory_is_stopped(monkeypatch):
+    def hoard(*_):
+        kept = []
+        while True:
+            kept.append(list(range(2000)) if sum(range(20_000)) else None)
+
+    monkeypatch.setattr(watchdog, "MOST_MEGABYTES", 20)
+    monkeypatch.setattr(Solver, "answer", hoard)
+    (answer,) = symprob.run("find 1", timeout=60)
+    assert "memory than the limit of 20 MB" in answer.text()

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cached_property
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,9 +17,12 @@ from symprob.answers.verdicts import Unknown, Verdict
 from symprob.layout.sheet import Worked
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp, InputError
-from symprob.terms.nodes import Record
-from symprob.terms.problem import Check, Find, Part, Problem, Prove, Solve
+from symprob.terms.problem import Check, Fact, Find, Part, Problem, Prove, Question, Solve
 from symprob.terms.wording import Phrase
+
+if TYPE_CHECKING:
+    from symprob.answers.figures import Illustrator
+    from symprob.marking.marker import Marker
 
 TIMEOUT = 30.0
 DEPTH = 20_000
@@ -28,6 +32,7 @@ RARELY = (50_000, 20, 100)
 
 TOO_DEEP = Phrase("the problem is nested too deeply", "в задаче слишком глубокая вложенность", "问题的嵌套层次过深")
 NO_MEMORY = Phrase("there is not enough memory", "не хватает памяти", "内存不足")
+EXHAUSTED: dict[type[Exception], Phrase] = {RecursionError: TOO_DEEP, MemoryError: NO_MEMORY}
 
 _lock = Lock()
 _settings: list[tuple[int, tuple[int, int, int]]] = []
@@ -57,33 +62,41 @@ def work(problem: Problem, strict: bool, timeout: float) -> Worked:
     return Worked(problem, tuple(tuple(_verdicts(part, strict, timeout)) for part in problem.parts))
 
 
-def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
-    solver = Solver(part.facts)
+class _Desk:
+    """What answers the questions of one part, each loaded when it is first needed."""
 
-    @cache
-    def marker() -> Callable[[Check], Verdict]:
+    def __init__(self, facts: tuple[Fact, ...], strict: bool) -> None:
+        self.solver, self.strict = Solver(facts), strict
+
+    @cached_property
+    def marker(self) -> Marker:
         from symprob.marking.marker import Marker
 
-        return Marker(solver, strict).mark
+        return Marker(self.solver, self.strict)
 
-    @cache
-    def illustrator() -> Callable[[Verdict, float], tuple[Record, ...]]:
+    @cached_property
+    def illustrator(self) -> Illustrator:
         from symprob.answers.figures import Illustrator
 
-        return Illustrator(part.facts).figures
+        return Illustrator(self.solver.facts)
 
-    for question in part.questions:
+    def verdict(self, question: Question, timeout: float) -> Verdict:
         assert isinstance(question, Find | Prove | Solve | Check)
+        with time_limit(timeout):
+            return self.marker.mark(question) if isinstance(question, Check) else self.solver.answer(question)
+
+
+def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
+    desk = _Desk(part.facts, strict)
+    for question in part.questions:
         try:
-            with time_limit(timeout):
-                verdict = marker()(question) if isinstance(question, Check) else solver.answer(question)
-        except GaveUp as limit:
-            verdict = Unknown(question=question, reason=limit.reason)
-        except RecursionError:
-            verdict = Unknown(question=question, reason=TOO_DEEP())
-        except MemoryError:
-            verdict = Unknown(question=question, reason=NO_MEMORY())
-        yield replace(verdict, figures=illustrator()(verdict, timeout)) if verdict.question.shows else verdict
+            verdict = desk.verdict(question, timeout)
+        except (GaveUp, RecursionError, MemoryError) as limit:
+            reason = limit.reason if isinstance(limit, GaveUp) else EXHAUSTED[type(limit)]()
+            verdict, desk = Unknown(question=question, reason=reason), _Desk(part.facts, strict)
+        if verdict.question.shows:
+            verdict = replace(verdict, figures=desk.illustrator.figures(verdict, timeout))
+        yield verdict
 
 
 def passes(verdict: Verdict) -> bool:

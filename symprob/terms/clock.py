@@ -9,6 +9,7 @@ from math import inf
 from time import monotonic
 
 from symprob.terms.errors import GaveUp
+from symprob.terms.watchdog import Stopped, watch
 from symprob.terms.wording import Phrase
 
 OUT_OF_TIME = Phrase(
@@ -22,14 +23,24 @@ watcher: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("watche
 """Told of long work: what it is, how much is done, and out of how much."""
 
 
+GRACE = 0.5
+"""Seconds past the limit in which the work may still notice it, and end in good order."""
+
+
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """An inner limit never outlasts an outer one."""
-    token = _limit.set(min(_limit.get(), (monotonic() + seconds, seconds)))
+    """An inner limit never outlasts an outer one. Work that ignores the outermost is cut off, with Stopped."""
+    outer, deadline = _limit.get(), monotonic() + seconds
+    token = _limit.set(min(outer, (deadline, seconds)))
+    guard = watch(deadline + GRACE) if outer[0] == inf > deadline else None
     try:
         yield
     finally:
+        if guard:
+            guard.end()
         _limit.reset(token)
+        if guard and guard.stopped:
+            raise Stopped(OUT_OF_TIME(seconds=f"{seconds:g}") if monotonic() > deadline else None)
 
 
 def out_of_time() -> GaveUp:

@@ -18,6 +18,7 @@ from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Record
 from symprob.terms.problem import Fact
+from symprob.terms.watchdog import Stopped
 from symprob.terms.wording import Phrase
 
 CLASH = Phrase("the facts cannot all hold", "условия противоречат друг другу", "已知条件不能同时成立")
@@ -40,8 +41,14 @@ class Illustrator:
 
     def figures(self, verdict: Verdict, timeout: float) -> tuple[Record, ...]:
         """Each figure, or the reason why there is none. They share one time limit, apart from the answer's."""
-        with time_limit(timeout):
-            return tuple(self._figure(kind, verdict) for kind in dict.fromkeys(verdict.question.shows))
+        kinds = dict.fromkeys(verdict.question.shows)
+        try:
+            with time_limit(timeout):
+                return tuple(self._figure(kind, verdict) for kind in kinds)
+        except Stopped as limit:
+            self.solver = Solver(self.solver.facts)
+            vars(self).pop("influence", None)
+            return tuple(Undrawn(kind or "tree", limit.reason) for kind in kinds)
 
     def _figure(self, kind: str, verdict: Verdict) -> Record:
         asked = query(verdict.question)

@@ -15,6 +15,7 @@ from symprob.syntax.documents.passages import Passage, read_document
 from symprob.terms.clock import progress, time_limit
 from symprob.terms.errors import GaveUp
 from symprob.terms.problem import Check, Fact
+from symprob.terms.watchdog import Stopped
 
 __all__ = ["Report", "check_document"]
 
@@ -26,13 +27,19 @@ def check_document(
     passages = read_document(text, suffix, facts or ())
     entries: list[Entry | None] = []
     remarks: list[Remark] = []
-    reader = Reader(strict, remarks) if facts is None else _Examiner(Marker(Solver(facts), strict))
+
+    def new_reader() -> Reader | _Examiner:
+        return Reader(strict, remarks) if facts is None else _Examiner(Marker(Solver(facts), strict))
+
+    reader = new_reader()
     for passage in passages:
         progress("checking calculations", len(entries), len(passages))
         try:
             with time_limit(timeout):
                 entries.append(reader.read(passage))
         except GaveUp as limit:
+            if isinstance(limit, Stopped):
+                reader = new_reader()
             line = passage.chain.lines[0]
             entries.append(Entry(Unknown(question=Check((), (), line=line), reason=limit.reason), line, passage.cell))
     return Report(tuple(filter(None, entries)), tuple(remarks))
