@@ -79,7 +79,7 @@ class RandomNetwork:
     def literal(self, name, value):
         return f"{name} = {value}" if name in self.variables else name if value else f"not {name}"
 
-    def facts(self):
+    def facts(self, possible_only=True):
         """Each variable's rows; a named event's only where they are possible, since such a fact says that it is."""
         lines = self.declarations()
         for (name, case), row in self.rows.items():
@@ -87,7 +87,7 @@ class RandomNetwork:
             given = " | " + " and ".join(self.literal(*pair) for pair in pairs) if pairs else ""
             if name in self.variables:
                 lines.append(f"{name}{given} ~ {{{', '.join(f'{v}: {w}' for v, w in row.items())}}}")
-            elif self.chance(*pairs):
+            elif self.chance(*pairs) or not possible_only:
                 lines.append(f"P({name}{given}) = {row[True]}")
         return "\n".join(lines)
 

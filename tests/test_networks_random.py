@@ -52,6 +52,14 @@ def test_a_network_answers_as_enumeration_does(seed):
     assert [found(answer) for answer in symprob.run(text)] == [expected for _, expected in asked], text
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_fact_given_what_cannot_happen_is_a_contradiction(seed):
+    network = RandomNetwork(Random(seed), 4, zeros=True)
+    stated, (event, holds) = network.facts(possible_only=False), network.event(0)
+    (answer,) = symprob.run(f"{stated}\n{network.edges()}\nP({event}) = ?")
+    assert found(answer) == (network.mass(holds) if stated == network.facts() else "contradiction"), stated
+
+
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_an_intervention_cuts_the_edges(seed):
     draw = Random(seed)

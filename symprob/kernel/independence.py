@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, product
 
 from symprob.algebra.evaluate import NotRational
-from symprob.algebra.graphs import separated
+from symprob.algebra.graphs import Parents, separated
 from symprob.kernel.finite.variables import assignments, range_of, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import both, conjuncts, members_of, multiply, negate, probability, value_term
@@ -37,15 +37,19 @@ def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | No
 
 
 def _separates(hypotheses: Hypotheses, network: Network, events: Sequence[Term], given: Term | None) -> bool:
-    """d-separation. A condition that leaves its variable several values blocks no path, and ties what it mentions."""
     if any(isinstance(t, Run | Do | Statistic | Probability) for term in (*events, both(given)) for t in walk(term)):
         return False
-    fixed = {name for part in conjuncts(given) if (name := fixed_by(hypotheses, part))}
-    ties = [random_names(part) for part in conjuncts(given)]
-    groups = [random_names(event) for event in events]
-    parents = dict(zip(network.nodes, network.parents, strict=True))
-    inside = all(name in parents for names in (*groups, *ties) for name in names)
-    return inside and separated(parents, groups, fixed, ties)
+    parents = network.graph
+    inside = all(name in parents for name in random_names(*events, given))
+    return inside and d_separated(hypotheses, parents, Independent(tuple(events), given))
+
+
+def d_separated(hypotheses: Hypotheses, parents: Parents, claim: Independent) -> bool:
+    """A condition that leaves its variable several values blocks no path, and ties what it mentions."""
+    fixed = {name for part in conjuncts(claim.given) if (name := fixed_by(hypotheses, part))}
+    fixed |= {term for term in claim.whether if isinstance(term, Variable | Event)}
+    ties = [random_names(term) for term in (*conjuncts(claim.given), *claim.whether)]
+    return separated(parents, [random_names(member) for member in claim.members], fixed, ties)
 
 
 def fixed_by(hypotheses: Hypotheses, event: Term) -> Term | None:

@@ -16,7 +16,7 @@ from symprob.algebra.evaluate import rational_truth
 from symprob.answers.verdicts import Value
 from symprob.derivation.finite.lemmas import Setter
 from symprob.derivation.finite.planner import Planner, atoms
-from symprob.derivation.finite.shape import Misshapen, Shape
+from symprob.derivation.finite.shape import Misshapen, NetworkShape
 from symprob.derivation.finite.summaries import moves
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
@@ -78,7 +78,7 @@ class Consistency:
     @cached_property
     def consistent(self) -> bool:
         try:
-            self._reduce(Shape(self.planner.structure))
+            self._reduce(NetworkShape(self.planner.structure))
         except Misshapen as fault:
             self.demands = None
             if fault.source and not self.small:
@@ -89,7 +89,7 @@ class Consistency:
             self._tie()
         return True
 
-    def _reduce(self, shape: Shape) -> None:
+    def _reduce(self, shape: NetworkShape) -> None:
         """Each further fact on probabilities becomes one on numbers."""
         self.demands = list(shape.demands)
         for relation in (each for outer in shape.relations for each in (*conditions(outer), outer)):

@@ -16,7 +16,7 @@ from symprob.answers.restated import by_the_graph, with_numbers
 from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Value, Verdict
 from symprob.derivation.finite.comparing import both_sides, by_independence, by_values
 from symprob.derivation.finite.lemmas import Setter, distinct
-from symprob.derivation.finite.planner import atoms
+from symprob.derivation.finite.planner import atoms, under_interventions
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions, is_pointwise, possible
 from symprob.kernel.finite.decisions import choices
@@ -28,7 +28,7 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Do, Probability, Relation, Statistic, Symbol, Term, Values
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
-from symprob.terms.tree import free_symbols, kinds, substitute, walk
+from symprob.terms.tree import contains, free_symbols, kinds, substitute, subterms, walk
 from symprob.terms.wording import Phrase, Sentence
 
 FEW_NODES = 4
@@ -67,23 +67,23 @@ class Finite(Engine):
             return None
         if isinstance(question, Find) and (restated := with_numbers(question, self.answer)):
             return restated
+        if absent := [done.event for done in subterms(term, Do) if not self.hypotheses.diagram.node(done.event)]:
+            return Undefined(question=question, notes=(NO_SUCH_VALUE(event=absent[0]),))
         self.planner.asked, self.facts.assumed = set(atoms(term)), []
-        verdict: Verdict | None
-        for condition in (
-            [possible(term.given)] if isinstance(term, Independent) and term.given else _needs(self.hypotheses, term)
-        ):
-            if (met := self.facts.assume(condition)) is False:
-                verdict = self._undefined(question, condition, setter)
-                break
-            if met is None and not isinstance(term, Independent):
-                return self._unanswered(question)
-        else:
-            if isinstance(question, Prove):
-                verdict = self._prove(question, setter)
-            else:
-                verdict = self._find(question, setter) if isinstance(question, Find) else self._solve(question, setter)
-        verdict = verdict or self._unanswered(question)
+        verdict = self._by_rows(question, setter) or self._unanswered(question)
         return verdict and replace(verdict, notes=(*verdict.notes, *remarks.sources(self.hypotheses, term)))
+
+    def _by_rows(self, question: Asked, setter: Setter) -> Verdict | None:
+        term = subject(question)
+        given = term.given if isinstance(term, Independent) else None
+        for condition in [possible(given)] if given else _needs(self.hypotheses, term):
+            if (met := self.facts.assume(condition)) is False:
+                return self._undefined(question, condition, setter)
+            if met is None and not isinstance(term, Independent):
+                return None
+        if isinstance(question, Prove):
+            return self._prove(question, setter)
+        return self._find(question, setter) if isinstance(question, Find) else self._solve(question, setter)
 
     def value(self, expression: Term) -> Term | None:
         self.planner.asked, self.facts.assumed = set(atoms(expression)), []
@@ -106,9 +106,7 @@ class Finite(Engine):
 
     def _unanswered(self, question: Asked) -> Verdict | None:
         """What can be said that the general engine could not say."""
-        if done := [term for term in walk(subject(question)) if isinstance(term, Do)]:
-            if absent := [each.event for each in done if not self.hypotheses.diagram.node(each.event)]:
-                return Undefined(question=question, notes=(NO_SUCH_VALUE(event=absent[0]),))
+        if done := subterms(subject(question), Do):
             if self.facts.small and (verdict := by_the_graph(question, self.planner, self.facts.general.answer)):
                 return verdict
             raise GaveUp(NO_CAUSES(done=done[0]))
@@ -120,18 +118,19 @@ class Finite(Engine):
 
     def _borrowed(self, quantity: Term) -> Sequence[Chain]:
         """A probability that only the general engine can find, when it is a step towards a mean or a distribution."""
-        if self.facts.small and not all(isinstance(atom, Probability) for atom in self.planner.asked):
-            if not self.hypotheses.symbols and self.facts.general.is_open(quantity):
-                return ()
-            verdict = self.facts.general.trying((), Find(quantity, line=0))
-            if isinstance(verdict, Value) and verdict.proof and not atoms(verdict.value):
-                return verdict.proof.chains
-        return ()
+        is_a_step = not all(isinstance(atom, Probability) for atom in self.planner.asked)
+        if not (is_a_step and self.facts.small) or contains(quantity, Do):
+            return ()
+        if not self.hypotheses.symbols and self.facts.general.is_open(quantity):
+            return ()
+        verdict = self.facts.general.trying((), Find(quantity, line=0))
+        return verdict.proof.chains if isinstance(verdict, Value) and verdict.proof and not atoms(verdict.value) else ()
 
     def _undefined(self, question: Asked, condition: Term, setter: Setter) -> Undefined:
         from symprob.answers.events.impossible import FAILS, NULL_CONDITION
 
         assert isinstance(condition, Relation)
+        condition = under_interventions(condition)
         side = condition.left
         proof = Proof(setter.chains(side)) if atoms(side) and all(map(self.planner.solve, atoms(side))) else None
         null = condition == possible(getattr(side, "event", side)) and self.planner.value(side) == ZERO
@@ -257,5 +256,4 @@ def _needs(hypotheses: Hypotheses, term: Term) -> list[Term]:
 
 def _has_own_method(question: Asked) -> bool:
     """The general engine follows a method that is asked for by name."""
-    plain = not any(isinstance(term, Statistic) for term in walk(subject(question)))
-    return isinstance(question, Find) and bool(question.by) and plain
+    return isinstance(question, Find) and bool(question.by) and not contains(question.expression, Statistic)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from symprob.algebra.evaluate import constant
-from symprob.derivation.finite.planner import Planner, atoms, worked_out
+from symprob.derivation.finite.planner import Planner, atoms, in_final_form
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import Call, If, Iterated, Label, Term, Values, Weights
@@ -94,7 +94,7 @@ def finished(writer: Writer) -> Writer:
     if isinstance(line, Weights | If):
         decimals = in_decimals([line])
         exact = {weight: constant(weight) for weight in (line.weights if isinstance(line, Weights) else _pieces(line))}
-        results = {w: worked_out(w) if value is None else spelt(value, decimals) for w, value in exact.items()}
+        results = {w: in_final_form(w) if value is None else spelt(value, decimals) for w, value in exact.items()}
         laws = {weight: "algebra" if value is None else "arithmetic" for weight, value in exact.items()}
         return writer.rewrite(*(Rewrite(laws[w], (w, result), w, result) for w, result in results.items()))
     return writer if isinstance(line, Label | Values) or is_event(line) else writer.finish()

@@ -83,10 +83,10 @@ def atoms(term: Term) -> list[Term]:
     return list(dict.fromkeys(atom for child in children(term) for atom in atoms(child)))
 
 
-def worked_out(term: Term) -> Term:
+def in_final_form(term: Term) -> Term:
     """A number in lowest terms, a formula in book form, or a distribution of these."""
     if isinstance(term, Weights):
-        return Weights(term.values, tuple(map(worked_out, term.weights)))
+        return Weights(term.values, tuple(map(in_final_form, term.weights)))
     if (value := constant(term)) is not None:
         return number(value)
     if isinstance(term, Label | Values) or is_event(term) or random_names(term):
@@ -94,6 +94,14 @@ def worked_out(term: Term) -> Term:
     from symprob.algebra.closed import closed_form
 
     return closed_form(term)
+
+
+def under_interventions(condition: Relation) -> Relation:
+    """An intervention has no probability: what P(A, do(X)) > 0 asks is that P(A | do(X)) > 0."""
+    events = conjuncts(possible_event(condition))
+    done = [event for event in events if isinstance(event, Do)]
+    seen = [event for event in events if not isinstance(event, Do)]
+    return Relation(Probability(both(*seen), both(*done)), ">", ZERO) if done else condition
 
 
 class Planner:
@@ -257,7 +265,7 @@ class Planner:
         if len(known) < len(values):
             return None
         ties = {symbol: chains[-1].end for symbol, chains in self.ties.items()}
-        return worked_out(substitute(substitute(term, known), ties) if ties else substitute(term, known))
+        return in_final_form(substitute(substitute(term, known), ties) if ties else substitute(term, known))
 
     def _value(self, atom: Term) -> Term | None:
         if atom not in self._values:
@@ -276,10 +284,9 @@ class Planner:
         if condition in self.hypotheses.conditions:
             return True
         events = conjuncts(possible_event(condition))
-        if done := [event for event in events if isinstance(event, Do)]:
-            if not (seen := [event for event in events if event not in done]):
-                return True
-            condition = Relation(Probability(both(*seen), both(*done)), ">", ZERO)
+        if events and all(isinstance(event, Do) for event in events):
+            return True
+        condition = under_interventions(condition)
         left, right = self.value(condition.left), self.value(condition.right)
         return left is not None and right is not None and self.holds(Relation(left, condition.operator, right))
 

@@ -24,7 +24,7 @@ from symprob.derivation.finite.survey import (
 )
 from symprob.derivation.writing import given as stated
 from symprob.kernel.finite import chances, samples, totals, trials
-from symprob.kernel.finite.rows import literal
+from symprob.kernel.finite.rows import name_and_value
 from symprob.kernel.finite.variables import has_value, put_in, range_of, value_at, values_of
 from symprob.kernel.independence import independent
 from symprob.kernel.laws.networks import IN_FORMULAS, IN_NUMBERS
@@ -37,7 +37,7 @@ from symprob.terms.statements import Network
 from symprob.terms.tree import random_names, substitute, unnamed
 
 
-class Moves:
+class ProbabilityMoves:
     """Each method gives None where its law does not apply."""
 
     def __init__(self, planner: Planner, quantity: Probability) -> None:
@@ -115,7 +115,7 @@ class Moves:
         yield self.direct(chances.by_each_case)
         yield self.direct(totals.by_hands)
         yield self.direct(trials.by_extreme) if len(names) > 1 else None
-        if len(names) > 1 and totals.tally(self.event):
+        if len(names) > 1 and totals.sole_total(self.event):
             if len(names) > MOST_PARTS:
                 yield None if self._counts_successes() else self._counting()
             if (total := self.direct(totals.by_total)) and (total.law != "convolution" or len(names) > MOST_PARTS):
@@ -123,7 +123,7 @@ class Moves:
 
     def _counts_successes(self) -> bool:
         with suppress(NotRational):
-            if found := totals.tally(self.event):
+            if found := totals.sole_total(self.event):
                 return set(range_of(self.planner.structure.known, found[0][0])) <= {0, 1}
         return False
 
@@ -194,9 +194,9 @@ class Moves:
             parts = []
             for part in (part for part in inner.parts if part not in idle):
                 parts.append(self._given_case(part, case))
-                case = both(case, parts[-1]) if isinstance(inner, And) and literal(parts[-1]) else case
+                case = both(case, parts[-1]) if isinstance(inner, And) and name_and_value(parts[-1]) else case
             return event if parts == list(inner.parts) else both(*parts) if isinstance(inner, And) else either(*parts)
-        fixed = dict(filter(None, map(literal, conjuncts(case))))
+        fixed = dict(filter(None, map(name_and_value, conjuncts(case))))
         names = random_names(inner)
         if len(free := [name for name in names if name not in fixed]) in (0, len(names)):
             return event
@@ -227,7 +227,12 @@ class Moves:
             background = both(*(part for part in conjuncts(self.given) if part not in later))
             if len(self.parts) == 1 and not tied and not self._spans_rows(self.event, both(*later)):
                 yield self.by("bayes", self.event, both(*later), background)
-        if literal(self.inner) and tied and len(random_names(self.given)) > MOST_CASES and totals.tally(self.given):
+        if (
+            name_and_value(self.inner)
+            and tied
+            and len(random_names(self.given)) > MOST_CASES
+            and totals.sole_total(self.given)
+        ):
             yield self.by("bayes", self.event, self.given, SURE)
         if (tied or later) and (small or len(tied + later) == len(conjuncts(self.given))):
             evidence = [part for part in conjuncts(self.given) if part in tied or part in later]
@@ -238,7 +243,11 @@ class Moves:
         """Whether the cause is several of the cases that the effect has rows for."""
         names, parents = random_names(cause), self.planner.structure.parents
         below = [name for name in random_names(effect) if len(names) == 1 and names[0] in parents.get(name, ())]
-        return bool(below) and not literal(unnamed(cause)) and not chances.row_under(self.hypotheses, below[0], cause)
+        return (
+            bool(below)
+            and not name_and_value(unnamed(cause))
+            and not chances.row_under(self.hypotheses, below[0], cause)
+        )
 
     def _chain(self) -> Iterator[Try | Rewrite | None]:
         groups = self._groups()
@@ -288,12 +297,12 @@ class Moves:
 
     def _split(self) -> Rewrite | None:
         """By the values of the first name that is left open."""
-        fixed = dict(filter(None, map(literal, (*self.parts, *conjuncts(self.given)))))
+        fixed = dict(filter(None, map(name_and_value, (*self.parts, *conjuncts(self.given)))))
         names = [name for name in random_names(self.event) if name not in fixed]
         tangled = any(
             len(set(random_names(part)) - fixed.keys()) > 3 for part in self.parts if isinstance(part, Relation)
         )
-        if not names or literal(self.inner) or tangled:
+        if not names or name_and_value(self.inner) or tangled:
             return None
         name = min(names, key=lambda name: len(above(self.planner, name)))
         values = self.planner.structure.known.get(name, (True, False))

@@ -12,18 +12,18 @@ from functools import cache
 from math import lcm
 
 from symprob.algebra.evaluate import NotRational, constant, rational_truth
-from symprob.algebra.graphs import Parents, ancestors, separated
+from symprob.algebra.graphs import Parents, ancestors
 from symprob.kernel.conditions import possible
 from symprob.kernel.families import ranges
 from symprob.kernel.finite.chances import row_total
 from symprob.kernel.finite.families import masses, support
-from symprob.kernel.finite.rows import Row, Source, Structure, literal
+from symprob.kernel.finite.rows import Row, Source, Structure, name_and_value
 from symprob.kernel.finite.samples import table_of
 from symprob.kernel.finite.variables import Outcome, happening, total_weight, value_at, values_of
-from symprob.kernel.independence import equations, fixed_by, outcomes
+from symprob.kernel.independence import d_separated, equations, outcomes
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import Draws, Event, Family, Relation, Span, Term, Values, Variable
+from symprob.terms.nodes import Draws, Family, Relation, Span, Term, Values, Variable
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network, Value
 from symprob.terms.tree import free_symbols, random_names
 
@@ -36,7 +36,7 @@ class Misshapen(Exception):
         self.source = source
 
 
-class Shape:
+class NetworkShape:
     """Raises Misshapen, or has `demands` on the symbols and `relations` on probabilities that must also hold."""
 
     def __init__(self, structure: Structure) -> None:
@@ -160,13 +160,9 @@ class Shape:
         """Whether the product of the rows has the independence. Rows that its condition rules out make no edges."""
         if free_symbols(claim):
             return False
-        ties = [random_names(term) for term in (*conjuncts(claim.given), *claim.whether)]
-        fixed = {name for part in conjuncts(claim.given) if (name := fixed_by(self.hypotheses, part))}
-        fixed |= {term for term in claim.whether if isinstance(term, Variable | Event)}
-        groups = [random_names(member) for member in claim.members]
-        if separated(self.parents, groups, fixed, ties):
+        if d_separated(self.hypotheses, self.parents, claim):
             return True
-        return claim.given is not None and separated(self._edges_under(claim.given), groups, fixed, ties)
+        return claim.given is not None and d_separated(self.hypotheses, self._edges_under(claim.given), claim)
 
     def _in_cells(self, claim: Independent) -> Iterator[Relation]:
         """Between the columns of a joint table, an independence is a set of equations in its cells."""
@@ -221,7 +217,7 @@ class Shape:
         """One with positive probability, whatever the symbols are."""
         wanted: Outcome = {}
         for condition in conditions:
-            literals = [found for part in conjuncts(condition) if (found := literal(part))]
+            literals = [found for part in conjuncts(condition) if (found := name_and_value(part))]
             if all(wanted.get(name, value) == value for name, value in literals):
                 wanted |= literals
         outcome: Outcome = {}

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.derivation.finite.planner import Planner, Try, atoms
-from symprob.derivation.finite.probabilities import Moves
+from symprob.derivation.finite.probabilities import ProbabilityMoves
 from symprob.derivation.finite.survey import above, direct, listable, row_cases
 from symprob.kernel.finite import chances, decisions, moments, samples
 from symprob.kernel.finite.summaries import from_distribution, summarised
-from symprob.kernel.finite.totals import summands
+from symprob.kernel.finite.totals import terms_of_sum
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import both, conjuncts, members_of, number
@@ -47,7 +47,7 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
             few = _outcomes(planner, *(part for part in conjuncts(given) if not is_event(part))) <= MOST_VALUES
             yield Try(planner.by(atom, "each-condition", atom) if few else None, lenient=True)
         case Probability() if is_number(atom):
-            yield from Moves(planner, atom)
+            yield from ProbabilityMoves(planner, atom)
         case Odds(event, given):
             yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)
         case Iterated():
@@ -78,7 +78,7 @@ def _count(planner: Planner, statistic: Statistic) -> Iterator[Try]:
 
 
 def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
-    if not moments.is_plain(statistic):
+    if not moments.is_unnested(statistic):
         yield Try(planner.by(statistic, _by_definition(statistic), statistic), lenient=True)
         return
     observed = Do not in map(type, conjuncts(statistic.given))
@@ -128,7 +128,7 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
     """A die's mean is added up; that of a long range, or of a named family, is quoted."""
     name = _underlying(statistic.arguments[0])
     found = chances.row_under(planner.hypotheses, name, statistic.given)
-    if len(summands(name)) > 1:
+    if len(terms_of_sum(name)) > 1:
         return True
     match found[0].marginal(name, found[1]) if found else None:
         case Family("Uniform", (Span(),)):
@@ -141,11 +141,11 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
 
 def _entangled(planner: Planner, statistic: Statistic, linear: Rewrite) -> bool:
     """Under a condition on the terms of a sum, or with many covariances, its distribution is the shorter way."""
-    if linear.law == "variance-sum" and len(summands(statistic.arguments[0])) > 2:
+    if linear.law == "variance-sum" and len(terms_of_sum(statistic.arguments[0])) > 2:
         few = _outcomes(planner, *statistic.arguments) <= MOST_VALUES**2
         if few and planner.elimination(Statistic("distribution", statistic.arguments, statistic.given)):
             return True
-    several = len(random_names(*summands(statistic.arguments[0]))) > 1 and statistic.name != "Cov"
+    several = len(random_names(*terms_of_sum(statistic.arguments[0]))) > 1 and statistic.name != "Cov"
     tied = not set(random_names(*statistic.arguments)).isdisjoint(random_names(statistic.given))
     return several and tied and not free_symbols(statistic.arguments[0])
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from symprob.algebra.graphs import Parents, ancestors, separated
 from symprob.kernel.finite.factors import interventions
-from symprob.kernel.finite.rows import literal
+from symprob.kernel.finite.rows import name_and_value
 from symprob.kernel.finite.variables import assignments, happening
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import SURE, add, both, conjuncts, multiply
@@ -53,7 +53,7 @@ class Effect:
     def back_door(self, adjusted: Sequence[Term]) -> Term | None:
         """Given nodes that block every back-door path, seeing is as good as doing."""
         fixed = [*adjusted, *random_names(self.seen)]
-        if random_names(*adjusted) != list(adjusted) or not all(map(literal, conjuncts(self.seen))):
+        if random_names(*adjusted) != list(adjusted) or not all(map(name_and_value, conjuncts(self.seen))):
             return None
         if not (self.unaffected(*fixed) and self._blocks_back_doors(list(self.cut), self.outcomes, fixed)):
             return None

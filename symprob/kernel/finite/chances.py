@@ -12,7 +12,7 @@ from itertools import count
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.factors import interventions
 from symprob.kernel.finite.families import masses, multinomial, next_draw, support, whole
-from symprob.kernel.finite.rows import Row, literal, only_value
+from symprob.kernel.finite.rows import Row, name_and_value, only_value
 from symprob.kernel.finite.variables import Outcome, happening, has_value, total_weight, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
@@ -54,7 +54,7 @@ def _row_under(hypotheses: Hypotheses, name: Term, given: Term) -> tuple[Row, Ou
         return None
     fixed: Outcome = {}
     for part in parts:
-        if found := literal(part):
+        if found := name_and_value(part):
             fixed[found[0]] = found[1]
         elif isinstance(part, Relation) and part.operator == "=":
             with suppress(NotRational):
@@ -142,7 +142,7 @@ def _at_any_value(hypotheses: Hypotheses, event: Relation, family: Term | None) 
 
 
 def _multinomial(hypotheses: Hypotheses, event: Term, family: Term | None) -> Formula:
-    fixed = dict(filter(None, map(literal, conjuncts(event))))
+    fixed = dict(filter(None, map(name_and_value, conjuncts(event))))
     if not (isinstance(family, Family) and family.name == "Multinomial" and len(fixed) == len(conjuncts(event)) > 1):
         return None
     names = hypotheses.factorisation.structure.sources[next(iter(fixed))].names

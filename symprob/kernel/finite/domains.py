@@ -9,7 +9,7 @@ from typing import Any
 
 from symprob.algebra.diagram import ALWAYS, OTHER, Diagram
 from symprob.algebra.evaluate import NotRational
-from symprob.kernel.finite.families import simplest, support
+from symprob.kernel.finite.families import int_if_whole, support
 from symprob.kernel.finite.variables import Domains, assignments, ordered, put_in
 from symprob.terms.nodes import (
     Family,
@@ -62,7 +62,7 @@ class _ColumnValues(Sequence[Value]):
 
     @cached_property
     def _values(self) -> Sequence[Value]:
-        return ordered(simplest(value) for row in self._rows if (value := row[self._position]) is not None)
+        return ordered(int_if_whole(value) for row in self._rows if (value := row[self._position]) is not None)
 
     def __getitem__(self, place: Any) -> Any:
         return self._values[place]

@@ -14,8 +14,8 @@ from symprob.algebra.ordering import elimination_order
 from symprob.algebra.tables import Key, Pool, picker, potential, total, within_limit
 from symprob.algebra.tables import product as multiplied
 from symprob.kernel.finite.factorisation import Link
-from symprob.kernel.finite.families import masses, sequences, simplest, whole
-from symprob.kernel.finite.rows import Row, literal
+from symprob.kernel.finite.families import int_if_whole, masses, sequences, whole
+from symprob.kernel.finite.rows import Row, name_and_value
 from symprob.kernel.finite.variables import Outcome, merged, total_weight, unrolled, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import conjuncts, number
@@ -59,7 +59,7 @@ def interventions(given: Term | None) -> Outcome:
     """The values that `do(...)` sets."""
     cut: Outcome = {}
     for part in (inner for outer in conjuncts(given) if isinstance(outer, Do) for inner in conjuncts(outer.event)):
-        found = literal(part)
+        found = name_and_value(part)
         if found is None or cut.setdefault(*found) != found[1]:
             raise NotRational(part)
     return cut
@@ -106,7 +106,7 @@ class Factors:
 
     def _restrict(self, event: Term) -> bool:
         """If the evidence is about one name, keep only the values that it allows."""
-        if (found := literal(event)) and found[1] in self._ranges[found[0]]:
+        if (found := name_and_value(event)) and found[1] in self._ranges[found[0]]:
             self._ranges[found[0]] = (found[1],)
             return True
         if len(names := random_names(event)) == 1:
@@ -156,7 +156,7 @@ class Factors:
             raise NotRational(wanted[0])
         allowed = [set(self._ranges[name]) for name in wanted]
         kept = (key for key in groups if all(map(operator.contains, allowed, key)))
-        return {tuple(map(simplest, key)): merged(groups[key]) for key in kept}
+        return {tuple(map(int_if_whole, key)): merged(groups[key]) for key in kept}
 
     def _marginal(self, table: Joint, names: Sequence[Term]) -> Potential:
         cells = self._summed(table.variables, names, zip(table.rows, table.weights, strict=True))
@@ -296,7 +296,8 @@ def _observed(table: Potential, true: set[Term], settled: set[Term]) -> Potentia
     keys, weights, formulas = table.keys, table.weights, table.formulas
     if not true.isdisjoint(table.names):
         inside = list(map(all, map(picker(table.names, [name for name in table.names if name in true]), keys)))
-        keys, weights, formulas = (tuple(compress(column, inside)) for column in (keys, weights, formulas))
+        keys, weights = tuple(compress(keys, inside)), tuple(compress(weights, inside))
+        formulas = tuple(compress(formulas, inside))
     names = tuple(filterfalse(settled.__contains__, table.names))
     if names != table.names:
         keys = tuple(map(picker(table.names, names), keys))

@@ -14,7 +14,7 @@ from symprob.terms.nodes import Call, Draws, Family, Power, Ratio, Span, Term, V
 from symprob.terms.statements import Value
 
 
-def simplest(value: Value) -> Value:
+def int_if_whole(value: Value) -> Value:
     """A whole number as an int, which is many times quicker than a Fraction."""
     return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
@@ -33,7 +33,7 @@ def support(distribution: Term) -> Sequence[Value]:
         case Span(low, high):
             return _between(whole(low), whole(high))
         case Values(values) | Weights(values) | Draws(Weights(values)):
-            return tuple(dict.fromkeys(simplest(evaluate(value)) for value in values))
+            return tuple(dict.fromkeys(int_if_whole(evaluate(value)) for value in values))
         case Family("Uniform", (values,)):
             return support(values)
         case Family("Bernoulli"):
@@ -59,7 +59,7 @@ def masses(distribution: Term) -> Mapping[Value, Term]:
         case Weights(names, weights):
             listed: dict[Value, list[Term]] = {}
             for name, weight in zip(names, weights, strict=True):
-                listed.setdefault(simplest(evaluate(name)), []).append(weight)
+                listed.setdefault(int_if_whole(evaluate(name)), []).append(weight)
             return {value: add(*parts) for value, parts in listed.items()}
         case Family("Uniform"):
             return dict.fromkeys(values, number(Fraction(1, len(values) or 1)))
@@ -79,7 +79,7 @@ class _OnDemand(Mapping[Value, Term]):
         self._values, self._formula = values, cache(formula)
 
     def __getitem__(self, value: Value) -> Term:
-        if (value := simplest(value)) not in self._values:
+        if (value := int_if_whole(value)) not in self._values:
             raise KeyError(value)
         return self._formula(value)
 

@@ -9,9 +9,9 @@ from symprob.algebra.evaluate import constant
 from symprob.kernel.families import moments
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under
 from symprob.kernel.finite.expanding import settled
-from symprob.kernel.finite.rows import literal
-from symprob.kernel.finite.totals import SCORE, all_alike, independent_rows, merged, successes, summands
-from symprob.kernel.finite.variables import put_in, unrolled
+from symprob.kernel.finite.rows import name_and_value
+from symprob.kernel.finite.totals import SCORE, all_alike, independent_rows, successes, terms_of_sum
+from symprob.kernel.finite.variables import merged, put_in, unrolled
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.terms.build import ONE, SURE, TWO, ZERO, add, conjuncts, multiply, number, subtract
@@ -36,7 +36,7 @@ from symprob.terms.statements import Distributed
 from symprob.terms.tree import children, contains, random_names, substitute, unnamed
 
 
-def is_plain(statistic: Statistic) -> bool:
+def is_unnested(statistic: Statistic) -> bool:
     """Whether it has no probability or statistic inside it, as E[E[Y | X]] has."""
     return not any(contains(argument, Probability, Statistic) for argument in statistic.arguments)
 
@@ -47,9 +47,9 @@ def by_family(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     squared = statistic.name == "E" and isinstance(quantity, Power) and quantity.exponent == TWO
     name = children(quantity)[0] if squared else quantity
     found = row_under(hypotheses, name, statistic.given)
-    if statistic.name not in ("E", "Var") or not is_plain(statistic):
+    if statistic.name not in ("E", "Var") or not is_unnested(statistic):
         return None
-    family = found[0].marginal(name, found[1]) if found else successes(hypotheses, summands(name), statistic.given)
+    family = found[0].marginal(name, found[1]) if found else successes(hypotheses, terms_of_sum(name), statistic.given)
     return _moment_of(family, statistic.name, squared)
 
 
@@ -78,9 +78,9 @@ def by_parents(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
 
 def by_substitution(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     """E[g(X, Y) | X = x] = E[g(x, Y)] when Y is independent of X, and likewise for Var and Cov."""
-    if statistic.name not in ("E", "Var", "Cov") or not is_plain(statistic) or contains(statistic, Do):
+    if statistic.name not in ("E", "Var", "Cov") or not is_unnested(statistic) or contains(statistic, Do):
         return None
-    fixed = dict(filter(None, map(literal, conjuncts(statistic.given))))
+    fixed = dict(filter(None, map(name_and_value, conjuncts(statistic.given))))
     arguments = tuple(put_in(argument, fixed) for argument in statistic.arguments)
     rest = Values(tuple(random_names(*arguments)))
     if statistic.given and (not rest.members or independent(hypotheses, (rest, statistic.given), None)):
@@ -103,7 +103,7 @@ def by_values(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     """The mean of a function of one variable, over the values in its row."""
     names = random_names(*statistic.arguments)
     rows = independent_rows(hypotheses, names, statistic.given) if len(names) == 1 else None
-    if not rows or statistic.name != "E" or not is_plain(statistic):
+    if not rows or statistic.name != "E" or not is_unnested(statistic):
         return None
     pairs = [(settled(put_in(statistic.arguments[0], {names[0]: v})), weight) for v, weight in rows[0].items()]
     return "row-mean", add(*(value if weight == ONE else multiply(value, weight) for value, weight in pairs))
@@ -153,7 +153,7 @@ def _urn_size(hypotheses: Hypotheses, terms: list[Term], given: Term | None) -> 
 def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
     """The mean of `if A then 1 else 0` is P(A)."""
     quantity = unnamed(statistic.arguments[0])
-    if not (isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO) and is_plain(statistic)):
+    if not (isinstance(quantity, If) and (quantity.then, quantity.otherwise) == (ONE, ZERO) and is_unnested(statistic)):
         return None
     chance = Probability(quantity.condition, statistic.given)
     formula = {"E": chance, "Var": multiply(chance, subtract(ONE, chance))}.get(statistic.name)
@@ -163,7 +163,7 @@ def by_indicator(_: Hypotheses, statistic: Statistic) -> Formula:
 def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     """Sums and constant factors come out of E, Var and Cov, and so do products and sums of independent variables."""
     name, given = statistic.name, statistic.given
-    if name not in ("E", "Var", "Cov") or not is_plain(statistic):
+    if name not in ("E", "Var", "Cov") or not is_unnested(statistic):
         return None
     if name == "Cov":
         return _covariance(hypotheses, statistic)
@@ -179,7 +179,7 @@ def by_linearity(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
         return of(found[1]) if found[0] == Negative(ONE) else multiply(Power(found[0], TWO), of(found[1]))
 
     (quantity,) = statistic.arguments
-    terms, law = summands(quantity), "linearity" if name == "E" else "variance-scaling"
+    terms, law = terms_of_sum(quantity), "linearity" if name == "E" else "variance-scaling"
     random = [term for term in terms if random_names(term)]
     if not random:
         return law, quantity if name == "E" else ZERO
@@ -214,7 +214,7 @@ def _covariance(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
         return "covariance-independent", ZERO
 
     def parts(term: Term) -> list[tuple[Term | None, Term]]:
-        return [_multiple(part) or (None, part) for part in summands(term) if random_names(part)]
+        return [_multiple(part) or (None, part) for part in terms_of_sum(term) if random_names(part)]
 
     if (parts(first), parts(second)) == ([(None, first)], [(None, second)]):
         return None
@@ -232,7 +232,7 @@ def by_symmetry(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
     """Given their total, terms that are alike have equal means."""
     match statistic:
         case Statistic("E", (quantity,), Relation(total, "=", value)) if not random_names(value):
-            terms = summands(total)
+            terms = terms_of_sum(total)
             if quantity in terms and _alike(hypotheses, terms, None):
                 return "symmetry", Ratio(value, number(len(terms)))
     return None

@@ -23,7 +23,7 @@ Masses = Mapping[Value, Term]
 Cases = dict[Key, tuple[Outcome, list["Row"]]]
 
 
-def literal(event: Term) -> tuple[Term, Value] | None:
+def name_and_value(event: Term) -> tuple[Term, Value] | None:
     """The name and value in `A`, `not A` or `X = 2`."""
     match event:
         case Event():
@@ -59,7 +59,7 @@ class Condition:
 
     def __init__(self, event: Term) -> None:
         self.event, self.parts, self.names = event, frozenset(conjuncts(event)), tuple(random_names(event))
-        values = dict(filter(None, map(literal, self.parts)))
+        values = dict(filter(None, map(name_and_value, self.parts)))
         self.values = values if len(values) == len(self.parts) else None
 
 
@@ -230,7 +230,7 @@ class Structure:
 
     def _add_stated(self, fact: Relation) -> bool:
         left, right = fact.left, fact.right
-        if not (isinstance(left, Probability) and fact.operator == "=" and (found := literal(left.event))):
+        if not (isinstance(left, Probability) and fact.operator == "=" and (found := name_and_value(left.event))):
             return False
         name, value = found
         if not isinstance(right, Number) and random_names(right):

@@ -6,7 +6,7 @@ Each `by_` function returns the name of its law and the formula, or None if it d
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import compress
@@ -17,7 +17,7 @@ from typing import Any
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant
 from symprob.algebra.tables import Key, picker
 from symprob.kernel.finite.chances import FEW_TERMS, Formula
-from symprob.kernel.finite.moments import is_plain
+from symprob.kernel.finite.moments import is_unnested
 from symprob.kernel.finite.summaries import Weighted, least_reaching
 from symprob.kernel.finite.totals import score_at
 from symprob.kernel.finite.variables import total_weight, value_at
@@ -44,7 +44,7 @@ def table_of(hypotheses: Hypotheses, *terms: Term | None) -> Joint | None:
     return next((c for c in hypotheses.claims if isinstance(c, Joint) and names <= set(c.variables)), None)
 
 
-def _column(table: Joint, rows: Iterable[Key], term: Term) -> list[Any]:
+def _column(table: Joint, rows: Iterable[Sequence[Value | None]], term: Term) -> list[Any]:
     """The term's value in each of these rows. Raises NotRational if one has an empty cell for it."""
     if term in table.variables:
         values = list(map(itemgetter(table.variables.index(term)), rows))
@@ -113,7 +113,7 @@ def by_share(hypotheses: Hypotheses, quantity: Probability) -> Formula:
 def _sample(hypotheses: Hypotheses, statistic: Statistic) -> Weighted:
     """The quantity's value in each row of a data file that meets the condition, with the row's count."""
     table = table_of(hypotheses, statistic)
-    if not is_plain(statistic) or contains(statistic, Do) or not table or not table.file:
+    if not is_unnested(statistic) or contains(statistic, Do) or not table or not table.file:
         return []
     sizes = {weight: score_at(weight, {}) for weight in set(table.weights)}
     inside = _rows_in(hypotheses, table, both(statistic.given))

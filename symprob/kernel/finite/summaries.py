@@ -10,7 +10,7 @@ from itertools import accumulate
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import Formula
 from symprob.kernel.finite.expanding import settled
-from symprob.kernel.finite.moments import is_plain
+from symprob.kernel.finite.moments import is_unnested
 from symprob.kernel.finite.totals import SCORE, score_at
 from symprob.kernel.finite.variables import put_in, size_key, value_at
 from symprob.terms.build import add, multiply
@@ -72,7 +72,7 @@ def from_distribution(statistic: Statistic | Probability, quantity: Term, distri
     pairs = [(v, w) for v, w, value in zip(distribution.values, distribution.weights, exact, strict=True) if value != 0]
     if isinstance(statistic, Probability):
         return _cumulative(statistic.event, quantity, pairs)
-    if statistic.name == "E" and is_plain(statistic) and not is_event(quantity):
+    if statistic.name == "E" and is_unnested(statistic) and not is_event(quantity):
         shape = substitute(statistic.arguments[0], {quantity: SCORE})
         if random_names(shape) != [SCORE]:
             return None

@@ -14,7 +14,7 @@ from symprob.algebra.counting import Ways, convolution
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under, under_distribution
 from symprob.kernel.finite.families import choose, compositions, whole
-from symprob.kernel.finite.rows import Masses, literal
+from symprob.kernel.finite.rows import Masses, name_and_value
 from symprob.kernel.finite.variables import Outcome, merged, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
@@ -55,15 +55,15 @@ def all_alike(rows: Sequence[Masses]) -> bool:
     return all(row is rows[0] or row == rows[0] for row in rows)
 
 
-def summands(term: Term) -> list[Term]:
+def terms_of_sum(term: Term) -> list[Term]:
     """The terms of a sum, with names and Σ opened."""
     if isinstance(term, Named):
-        return summands(term.definition)
+        return terms_of_sum(term.definition)
     term = unrolled(term)
-    return [inner for part in term.terms for inner in summands(part)] if isinstance(term, Sum) else [term]
+    return [inner for part in term.terms for inner in terms_of_sum(part)] if isinstance(term, Sum) else [term]
 
 
-def tallies(event: Term) -> tuple[dict[tuple[Term, ...], Term], Term] | None:
+def totals_in(event: Term) -> tuple[dict[tuple[Term, ...], Term], Term] | None:
     """The totals that the event is about, each with a name; and the event in those names.
 
     Within a total, each term has a variable of its own.
@@ -81,8 +81,8 @@ def tallies(event: Term) -> tuple[dict[tuple[Term, ...], Term], Term] | None:
                 return Ratio(named(terms), number(len(terms)))
             case Relation(left, "<" | "<=" | ">" | ">=" as sign, right) if random_names(left) and random_names(right):
                 if set(random_names(left)).isdisjoint(random_names(right)):
-                    return Relation(named([*summands(left), *map(Negative, summands(right))]), sign, ZERO)
-        if len(random_names(term)) > 1 and len(parts := summands(term)) > 1:
+                    return Relation(named([*terms_of_sum(left), *map(Negative, terms_of_sum(right))]), sign, ZERO)
+        if len(random_names(term)) > 1 and len(parts := terms_of_sum(term)) > 1:
             return named(parts)
         return visit(term.definition) if isinstance(term, Named) else map_children(term, visit)
 
@@ -94,9 +94,9 @@ def tallies(event: Term) -> tuple[dict[tuple[Term, ...], Term], Term] | None:
     return (totals, test) if totals and set(random_names(test)) == set(totals.values()) else None
 
 
-def tally(event: Term) -> tuple[list[Term], Callable[[Value], bool]] | None:
+def sole_total(event: Term) -> tuple[list[Term], Callable[[Value], bool]] | None:
     """The terms of the one total that the event is about, and the test on that total."""
-    totals, test = tallies(event) or ({}, event)
+    totals, test = totals_in(event) or ({}, event)
     if len(totals) != 1:
         return None
     ((terms, name),) = totals.items()
@@ -105,12 +105,12 @@ def tally(event: Term) -> tuple[list[Term], Callable[[Value], bool]] | None:
 
 def by_total(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     """An event about a total. The condition may give the values of some of its terms."""
-    found = tally(quantity.event)
+    found = sole_total(quantity.event)
     if found is None:
         return None
     terms, holds = found
     names = set(random_names(*terms))
-    literals = {part: pair for part in conjuncts(quantity.given) if (pair := literal(part)) and pair[0] in names}
+    literals = {part: pair for part in conjuncts(quantity.given) if (pair := name_and_value(part)) and pair[0] in names}
     fixed, background = dict(literals.values()), both(*(p for p in conjuncts(quantity.given) if p not in literals))
     free = [(name, term) for term in terms for name in random_names(term) if name not in fixed]
     shift = sum(score_at(term, fixed) for term in terms if fixed.keys() >= set(random_names(term)))
@@ -167,7 +167,7 @@ def _kinds(
 
 def by_hands(hypotheses: Hypotheses, quantity: Probability) -> Formula:
     """Several totals over the same draws: the hands in the event, by how many items they have of each kind."""
-    totals, test = tallies(quantity.event) or ({}, SURE)
+    totals, test = totals_in(quantity.event) or ({}, SURE)
     kinds = _kinds(hypotheses, list(totals), quantity.given) if len(totals) > 1 else None
     length = len(random_names(quantity.event))
     if not kinds or comb(length + len(kinds) - 1, length) > MOST_HANDS:

@@ -21,12 +21,11 @@ from symprob.kernel.finite.totals import (
     all_alike,
     counted_totals,
     independent_rows,
-    merged,
     score_at,
-    tally,
+    sole_total,
     whole_weights,
 )
-from symprob.kernel.finite.variables import value_at
+from symprob.kernel.finite.variables import merged, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, SURE, both, conjuncts, members_of, multiply, number, subtract
 from symprob.terms.nodes import (
@@ -105,7 +104,7 @@ def _count(space: tuple[tuple[Term, tuple[Value, ...]], ...], event: Term) -> in
     rest = both(*(part for part in conjuncts(event) if len(random_names(part)) != 1))
     tied = {name: ranges.pop(name) for name in random_names(rest)}
     free, size = prod(map(len, ranges.values())), prod(map(len, tied.values()))
-    if size and (found := tally(rest)):
+    if size and (found := sole_total(rest)):
         scores: list[dict[Fraction | int, int]] = [{} for _ in found[0]]
         for term, score in zip(found[0], scores, strict=True):
             name = next(iter(random_names(term)), SCORE)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from symprob.algebra.diagram import MOST_OUTCOMES, OTHER, TOO_MANY
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
 from symprob.kernel.conditions import conditions
-from symprob.kernel.finite.families import simplest
+from symprob.kernel.finite.families import int_if_whole
 from symprob.terms.build import SURE, add, both, multiply, negate, number, value_term
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -72,7 +72,7 @@ def value_at(term: Term, outcome: Mapping[Term, Value]) -> Value:
         return outcome[atom]
 
     try:
-        return truth(term, lookup) if is_event(term) else simplest(evaluate(term, lookup))
+        return truth(term, lookup) if is_event(term) else int_if_whole(evaluate(term, lookup))
     except (TypeError, AttributeError, ZeroDivisionError):
         raise NotRational(term) from None
     except NotRational as fault:

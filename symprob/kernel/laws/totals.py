@@ -8,7 +8,7 @@ from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless
 from symprob.kernel.context import Context, Rejected, need
-from symprob.kernel.finite.moments import by_indicator, is_plain
+from symprob.kernel.finite.moments import by_indicator, is_unnested
 from symprob.kernel.finite.variables import put_in
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of, one_member
@@ -21,7 +21,7 @@ from symprob.terms.wording import Phrase
 
 
 def _quantity(statistic: Statistic, *names: str) -> Term:
-    need(statistic.name in names and is_number(statistic) and is_plain(statistic), "the law does not apply")
+    need(statistic.name in names and is_number(statistic) and is_unnested(statistic), "the law does not apply")
     (quantity,) = statistic.arguments
     return unnamed(quantity)
 

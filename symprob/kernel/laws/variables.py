@@ -236,7 +236,7 @@ def conditioning(context: Context, quantity: Probability, *cases: Term) -> Relat
 @law("variance-by-cases", TOTAL_VARIANCE)
 def by_cases(context: Context, statistic: Statistic, *cases: Term) -> Relation:
     """For Var: the mean of the variances within the cases, plus the variance of their means."""
-    plain = is_number(statistic) and moments.is_plain(statistic)
+    plain = is_number(statistic) and moments.is_unnested(statistic)
     need(plain and statistic.name in ("E", "Var"), "that is not a mean or a variance")
     given = both(statistic.given)
     addition(context, SURE, given, *cases)
