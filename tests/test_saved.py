@@ -202,12 +202,14 @@ def asking(*rows):
         ["1e999999"],
         ["1_0"],
         [{"is": "Term"}],
+        ["1", {"is": "Probability", "event": 0}],
+        ["1", {"is": "Relation", "left": 0, "operator": "=", "right": 0}],
         [{"is": "Statistic", "name": "E", "arguments": []}],
         [{"is": "Constant", "name": "\\input{x}"}],
         ["1", {"is": "Call", "name": "}\\input{x", "arguments": [0]}],
         ["1", {"is": "Relation", "left": 0, "operator": '#read("x")', "right": 0}],
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_record_that_no_problem_gives_is_refused(rows):
     assert replay(asking("1"), False, 30)

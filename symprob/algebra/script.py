@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cache
+from math import prod
 
 import sympy
 from sympy.logic.boolalg import BooleanAtom
-from sympy.printing.jscode import jscode
+from sympy.printing.jscode import JavascriptCodePrinter
 
 from symprob.algebra.symbolic import Expr, Translation
 from symprob.terms.nodes import Term
+
+IN_FLOATS: dict[type, Callable[[Iterable[float]], float]] = {
+    sympy.Add: sum,
+    sympy.Mul: prod,
+    sympy.Max: max,
+    sympy.Min: min,
+}
 
 
 class Script:
@@ -20,9 +29,7 @@ class Script:
         self.translation = Translation()
         self.parameters = sympy.symbols(f"g:{len(inputs)}")
         self.translation.symbols |= dict(zip(inputs, self.parameters, strict=True))
-        self.start: dict[Expr, Expr] = {
-            self.translation.symbols[name]: sympy.Float(float(inputs[name])) for name in inputs
-        }
+        self.start = {self.translation.symbols[name]: float(value) for name, value in inputs.items()}
         self.constants: dict[Expr, Expr] = {}
 
     def formula(self, term: Term) -> Expr:
@@ -32,7 +39,7 @@ class Script:
         """A constant of the function that holds this value."""
         if value not in self.constants:
             self.constants[value] = name = sympy.Symbol(f"c{len(self.constants)}")
-            self.start[name] = sympy.Float(self.initially(value))
+            self.start[name] = self.initially(value)
         return self.constants[value]
 
     def most(self, a: Expr, b: Expr) -> Expr:
@@ -42,7 +49,14 @@ class Script:
         return self.named(sympy.Min(a, b, evaluate=False))
 
     def initially(self, value: Expr) -> float:
-        return float(value.xreplace(self.start) if isinstance(value, sympy.Basic) else value)
+        """The value before any input has moved. Plain floats are many times as quick as SymPy's."""
+        if not isinstance(value, sympy.Basic) or value.is_Number:
+            return float(value)
+        if value in self.start:
+            return self.start[value]
+        if type(value) in IN_FLOATS:
+            return IN_FLOATS[type(value)](map(self.initially, value.args))
+        return float(value.xreplace({name: sympy.Float(self.start[name]) for name in value.free_symbols}))
 
     def condition(self, statement: Term) -> Expr:
         """A sum of floats that is all but 0 counts as 0."""
@@ -50,8 +64,14 @@ class Script:
 
     def function(self, **results: list[Expr]) -> str:
         """It returns an object with an array under each of these keys."""
-        lines = [f"const {name} = {jscode(value)};" for value, name in self.constants.items()]
-        arrays = (f"{key}: [{', '.join(map(_code, values))}]" for key, values in results.items())
+        printer = JavascriptCodePrinter({"order": "none"})
+
+        @cache
+        def code(value: Expr) -> str:
+            return str(value).lower() if isinstance(value, BooleanAtom) else str(printer.doprint(value))
+
+        lines = [f"const {name} = {code(value)};" for value, name in self.constants.items()]
+        arrays = (f"{key}: [{', '.join(map(code, values))}]" for key, values in results.items())
         return (
             "\n  ".join([f"({', '.join(map(str, self.parameters))}) => {{", *lines, f"return {{{', '.join(arrays)}}};"])
             + "\n}"
@@ -61,7 +81,3 @@ class Script:
 def _tolerant(relation: Expr) -> Expr:
     difference = relation.lhs - relation.rhs
     return relation.func(sympy.floor(difference * 1e12 + 0.5), 0, evaluate=False) if difference.is_Add else relation
-
-
-def _code(value: Expr) -> str:
-    return str(value).lower() if isinstance(value, BooleanAtom) else str(jscode(value))

@@ -16,10 +16,28 @@ from symprob.algebra.evaluate import constant
 from symprob.kernel import proof
 from symprob.terms import nodes, problem, statements
 from symprob.terms.build import digits, literal
-from symprob.terms.nodes import Family, Number, Product, Record, Relation, Statistic, Sum, Term, Weights
-from symprob.terms.problem import Check, Question
+from symprob.terms.nodes import (
+    And,
+    Family,
+    Negative,
+    Not,
+    Number,
+    Odds,
+    Or,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Record,
+    Relation,
+    Statistic,
+    Sum,
+    Term,
+    Weights,
+)
+from symprob.terms.problem import Check, Find, Question
 from symprob.terms.statements import ConditionalTable, Joint, Network
-from symprob.terms.tree import children, map_children
+from symprob.terms.tree import children, is_event, map_children
 
 CLASSES = {
     name: kind
@@ -40,6 +58,8 @@ SPELLINGS = {
     **dict.fromkeys(("Call.name", "Statistic.name", "Family.name"), "[A-Za-z]+"),
 }
 """These fields are our own words, which the formats print without escaping them."""
+
+QUANTITIES = Number, Probability, Odds, Statistic
 
 MOST_DIGITS = 1_100_000
 MOST_SIZE, MOST_DEPTH = 4_000_000, 2_000
@@ -130,8 +150,14 @@ def _well_formed(record: Record) -> bool:
             return len({len(row) for row in rows}) == 1 and all(sum(row) == 1 and min(row) >= 0 for row in rows)
         case Weights(values, weights):
             return len(set(values)) == len(values) == len(weights)
-        case Statistic(_, parts) | Family(_, parts) | Sum(parts) | Product(parts):
+        case Statistic(_, parts) | Family(_, parts):
             return bool(parts)
+        case Sum() | Negative() | Product() | Ratio() | Power():
+            return bool(parts := tuple(children(record))) and not any(map(is_event, parts))
+        case Probability() | Odds() | Not() | And() | Or():
+            return not any(isinstance(part, QUANTITIES) for part in children(record))
+        case Find(expression):
+            return not is_event(expression)
     return type(record) not in (Record, Term, Question)
 
 

@@ -68,7 +68,8 @@ class Slides(Article):
         """A frame that poses the problem, and then each solution under its question."""
         solved = [solution for solution in section.solutions if solution.blocks]
         yield Heading(section.title or PROBLEM().text(self.style.lang), PART)
-        if section.facts or section.tables or not solved:
+        poses = section.facts or section.tables or not solved
+        if poses:
             if section.facts:
                 yield Givens(section.facts)
             yield from section.tables
@@ -77,7 +78,8 @@ class Slides(Article):
         for solution in solved:
             if solution.question:
                 title = (*section.title, ". ", *solution.question) if section.title else solution.question
-                yield Heading(title, QUESTION)
+                just_posed = poses and len(section.solutions) == 1 and self._title_lines(title) > 2
+                yield Heading(SOLUTION().text(self.style.lang) if just_posed else title, QUESTION)
             closing = list(takewhile(lambda block: isinstance(block, Paragraph), reversed(solution.blocks)))
             for place, block in enumerate(solution.blocks, 1):
                 last = place == len(solution.blocks) - len(closing)
@@ -129,6 +131,9 @@ class Slides(Article):
     def _lines(self, text: Text, room: float) -> list[Box]:
         return self.folder.lines(self.phrase(text), room - 1, prose=True)
 
+    def _title_lines(self, text: Text) -> int:
+        return len(self._lines((*text, getattr(CONTINUED, self.style.lang)), self.room / TITLE_SCALE))
+
     # Blocks
 
     def heading(self, block: Heading) -> str:
@@ -138,7 +143,7 @@ class Slides(Article):
             fits = len(self._lines(block.text, self.room)) == 1
             self.subtitle = self.prose(block.text if fits else ("…" + str(block.text[0])[-30:],))
             return ""
-        lines = len(self._lines((*block.text, getattr(CONTINUED, self.style.lang)), room))
+        lines = self._title_lines(block.text)
         text = block.text if lines <= 2 else SOLUTION().text(self.style.lang)
         self.title, self.continued = self.prose(text, room).removesuffix(".").removesuffix("。"), False
         self.height = HEIGHT - TITLE_LINE * (lines == 2) - TEXT_LINE * bool(self.subtitle)
@@ -177,7 +182,12 @@ class Slides(Article):
         lines = [list(line) for _, line in groupby(rows, key=lambda row: row.line)]
         heights = [sum(map(self._height, line)) for line in lines]
         heights[-1] += self.afterword
-        if self.free < min(DISPLAY + sum(heights), 0.75 * self.height) and DISPLAY + sum(heights) <= self.height:
+        whole = DISPLAY + sum(heights)
+        if (
+            self.free < min(whole, 0.75 * self.height)
+            and whole <= self.height
+            and (self.continued or self.body[1:] or self.slide)
+        ):
             self._turn()
         run: list[Row] = []
         self.free -= DISPLAY

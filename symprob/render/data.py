@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -87,6 +86,8 @@ def encoded(detail: Detail, lang: str, as_in_sympy: bool) -> Any:
 
 def result(file: str, **keys: Any) -> str:
     """One input's line of output."""
+    import json
+
     return json.dumps({"format": VERSION, "file": file, **keys}, ensure_ascii=False) + "\n"
 
 

@@ -34,7 +34,8 @@ MARKS = ("changed", "wrong", "brace")
 TALLEST = 10
 """A fraction or a frame that would be taller than this, once folded, is given up for lines that a page can break."""
 
-WORD = re.compile(r"[\u2e80-\u9fff][，。；：、）？]*|[^\s\u2e80-\u9fff]+\s*|\s+")
+WORD = r"[\u2e80-\u9fff][，。；：、）？]*|[^\s\u2e80-\u9fff]+\s*|\s+"
+"""A Chinese character is a word. So large a range is slow to compile, and most runs break no text."""
 INDENT: Box = ("indent", " ")
 
 
@@ -185,7 +186,7 @@ class Folder:
 
     def _cut(self, form: str, text: str, room: float) -> Iterator[Box]:
         """Words apart, and then any word or number that is still too long."""
-        for word in WORD.findall(text):
+        for word in re.findall(WORD, text):
             width = self.width((form, word))
             if width <= room or len(word) == 1:
                 yield (form, word)

@@ -39,9 +39,10 @@ def _table(name: str, *rows: tuple[str, ...]) -> str:
 
 
 MATHML: Target[str] = {
-    **dict.fromkeys(("word", "text"), _leaf("mtext")),
-    **dict.fromkeys(("sign", "slash"), _leaf("mo", f' lspace="0" rspace="0"{FIXED}')),
-    **dict.fromkeys(("open", "close"), _leaf("mo", f' lspace="0" rspace="0"{FIXED}')),
+    # A browser takes <mtext> for a space, and would set the bar of P(Old | Faulty) as if it were the whole event.
+    "word": _leaf("mi", ' mathvariant="normal" class="word"'),
+    "text": _leaf("mtext"),
+    **dict.fromkeys(("sign", "slash", "open", "close"), _leaf("mo", f' lspace="0" rspace="0"{FIXED}')),
     **dict.fromkeys(("gap", "kern"), lambda _: '<mspace width="0.17em"/>'),
     **{form: _around("mrow", f' class="{form}"') for form in ("changed", "wrong", "boxed")},
     "digits": _leaf("mn"),

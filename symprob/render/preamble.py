@@ -7,8 +7,8 @@ import re
 PACKAGES = {"xcolor": "\\color{", "tikz": "\\begin{tikzpicture}"}
 """Besides amsmath and amssymb: each package, and what shows that it is used."""
 
-BEYOND_LATIN = re.compile("[^\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„•€]")
-CHINESE = re.compile("[\u2e80-\u9fff\uff00-\uffef]")
+BEYOND_LATIN = "[^\x00-\u0125\u0128-\u0137\u0139-\u013e\u0141-\u0148\u014a-\u0165\u0168-\u017e–—‘’“”„•€]"
+CHINESE = "[\u2e80-\u9fff\uff00-\uffef]"
 SERIF = ("CMU Serif", "NewCM10-Regular.otf", "DejaVu Serif", "Times New Roman")
 SANS = ("CMU Sans Serif", "NewCMSans10-Regular.otf", "DejaVu Sans", "Arial")
 CHINESE_FONTS = ("Noto Serif CJK SC", "WenQuanYi Micro Hei", "Songti SC", "SimSun", "FandolSong-Regular.otf")
@@ -26,7 +26,7 @@ def needs(body: str, *more: str) -> str:
     wanted = [*more, f"\\usepackage{{{','.join(_packages(body))}}}"]
     if not body.isascii():
         unicode = "lualatex with fonts for its alphabets (--standalone shows how)"
-        wanted.append(unicode if BEYOND_LATIN.search(body) else "\\usepackage[T1]{fontenc}")
+        wanted.append(unicode if re.search(BEYOND_LATIN, body) else "\\usepackage[T1]{fontenc}")
     return f"% Needs {' and '.join(wanted)}\n"
 
 
@@ -35,7 +35,7 @@ def preamble(opening: str, body: str) -> str:
     opening += f"\\usepackage{{{','.join(_packages(body))}}}\n"
     if body.isascii():
         return opening
-    if not BEYOND_LATIN.search(body):
+    if not re.search(BEYOND_LATIN, body):
         return opening + "\\usepackage{iftex}\n\\ifPDFTeX\\usepackage[T1]{fontenc}\\usepackage{lmodern}\\fi\n"
     lines = [
         r"\usepackage{iftex}\RequireLuaTeX",
@@ -43,7 +43,7 @@ def preamble(opening: str, body: str) -> str:
         r"\tracinglostchars=3 % a letter that the font lacks is an error, not a blank",
     ]
     command, fonts = (r"\setsansfont", SANS) if "{beamer}" in opening else (r"\setmainfont", SERIF)
-    if CHINESE.search(body):
+    if re.search(CHINESE, body):
         command += "[RawFeature={fallback=chinese}]"
         lines += CHINESE_SETUP, _first_font(r"\chinesefont", CHINESE_FONTS, "Noto CJK or WenQuanYi Micro Hei")
     lines.append(_first_font(command, fonts, "CMU (Debian: fonts-cmu)"))

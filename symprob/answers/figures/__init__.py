@@ -12,7 +12,7 @@ from symprob.answers.figures.influence import Influence, Query, query
 from symprob.answers.figures.readings import by_density
 from symprob.answers.figures.records import Plot, Tree, Undrawn
 from symprob.answers.figures.trees import ENDLESS, Grower
-from symprob.answers.solver import Solver
+from symprob.answers.figures.values import Calculator
 from symprob.answers.verdicts import Verdict
 from symprob.terms.clock import seconds_left, time_limit
 from symprob.terms.errors import GaveUp
@@ -33,7 +33,8 @@ class Illustrator:
     """For one part's facts. It has a solver of its own, so that asking for a figure changes no derivation."""
 
     def __init__(self, facts: Sequence[Fact]) -> None:
-        self.solver = Solver(facts)
+        self.calculator = Calculator(facts)
+        self.solver = self.calculator.solver
 
     @cached_property
     def influence(self) -> Influence:
@@ -66,7 +67,7 @@ class Illustrator:
             return Undrawn(kind, limit.reason)
 
     def _cases(self, kind: str, asked: Query, general: bool = False) -> Tree:
-        grower = Grower(self.solver, self.influence, asked, general)
+        grower = Grower(self.calculator, self.influence, asked, general)
         try:
             return grower.tree(kind)
         except GaveUp as limit:

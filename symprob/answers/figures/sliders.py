@@ -11,8 +11,7 @@ from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
 from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, worked_out
-from symprob.answers.figures.values import value_of
-from symprob.answers.solver import Solver
+from symprob.answers.figures.values import Calculator
 from symprob.decide.models import Models
 from symprob.decide.symbols import restrictions
 from symprob.terms.build import ONE, ZERO, add, multiply, number, subtract
@@ -20,7 +19,7 @@ from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Family, Label, Probability, Record, Relation, Symbol, Term, Values, Weights
 from symprob.terms.problem import Fact
-from symprob.terms.statements import Distributed
+from symprob.terms.statements import Distributed, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase
 
@@ -74,7 +73,16 @@ class _Loosened:
     def __init__(self, facts: Sequence[Fact], moves: Callable[[Probability, Fraction], bool]) -> None:
         self.moves = moves
         self.givens: dict[Term, Known] = {}
-        self.solver = Solver(replace(fact, statement=self._loosened(claim)) for fact in facts for claim in fact.claims)
+        loosened = [replace(fact, statement=self._loosened(claim)) for fact in facts for claim in fact.claims]
+        spare = self._last_priors(loosened)
+        self.calculator = Calculator(fact for fact in loosened if fact.statement not in spare)
+
+    def _last_priors(self, facts: Sequence[Fact]) -> set[Term]:
+        """Where all of a partition's priors move, the last follows from the others: it is quicker not to state it."""
+        stated = {given.quantity: symbol for symbol, given in self.givens.items()}
+        partitions = (fact.statement.events for fact in facts if isinstance(fact.statement, Partition))
+        priors = next(([*map(P, events)] for events in partitions if all(P(event) in stated for event in events)), [])
+        return {Relation(last, "=", stated[last]) for last in sorted(priors, key=list(stated).index)[-1:]}
 
     def _loosened(self, claim: Term) -> Term:
         match claim:
@@ -116,7 +124,7 @@ class _Loosened:
             formula = formulas.get(quantity) or self._formula(quantity)
             if formula and free_symbols(formula) <= used and not isinstance(formula, Weights | Values | Label):
                 formulas[quantity] = formula
-        limits = [*restrictions(Models(self.solver.hypotheses), sorted(used, key=str))]
+        limits = [*restrictions(Models(self.calculator.solver.hypotheses), sorted(used, key=str))]
         limits += [Relation(ZERO, "<=", formulas[b.chance.quantity]) for tree in trees for b in every(tree.branches)]
         free: dict[Term, Known] = {symbol: given for symbol, given in self.givens.items() if symbol in used}
         fixed = {symbol: formulas.get(given.quantity, given.value) for symbol, given in self.givens.items()}
@@ -124,7 +132,7 @@ class _Loosened:
         return Sliders(givens, free, formulas, tuple(dict.fromkeys(substitute(limit, fixed) for limit in limits)))
 
     def _formula(self, quantity: Term) -> Term | None:
-        formula = value_of(self.solver, quantity)
+        formula = self.calculator.value(quantity)
         return formula if formula and free_symbols(formula) <= self.givens.keys() else None
 
     def _along(self, branches: Sequence[Branch], before: Term, formulas: dict[Term, Term]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -10,8 +11,7 @@ from symprob.algebra.diagram import NEVER, OTHER
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.answers.figures.influence import Influence, Query
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, is_grid, leaves
-from symprob.answers.figures.values import alike, value_of
-from symprob.answers.solver import Solver
+from symprob.answers.figures.values import Calculator, alike
 from symprob.kernel.finite.variables import has_value, range_of
 from symprob.terms.build import SURE, both, conjuncts, multiply, negate
 from symprob.terms.build import probability as P
@@ -56,10 +56,10 @@ class Unfit(Exception):
 class Grower:
     """Makes the trees of one question. In a `general` one, about a formula, a branch may be labelled P(B | A) alone."""
 
-    def __init__(self, solver: Solver, influence: Influence, query: Query, general: bool = False) -> None:
+    def __init__(self, calculator: Calculator, influence: Influence, query: Query, general: bool = False) -> None:
         self.general = general
-        self.solver, self.influence, self.query = solver, influence, query
-        self.hypotheses = hypotheses = solver.hypotheses
+        self.calculator, self.influence, self.query = calculator, influence, query
+        self.hypotheses = hypotheses = calculator.solver.hypotheses
         claims = [claim for claim in hypotheses.claims if not isinstance(claim, Joint)]
         self.decimals = in_decimals(claims) or any(isinstance(claim, ConditionalTable) for claim in claims)
         self.written = {hypotheses.canonical(r.left): r.right for r in hypotheses.relations if r.operator == "="}
@@ -67,7 +67,6 @@ class Grower:
         self.background: Term = SURE
         """The conditions under which the whole figure is drawn."""
         self.evidence: Term = SURE
-        self._known: dict[Term, Known | None] = {}
 
     def tree(self, kind: str) -> Tree:
         """Raises GaveUp with the reason why there is none."""
@@ -212,7 +211,7 @@ class Grower:
             below = self._grown(later, onward, room, whole, along) if role is None or (later and whole) else ()
             roles = {branch.role for branch in below} if below else {role or ""}
             role = ASKED if ASKED in roles else OBSERVED if OBSERVED in roles else ""
-            joint = self.known(P(onward, self.background))
+            joint = self.known(P(onward, self.background), constant(multiply(*along)))
             if joint.value == joint.quantity:
                 joint = Known(joint.quantity, multiply(*along))
             branches.append(Branch(event, chance, joint, role if event in possible else "", below))
@@ -235,18 +234,18 @@ class Grower:
         inside = self.hypotheses.node(path, event)
         return False if inside == NEVER else True if inside == self.hypotheses.node(path) else None
 
-    def known(self, quantity: Term) -> Known:
-        """A given keeps the user's spelling."""
-        if quantity not in self._known:
-            value = value_of(self.solver, quantity)
-            if value is not None and (exact := constant(value)) is not None:
-                written = self.written.get(self.hypotheses.canonical(quantity))
-                plain = written is not None and (isinstance(written, Number) or whole_ratio(written))
-                value = written if plain else spelt(exact, self.decimals, MOST_PLACES)
-            self._known[quantity] = None if value is None else Known(quantity, value)
-        if (found := self._known[quantity]) is None and not self.general:
-            raise Unfit(NOT_FIXED(it=quantity))
-        return found or Known(quantity, quantity)
+    def known(self, quantity: Term, exact: Fraction | None = None) -> Known:
+        """Its value is sought, unless the `exact` one is at hand. A given keeps the user's spelling."""
+        if exact is None:
+            value = self.calculator.value(quantity)
+            if value is None and not self.general:
+                raise Unfit(NOT_FIXED(it=quantity))
+            if value is None or (exact := constant(value)) is None:
+                return Known(quantity, value or quantity)
+        written = self.written.get(self.hypotheses.canonical(quantity))
+        if written is not None and (isinstance(written, Number) or whole_ratio(written)):
+            return Known(quantity, written)
+        return Known(quantity, spelt(exact, self.decimals, MOST_PLACES))
 
     def _finished(self, kind: str, branches: tuple[Branch, ...]) -> Tree:
         evidence, background = None if self.evidence == SURE else self.evidence, self.background
@@ -258,7 +257,7 @@ class Grower:
             raise Unfit
         wanted = P(self.event, background, evidence) if self.event else P(evidence, background) if evidence else None
         result = self.known(wanted) if wanted else None
-        tree = Tree(kind, branches, self.event, evidence, result, self.query.whole, self.solver.facts)
+        tree = Tree(kind, branches, self.event, evidence, result, self.query.whole, self.calculator.solver.facts)
         if kind in ("tree", "area"):
             return tree
         columns = tuple(dict.fromkeys(cell.event for cell in leaves(branches)))

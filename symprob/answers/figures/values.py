@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
@@ -11,16 +12,26 @@ from symprob.kernel.context import Rejected
 from symprob.terms.build import number
 from symprob.terms.nodes import Number, Probability, Ratio, Statistic, Term
 from symprob.terms.numbers import spelt
-from symprob.terms.tree import walk
+from symprob.terms.problem import Fact
+from symprob.terms.tree import contains
 
 
-def value_of(solver: Solver, quantity: Term) -> Term | None:
-    """A number, or a formula in the problem's symbols."""
-    try:
-        value = solver.value(quantity)
-    except Rejected:
-        return None
-    return None if value is None or any(isinstance(t, Probability | Statistic) for t in walk(value)) else value
+class Calculator:
+    """The values of quantities under some facts, without proofs. The figures of a question ask for the same ones."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self.solver = Solver(facts)
+        self._values: dict[Term, Term | None] = {}
+
+    def value(self, quantity: Term) -> Term | None:
+        """A number, or a formula in the problem's symbols."""
+        if quantity not in self._values:
+            try:
+                value = self.solver.value(quantity)
+            except Rejected:
+                value = None
+            self._values[quantity] = None if value is None or contains(value, Probability, Statistic) else value
+        return self._values[quantity]
 
 
 def alike(chances: list[Known]) -> list[Known]:

@@ -112,7 +112,9 @@ class Printer:
     def name(self, term: n.Name | n.Named) -> tuple[Box, int]:
         box = names.typed(term.name)
         if isinstance(term, n.Name) and term.index:
-            simple = isinstance(term.index, n.Number) or (isinstance(term.index, n.Name) and not term.index.index)
+            simple = isinstance(term.index, n.Number | n.Constant) or (
+                isinstance(term.index, n.Name) and not term.index.index
+            )
             index = self.box(term.index)
             box = row(box, ("sign", "_"), index if simple else fence(index))
         return box, ATOM
