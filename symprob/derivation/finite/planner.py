@@ -37,13 +37,13 @@ from symprob.terms.nodes import (
     Values,
     Weights,
 )
-from symprob.terms.tree import children, is_event, random_names, substitute
+from symprob.terms.tree import children, contains, is_event, random_names, substitute
 
 FEW_OUTCOMES = 1000
 """Elimination is surely cheap for a question with no more."""
 FEW_NODES = 10
 """In a larger network, only the shortest derivations are written out."""
-MOST_TRIED = 150
+MOST_TRIED, FEW_TRIED = 150, 12
 SHORT, MUCH_SHORTER = 3, 0.7
 """A later move is tried if the first leads to more steps than the one, and wins if it takes this share of them."""
 MOST_STEPS = 20
@@ -155,14 +155,7 @@ class Planner:
         """By the best means that serves."""
         if atom in self.moves:
             return self.moves[atom]
-        if self._searching:
-            move = self.textbook(atom)
-        else:
-            outer, self._failed, self._tried = (self._failed, self._tried), set(), 0
-            try:
-                move = self.textbook(atom)
-            finally:
-                (self._failed, self._tried), self._searching = outer, False
+        move = self.textbook(atom) if self._searching else self._search_afresh(atom)
         if move is None or self._length(move) > (SHORT if self._large else MOST_STEPS):
             move = self._enumeration(atom) or self.elimination(atom) or move
         if move is None and isinstance(atom, Probability) and (chains := self.borrow(atom)):
@@ -170,6 +163,21 @@ class Planner:
         if move:
             self.moves[atom] = move
         return move
+
+    def _search_afresh(self, atom: Term) -> Move | None:
+        """With an allowance of its own. In a large network, that is small for an effect that the rows give."""
+        outer = self._failed, self._tried
+        self._failed, self._tried = set(), MOST_TRIED - FEW_TRIED if self._large and self._has_rows(atom) else 0
+        try:
+            return self.textbook(atom)
+        finally:
+            (self._failed, self._tried), self._searching = outer, False
+
+    def _has_rows(self, atom: Term) -> bool:
+        with suppress(NotRational, GaveUp):
+            if isinstance(atom, Probability) and contains(atom, Do):
+                return bool(factors_for(self.hypotheses, atom))
+        return False
 
     def textbook(self, atom: Term) -> Move | None:
         if atom in self.moves or atom in self._failed or self._tried > MOST_TRIED:

@@ -3,56 +3,32 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress, filterfalse, product
-from math import prod
 from typing import Any
 
-from symprob.algebra.evaluate import COMPARISONS, COUNTS, NotRational, constant
+from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.ordering import elimination_order
 from symprob.algebra.tables import Key, Pool, picker, potential, total, within_limit
 from symprob.algebra.tables import product as multiplied
+from symprob.kernel.finite.columns import Columns
 from symprob.kernel.finite.factorisation import Link
-from symprob.kernel.finite.families import int_if_whole, masses, sequences, whole
+from symprob.kernel.finite.families import int_if_whole, masses, sequences
 from symprob.kernel.finite.rows import Row, name_and_value
 from symprob.kernel.finite.variables import Outcome, merged, total_weight, unrolled, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import conjuncts, number
+from symprob.terms.build import conjuncts
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import (
-    AllDifferent,
-    And,
-    Call,
-    Count,
     Do,
     Draws,
-    Event,
-    Named,
-    Or,
-    Product,
     Ratio,
-    Relation,
-    Span,
-    Sum,
     Term,
-    Values,
     Variable,
 )
 from symprob.terms.statements import ConditionalTable, Distributed, Joint, Potential, Value
-from symprob.terms.tree import children, is_event, kinds, map_children, random_names
-
-FEW = 256
-"""An expression with so few outcomes is one table, and is not taken apart."""
-FOLDS: dict[object, Callable[[Any, Any], Any]] = {
-    Sum: operator.add,
-    Count: operator.add,
-    Product: operator.mul,
-    And: operator.and_,
-    Or: operator.or_,
-    "min": min,
-    "max": max,
-}
+from symprob.terms.tree import children, is_event, random_names
 
 
 def interventions(given: Term | None) -> Outcome:
@@ -68,7 +44,7 @@ def interventions(given: Term | None) -> Outcome:
 class Factors:
     """Summed over all names but `kept`, the product of `tables` is P(quantity = its value, evidence).
 
-    Raises NotRational unless the facts fix that. Names that begin with # stand for parts of expressions.
+    Raises NotRational unless the facts fix that.
     """
 
     def __init__(self, hypotheses: Hypotheses, quantity: Term | None, evidence: Term | None) -> None:
@@ -80,21 +56,19 @@ class Factors:
             if value not in values_of(self._known, name):
                 raise NotRational(name)
             self._ranges[name] = (value,)
-        self._columns: dict[Term, Term] = {}
-        self._totals: dict[tuple[object, ...], Term] = {}
+        self._columns = columns = Columns(self._ranges)
         self._kinds: dict[Term, dict[Value, Value]] = {}
-        self._fresh = 0
         if any(link.has_gaps for link in self.links):
             self._check_gaps()
         self._merge_values([*seen, *([] if quantity is None else [quantity])])
         seen = [part for part in seen if not self._restrict(part)]
-        self.tables: list[Potential] = [table for link in self.links for table in self._of(link)]
-        self.tables += [potential([name], {(value,): 1 for value in self._ranges[name]}) for name in cut]
-        self.kept: tuple[Term, ...] = () if quantity is None else (self._column(quantity),)
-        true = {self._column(part) for part in seen}
+        columns.tables += [table for link in self.links for table in self._of(link)]
+        columns.tables += [potential([name], {(value,): 1 for value in self._ranges[name]}) for name in cut]
+        self.kept: tuple[Term, ...] = () if quantity is None else (columns.of(quantity),)
+        true = {columns.of(part) for part in seen}
         self._ranges |= dict.fromkeys(true, (True,))
         settled = {name for name, values in self._ranges.items() if len(values) == 1}.difference(self.kept)
-        self.tables = [_observed(table, true, settled) for table in self.tables]
+        self.tables = [_observed(table, true, settled) for table in columns.tables]
 
     def _check_gaps(self) -> None:
         """A case may lack a row if it has probability 0, which is so just when the rest have probability 1."""
@@ -112,8 +86,6 @@ class Factors:
         if len(names := random_names(event)) == 1:
             self._ranges[names[0]] = [value for value in self._ranges[names[0]] if value_at(event, {names[0]: value})]
         return len(names) == 1
-
-    # The facts
 
     def _of(self, link: Link) -> list[Potential]:
         source, table = link.source, link.source.table
@@ -193,7 +165,7 @@ class Factors:
         states: dict[tuple[Value, ...], int] = {(): 0}
         for taken, name in enumerate(link.names):
             within_limit(len(urns) * len(states) * len(self._ranges[name]))
-            after = [] if name == link.names[-1] else [self._new(Variable)]
+            after = [] if name == link.names[-1] else [self._columns.fresh(Variable)]
             following: dict[tuple[Value, ...], int] = {}
             entries: dict[Key, Fraction] = {}
             for (key, urn, size, lost), (drawn, state), value in product(urns, states.items(), self._ranges[name]):
@@ -205,90 +177,6 @@ class Factors:
             self._ranges |= dict.fromkeys(after, range(len(following)))
             before, states = after, following
         return tables
-
-    # The question
-
-    def _new(self, kind: type[Variable | Event]) -> Term:
-        self._fresh += 1
-        while (name := kind(f"#{self._fresh}")) in self._ranges:
-            self._fresh += 1
-        return name
-
-    def _column(self, term: Term) -> Term:
-        """The name that has the term's value."""
-        if isinstance(term, Named):
-            return self._column(term.definition)
-        if isinstance(term := unrolled(term), Variable | Event):
-            return term
-        if term not in self._columns:
-            self._columns[term] = self._worked(term)
-        return self._columns[term]
-
-    def _worked(self, term: Term) -> Term:
-        kind = Event if is_event(term) else Variable
-        if len(random_names(term)) > 2:
-            term = map_children(term, self._without_definitions)
-        names = random_names(term)
-        if len(names) > 1 and prod(len(self._ranges[name]) for name in names) > FEW:
-            if isinstance(term, AllDifferent):
-                pairs = [Relation(a, "!=", b) for i, b in enumerate(term.variables) for a in term.variables[:i]]
-                return self._column(And(tuple(pairs)))
-            if isinstance(term, Call) and term.name == "mean":
-                return self._column(Ratio(Sum(term.arguments), number(len(term.arguments))))
-            if fold := FOLDS.get(term.name if isinstance(term, Call) else type(term)):
-                return self._folded(term, fold, kind)
-            term = map_children(term, self._inner)
-            names = random_names(term)
-        numeric = not any(isinstance(value, str) for name in names for value in self._ranges[name])
-        if numeric and isinstance(term, Relation) and term.operator in COMPARISONS and names == [term.left, term.right]:
-            return self._function(kind, names, COMPARISONS[term.operator])
-        return self._function(kind, names, lambda *values: value_at(term, dict(zip(names, values, strict=True))))
-
-    def _without_definitions(self, term: Term) -> Term:
-        """Each `let` name is worked out once, however often it is used."""
-        if isinstance(term, Named) and len(random_names(term)) > 1:
-            return self._column(term)
-        return map_children(term, self._without_definitions) if Named in kinds(term) else term
-
-    def _inner(self, term: Term) -> Term:
-        """An operand, as a name; a set of values keeps its shape."""
-        if not random_names(term):
-            return term
-        return map_children(term, self._inner) if isinstance(term, Values | Span) else self._column(term)
-
-    def _folded(self, term: Term, fold: Callable[[Any, Any], Any], kind: type[Variable | Event]) -> Term:
-        """A running total, so that no table has more than two operands."""
-        first, *others = map(self._column, term.events if isinstance(term, Count) else children(term))
-        if any(isinstance(value, str) for name in (first, *others) for value in self._ranges[name]):
-            raise NotRational(term)
-        for other in others:
-            same = first == other
-            step = (lambda a: fold(a, a)) if same else fold
-            result = Variable if isinstance(term, Count) else kind
-            if (key := (fold, first, other)) not in self._totals:
-                self._totals[key] = self._function(result, [first, other][same:], step)
-            first = self._totals[key]
-        if isinstance(term, Count):
-            count, holds = whole(term.count), COUNTS[term.kind]
-            return self._function(Event, [first], lambda found: bool(holds(found, count)))
-        return first
-
-    def _combinations(self, names: list[Term]) -> Iterable[Key]:
-        """Only those that occur, if one table has all the names."""
-        size = prod(len(self._ranges[name]) for name in names)
-        for table in self.tables if size > FEW and len(names) > 1 else ():
-            if all(name in table.names for name in names):
-                return dict.fromkeys(map(picker(table.names, names), table.keys))
-        within_limit(size)
-        return product(*(self._ranges[name] for name in names))
-
-    def _function(self, kind: type[Variable | Event], names: list[Term], value: Callable[..., Value]) -> Term:
-        seconds_left()
-        keys = tuple([(*key, value(*key)) for key in self._combinations(names)])
-        result = self._new(kind)
-        self._ranges[result] = tuple(dict.fromkeys([key[-1] for key in keys]))
-        self.tables.append(Potential((*names, result), keys, (1,) * len(keys)))
-        return result
 
 
 def _observed(table: Potential, true: set[Term], settled: set[Term]) -> Potential:
