@@ -21,6 +21,7 @@ CHAPTERS = {
     "proving": "Cases, signs and bounds",
     "sums": "Sums and products",
     "indexed": "Any number of events",
+    "induction": "Chains of events",
     "variables": "Finite variables",
     "networks": "Networks",
     "densities": "Densities",

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, product
 from math import comb, prod
 from random import Random
 
@@ -121,6 +121,9 @@ URNS = "partition B_1..B_k; P(B_i) = 1/k for i = 1..k; P(A | B_i) = i/k for i = 
         ("X_1..X_n ~ iid Bernoulli(p); find P(sum(X_i, i = 1..n) = 0)", (1 - p) ** n),
         ("independent A_1..A_oo; P(A_i) = 1/6 for i = 1..oo; find P(at least 1 of (A_1..A_oo))", sympy.S.One),
         (ALIKE + "find P(at least n - 1 of (A_1..A_n))", p**n + n * p ** (n - 1) * (1 - p)),
+        (ALIKE + "find P(A_1 | exactly j of (A_1..A_n))", j / n),
+        ("X_1..X_n ~ iid Bernoulli(p); find P(X_n = 0 | sum(X_i, i = 1..n) = j)", 1 - j / n),
+        (ALIKE + "find P(A_n, exactly 2 of (A_1..A_n))", (n - 1) * p**2 * (1 - p) ** (n - 2)),
         (ALIKE + "find P(at most n - 1 of (A_1..A_n))", 1 - p**n),
         (URNS + "find P(B_j | A)", 2 * j / (k * (k + 1))),
         (
@@ -154,6 +157,44 @@ def test_values(text, expected):
     for point in ({"n": 3, "k": 4, "j": 2, "p": Fraction(2, 7)}, {"n": 7, "k": 9, "j": 5, "p": Fraction(3, 5)}):
         put = {symbol: sympy.Rational(point[symbol.name]) for symbol in value.free_symbols | expected.free_symbols}
         assert value.subs(put) == expected.subs(put)
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        "P(R_(i+1) | R_i) = 7/10 for i = 1..n-1; P(R_(i+1) | not R_i) = p for i = 1..n-1",
+        "P(R_i | R_(i-1)) = 7/10 for i = 2..n; P(not R_i | not R_(i-1)) = 1 - p for i = 2..n",
+        "P(R_(i+1) | R_i) = 7/10 for i = 1..oo; P(R_(i+1) | not R_i) = p for i = 1..oo",
+    ],
+)
+def test_a_chain_of_events_by_induction(facts):
+    value = symprob.run(f"P(R_1) = 1/3; {facts}; find P(R_n)")[-1].value
+    chance = Fraction(1, 3)
+    for day in range(1, 6):
+        assert value.subs({s: {"n": day, "p": sympy.Rational(2, 9)}[s.name] for s in value.free_symbols}) == chance
+        chance = chance * Fraction(7, 10) + (1 - chance) * Fraction(2, 9)
+
+
+def test_induction_needs_its_step_for_each_index_and_the_right_limit():
+    text = "P(R_1) = 1/3; P(R_(i+1) | R_i) = 0.7 for i = 1..n; P(R_(i+1) | not R_i) = 0.2 for i = 1..n; find P(R_n)"
+    lemma, last = verdict(text).proof.chains
+    step, each, position, limit, ratio = last.steps[0].rewrites[0].arguments
+    context = Context(Hypotheses(read_problem(text).parts[0].facts), (), lambda _: False)
+    with pytest.raises(Rejected):
+        find_law("induction").instance(context, step, each, position, limit, ratio)
+    context.cases.append((frozenset(lemma.supposing), step))
+    assert find_law("induction").instance(context, step, each, position, limit, ratio).left == last.start
+    with pytest.raises(Rejected):
+        find_law("induction").instance(context, step, each, position, ratio, limit)
+
+
+@pytest.mark.parametrize("last", ["3", "oo"])
+def test_a_sum_of_a_random_number_of_dice(last):
+    facts = f"N ~ Uniform{{1..3}}; X_1..X_{last} ~ iid Uniform{{1..6}}; independent N, X_1..X_{last}; "
+    mean, posterior = symprob.run(facts + "let S = sum(X_i, i = 1..N); find E[S]; find P(N = 2 | S = 4)")
+    ways = {size: Fraction(sum(sum(t) == 4 for t in product(range(1, 7), repeat=size)), 6**size) for size in (1, 2, 3)}
+    assert mean.value == 2 * Fraction(7, 2)
+    assert posterior.value == ways[2] / sum(ways.values())
 
 
 def test_the_posterior_after_k_heads():
@@ -273,6 +314,8 @@ def test_a_law_checks_its_premises(facts, law, event):
         ("prod(c x_i, i = 1..n)", "c prod(x_i, i = 1..n)"),
         ("prod(x_i + y_i, i = 1..n)", "prod(x_i, i = 1..n) + prod(y_i, i = 1..n)"),
         ("sum(c, i = 2..n)", "n c"),
+        ("sum(sum(x_j, j = 1..i), i = 1..n)", "n sum(x_j, j = 1..i)"),
+        ("sum(sum(x_j, j = 1..i), i = 1..n)", "sum(sum(x_i, j = 1..i), i = 1..n)"),
         ("sum(1/i, i = 1..oo) - sum(1/i, i = 1..oo)", "0"),
         ("sum(2 (-1)^i, i = 1..oo)", "2 sum((-1)^i, i = 1..oo)"),
     ],

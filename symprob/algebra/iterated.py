@@ -90,20 +90,23 @@ def spread(term: Term, canonical: Callable[[Term], Term]) -> Term:
     )
 
 
-def _monomials(term: Term) -> list[Monomial]:
-    """Brackets are multiplied out, except under an endless sum, whose parts might diverge."""
+def _monomials(term: Term, outer: frozenset[Symbol] = frozenset()) -> list[Monomial]:
+    """Brackets are multiplied out, except under an endless sum, whose parts might diverge.
+
+    A sum whose range depends on an `outer` index stays whole, as it cannot change places with that sum.
+    """
     if isinstance(term, Iterated) and term.operator == "sum":
-        binder = ((term.index, term.domain),)
-        inner = [((), factors(term.body))] if is_endless(term.domain) else _monomials(term.body)
-        clash = any(term.index in (index, *free_symbols(domain)) for binders, _ in inner for index, domain in binders)
-        return [(binder + binders, pairs) for binders, pairs in ([((), factors(term.body))] if clash else inner)]
+        if not outer.isdisjoint({term.index, *free_symbols(term.domain)}):
+            return [((), [(term, 1)])]
+        inner = [((), factors(term.body))] if is_endless(term.domain) else _monomials(term.body, outer | {term.index})
+        return [(((term.index, term.domain), *binders), pairs) for binders, pairs in inner]
     if len(parts := summands(term)) > 1:
-        return [monomial for part in parts for monomial in _monomials(part)]
+        return [monomial for part in parts for monomial in _monomials(part, outer)]
     pairs = factors(term)
     found: list[Monomial] = [((), [])]
     for factor, power in pairs:
         opens = power == 1 and factor != term and factor != Negative(ONE)
-        choices = _monomials(factor) if opens else [((), [(factor, power)])]
+        choices = _monomials(factor, outer) if opens else [((), [(factor, power)])]
         indices = {index for binders, _ in choices for index, _ in binders}
         taken = {index for binders, _ in found for index, _ in binders} | free_symbols(term)
         if indices & taken or any(is_endless(domain) for binders, _ in choices for _, domain in binders):

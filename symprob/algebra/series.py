@@ -34,6 +34,13 @@ def convergence(total: Iterated) -> tuple[Term, ...] | None:
     return found
 
 
+def with_binomials_cancelled(formula: Term) -> Term:
+    translation = Translation()
+    with suppress(NoSpelling):
+        return translation.term(sympy.combsimp(sympy.powsimp(translation.expression(formula))))
+    return formula
+
+
 def _agrees(term: Iterated, form: Term, size: int) -> bool:
     """Factorials have poles where a product has a factor 0, so the formula is tried against plain arithmetic."""
     point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(number(2), number(7)))

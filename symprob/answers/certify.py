@@ -37,8 +37,12 @@ def certify(verdict: Verdict, engine: Engine) -> list[Term]:
                     need(not oracle(Relation(condition.left, "=", condition.right)), "it divides by what is always 0")
             needed.append(condition)
     needed = list(dict.fromkeys(needed))
-    ranges = [condition for condition in needed if not random_names(condition)]
-    return [each for each in needed if each in ranges or not (ranges and engine.entails(each, ranges))]
+    for each in needed[::-1]:
+        ranges = [other for other in needed if other != each and not random_names(other)]
+        with optional(STEPS):
+            if ranges and engine.entails(each, ranges):
+                needed.remove(each)
+    return needed
 
 
 def _obligations(verdict: Verdict, engine: Engine) -> Iterator[tuple[Proof, Relation, Sequence[Term]]]:

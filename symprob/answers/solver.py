@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from importlib import import_module
 
@@ -42,7 +42,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact, Solve
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import contains, free_symbols, random_names, substitute, walk
 from symprob.terms.tree import kinds as classes
 from symprob.terms.wording import Phrase
 
@@ -85,9 +85,9 @@ class Solver:
 
     def answer(self, question: Asked) -> Verdict:
         """Runs under the caller's `time_limit`."""
-        if narrowed := complete_cases(self.facts, subject(question)):
-            return Solver(narrowed).answer(question)
         try:
+            if narrowed := self.narrowed(question):
+                return Solver(narrowed[0]).answer(narrowed[1])
             # Only the general engine can leave a probability open while it solves for it.
             general = isinstance(question, Solve) and random_names(*question.unknowns)
             for engine in [self._engine("Events")] if general else self.engines(subject(question)):
@@ -101,6 +101,16 @@ class Solver:
         except Rejected as fault:
             return Unknown(question=question, reason=NOT_CONFIRMED(fault=str(fault)))
         return Unknown(question=question, reason=NO_METHOD())
+
+    def narrowed(self, question: Asked) -> tuple[Sequence[Fact], Asked] | None:
+        """The problem that is answered in its place: without rows that have gaps, or with sums of a fixed length."""
+        if facts := complete_cases(self.facts, subject(question)):
+            return facts, question
+        if "finite" in self._kinds and any(contains(t, Iterated) for t in (subject(question), *self.hypotheses.claims)):
+            from symprob.answers.indexed.random_sums import with_fixed_sums
+
+            return with_fixed_sums(self.hypotheses, question)
+        return None
 
     def _in_symbols(self, condition: Term) -> Term:
         """`x != 0` for `P(A | B) != 0`, where a fact calls that probability x."""

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from symprob.answers.certify import certify
 from symprob.answers.engine import subject
-from symprob.answers.finite.data import complete_cases
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
 from symprob.api.claims import Audit
@@ -137,7 +136,8 @@ def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) ->
     elif isinstance(verdict, Value) and fresh.proof and fresh.proof.conclusion.right == verdict.value:
         verdict = replace(verdict, value=proof.conclusion.right)
     fault: Rejected | None = None
-    for engine in Solver(complete_cases(part.facts, subject(question)) or part.facts).engines(subject(question)):
+    facts, question = Solver(part.facts).narrowed(question) or (part.facts, question)
+    for engine in Solver(facts).engines(subject(question)):
         try:
             if set(certify(verdict, engine)) <= set(fresh.provided):
                 return verdict

@@ -16,6 +16,7 @@ CHAPTERS = (
     "proving",
     "sums",
     "indexed",
+    "induction",
     "variables",
     "totals",
     "networks",

@@ -27,18 +27,19 @@ from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
-from symprob.kernel.ranges import at, linear, span_of
+from symprob.kernel.ranges import at, span_of
 from symprob.kernel.runs import member, positions
 from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import Iterated, Name, Odds, Relation, Run, Span, Statistic, Symbol, Term
+from symprob.terms.nodes import Call, Iterated, Name, Odds, Power, Relation, Run, Span, Statistic, Sum, Symbol, Term
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, random_names, walk
+from symprob.terms.tree import children, contains, free_symbols, random_names, subterms, walk
 
 GENERAL_MOVERS = (general_moves, *MOVERS)
 PHASES = {
     "independence-n": 1,
     "independent-members": 1,
     "independence-in-case": 1,
+    "count-the-rest": 0,
     "complement": 2,
     "binomial-n": 3,
 } | dict.fromkeys(("given", "stated", "each", "each-drawn", "each-moment", "certain", "impossible"), 3)
@@ -79,7 +80,11 @@ def found(prover: Prover, expression: Term, in_terms_of: Sequence[Term] = ()) ->
     """The answer may be provided that indices are in range, and that the quantities that it is in terms of exist."""
     assumed = [*conditions(expression), *(c for term in in_terms_of for c in _for_all_members(prover.hypotheses, term))]
     ranges = list(_in_range(prover.hypotheses, expression))
-    setting = Setting(prover.hypotheses, expression, [*assumed, *ranges], (), prover.judge, in_terms_of)
+
+    def judge(statement: Term, granted: Sequence[Term]) -> bool | None:
+        return _may_be_provided(statement) or prover.judge(statement, granted)
+
+    setting = Setting(prover.hypotheses, expression, [*assumed, *ranges], (), judge, in_terms_of)
     search = Finding(setting, expression, in_terms_of)
     for end in (end for ends in search.run(prover.effort) for end in ends if not end.splits):
         chain = _finished(setting, _in_phases(setting, expression, [use.move for use in end.path]))
@@ -128,8 +133,15 @@ def _for_all_members(hypotheses: Hypotheses, term: Term) -> Iterator[Term]:
 
 def _can_be_met(hypotheses: Hypotheses, needed: Sequence[Term]) -> bool:
     plain = all(isinstance(each, Relation) and not random_names(each) and not is_general(each) for each in needed)
-    ranges = all(each.operator != "!=" or linear(each.left) for each in needed if isinstance(each, Relation))
-    return not needed or (plain and ranges and Models(Hypotheses(concrete_facts(hypotheses))).satisfiable(needed))
+    return not needed or (plain and Models(Hypotheses(concrete_facts(hypotheses))).satisfiable(needed))
+
+
+def _may_be_provided(condition: Term) -> bool:
+    """That a divisor such as `1 - a + b` is not 0."""
+    match condition:
+        case Relation(Sum() as divisor, "!=", _):
+            return not (random_names(divisor) or contains(divisor, Iterated, Power) or is_general(divisor))
+    return False
 
 
 def _in_phases(setting: Setting, expression: Term, moves: Sequence[Move]) -> Chain:
@@ -157,12 +169,20 @@ def _finished(setting: Setting, chain: Chain) -> Chain:
         writer.step(by_algebra(writer.line, shorter))
     if constant(writer.line) is not None:
         return writer.finish().chain()
-    if not random_names(writer.line) and size(shortest := closed_form(writer.line)) < size(writer.line):
+    if not random_names(writer.line) and size(shortest := _shortest(writer.line)) < size(writer.line):
         if writer.steps and is_algebra(writer.steps[-1]):
             writer.steps.pop()
             writer.line = writer.chain().end
         writer.step(by_algebra(writer.line, shortest))
     return writer.chain()
+
+
+def _shortest(formula: Term) -> Term:
+    if sum(call.name == "binomial" for call in subterms(formula, Call)) < 2:
+        return closed_form(formula)
+    from symprob.algebra.series import with_binomials_cancelled
+
+    return min(closed_form(formula), with_binomials_cancelled(formula), key=size)
 
 
 def _worked_out(setting: Setting, term: Term) -> list[Rewrite]:

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
 
 from msgspec.structs import replace
 
+from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
 from symprob.derivation.indexed.conditions import is_general
 from symprob.derivation.prove.routine import MOMENTS
 from symprob.derivation.prove.setting import Move, Setting, background, indices, probabilities
-from symprob.kernel.context import Rejected
+from symprob.derivation.writing import Writer
+from symprob.kernel.context import Context
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import MIRRORED
-from symprob.kernel.law import find_law
+from symprob.kernel.law import instance_of
+from symprob.kernel.laws.induction import transition
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.ranges import follows, span_of
-from symprob.kernel.runs import members, positions
-from symprob.terms.build import ONE, both, conjuncts, number
+from symprob.kernel.runs import members, place, positions
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, number, subtract
 from symprob.terms.nodes import (
     And,
     Count,
@@ -27,6 +32,7 @@ from symprob.terms.nodes import (
     Name,
     Probability,
     Product,
+    Ratio,
     Relation,
     Run,
     Span,
@@ -38,7 +44,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, kinds, random_names, substitute, walk
+from symprob.terms.tree import free_symbols, kinds, random_names, substitute, subterms, walk
 
 LETTERS = "ijklm"
 TYPICAL = Symbol("#")
@@ -46,12 +52,13 @@ TYPICAL = Symbol("#")
 
 def general_moves(setting: Setting, target: Term) -> Iterator[Move]:
     if isinstance(target, Probability):
-        for kind in (_over_cases, _over_members, _respelt, _repeated):
+        for kind in (_over_cases, _over_members, _respelt, _repeated, _by_induction):
             yield from kind(setting, target)
     elif isinstance(target, Statistic):
         yield from (*_moments(setting, target), *_repeated(setting, target))
     elif isinstance(target, Iterated):
         yield from _gathered(setting, target)
+        yield from _by(setting, target, 0.1, "empty-term", target)
         if target.index in walk(target.body) and not any(isinstance(t, Name) and t.index for t in walk(target)):
             yield from () if random_names(target) else _by(setting, target, 0.8, "series", target)
     if isinstance(target, Iterated | Product | Sum):
@@ -59,10 +66,9 @@ def general_moves(setting: Setting, target: Term) -> Iterator[Move]:
 
 
 def _instance(setting: Setting, law: str, *arguments: Term) -> Relation | None:
-    try:
-        return find_law(law).instance(setting.hopeful, *arguments)
-    except (Rejected, NotRational, ValueError):
-        return None
+    with suppress(NotRational, ValueError):
+        return instance_of(setting.hopeful, law, *arguments)
+    return None
 
 
 def _by(
@@ -143,8 +149,14 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield from _by(
                 setting, atom, 0.6, "addition-n", part, rest, given, _index(setting, found.span, atom), fact=exclusion
             )
+            if rest != SURE:
+                yield from _by(
+                    setting, atom, 0.8, "union-bound-n", part, given, _index(setting, found.span, atom), rest
+                )
             for position in positions(rest):
                 yield from _by(setting, atom, 0.3, "absorption", part, given, position)
+    for one, count in permutations(conjuncts(event)) if len(conjuncts(event)) == 2 else ():
+        yield from _by(setting, atom, 0.5, "count-the-rest", one, count, given)
     if len(conjuncts(event)) > 1:
         for law in ("independent-members", "independence-in-case"):
             yield from _by(setting, atom, 0.5, law, given, *conjuncts(event))
@@ -158,6 +170,12 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
     claim = next((fact for fact in about if isinstance(fact, Independent | Distributed)), None)
     yield from _by(setting, atom, 0.5, "independence-n", event, given, index, fact=claim)
     yield from _by(setting, atom, 0.9, "union-bound-n", event, given, index)
+    if isinstance(setting.goal, Relation) and setting.goal.operator != "=" and not setting.independences:
+        # Over pairs, the goal's own sums say whether the others are the earlier or the later ones.
+        pairs = next((total for total in subterms(setting.goal, Iterated) if isinstance(total.body, Iterated)), None)
+        own = pairs.index if pairs else index
+        later = any(isinstance(span, Span) and follows(own, span.low) for span in indices(setting.goal).values())
+        yield from _by(setting, atom, 1, "last-to-happen" if later else "first-to-happen", event, given, own)
     if any(isinstance(fact, ForEach) and any(a.given for a in probabilities(fact)) for fact in about):
         yield from _by(
             setting, atom, 1, "chain-n", event, given, _index(setting, Span(number(2), found.span.high), atom)
@@ -204,6 +222,26 @@ def _repeated(setting: Setting, atom: Probability | Statistic) -> Iterator[Move]
                     for way in (said, Relation(said.right, MIRRORED[said.operator], said.left)):
                         if type(way.left) is type(atom) and setting.key(way.left) == key:
                             yield Move(Rewrite("each", arguments, atom, way.right), 0.5, way.operator, fact=fact)
+
+
+def _by_induction(setting: Setting, atom: Probability) -> Iterator[Move]:
+    """The chance of one event of a chain, in which the facts give each one's chances by the one before."""
+    steps = [(fact, step) for fact in setting.facts if isinstance(fact, ForEach) and (step := transition(fact))]
+    for (if_so, (_, before, chance)), (if_not, (_, _, otherwise)) in permutations(steps, 2):
+        if isinstance(before, Event) and isinstance(atom.event, Event) and (found := place(atom.event)):
+            index = _index(setting, if_so.domain, atom)
+            each = Relation(index, "in", if_so.domain)
+            context = Context(setting.hypotheses, (), lambda _: True)
+            if step := instance_of(context.supposing([each]), "one-step", if_so, if_not, index):
+                lemma = Writer(step.left).becomes(step.right, "one-step", if_so, if_not, index).chain()
+                context.cases.append((frozenset({each}), step))
+                ratio = closed_form(subtract(chance, otherwise))
+                limit = closed_form(Ratio(otherwise, subtract(ONE, ratio))) if ratio != ONE else ZERO
+                arguments = (step, each, found[1], limit, ratio)
+                solved = instance_of(context, "induction", *arguments)
+                if solved and solved.left == atom and atom not in walk(solved.right):
+                    rewrite = Rewrite("induction", arguments, atom, solved.right)
+                    yield Move(rewrite, 0.5, lemmas=(replace(lemma, supposing=(each,)),), fact=if_so)
 
 
 def _telescoped(setting: Setting, target: Iterated | Product | Sum) -> Iterator[Move]:

@@ -14,10 +14,11 @@ from symprob.derivation.indexed.weights import totals
 from symprob.derivation.prove.setting import probabilities
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.ranges import least_sizes, span_of
+from symprob.kernel.laws.induction import transition
+from symprob.kernel.ranges import follows, least_sizes, span_of
 from symprob.kernel.runs import place
-from symprob.terms.build import ONE, ZERO, both, number
-from symprob.terms.nodes import Event, Iterated, Name, Probability, Relation, Run, Span, Term
+from symprob.terms.build import ONE, ZERO, both, negate, number
+from symprob.terms.nodes import Event, Iterated, Name, Not, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
 
@@ -86,6 +87,22 @@ def _members(hypotheses: Hypotheses, *terms: Term) -> list[Term]:
     return [found[1] for found in named if found and found[0] in families]
 
 
+def _is_a_chain(hypotheses: Hypotheses) -> bool:
+    """Whether each event has the same chances given the one before, and nothing else is said but of the first.
+
+    If both outcomes are still possible after one step, they are after each.
+    """
+    steps = [(claim, transition(claim)) for claim in hypotheses.claims if is_general(claim)]
+    match steps:
+        case [(ForEach(_, index, Span(low, _)) as one, (event, given, a)), (ForEach() as other, (same, opposite, b))]:
+            before = given.event if isinstance(given, Not) else given
+            paired = (other.index, other.domain, same, opposite) == (index, one.domain, event, negate(given))
+            if paired and low == ONE and before == Event(event.name, index) and follows(index, event.index or index):
+                steady = index not in walk(a) and index not in walk(b)
+                return steady and set(_members(hypotheses, *hypotheses.claims)) <= {ONE}
+    return False
+
+
 def _is_sum_of_chances(condition: Term) -> bool:
     """Whether it says that a sum of products of probabilities is not 0, for which its first terms are enough."""
     match condition:
@@ -102,7 +119,9 @@ def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | N
     exclusions = [claim for claim in claims if is_general(claim)]
     bare = len(exclusions) <= 1 and all(isinstance(claim, Disjoint | Partition) for claim in exclusions)
     cases = endless_cases(hypotheses)
-    if not (cases or repeats_itself(hypotheses) or (bare and not _members(hypotheses, *claims))):
+    if not (
+        cases or repeats_itself(hypotheses) or _is_a_chain(hypotheses) or (bare and not _members(hypotheses, *claims))
+    ):
         return None
     if any((constant(position) or 0) > KEPT for position in _members(hypotheses, *needed)):
         return None

@@ -27,7 +27,7 @@ from symprob.terms.nodes import (
     Term,
 )
 from symprob.terms.numbers import in_decimals, spelt
-from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, substitute, subterms, walk
 
 
 def cleaned(setting: Setting, line: Term) -> Term:
@@ -46,7 +46,7 @@ def _cleaned(setting: Setting, line: Term) -> Term:
     if in_decimals([line]):
         fractions = {t: value for t in walk(shorter) if isinstance(t, Ratio) and (value := constant(t)) is not None}
         shorter = substitute(shorter, {term: spelt(value, True) for term, value in fractions.items()})
-    return shorter if (extent(shorter), _summed(shorter)) < (extent(line), _summed(line)) else line
+    return shorter if _clutter(shorter) < _clutter(line) else line
 
 
 def extent(term: Term) -> int:
@@ -101,5 +101,8 @@ def _constants_outside(term: Iterated) -> Term:
     return quotient([*(pair for pair in pairs if pair not in inside), (replace(term, body=quotient(inside)), 1)])
 
 
-def _summed(term: Term) -> int:
-    return sum(extent(inner.body) for inner in walk(term) if isinstance(inner, Iterated))
+def _clutter(term: Term) -> tuple[int, int, int]:
+    """How much there is to read; then how much of it is under sums; then the fractions that stand beside a product."""
+    beside = (p.factors for p in subterms(term, Product) if Iterated in map(type, p.factors))
+    summed = sum(extent(total.body) for total in walk(term) if isinstance(total, Iterated))
+    return extent(term), summed, sum(isinstance(factor, Ratio) for parts in beside for factor in parts)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import factors, quotient
 from symprob.algebra.tidy import summands
 from symprob.derivation.prove.cleaning import cleaned, extent, without_opposites
@@ -35,7 +36,11 @@ ONE_REASON = {
 def half(setting: Setting, start: Term, uses: Sequence[Use], polished: bool = True) -> Chain:
     """Raises Rejected if a move no longer applies."""
     writer = Writer(start)
-    uses = sorted(uses, key=lambda use: use.move.rewrite.law != "odds" or use.move.rewrite.target not in walk(start))
+    if all(use.move.rewrite.law != "bayes-odds" for use in uses):
+        uses = sorted(
+            uses, key=lambda use: use.move.rewrite.law != "odds" or use.move.rewrite.target not in walk(start)
+        )
+    uses = _numbers_last(uses) if polished else uses
     if uses and not spellings(setting, start, uses[0].move.rewrite.target):
         _clean(setting, writer)
     while uses:
@@ -62,6 +67,12 @@ def half(setting: Setting, start: Term, uses: Sequence[Use], polished: bool = Tr
         if batch[0].move.rewrite.law not in ALGEBRA:
             _clean(setting, writer)
     return writer.chain()
+
+
+def _numbers_last(uses: Sequence[Use]) -> list[Use]:
+    """Formulas first, and then each given value once. A 0 or a 1 goes in at once, since it shortens the line."""
+    numbers = [u for u in uses if u.relation == "=" and constant(u.move.rewrite.replacement) not in (None, 0, 1)]
+    return [*(use for use in uses if use not in numbers), *dict.fromkeys(numbers)]
 
 
 def _clean(setting: Setting, writer: Writer) -> None:

@@ -37,8 +37,9 @@ MOST_PARTS, MOST_CASES = 8, 64
 def identities(setting: Setting, atom: Term) -> Iterator[Move]:
     if isinstance(atom, Odds):
         yield instance(setting, atom, 0.2, "odds", atom.event, atom.given or SURE)
-        if atom.given:
-            yield instance(setting, atom, 0.8, "bayes-odds", atom.event, atom.given, SURE)
+        for evidence, rest in subsets(conjuncts(atom.given)):
+            if rest == SURE or Odds(atom.event, rest) in walk(setting.goal):
+                yield instance(setting, atom, 0.8, "bayes-odds", atom.event, evidence, rest)
     elif isinstance(atom, Statistic):
         if Statistic not in kinds(listed := expanded(setting.hypotheses, atom)):
             yield Move(Rewrite("each-value", (atom,), atom, listed), 1)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from symprob.algebra.closed import closed_form, factored_form
 from symprob.algebra.iterated import factors, quotient
-from symprob.algebra.tidy import summands
 from symprob.derivation.prove.fingerprint import agree
 from symprob.derivation.prove.setting import Move, Setting
 from symprob.derivation.prove.states import State, Use, spellings
 from symprob.kernel.conditions import conditions
+from symprob.kernel.laws.proving import turned_round
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import ZERO, add, multiply, subtract
-from symprob.terms.nodes import Negative, Probability, Ratio, Relation, Term
+from symprob.terms.nodes import Probability, Ratio, Relation, Term
 from symprob.terms.tree import substitute
 
 
@@ -40,11 +40,6 @@ def _plain(setting: Setting, factor: Term, power: int) -> bool:
     """A divisor's sign is a side condition, for which any reason will do."""
     sign = Relation(factor, ">=", ZERO)
     return setting.context.evident(sign) if power > 0 else setting.holds(sign)
-
-
-def turned_round(term: Term) -> Term:
-    """Its negative, with the positive terms first."""
-    return add(*sorted(summands(Negative(term)), key=lambda part: isinstance(part, Negative)))
 
 
 def _dropped(state: State, relation: str, margin: Term, law: str, multiplier: Term, premise: Relation) -> State:

@@ -51,13 +51,13 @@ def rearrangeable(setting: Setting) -> Iterator[tuple[Relation, tuple[Chain, ...
     for fact in setting.relations:
         if not any(isinstance(side, Probability) for side in (fact.left, fact.right)) and fact.operator != "!=":
             yield fact, ()
-    for claim in setting.independences:
-        if len(claim.members) == 2 and claim.members[0] == claim.members[1] and not claim.given and not claim.whether:
-            event = claim.members[0]
-            if is_event(event):
-                once, twice = probability(event), Probability(And(claim.members))
-                writer = Writer(once).becomes(twice, "same-event", once, twice)
-                lemma = writer.becomes(multiply(once, once), "independence", SURE, event, event).chain()
+    for claim in (claim for claim in setting.independences if not claim.given and not claim.whether):
+        if len(claim.members) == 2 and all(map(is_event, claim.members)):
+            # Where one event is part of the other, their independence says that P(A) = P(A) P(B).
+            joint, chances = Probability(And(claim.members)), list(map(probability, claim.members))
+            if part := next((each for each in chances if setting.node(each) == setting.node(joint)), None):
+                writer = Writer(part).becomes(joint, "same-event", part, joint)
+                lemma = writer.becomes(multiply(*chances), "independence", SURE, *claim.members).chain()
                 yield lemma.conclusion, (lemma,)
 
 

@@ -16,10 +16,10 @@ from symprob.derivation.prove.signs import by_common_factor
 from symprob.derivation.prove.writeup import reading_effort, write_ups
 from symprob.derivation.writing import Writer
 from symprob.kernel.check import check
-from symprob.kernel.conditions import conditions, possible
+from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.laws.proving import separate_bounds
+from symprob.kernel.laws.proving import null_cases, separate_bounds
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ONE, ZERO
 from symprob.terms.nodes import Probability, Relation, Term
@@ -40,6 +40,7 @@ RANKS = {
     "total-probability-n": 3,
     "chain-n": 3,
     "union-bound": 3,
+    "union-bound-n": 3,
 }
 """The order in which a course derives its laws from the definition and additivity. A law's proof cites earlier ones."""
 SHORTCUTS = {"background", "bayes", "bayes-odds", "chain-n", "product", "total-probability", "total-probability-n"}
@@ -97,12 +98,11 @@ class Prover:
         for ends in search.run(self.effort):
             for chains in write_ups(search, [end for end in ends if not end.splits]):
                 if self.accepts(Proof(tuple(chains)), goal, assumed, supposing):
-                    return [replace(chain, supposing=supposing) for chain in chains]
+                    return [replace(chain, supposing=(*supposing, *chain.supposing)) for chain in chains]
             if len(supposing) < MOST_SPLITS and (end := next((end for end in ends if end.splits), None)):
-                event = search.setting.P(end.splits[0]).event
-                cases = (possible(event), Relation(Probability(event), "=", ZERO))
-                found = [self._argument(goal, assumed, (*supposing, case)) for case in cases]
-                return _together(found, goal, supposing, "either-way", goal, event)
+                events = [search.setting.P(event).event for event in end.splits[: MOST_SPLITS - len(supposing)]]
+                found = [self._argument(goal, assumed, (*supposing, *case)) for case in null_cases(events)]
+                return _together(found, goal, supposing, "either-way", goal, *events)
         return self._squeezed(goal, assumed, supposing)
 
     def _squeezed(self, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]) -> list[Chain] | None:

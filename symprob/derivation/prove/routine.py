@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symprob.derivation.prove.setting import Move, Setting, probabilities
+from symprob.derivation.prove.setting import Move, Setting, indices, probabilities
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Count, Not, Or, Probability, Relation, Term
 from symprob.terms.tree import walk
@@ -24,6 +24,9 @@ AT_ONCE = {
     "expectation-sum",
     "each-drawn",
     "telescoping",
+    "induction",
+    "empty-term",
+    "count-the-rest",
     "at-the-bound",
     "each-value",
     *MOMENTS,
@@ -69,6 +72,10 @@ def turn(setting: Setting, move: Move, moves: Callable[[Term], list[Move]]) -> f
         return INDEPENDENCE[law]
     if law in TOWARDS_FACTS or (law == "almost-sure" and _parts(new) > _parts(old)):
         return _towards_facts(setting, old, new, moves)
+    if law in ("first-to-happen", "last-to-happen"):
+        return 3.8 if len(indices(setting.goal)) > 1 and not old.given else None
+    if law == "union-bound-n" and len(conjuncts(old.event)) > 1:
+        return 4.5
     return GIVING_AWAY if law == "union-bound" else _plainer(setting, move, old)
 
 

@@ -8,11 +8,12 @@ from itertools import islice
 
 from symprob.algebra.evaluate import constant
 from symprob.derivation.prove.fingerprint import Point
-from symprob.kernel.context import Context
+from symprob.kernel.context import Context, need
 from symprob.kernel.finite.variables import Outcome, happening
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import SURE, both, conjuncts, probability
+from symprob.kernel.ranges import linear
+from symprob.terms.build import ONE, SURE, both, conjuncts, probability, subtract
 from symprob.terms.nodes import (
     And,
     Call,
@@ -117,8 +118,8 @@ class Setting:
 
     @cached_property
     def hopeful(self) -> Context:
-        """Grants every condition. The kernel will look into them once a proof is found."""
-        return Context(self.hypotheses, (), lambda _: True)
+        """Grants each condition that is not plainly false. The kernel will look into them once a proof is found."""
+        return Context(self.hypotheses, (), _granted)
 
     @cached_property
     def relations(self) -> list[Relation]:
@@ -204,6 +205,14 @@ class Setting:
 
 def background(atom: Probability) -> Term:
     return atom.given or SURE
+
+
+def _granted(condition: Term) -> bool:
+    claim = condition.statement if isinstance(condition, ForEach) else condition
+    if isinstance(claim, Relation) and claim.operator == "<=":
+        gap = linear(subtract(claim.right, claim.left)) or {}
+        need(list(gap) != [ONE] or gap[ONE] >= 0, "an index is out of its range")
+    return True
 
 
 def _only_a_range(claim: Term) -> bool:

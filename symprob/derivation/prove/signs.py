@@ -6,6 +6,7 @@ So P(A | B) > P(A | not B) and P(B | A) > P(B | not A) both say that P(A and B) 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from symprob.algebra.closed import factored_form
 from symprob.algebra.iterated import factors, quotient
@@ -13,18 +14,18 @@ from symprob.algebra.tidy import summands
 from symprob.derivation.prove.halves import half
 from symprob.derivation.prove.identities import identities
 from symprob.derivation.prove.joining import before_algebra, by_algebra
-from symprob.derivation.prove.margins import turned_round
 from symprob.derivation.prove.search import Search
 from symprob.derivation.prove.setting import Setting, probabilities
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.laws.proving import turned_round
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import Iterated, Negative, Ratio, Relation, Term, Values
-from symprob.terms.tree import kinds, random_names
+from symprob.terms.nodes import Iterated, Negative, Odds, Ratio, Relation, Term, Values
+from symprob.terms.tree import contains, kinds, random_names
 
 
 def by_common_factor(setting: Setting) -> Iterator[list[Chain]]:
@@ -32,23 +33,28 @@ def by_common_factor(setting: Setting) -> Iterator[list[Chain]]:
     assert isinstance(goal, Relation)
     for fact in (fact for fact in setting.hypotheses.relations if random_names(fact)):
         alike = set(random_names(fact)) == set(random_names(goal)) and Iterated not in kinds(Values((fact, goal)))
-        if not alike or fact.operator == "!=" or (fact.operator == "=") != (goal.operator == "="):
-            continue
-        assumed = [*setting.assumed, *conditions(fact)]
-        bare = Setting(Hypotheses(()), Values((fact, goal)), assumed, (), lambda *_: None)
-        try:
-            known = _factored(bare, surplus(fact))
-            wanted = _factored(bare, surplus(goal), known.end)
-            ratio = _upright(bare, Ratio(wanted.end, known.end))
-        except (Rejected, ArithmeticError):
-            continue
-        if setting.context.evident(Relation(ratio, "!=" if goal.operator == "=" else ">", ZERO)):
-            pairs: list[Term] = [ratio, fact]
-            pairs += [Negative(ratio), known.conclusion] * bool(known.steps) + [ONE, wanted.conclusion] * bool(
-                wanted.steps
-            )
-            last = Writer(goal.left).becomes(goal.right, "same-sign", goal, *pairs, relation=goal.operator)
-            yield [*(chain for chain in (known, wanted) if chain.steps), last.chain()]
+        if alike and fact.operator != "!=" and (fact.operator == "=") == (goal.operator == "="):
+            # Bayes' theorem for odds leads straight from the one's quantities to the other's.
+            for kept in (
+                (),
+                *(probabilities(other) for one, other in ((fact, goal), (goal, fact)) if contains(one, Odds)),
+            ):
+                with suppress(Rejected, ArithmeticError):
+                    yield from _compared(setting, fact, goal, kept)
+
+
+def _compared(setting: Setting, fact: Relation, goal: Relation, kept: Sequence[Term]) -> Iterator[list[Chain]]:
+    """Both differences are written with the `kept` probabilities, and otherwise with those of plain intersections."""
+    bare = Setting(Hypotheses(()), Values((fact, goal)), [*setting.assumed, *conditions(fact)], (), lambda *_: None)
+    bare.given = bare.kept = set(map(bare.key, kept))
+    known = _factored(bare, surplus(fact))
+    wanted = _factored(bare, surplus(goal), known.end)
+    ratio = _upright(bare, Ratio(wanted.end, known.end))
+    if setting.context.evident(Relation(ratio, "!=" if goal.operator == "=" else ">", ZERO)):
+        lemmas = [(weight, chain) for weight, chain in ((Negative(ratio), known), (ONE, wanted)) if chain.steps]
+        pairs = [ratio, fact, *(term for weight, chain in lemmas for term in (weight, chain.conclusion))]
+        last = Writer(goal.left).becomes(goal.right, "same-sign", goal, *pairs, relation=goal.operator)
+        yield [*(chain for _, chain in lemmas), last.chain()]
 
 
 def _factored(setting: Setting, difference: Term, like: Term = ONE) -> Chain:

@@ -21,7 +21,7 @@ from symprob.kernel.laws.events import INDEPENDENCE
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
 from symprob.kernel.ranges import at, linear, ordered, span_of, within
 from symprob.kernel.runs import Members, lines_of, member, members, place, tally
-from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import INFINITY, ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
@@ -90,9 +90,35 @@ def addition(context: Context, union: Term, also: Term, given: Term, index: Symb
 
 
 @law("union-bound-n", Phrase("union bound", "неравенство Буля", "布尔不等式"), ANY, SURE, i)
-def union_bound(context: Context, event: Term, given: Term, index: Symbol) -> Relation:
+def union_bound(context: Context, event: Term, given: Term, index: Symbol, also: Term = SURE) -> Relation:
+    fresh(index, also)
     found = _family(context, event, given, index, every=False)
-    return Relation(P(event, given), "<=", Iterated("sum", P(found.event, given), index, found.span))
+    total = Iterated("sum", P(both(also, found.event), given), index, found.span)
+    return Relation(P(both(also, event), given), "<=", total)
+
+
+@law("first-to-happen", Phrase("by the first that happens", "по первому наступившему событию", "按首个发生的事件分解"),
+     ANY, SURE, i)  # fmt: skip
+def first_to_happen(context: Context, event: Term, given: Term, index: Symbol) -> Relation:
+    found = _family(context, event, given, index, every=False)
+    return _disjointly(event, given, index, found, Span(found.span.low, subtract(index, ONE)))
+
+
+@law("last-to-happen", Phrase("by the last that happens", "по последнему наступившему событию", "按最后发生的事件分解"),
+     ANY, SURE, i)  # fmt: skip
+def last_to_happen(context: Context, event: Term, given: Term, index: Symbol) -> Relation:
+    found = _family(context, event, given, index, every=False)
+    need(not is_endless(found.span), "there may be no last")
+    return _disjointly(event, given, index, found, Span(add(index, ONE), found.span.high))
+
+
+def _disjointly(union: Term, given: Term, index: Symbol, found: Members, others: Span) -> Relation:
+    """A union as that of each member with none of the others."""
+    if not isinstance(found.event, Event):
+        raise Rejected("the members are not named events")
+    run = Run(replace(found.event, index=others.low), replace(found.event, index=others.high))
+    alone = both(found.event, Not(Count("at least", ONE, (run,))))
+    return Relation(P(union, given), "=", Iterated("sum", P(alone, given), index, found.span))
 
 
 @law("monotone-n", Phrase("one event implies the other", "одно событие влечёт другое", "概率的单调性"), ALL, SURE, i, n)
@@ -153,19 +179,47 @@ def independence_in_case(context: Context, given: Term, *events: Term) -> Relati
 @law("independent-members", INDEPENDENCE, SURE, Event("A", n), Not(Event("A", subtract(n, ONE))),
      when=(Independent((RUN,)), Relation(n, ">=", number(2))))  # fmt: skip
 def independent_members(context: Context, given: Term, *events: Term) -> Relation:
-    """Each event is about one member, and their indices differ."""
-    places, statements = [], set()
-    fresh(Symbol("#"), given, *events)
+    """Each event is about one member, or counts those in a range, and no member is in two of them."""
+    spans, statements, index = [], set(), Symbol("#")
+    fresh(index, given, *events)
     for event in events:
-        name, found = one_member(event)
-        typical = substitute(event, {name: type(name)(found[0], Symbol("#"))})
-        statements.add(independent_run(context, typical, Symbol("#"), Span(found[1], found[1]), given))
-        places.append(found)
+        if counted := tally(context, event, index):
+            typical, span = counted.one, counted.span
+        else:
+            name, (family, position) = one_member(event)
+            typical, span = substitute(event, {name: type(name)(family, index)}), Span(position, position)
+        statements.add(independent_run(context, typical, index, span, given))
+        spans.append(span)
     need(len(statements) == 1, "the events are not of one independent family")
-    for (_, first), (_, second) in combinations(places, 2):
-        need(_gap(first, second) != 0, "two events are about one member")
-        context.require(*[Relation(first, "!=", second)] * (_gap(first, second) is None))
+    for a, b in combinations(spans, 2):
+        if a.low == a.high and b.low == b.high and _gap(a.low, b.low) is None:
+            context.require(Relation(a.low, "!=", b.low))
+        else:
+            need((_gap(b.low, a.high) or 0) > 0 or (_gap(a.low, b.high) or 0) > 0, "two events share a member")
     return Relation(P(both(*events), given), "=", multiply(*(P(event, given) for event in events)))
+
+
+@law("count-the-rest", Phrase("counting the others", "считаем остальные", "对其余事件计数"),
+     Event("A_1"), Count("exactly", ONE, (RUN,)), SURE)  # fmt: skip
+def count_the_rest(context: Context, one: Term, count: Count | Relation, given: Term) -> Relation:
+    """With the first or the last member known, a count of all is a count of the others."""
+    index, (_, (_, position)) = Symbol("#"), one_member(one)
+    counted = need(tally(context, count, index), "the event is not about a count")
+    low, high = counted.span.low, counted.span.high
+    need(position in (low, high) and position != INFINITY, "that is not the first or the last")
+    ordered(context, low, high)
+    rest = Span(tidy(add(low, ONE)), high) if position == low else Span(low, tidy(subtract(high, ONE)))
+    happens, fails = (one == at(outcome, index, position) for outcome in (counted.one, counted.zero))
+    need(happens or fails, "that is not one of the members")
+    left = tidy(subtract(counted.count, ONE)) if happens else counted.count
+    match count:
+        case Count(kind, _, (Run() as run,)):
+            others: Term = Count(kind, left, (Run(member(run, rest.low), member(run, rest.high)),))
+        case Relation(Iterated() as total, operator, _):
+            others = Relation(replace(total, domain=rest), operator, left)
+        case _:
+            raise Rejected("the event is not about a count")
+    return Relation(P(both(one, count), given), "=", P(both(one, others), given))
 
 
 @law("binomial-n", Phrase("binomial distribution", "формула Бернулли", "二项分布"),

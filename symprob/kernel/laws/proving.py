@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from symprob.algebra.tidy import summands
 from symprob.kernel.check import concludes
 from symprob.kernel.conditions import possible
 from symprob.kernel.context import Context, need
@@ -14,13 +17,18 @@ from symprob.terms.nodes import Call, Negative, Relation, Run, Term
 from symprob.terms.wording import Phrase
 
 
-@law("either-way", Phrase("in both cases", "в обоих случаях", "两种情形下都成立"))
-def either_way(context: Context, conclusion: Relation, event: Term) -> Relation:
-    """It was shown supposing that the event has positive probability, and supposing that it has none."""
-    for case in (possible(event), Relation(P(event), "=", ZERO)):
-        shown = (each for supposed, each in context.cases if supposed <= context.supposed | {case})
+@law("either-way", Phrase("in every case", "во всех случаях", "各种情形下都成立"))
+def either_way(context: Context, conclusion: Relation, *events: Term) -> Relation:
+    """It was shown supposing that all the events have positive probability, and for each supposing that it has none."""
+    for case in null_cases(events):
+        shown = (each for supposed, each in context.cases if supposed <= context.supposed.union(case))
         need(any(concludes(context.hypotheses, each, conclusion) for each in shown), "a case has no proof")
     return conclusion
+
+
+def null_cases(events: Sequence[Term]) -> list[tuple[Term, ...]]:
+    """What each case supposes."""
+    return [tuple(map(possible, events)), *((Relation(P(event), "=", ZERO),) for event in events)]
 
 
 law("rearranged", Phrase("given, rearranged", "по условию, после преобразования", "由已知变形"))(combination)
@@ -70,6 +78,11 @@ def least_or_greatest(context: Context, quantity: Term, call: Call, *weights: Te
     return Relation(multiply(quantity, *weights), "<=" if call.name == "max" else ">=", multiply(call, *weights))
 
 
+def turned_round(term: Term) -> Term:
+    """Its negative, with the positive terms first."""
+    return add(*sorted(summands(Negative(term)), key=lambda part: isinstance(part, Negative)))
+
+
 def separate_bounds(relation: Relation) -> list[Relation]:
     """The simpler inequalities that together say the same as one with min, max or abs; none if it has no such form."""
     low, high = (relation.left, relation.right) if relation.operator in ("<", "<=") else (relation.right, relation.left)
@@ -86,7 +99,7 @@ def separate_bounds(relation: Relation) -> list[Relation]:
         case Call("max", arguments), _:
             return [bound(argument, high) for argument in arguments]
         case Call("abs", (argument,)), _:
-            return [bound(argument, high), bound(Negative(argument), high)]
+            return [bound(argument, high), bound(turned_round(argument), high)]
     return []
 
 

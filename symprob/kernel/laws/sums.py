@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from msgspec.structs import replace
+
 from symprob.algebra.identity import equal
 from symprob.algebra.iterated import INFINITY, is_endless, spread
+from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.convergence import has_no_negative_term, summable
 from symprob.kernel.generic import is_discrete
 from symprob.kernel.law import law
-from symprob.kernel.ranges import at, calculable, proper, span_of
+from symprob.kernel.ranges import at, calculable, follows, proper, span_of
 from symprob.kernel.runs import member
-from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, subtract
+from symprob.terms.build import ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
@@ -92,6 +95,20 @@ def telescoping(context: Context, total: Iterated, *others: Term) -> Relation:
     need(not is_endless(span), "there is no last term")
     proper(context, span)
     return Relation(join(at(last, index, low), total, *others), "=", join(at(this, index, high), *others))
+
+
+@law("empty-term", Phrase("a sum of no terms is 0", "пустая сумма равна 0", "空和为 0"),
+     Iterated("sum", Iterated("sum", A_I, Symbol("j"), Span(ONE, subtract(i, ONE))), i, Span(TWO, n)))  # fmt: skip
+def empty_term(context: Context, total: Iterated) -> Relation:
+    """A sum of sums may take in one more index, at either end, at which the inner sum is empty."""
+    match total:
+        case Iterated("sum", Iterated("sum", _, _, Span() as inner), index, Span(low, high) as span):
+            proper(context, span)
+            before, after = tidy(subtract(low, ONE)), tidy(add(high, ONE))
+            for place, wider in ((before, Span(before, high)), (after, Span(low, after))):
+                if follows(at(inner.high, index, place), at(inner.low, index, place)):
+                    return Relation(total, "=", replace(total, domain=wider))
+    raise Rejected("no term next to the range is empty")
 
 
 @law("expectation-sum", Phrase("definition of expectation", "определение математического ожидания", "期望的定义"))
