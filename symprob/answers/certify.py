@@ -13,7 +13,7 @@ from symprob.kernel.context import Rejected, need
 from symprob.kernel.definedness import defined
 from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import equations, factorisation, outcomes
+from symprob.kernel.independence import equations, factorisations, outcomes
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO, both, conjuncts, negate, probability
 from symprob.terms.effort import optional
@@ -89,7 +89,7 @@ def goals(statement: Term, hypotheses: Hypotheses) -> Iterator[Relation]:
             outcomes(hypotheses, t) is None for t in (*part.members, *part.whether)
         ):
             need(Run not in map(type, part.members), "the members cannot be listed")
-            yield factorisation(part)
+            yield from factorisations(part)
         elif isinstance(part, Independent):
             yield from equations(hypotheses, part)
         elif isinstance(part, Disjoint | Implies | Partition):

@@ -189,6 +189,8 @@ def _kinds(terms: Iterable[Term]) -> set[str]:
                 kinds.add("densities")
             case Density() | Statistic("density" | "mle") | Iterated("integral"):
                 kinds.add("densities")
+            case Call("argmin" | "argmax", (_, _, _)):
+                kinds.add("densities")
             case Call("argmin" | "argmax", (_, Symbol())):
                 kinds.add("optima")
     return kinds

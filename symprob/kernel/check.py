@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
+from symprob.kernel.binders import check_binders
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.convergence import summable
@@ -36,6 +37,7 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
             raise Rejected(f"a step of chain {number} is malformed") from fault
     need(not proof.chains[-1].supposing, "only one case is proved")
     need(concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")
+    check_binders(context, proof)
     return list(context.open)
 
 

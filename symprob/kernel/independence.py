@@ -178,9 +178,15 @@ def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
                     yield Relation(probability(both(*events), given), "=", multiply(*factors))
 
 
-def factorisation(claim: Independent) -> Relation:
+def factorisations(claim: Independent) -> list[Relation]:
     """What the claim means for variables that have densities: the joint one is the product of theirs."""
-    groups = [members_of(member) for member in claim.members]
+    return [
+        _factorisation(claim, some) for some in (combinations(claim.members, 2) if claim.pairwise else [claim.members])
+    ]
+
+
+def _factorisation(claim: Independent, members: Sequence[Term]) -> Relation:
+    groups = [members_of(member) for member in members]
     for place, group in enumerate(groups):
         named = all(isinstance(part, Name | Named) for part in group)
         groups[place] = (

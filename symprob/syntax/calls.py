@@ -206,9 +206,9 @@ class Calls(Events):
         return is_name(node) and bool(self.scope.owners(self.name(node).name))
 
     def _with_symbol(self, function: Node, nodes: Sequence[Node]) -> Term:
-        self.count(function, nodes[-1], len(nodes), 2, 2)
-        body, unknown = nodes
-        if unknown.kind == "comparison" and function.text != "diff":
+        self.count(function, nodes[-1], len(nodes), 2, 2 if function.text == "diff" else 3)
+        body, unknown, *limits = nodes
+        if unknown.kind == "comparison" and function.text != "diff" and not limits:
             symbol, over = self.clause(unknown)
             return Call(function.text, (self._objective(body, symbol), Relation(symbol, "in", self.domain(over))))
         found = self.quantity(unknown)
@@ -219,7 +219,9 @@ class Calls(Events):
                 unknown, f"the second argument of `{function}` is a symbol, and `{self.text(unknown)}` is not"
             )
         chosen = isinstance(found, Symbol) and function.text != "diff" and not found.index
-        return Call(function.text, (self._objective(body, found) if chosen else self.number(body), found))
+        objective = self._objective(body, found) if chosen else self.number(body)
+        with self.scope.bound({**self.scope.bindings, found.name: found}):
+            return Call(function.text, (objective, found, *map(self.event, limits)))
 
     def _objective(self, body: Node, choice: Name) -> Term:
         """What is chosen may stand for a variable's value, even one that is a word."""

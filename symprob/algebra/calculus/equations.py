@@ -17,7 +17,7 @@ from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.calculus.regions import slices, solved_cases
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
-from symprob.terms.build import SURE
+from symprob.terms.build import SURE, both
 from symprob.terms.nodes import Iterated, Record, Relation, Symbol, Term
 from symprob.terms.tree import walk
 
@@ -27,6 +27,10 @@ class Solution(Record, frozen=True):
 
     values: tuple[tuple[Term, Term], ...]
     condition: Term
+
+    @property
+    def statement(self) -> Term:
+        return both(*(Relation(symbol, "=", value) for symbol, value in self.values), self.condition)
 
 
 @lru_cache(maxsize=256)

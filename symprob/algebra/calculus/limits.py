@@ -188,3 +188,12 @@ def over_support(scope: Scope, body: Term, support: Term, variable: Symbol) -> T
         parts = [(c.conditions, Iterated(kind, body, variable, Span(c.limits[0].low, c.limits[0].high))) for c in found]
         return piecewise(scope.assuming(*fixed), parts, ())
     return Iterated(kind, body, variable, Span(found[0].limits[0].low, found[0].limits[0].high))
+
+
+def closed_range(scope: Scope, variables: Sequence[Symbol]) -> Term:
+    """What the scope says of the variables, with the ends of each range included."""
+    xs = [scope.expression(variable) for variable in variables]
+    own = [each for each in scope.known.constraints if each.value.has(*xs)]
+    rest = scope.known._replace(constraints=tuple(each for each in scope.known.constraints if each not in own))
+    closed = [each._replace(sign=">=") if each.sign == ">" else each for each in rest.reduced(own)]
+    return both(*map(in_integers, filter(scope.is_whole, variables)), scope.spelt(rest.reduced(closed), variables))

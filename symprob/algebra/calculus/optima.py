@@ -21,6 +21,7 @@ from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import conjuncts
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import If, Record, Symbol, Term, Values
+from symprob.terms.tree import free_symbols
 
 MOST_COMPARED = 2000
 
@@ -56,10 +57,22 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
     domain = tuple(each for each in scope.known.constraints if each.value.has(x))
     known = scope.known._replace(constraints=tuple(each for each in scope.known.constraints if each not in domain))
     ranges = list(slices(domain, [x], known, ()))
-    if len(ranges) != 1:
+    if not ranges or any(variable in free_symbols(each) for each in scope.unread):
         raise Unsolved(function)
-    known = known.also(ranges[0].conditions)
-    _, low, high = ranges[0].limits[0]
+    found = [_in_range(scope, function, variable, closed, domain, known, each) for each in ranges]
+    if len(found) == 1:
+        return found[0]
+    if any(each.needs or isinstance(each.place, Values) for each in found):
+        raise Unsolved(function)
+    branches = [(each.conditions, best.place) for each, best in zip(ranges, found, strict=True)]
+    return Optimum(_in_cases(scope, branches), found[0].why if len({each.why for each in found}) == 1 else "piecewise")
+
+
+def _in_range(
+    scope: Scope, function: Term, variable: Symbol, closed: bool, domain: Case, known: Known, between: Slice
+) -> Optimum:
+    known = known.also(between.conditions)
+    x, low, high = between.limits[0]
     if x.is_integer:
         return _discrete(scope, scope.expression(function), x, low, high, known)
     arcs = list(_arcs(scope, function, variable, domain, known))
@@ -148,10 +161,15 @@ def _by_cases(scope: Scope, peaks: list[tuple[Candidate, Case]], known: Known) -
         earlier = [when for when, _ in branches]
         if not all(active for _, active in overlaid(earlier, known.also(way), ())):
             branches.append((way, candidate.place))
-    result = scope.neat(branches.pop()[1])
-    for way, place in reversed(branches):
-        result = result if scope.neat(place) == result else If(scope.spelt(way), scope.neat(place), result)
-    return Optimum(result, "piecewise")
+    return Optimum(_in_cases(scope, [(way, scope.neat(place)) for way, place in branches]), "piecewise")
+
+
+def _in_cases(scope: Scope, branches: list[tuple[Case, Term]]) -> Term:
+    """The last branch serves wherever no other does."""
+    result = branches[-1][1]
+    for way, place in reversed(branches[:-1]):
+        result = result if place == result else If(scope.spelt(way), place, result)
+    return result
 
 
 def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Expr, allowed: Case) -> Optimum:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import sympy
 
-from symprob.algebra.calculus.constraints import Case, Constraint, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.constraints import FALSE, Case, Constraint, Unsolved, bounds, case, constraint
 from symprob.algebra.calculus.forms import forms, is_zero
 from symprob.algebra.calculus.inequalities import is_solved
 from symprob.algebra.calculus.kinks import kink, pieces, plainer
@@ -38,12 +38,13 @@ from symprob.terms.tree import children, free_symbols, walk
 
 
 class Scope:
-    """Assumptions that are no conjunction of inequalities are left aside, so `holds` is never wrongly True."""
+    """Assumptions that are no conjunction of inequalities are left `unread`, so `holds` is never wrongly True."""
 
     def __init__(self, assumptions: tuple[Term, ...]) -> None:
         self.assumptions = assumptions
         integers = frozenset(a.left for a in assumptions if isinstance(a, Relation) and a.right == INTEGERS)
         self.known = Known()
+        self.unread: list[Term] = []
         self.reals = Reals(integers, lambda: self.known)
         self.expression, self.term = self.reals.expression, self.reals.term
         for assumption in assumptions:
@@ -63,9 +64,11 @@ class Scope:
                     self._assume(Relation(left, "!=", right))
                     self.known = self.known.also([constraint(self.expression(left), ">")] * (not self.holds(statement)))
                 case _ if len(ways := list(self.cases(statement))) <= 1:
-                    self.known = self.known.also(ways[0] if ways else [constraint(sympy.S.Zero, ">")])
+                    self.known = self.known.also(ways[0] if ways else [FALSE])
+                case _:
+                    self.unread.append(statement)
         except (Unsolved, NoSpelling, ZeroDivisionError):
-            return
+            self.unread.append(statement)
 
     def assuming(self, *statements: Term) -> Scope:
         return scope(tuple(dict.fromkeys((*self.assumptions, *statements))))

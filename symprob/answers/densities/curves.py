@@ -64,7 +64,7 @@ def curves(hypotheses: Hypotheses, expression: Term) -> Curves | None:
     variable = variable or next((name for name in names if isinstance(name, Variable)), None)
     if variable is None or (names and is_listed(own, Statistic("map", (variable,)))):
         return None
-    book = engine.book(defined(hypotheses, asked))
+    book = engine.standing.book(tuple(defined(hypotheses, asked)))
     subjects = density((variable,)), Statistic("mle", (variable,), asked.given), density((variable,), asked.given)
     prior, likelihood, posterior = (
         _curve(book, each) if asked.given or each is subjects[2] else None for each in subjects

@@ -7,23 +7,31 @@ omits either variable, so every fact still holds; the quantity changes unless it
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
 from random import Random
 
+from msgspec.structs import replace
+
 from symprob.algebra.approximate import magnitude
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.evaluate import NotRational, constant, evaluate, truth
+from symprob.answers.densities.standing import Standing
+from symprob.kernel.definedness import defined
+from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, in_integers, multiply, negate, number
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import If, Power, Probability, Run, Statistic, Symbol, Term, Values
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import If, Power, Probability, Relation, Run, Statistic, Symbol, Term, Values, Variable
 from symprob.terms.statements import Independent
-from symprob.terms.tree import substitute
+from symprob.terms.tree import substitute, walk
 
 TRIES = 300
+MOST_CASES = 16
 Point = dict[Term, Term]
 
 
@@ -140,3 +148,28 @@ def _pools(
     for name in observed.keys() & symbols.keys():
         pools[name] += [substitute(observed[name], base)] * len(pools[name])
     return pools, base
+
+
+def depends_on(standing: Standing, asked: Probability | Statistic, lacking: Sequence[Term]) -> bool:
+    """Whether the quantity changes with the value of variables that may have any distribution."""
+    own = standing.model
+    about = asked.arguments if isinstance(asked, Statistic) else ()
+    if any(own.factor(name) or (name in about and name not in pinned_by(asked.given)) for name in lacking):
+        return True
+    listed = [name for name in lacking if own.kind(name) == LISTED]
+    bare = [name for name in lacking if name not in listed]
+    cases = product(*([_having(name, value) for value in own.listed(name)] for name in listed))
+    values = []
+    for case in islice(cases, MOST_CASES):
+        inner = replace(asked, given=both(asked.given, *case, *bare))
+        with suppress(NotDetermined, GaveUp, ArithmeticError):
+            if not standing.impossible(needed := tuple(defined(standing.hypotheses, inner))):
+                values.append(standing.book(needed).value(inner).end)
+    varying = {*bare, *map(own.symbol, bare)}
+    if any(not varying.isdisjoint(walk(value)) for value in values):
+        return True
+    return any(value != values[0] and not own.scope.equal(value, values[0]) for value in values)
+
+
+def _having(name: Term, value: Term) -> Term:
+    return Relation(name, "=", value) if isinstance(name, Variable) else name if value == SURE else negate(name)

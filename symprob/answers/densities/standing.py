@@ -7,21 +7,22 @@ from itertools import islice
 
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.graphs import separated
+from symprob.decide.conflicts import smallest_conflict
 from symprob.derivation.densities.parameters import Settled, settle
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
 from symprob.kernel.families import moments
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import factorisation
-from symprob.kernel.joint.determinacy import NotDetermined
+from symprob.kernel.independence import factorisations
+from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
 from symprob.kernel.joint.factors import stated
 from symprob.kernel.joint.model import Model, model, unsupported
-from symprob.kernel.joint.queries import Improper
+from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, quantities
 from symprob.kernel.joint.validity import Flaw, flaws
 from symprob.kernel.proof import Proof
-from symprob.terms.build import SURE, both, conjuncts, either, negate
-from symprob.terms.nodes import Event, Not, Odds, Relation, Run, Symbol, Term
+from symprob.terms.build import SURE, both, conjuncts, either, members_of, negate
+from symprob.terms.nodes import Event, Name, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
 from symprob.terms.tree import random_names, substitute, walk
 from symprob.terms.wording import Sentence
@@ -38,6 +39,7 @@ class Standing:
 
     def __init__(self, hypotheses: Hypotheses) -> None:
         self.hypotheses, self.base = hypotheses, model(hypotheses)
+        self._books: dict[tuple[Term, ...], Derivation] = {}
         self._check_assumptions()
         book = Derivation(hypotheses)
         self.stated = [claim for claim in self.base.others if self._can_work_out(book, claim)]
@@ -50,10 +52,23 @@ class Standing:
         self._check_independences(book)
 
     def book(self, assumed: tuple[Term, ...]) -> Derivation:
-        book = Derivation(self.hypotheses, assumed)
-        if self.model.values:
-            settle(book, self.stated)
-        return book
+        if assumed not in self._books:
+            book = Derivation(self.hypotheses, assumed)
+            if self.model.values:
+                settle(book, self.stated)
+            self._books[assumed] = book
+        return self._books[assumed]
+
+    def impossible(self, conditions: tuple[Term, ...]) -> Term | None:
+        """The first which says that an event is possible, when it is not."""
+        for condition in conditions:
+            event = conditioning_event(condition)
+            if event is not None and not self.model.scope.possible(where(self.model, self.model.solved(event))):
+                return condition
+        return None
+
+    def is_finite(self, *terms: Term) -> bool:
+        return all(isinstance(name, Event) or name in self.base.domains for name in random_names(*terms))
 
     def _facts(self, own: Model, *claims: Term) -> tuple[Fact, ...]:
         return tuple(
@@ -78,9 +93,7 @@ class Standing:
             )
 
         if not possible(claims):
-            for claim in claims[::-1]:
-                claims = rest if not possible(rest := [other for other in claims if other != claim]) else claims
-            raise Conflict(self._facts(self.base, *claims))
+            raise Conflict(self._facts(self.base, *smallest_conflict(claims, possible)))
 
     def _can_work_out(self, book: Derivation, claim: Term) -> bool:
         with suppress(NotDetermined, Improper):
@@ -94,8 +107,7 @@ class Standing:
             return
 
         def finite(claim: Term) -> bool:
-            names = self.base.ancestors(random_names(claim))
-            return all(isinstance(name, Event) or name in self.base.domains for name in names)
+            return self.is_finite(*self.base.ancestors(random_names(claim)))
 
         if stray := next((claim for claim in unread if not finite(claim)), None):
             self._check_restated(stray)
@@ -139,7 +151,7 @@ class Standing:
         solutions = self.settled.solutions
         if len(solutions) == 1:
             return list(conjuncts(solutions[0].condition))
-        return [either(*(both(*(Relation(s, "=", v) for s, v in each.values), each.condition) for each in solutions))]
+        return [either(*(each.statement for each in solutions))]
 
     def _check_flaws(self) -> list[Term]:
         restrictions: list[Term] = []
@@ -182,22 +194,21 @@ class Standing:
             graph[name] = (*factor.parents, *earlier)
         for claim in own.independences:
             groups = [mentioned(member) for member in claim.members]
-            fixed = {*mentioned(*claim.whether), *random_names(claim.given)}
+            named = (name for term in claim.whether for name in members_of(term) if isinstance(name, Name | Run))
+            fixed = {*named, *pinned_by(claim.given)}
+            ties = [mentioned(term) for term in (*conjuncts(claim.given), *claim.whether)]
             for run in (name for group in groups for name in group if isinstance(name, Run)):
                 graph[run] = factor.parents if (factor := own.factor(run)) else ()  # type: ignore[assignment]
-            if separated(graph, groups, fixed):
+            if separated(graph, groups, fixed, ties):
                 continue
             with suppress(NotDetermined):
-                compared = compare(book, factorisation(claim))
-                if compared.example and not symbols_in(*own.original):
-                    sources = (
-                        c for name in own.ancestors(mentioned(claim)) if (f := own.factor(name)) for c in f.claims
-                    )
-                    raise Conflict(self._facts(own, claim, *sources))
-                if not compared.chain:
+                compared = [compare(book, equation) for equation in factorisations(claim)]
+                if any(each.example for each in compared) and not symbols_in(*own.original):
+                    raise Conflict(self._facts(own, claim, *own.sources(mentioned(claim))))
+                if not all(each.chain for each in compared):
                     raise unsupported(claim)
         for network in own.networks:
-            drawn = dict(zip(network.nodes, network.parents, strict=True))
+            drawn = network.graph
             for name, parents in graph.items():
                 for parent in (parent for parent in parents if name in drawn and parent in drawn):
                     if parent not in drawn[name] and name not in drawn[parent]:

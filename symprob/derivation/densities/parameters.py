@@ -14,10 +14,11 @@ from symprob.derivation.densities.working import Working
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import alone, total_of
 from symprob.kernel.joint.reading import quantities, symbols_of
+from symprob.kernel.joint.setting import Setting
 from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
 from symprob.terms.build import INFINITY, ONE, SURE
-from symprob.terms.nodes import Iterated, Record, Term
+from symprob.terms.nodes import Iterated, Record, Symbol, Term
 from symprob.terms.tree import free_symbols, random_names
 from symprob.terms.wording import Phrase, Sentence
 
@@ -51,7 +52,7 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
     for factor, key in {factor: key for key, factor in base.factors.items()}.items():
         for case in () if factor.proportional or all(piece.family for piece in factor.pieces) else factor.cases:
             found, scope = alone(base, factor, case)
-            total = calculated(scope, total_of(base, factor, case), True, symbols_of(found.loose))
+            total = calculated(scope, total_of(base, factor, case), True, _random(base, found))
             needs += total.needs
             if not pending(total.result) and scope.equal(total.result, ONE):
                 continue
@@ -67,7 +68,7 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
                 (Working(book, ONE).apply("normalisation", key, case or SURE).work_out().done(), factor.claims)
             )
     for claim in facts:
-        involved = (claim, *(c for q in quantities(claim) for c in _sources(base, q)))
+        involved = (claim, *base.sources(random_names(claim)))
         premises += [(book.value(quantity), involved) for quantity in quantities(claim)]
     if not premises:
         return Settled((), (Solution((), SURE),), tuple(needs))
@@ -84,6 +85,11 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
     return Settled(tuple(premises), tuple(found_solutions), tuple(needs))
 
 
+def _random(base: Model, found: Setting) -> tuple[Symbol, ...]:
+    """The parents' values on which no condition can be put, since those parents have priors."""
+    return symbols_of([value for name, value in found.fixed.items() if value in found.loose and base.factor(name)])
+
+
 def _unbounded(scope: Scope, total: Term) -> bool:
     """Whether the integral is infinite without its constant factors."""
 
@@ -97,8 +103,3 @@ def _unbounded(scope: Scope, total: Term) -> bool:
 
 def _varies(total: Term, parents: tuple[Term, ...]) -> bool:
     return not free_symbols(total).isdisjoint(parents)
-
-
-def _sources(base: Model, quantity: Term) -> list[Term]:
-    factors = (base.factor(name) for name in base.ancestors(random_names(quantity)))
-    return [claim for factor in factors if factor for claim in factor.claims]

@@ -81,7 +81,7 @@ def _told_apart(model: Model, factor: Factor, rest: set[Term], parents: set[Term
     if any(_claimed(model, claim, factor, rest, parents, case) for claim in model.independences):
         return True
     for network in model.networks:
-        graph = dict(zip(network.nodes, network.parents, strict=True))
+        graph = network.graph
         if all(name in graph for name in (*own, *rest, *parents)) and separated(graph, [own, list(rest)], parents):
             return True
     return False

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope
+from symprob.algebra.calculus.simplifying import is_optimum
 from symprob.kernel.context import Context
 from symprob.kernel.families import square
 from symprob.kernel.joint.expansion import Expansion, expansion
@@ -22,7 +25,8 @@ from symprob.kernel.joint.reading import (
     whole_symbols,
 )
 from symprob.kernel.joint.setting import Setting, setting
-from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, in_integers, lower
+from symprob.kernel.joint.validity import flaws
+from symprob.terms.build import IMPOSSIBLE, SURE, ZERO, both, conjuncts, in_integers, lower, negate
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -38,7 +42,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, map_children, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, walk
 
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
@@ -72,8 +76,11 @@ class Frame:
                 *(c for part in _left_free(subject) for c in conjuncts(where(model, part)))
             )
             self.outer = self.outer.assuming(
-                *(c for name in _chosen(model, subject) for c in conjuncts(where(model, name)))
+                *(c for name in chosen_variables(model, subject) for c in conjuncts(where(model, name)))
             )
+            if is_optimum(subject):
+                self.outer = self.outer.assuming(*(c for limits in children(subject)[2:] for c in conjuncts(limits)))
+                self._confine(free_symbols(children(subject)[1]))
             meanings = {pair for each in self.inner for pair in each.meanings}
             if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
                 raise unsupported(subject)
@@ -117,6 +124,13 @@ class Frame:
         for name, symbol in zip((*subject.arguments, *others), self.arguments, strict=True):
             if _is_a_deviation(model, name) and self.outer.possible(positive := Relation(symbol, ">", ZERO)):
                 self.outer = self.outer.assuming(positive)
+        self._confine(self.arguments)
+
+    def _confine(self, parameters: Collection[Symbol]) -> None:
+        """An optimum is sought where the stated formulas are not negative."""
+        for flaw in flaws(self.model):
+            if flaw.certain and not free_symbols(flaw.when).isdisjoint(parameters):
+                self.outer = self.outer.assuming(*conjuncts(self.outer.neatly(negate(flaw.when))))
 
     @property
     def setting(self) -> Setting:
@@ -137,7 +151,7 @@ class Frame:
     def varying(self) -> tuple[Symbol, ...]:
         """The symbols that stand for every value of some quantity, and so cannot be restricted."""
         given = conjuncts(self.subject.given) if isinstance(self.subject, Probability | Statistic) else ()
-        own = self.subject.arguments[1:] if isinstance(self.subject, Call) and "arg" in self.subject.name else ()
+        own = children(self.subject)[1:2] if is_optimum(self.subject) else ()
         inner = [symbol for each in self.inner for symbol in each.varying]
         return (*self.arguments, *symbols_of(own), *inner, *(self.model.symbol(p) for p in given if is_bare(p)))
 
@@ -190,10 +204,10 @@ def _is_a_deviation(model: Model, name: Term) -> bool:
     return normal and name not in walk(substitute(uses, {variance: ZERO}))
 
 
-def _chosen(model: Model, term: Term) -> list[Term]:
+def chosen_variables(model: Model, term: Term) -> list[Term]:
     """The variable that an optimum is taken over, if it goes by its own name, as theta does in argmax(f, theta)."""
     match term:
-        case Call("argmax" | "argmin", (_, Symbol(name, None))):
+        case Call("argmax" | "argmin", (_, Symbol(name, None), *_)):
             known = {part for factor in model.factors.values() for part in (*factor.variables, *factor.parents)}
             return [variable for variable in [Variable(name)] if variable in known]
     return []

@@ -195,6 +195,10 @@ class Model:
                     stack += (*factor.variables, *factor.parents)
         return found
 
+    def sources(self, variables: Iterable[Term]) -> list[Term]:
+        """The claims that give the variables and their ancestors."""
+        return [claim for name in self.ancestors(variables) if (factor := self.factor(name)) for claim in factor.claims]
+
     def kind(self, variable: Term) -> str:
         if factor := self.factor(variable):
             return factor.kind

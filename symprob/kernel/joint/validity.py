@@ -82,7 +82,7 @@ def _nonzero(total: Term) -> Term:
 
 def _with_volume(model: Model, found: Setting, scope: Scope, region: Term) -> Term:
     """The condition on symbols for a region of one factor's variables and parents to have positive measure."""
-    loose = {value: name for name, value in found.fixed.items() if value in found.loose}
+    loose = {value: name for name, value in found.fixed.items() if value in found.loose and model.factor(name)}
     known = [substitute(each, loose) for each in scope.assumptions if not free_symbols(each).isdisjoint(loose)]
     inside = both(region, *(each for each in known if not (isinstance(each, Relation) and each.right == INTEGERS)))
     flat = [Factor((name,), (), (Piece(ONE, SURE),), model.kind(name)) for name in loose.values()]

@@ -5,24 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symprob.algebra.calculus.constraints import Unsolved
+from symprob.algebra.calculus.limits import closed_range
 from symprob.algebra.calculus.optima import Optimum, maximum
 from symprob.algebra.calculus.scope import Scope, symbols_in
-from symprob.algebra.calculus.simplifying import derivative, pending, simplified
+from symprob.algebra.calculus.simplifying import derivative, is_optimum, pending, simplified
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
-from symprob.kernel.joint.frames import Frame, frame
+from symprob.kernel.joint.frames import Frame, chosen_variables, frame, is_function
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import density, is_bare, symbols_of
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, probability, subtract
+from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, probability, subtract
 from symprob.terms.nodes import (
     Call,
     Family,
     Iterated,
     Negative,
     Power,
+    Probability,
     Product,
     Ratio,
     Relation,
@@ -45,10 +47,15 @@ def together(members: Sequence[Term]) -> Term:
     return members[0] if len(members) == 1 else Call("tuple", tuple(members))
 
 
-def argmax(here: Frame, function: Term) -> Call:
-    """Over all the parameters, for the values of those that are asked for."""
+def _variables_and_range(here: Frame) -> tuple[Term, ...]:
+    """The other arguments of an argmax. It is over all the parameters, for the values of those that are asked for."""
     need(not any(f.on_simplex and len(estimated(here)) > 1 for f in here.setting.factors), "the variables are tied")
-    return Call("argmax", (function, together(estimated(here))))
+    limits = closed_range(here.scope, estimated(here))
+    return together(estimated(here)), *[limits] * (limits != SURE)
+
+
+def argmax(here: Frame, function: Term) -> Call:
+    return Call("argmax", (function, *_variables_and_range(here)))
 
 
 @law(
@@ -70,13 +77,26 @@ def mode_formulas(context: Context, variant: Term) -> Relation:
     return Relation(argmax(here, result.named), "=", argmax(here, result.formula))
 
 
-def _problem(here: Frame, call: Term) -> tuple[Term, tuple[Symbol, ...]]:
+def _problem(here: Frame, call: Call) -> tuple[Term, tuple[Symbol, ...]]:
     """The function to be made greatest, and its variables."""
-    need(isinstance(call, Call) and call.name in ("argmax", "argmin") and not has_quantity(call), "that is no optimum")
-    assert isinstance(call, Call)
-    function, variable = call.arguments
-    need(variable == together(estimated(here)) if here.arguments else isinstance(variable, Symbol), "another variable")
-    return function if call.name == "argmax" else Negative(function), here.arguments or symbols_of([variable])
+    need(is_optimum(call) and not has_quantity(call), "that is no optimum")
+    function, *over = call.arguments
+    if here.arguments:
+        need(tuple(over) == _variables_and_range(here), "that is another variable or range")
+    else:
+        need(is_optimum(here.subject) and over == children(here.subject)[1:], "that is another variable or range")
+        _refuse_off_support(here)
+    return function if call.name == "argmax" else Negative(function), here.arguments or symbols_of(over[:1])
+
+
+def _refuse_off_support(here: Frame) -> None:
+    """A density's formula holds on its support. Elsewhere it is 0, which only a product that is greatest can ignore."""
+    assert isinstance(here.subject, Call)
+    function = here.subject.arguments[0]
+    factors = function.factors if isinstance(function, Product) else (function,)
+    greatest = here.subject.name == "argmax" and all(is_function(f) or isinstance(f, Probability) for f in factors)
+    if not (greatest or here.outer.holds(here.support)):
+        raise Unsolved(here.subject)
 
 
 def log_of(scope: Scope, term: Term, variables: tuple[Symbol, ...]) -> Term:
@@ -114,7 +134,7 @@ def logarithm(context: Context, call: Call) -> Relation:
     here = frame(context)
     function, variables = _problem(here, call)
     need(here.scope.holds(Relation(function, ">=", ZERO)), "the function may be negative")
-    return Relation(call, "=", Call("argmax", (log_of(here.scope, function, variables), call.arguments[1])))
+    return Relation(call, "=", Call("argmax", (log_of(here.scope, function, variables), *call.arguments[1:])))
 
 
 @law("loss", Phrase("as a loss to be made least", "переходим к функции потерь", "化为最小化损失"))
@@ -123,7 +143,7 @@ def loss(context: Context, call: Call, cost: Term, scale: Term) -> Relation:
     function, variables = _problem(here, call)
     need(free_symbols(scale).isdisjoint(variables) and here.scope.holds(Relation(scale, ">", ZERO)), "that is no scale")
     need(here.scope.equal(Negative(multiply(scale, function)), cost), "that is not the loss")
-    return Relation(call, "=", Call("argmin", (cost, call.arguments[1])))
+    return Relation(call, "=", Call("argmin", (cost, *call.arguments[1:])))
 
 
 @law("differentiation", Phrase("differentiating", "дифференцируем", "求导"))
@@ -149,7 +169,7 @@ def best(here: Frame, call: Call) -> Optimum:
 
 def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> Optimum:
     """Other parameters do not matter if the best value is free of them; else each is put at its own best first."""
-    closed = bool(here.arguments)
+    closed = bool(here.arguments or chosen_variables(here.model, here.subject))
     needs: list[Term] = []
     scope, left = here.scope, set(others)
     while True:

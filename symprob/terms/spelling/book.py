@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symprob.terms import nodes as n
 from symprob.terms.build import conjuncts, literal, lower, multiply, number
-from symprob.terms.nodes import Term
+from symprob.terms.nodes import Symbol, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
 from symprob.terms.spelling.boxes import (
@@ -149,8 +149,10 @@ class Book(Printer):
                 return row(self.box(x, ATOM), ("sign", "!")), POWER
             case "binomial", (top, bottom):
                 return ("binomial", (self.box(top), self.box(bottom))), ATOM
-            case "argmin" | "argmax", (x, over):
-                return row(("limits", (("function", term.name), self.box(over), NOTHING)), self.box(x, PRODUCT)), SUM
+            case "argmin" | "argmax", (x, over, *limits):
+                # A range says by itself what the variable is, if there is only one.
+                below = self.commas(limits if limits and isinstance(over, Symbol) else [over, *limits])
+                return row(("limits", (("function", term.name), below, NOTHING)), self.box(x, PRODUCT)), SUM
             case "diff", (x, over):
                 return row(("fraction", (D, row(D, self.box(over)))), GAP, self.box(x, POWER)), PRODUCT
             case ("log", (_, _)) | ("tuple", _):
