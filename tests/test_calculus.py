@@ -1,7 +1,11 @@
 """The worker, the confirmation of SymPy's integrals, and the kernel's refusal of tampered steps."""
 
 import math
+import signal
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import pytest
 import sympy
@@ -14,6 +18,8 @@ from symprob.answers.certify import certify
 from symprob.answers.densities.curves import curves
 from symprob.answers.densities.engine import Densities
 from symprob.answers.solver import Solver
+from symprob.derivation.writing import Writer, given
+from symprob.kernel.check import check
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
@@ -72,3 +78,35 @@ def test_curves():
     assert (found.low, found.high) == (0, 1)
     heights = [found.at(curve, [0.25])[0] for curve in (found.prior, found.likelihood, found.posterior)]
     assert heights == pytest.approx([0.5, 0.75, 1.125])
+
+
+ORPHAN = """
+import pickle, subprocess, time
+from symprob.algebra.worker import worker
+subprocess.DEVNULL = None
+worker.call(abs, (1,), 60)
+worker.process.stdin.write(pickle.dumps((pow, (3, 10**12), 0.1)))  # one long call in C
+worker.process.stdin.flush()
+print(flush=True)
+time.sleep(600)
+"""
+
+
+def test_a_worker_that_is_busy_in_c_does_not_outlive_a_killed_parent():
+    """The worker inherits standard error, which therefore closes only when it has ended."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", ORPHAN], cwd=Path(__file__).parents[1], **pipes) as parent:
+        parent.stdout.readline()
+        parent.kill()
+        parent.communicate(timeout=120)
+    assert parent.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize("binder", ["diff", "argmax"])
+def test_an_equation_at_one_point_is_not_used_beneath_a_binder(binder):
+    [part] = read_problem(f"t^2 = t; prove {binder}(t^2, t) = {binder}(t, t)").parts
+    fact, claim = part.facts[0].statement, part.questions[0].statement
+    proof = Proof((Writer(claim.left).rewrite(given(fact)).chain(),))
+    assert proof.conclusion == claim
+    with pytest.raises(GaveUp):
+        check(proof, claim, Hypotheses(part.facts), (), lambda _: False)

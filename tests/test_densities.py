@@ -37,7 +37,36 @@ SAMPLE = "X_1..X_n ~ iid Normal(m, sd = s)"
 SPREAD = "X_1..X_4 | mu, v ~ iid Normal(mu, var = v)"
 TRINOMIAL = "N1, N2, N3 | p, q ~ Multinomial(10, p, q, 1 - p - q)"
 
+POISSONS = "X ~ Poisson(a); Y ~ Poisson(b); independent X, Y"
+TWO_RATES = "Y ~ {1: 1/4, 2: 3/4}; X | Y = 1 ~ Exponential(1); X | Y = 2 ~ Exponential(3)"
+CUBE = "density X, Y, Z = 1 + (2 X - 1) (2 Y - 1) (2 Z - 1) for 0 < X < 1, 0 < Y < 1, 0 < Z < 1"
+NO_MEAN = "X ~ Pareto(1/2, 1); Y ~ Normal(1, 1); independent X, Y"
+X, Y = sympy.symbols("X Y")
+
 VALUES = [
+    (POISSONS, "E[X | X + Y]", a * (X + Y) / (a + b)),
+    ("X, Y ~ iid Geometric(1/2)", "Var(X | X + Y)", ((X + Y - 1) ** 2 - 1) / 12),
+    ("X ~ Uniform(0, 3)", "E[X | floor(X)]", sympy.floor(X) + R(1, 2)),
+    ("Y ~ {0.5: 1/4, 1.5: 3/4}; X | Y ~ Exponential(Y)", "E[E[X^3 | Y]]", 48 * R(1, 4) + R(16, 9) * R(3, 4)),
+    (TWO_RATES, "E[E[X | Y]]", R(1, 2)),
+    ("Y ~ {0.5: 1/4, 1.5: 1/2, 2.5: 1/4}; X ~ Poisson(2)", "median(Y)", R(3, 2)),
+    ("X ~ Pareto(3/2, 1); Y | X ~ Uniform(X, X + 1)", "Var(Y - X)", R(1, 12)),
+    (CUBE + "; pairwise independent X, Y, Z", "E[X]", R(1, 2)),
+    ("X ~ Normal(0, 1)", "E[exp(X^2)]", oo),
+    ("X ~ Normal(0, 1)", "E[exp(t X^2)]^2", 1 / (1 - 2 * t)),
+    ("X ~ Normal(0, 1)", "P(X > 0, log(X) > 0) + P(X < 1)", 1),
+    ("density X, Y ∝ exp(-(X^2 - X Y + Y^2))", "Cov(X, Y)", R(1, 3)),
+    ("X ~ Gamma(a, rate = 1); Y ~ Gamma(b, rate = 1); independent X, Y", "E[X/(X + Y)]", a / (a + b)),
+    ("X_1..X_n ~ iid Exponential(m)", "E[X_1 | sum(X_i, i = 1..n) = s]", s / n),
+    ("X_1..X_n ~ iid Normal(m, 1)", "Cov(X_1, mean(X_1..X_n))", 1 / n),
+    ("X_1..X_n ~ iid Exponential(m); assume t > 0", "P(max(X_1..X_n) < t)", (1 - exp(-m * t)) ** n),
+    ("X_1..X_4 ~ iid Normal(3, 2^2)", "P(sum((X_i - 3)^2, i = 1..4) > 8)", 2 * exp(-1)),
+    ("X | t ~ {0: t, 1: 2 t, 2: 1 - 3 t}", "mle(t | X = 1)", R(1, 3)),
+    ("density X | t = (1 + t X)/2 for -1 < X < 1", "mle(t | X = 0.5)", 1),
+    ("density X = (1 + t X)/2 for -1 < X < 1", "argmax(E[X], t)", 1),
+    ("X ~ Exponential(1)", "argmin(E[exp(t X)] exp(-3 t), t, 0 < t < 1)", R(2, 3)),
+    ("X ~ Uniform{1..6}", "argmin(E[(X - a)^2], a, a <= 2)", 2),
+    ("X ~ Normal(10, 2^2)", "argmax(E[2 min(X, q) - q], q)", 10),
     ("X ~ Exponential(mean = 10); let Y = min(X, 5)", "E[X | Y = 5]", 15),
     ("X ~ Uniform(0, 1000)", "P(X < 100 | max(X - 250, 0) = 0)", R(2, 5)),
     ("X ~ Uniform(0, 10)", "E[X | min(X, 5) = 3]", 3),
@@ -174,6 +203,17 @@ def test_family(facts, asked, family, parameters):
         (f"{CHAIN}; find E[A | C = 3]", "undetermined"),
         ("X | r ~ Exponential(r); P(X > 1) = ?", "undetermined"),
         ("X ~ Exponential(1); find density(min(X, 5))", "unknown"),
+        (f"{NO_MEAN}; find Cov(X, Y)", "undefined"),
+        (f"{NO_MEAN}; find E[X Y]", "undefined"),
+        (f"{CUBE}; prove pairwise independent X, Y, Z", "proved"),
+        (f"{CUBE}; prove independent X, Y, Z", "refuted"),
+        ("X | A ~ Normal(0, 1); X | not A ~ Normal(0, 2^2); find Var(X)", "undetermined"),
+        ("X ~ Normal(0, 1); P(sqrt(X) < 1) = ?", "unknown"),
+        (f"{UNIFORMS}; find E[X + y | Y]", "unknown"),
+        ("X ~ Exponential(1); find argmin(density(X), x)", "unknown"),
+        ("X ~ Exponential(1); find argmin(E[exp(t X)] exp(-3 t), t, 0 < t < 2)", "unknown"),
+        ("X ~ Poisson(2); find diff(P(X < t), t)", "unknown"),
+        ("P(A) = p; P(B) = q; p + q = 1; find diff(q, p)", "unknown"),
         ("density X = 1/(pi (1 + (X - 1)^2)) for -oo < X < oo; find E[X^3]", "undefined"),
         ("density X = c/X for X > 1; find c", "contradiction"),
         ("X ~ Uniform(0, 10); find E[X | min(X, 5) = 6]", "undefined"),
@@ -221,12 +261,53 @@ def test_status(text, status):
         (f"{SPREAD}; find mle(mu, v | X_1..X_4 = (1, 2, 4, 9))", "(4, 19/2)"),
         (f"{TRINOMIAL}; find mle(p, q | N1 = 3, N2 = 5, N3 = 2)", "(3/10, 1/2)"),
         ("X_1..X_3 | a, b ~ iid Uniform(a, b); find mle(a, b | X_1..X_3 = (5, 2, 7))", "(2, 7)"),
+        ("X_1..X_n | a, b ~ iid Uniform(a, b); find mle(a, b | X_1..X_n = x_1..x_n)", "(min(x_1..x_n), max(x_1..x_n))"),
+        ("X_1..X_n | c ~ iid Pareto(2, c); find mle(c | X_1..X_n = x_1..x_n)", "min(x_1..x_n)"),
+        ("X_1..X_n | N ~ iid Uniform{1..N}; find mle(N | X_1..X_n = x_1..x_n)", "max(x_1..x_n)"),
+        ("X_1..X_n | p ~ iid Binomial(m, p); find mle(p | X_1..X_n = x_1..x_n)", "Sum(x_i, (i, 1, n))/(m*n)"),
+        ("X_1..X_n | a ~ iid Beta(a, 1); find mle(a | X_1..X_n = x_1..x_n)", "-n/Sum(log(x_i), (i, 1, n))"),
+        ("X_1..X_4 | m ~ iid Laplace(m, 1); find mle(m | X_1..X_4 = (1, 2, 5, 9))", "(2 <= m) & (m <= 5)"),
         ("p1, p2, p3 ~ Dirichlet(5, 3, 3); find map(p1, p2, p3)", "(1/2, 1/4, 1/4)"),
         ("X_1..X_n | t ~ iid Uniform(0, t); find mle(t | X_1..X_n = x_1..x_n)", "max(x_1..x_n)"),
     ],
 )
 def test_estimates(text, expected):
     assert last(text).json()["value"] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("X | A ~ Normal(0, 1); X | not A ~ Normal(0, 2^2); find E[X]", "undetermined"),  # it is 0
+        ("X ~ Binomial(n, 1); assume n >= 1; find E[X^3]", "undefined"),  # it is n³
+        ("X | t ~ Normal(t, 1); P(X > t) = ?", "undetermined"),  # it is 1/2
+        ("X ~ Uniform(0, 1); find E[1/(1 + a X)]", "undefined"),  # only for a < -1
+        (
+            "X ~ Normal(0, 1); Y, Z | X ~ iid Normal(X, 1); independent Y, Z given X > 0; find E[Y]",
+            "value",  # Y and Z are correlated through X, so the facts clash
+        ),
+    ],
+)
+def test_no_verdict_without_grounds(text, wrong):
+    assert last(text).status != wrong
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("P(X > t) = 1/2 or P(X > t) = 1/3", sympy.FiniteSet(log(2), log(3))),
+        ("P(X > t) in {1/2, 1/3}", sympy.FiniteSet(log(2), log(3))),
+        ("P(X > t) < 1/2 and not (t > 3)", sympy.Interval.Lopen(log(2), 3)),
+    ],
+)
+def test_solve_takes_the_whole_statement(statement, expected):
+    value = last(f"X ~ Exponential(1); solve {statement} for t").value
+    assert (value if isinstance(value, sympy.Set) else value.as_set()) == expected
+
+
+def test_an_argmax_line_has_its_range():
+    steps = last("X | t ~ Uniform(0, t); find mle(t | X = 5)").json()["steps"]
+    assert "argmax(1 / t, t, t >= 5)" in [step["rhs"] for step in steps]
 
 
 def test_a_support_is_solved_for_its_variable():
@@ -305,6 +386,9 @@ def test_ridge_shows_the_penalised_loss():
         ("X ~ Gamma(3, scale = 2); find median(X)", "5.348"),  # the median of chi-squared on 6 degrees of freedom
         ("X ~ Beta(438, 544); find quantile(X, 0.975)", "0.477"),  # placenta previa, in Bayesian Data Analysis
         (f"{NORMALS}; P(X > 0, X + Y > 0) = ?", "0.375"),
+        ("X ~ Poisson(60); find E[(X - 60)^2/(1 + X^2)]", "0.0188"),  # by adding 400 terms; the one at 60 is 0
+        ("density X ∝ exp(-(X - 3)^2) + exp(-(X - 700)^2); find E[X^2/(1 + X^2)]", "0.9421"),  # a peak at a time
+        ("X_1..X_3 | a ~ iid Gamma(a, rate = 1); find mle(a | X_1..X_3 = (1, 1, 1))", "1.46"),  # Γ is least there
     ],
 )
 def test_no_closed_form_gives_a_marked_decimal(text, decimal):

@@ -88,6 +88,7 @@ FUNCTIONS: dict[str, Callable[..., Expr]] = {
 }
 SHORTHANDS: dict[str, Callable[..., Expr]] = {
     "diff": _derivative,
+    "digamma": lambda x: sympy.polygamma(0, x),
     "ln": sympy.log,
     "mean": lambda *values: sympy.Add(*values) / len(values),
     "Phi": lambda z: (1 + sympy.erf(z / sympy.sqrt(2))) / 2,
@@ -228,6 +229,8 @@ class Translation:
             return result
         if kind is Phi:
             return Call("Phi", (self.term(value.args[0]),))
+        if kind is sympy.polygamma and value.args[0] == 0:
+            return Call("digamma", (self.term(value.args[1]),))
         if kind is Root:
             function, *ends = value.args
             return Call("root", tuple(map(self.term, (function.expr, *function.variables, *ends))))

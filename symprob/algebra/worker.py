@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import faulthandler
 import os
 import pickle
 import subprocess
@@ -21,6 +22,10 @@ class Worker:
     """Starts on first use, and again after it has been killed."""
 
     def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        """A forked process must not use its parent's worker, whose replies it would never get."""
         self.process: subprocess.Popen[bytes] | None = None
         self._replies: SimpleQueue[Any] = SimpleQueue()
         self._lock = Lock()
@@ -32,8 +37,9 @@ class Worker:
                 if self.process is None:
                     self._start()
                 assert self.process and self.process.stdin
-                _send((function, arguments), self.process.stdin)
-                reply = self._replies.get(timeout=min(seconds, seconds_left()))
+                seconds = min(seconds, seconds_left())
+                _send((function, arguments, seconds), self.process.stdin)
+                reply = self._replies.get(timeout=seconds)
                 finished = reply is not EOFError
                 return reply if finished else None
             except (Empty, OSError):
@@ -70,6 +76,8 @@ class Worker:
 
 worker = Worker()
 atexit.register(worker.stop)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=worker.forget)
 
 
 def bounded(function: Callable[..., Any], *arguments: Any, seconds: float = 3) -> Any:
@@ -99,11 +107,14 @@ def _serve() -> None:
     Thread(target=_listen, args=(sys.stdin.buffer, calls, lambda: os._exit(0)), daemon=True).start()
     _send(sympy.__version__, sys.stdout.buffer)
     while True:
-        function, arguments = calls.get()
+        function, arguments, seconds = calls.get()
+        # No thread of ours runs during one long call in C, but this watchdog does.
+        faulthandler.dump_traceback_later(seconds + 1, exit=True)
         try:
             _send(function(*arguments), sys.stdout.buffer)
         except Exception:  # SymPy fails in many ways, and each means that it has no answer.
             _send(None, sys.stdout.buffer)
+        faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import INTEGERS, conjuncts, either, negate
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Odds, Probability, Relation, Statistic, Symbol, Term, Variable
-from symprob.terms.tree import children, contains, free_symbols, subterms
+from symprob.terms.tree import children, contains, free_symbols, is_event, subterms
 from symprob.terms.wording import Phrase
 
 TIED = Phrase(
@@ -44,7 +44,8 @@ def check_binders(context: Context, proof: Proof) -> None:
                     context.open.pop(condition, None)
     for chain in proof.chains:
         chosen = _variables(chain.start) if _binders(chain.start)[:1] == [chain.start] else []
-        need(_free(chain.end).intersection(chosen) <= _free(chain.start), "a bound variable is left in the result")
+        left = _free(chain.end).intersection(chosen) - _free(chain.start)
+        need(not left or is_event(chain.end), "a bound variable is left in a result that is no set of ties")
 
 
 def _binders(term: Term) -> list[Call]:

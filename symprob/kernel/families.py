@@ -72,6 +72,8 @@ def density_at(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:
             return Ratio(ONE, add(high, Negative(low), ONE)), below(low, high)
         case "Uniform", (low, high):
             return Ratio(ONE, subtract(high, low)), below(low, high)
+        case "Beta", (a, b) if ONE in (a, b) and None in (constant(a), constant(b)):
+            return multiply(a, b, odds(x, subtract(a, ONE), subtract(b, ONE))), below(ZERO, ONE)
         case "Beta", (a, b):
             return Ratio(odds(x, subtract(a, ONE), subtract(b, ONE)), call("beta", a, b)), below(ZERO, ONE)
         case "Exponential", (rate,):

@@ -10,7 +10,7 @@ FUNCTIONS = {
     **dict.fromkeys(("sqrt", "exp", "ln", "abs", "floor", "factorial", "erf", "Phi", "gamma"), (1, 1)),
     **dict.fromkeys(("mod", "binomial", "beta"), (2, 2)),
     **dict.fromkeys(("min", "max", "mean"), (1, ANY)),
-    **dict.fromkeys(("erfinv", "atan", "asin"), (1, 1)),
+    **dict.fromkeys(("erfinv", "digamma", "atan", "asin"), (1, 1)),
     "log": (1, 2),
     "root": (4, 4),
 }

@@ -7,8 +7,13 @@ from collections.abc import Iterator
 import sympy
 
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.polynomials import MOST_DEGREE, MOST_TO_FACTOR, algebraically, factored, multiplied_out
-from symprob.algebra.calculus.series import as_gammas
+from symprob.algebra.calculus.polynomials import (
+    MOST_DEGREE,
+    MOST_TO_FACTOR,
+    algebraically,
+    factored,
+    multiplied_out,
+)
 from symprob.algebra.calculus.shapes import ZERO, powers_of
 from symprob.algebra.symbolic import Expr, Phi, Root
 
@@ -81,7 +86,7 @@ def _factorials(value: Expr) -> Expr:
 
 def forms(value: Expr, known: Known) -> Iterator[Expr]:
     """The plainest first."""
-    written, value = value, merged(value, known)
+    written, value = value, alike_exponents(merged(value, known))
     if value.is_Atom or value.has(sympy.Integral, sympy.Sum, sympy.Piecewise):
         yield value
         return
@@ -109,6 +114,14 @@ def forms(value: Expr, known: Known) -> Iterator[Expr]:
             yield _reduced(*(algebraically(sympy.expand, part) for part in parts))
         if start.is_number and not start.atoms(sympy.Function):
             yield sympy.radsimp(start).expand()
+
+
+def alike_exponents(value: Expr) -> Expr:
+    """With one spelling for exponents that are equal, such as (x - 1)^2 and (1 - x)^2, so that terms can cancel."""
+    calls = sorted(value.atoms(sympy.exp), key=sympy.default_sort_key)
+    first: dict[Expr, Expr] = {}
+    spelling = {call: first.setdefault(algebraically(sympy.expand, call.args[0]), call) for call in calls if calls[1:]}
+    return value.xreplace(spelling)
 
 
 def _has_shift(part: Expr) -> bool:
@@ -183,3 +196,11 @@ def _by_powers(value: Expr) -> bool:
     value = value.replace(lambda part: isinstance(part, sympy.exp) or (part.is_Pow and not part.exp.is_Integer),
                           lambda part: apart(*part.as_base_exp()))  # fmt: skip
     return bool(algebraically(sympy.cancel, value) == 0)
+
+
+def as_gammas(value: Expr) -> Expr:
+    gamma = sympy.gamma
+    value = value.replace(sympy.beta, lambda a, b: gamma(a) * gamma(b) / gamma(a + b))
+    value = value.replace(sympy.catalan, lambda n: sympy.catalan(n).rewrite(gamma))
+    value = value.replace(sympy.binomial, lambda n, k: gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1)))
+    return value.replace(sympy.factorial, lambda n: gamma(n + 1))

@@ -24,7 +24,7 @@ SHARES = (Fraction(3, 7), Fraction(9, 11), Fraction(2, 13))
 def by_sympy(whole: Expr, known: Known) -> Expr | None:
     """The value of an Integral or a Sum, if the language can spell it and mpmath agrees with it at sample points."""
     [(variable, low, high)] = whole.limits
-    if _hopeless(whole.function, variable):
+    if _hopeless(whole):
         return None
     dressed = known.between(variable, low, high).dressed({*whole.free_symbols, variable})
     value = bounded(_worked_out, whole.xreplace(dressed), seconds=min(PATIENCE, seconds_left() / 4))
@@ -38,12 +38,22 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
     return value if confirmed(whole, value, known) else None
 
 
-def _hopeless(body: Expr, variable: Expr) -> bool:
-    """A Gaussian with a further exponential or error function, or a long polynomial: SymPy would only waste time."""
-    calls = [call for call in body.atoms(sympy.exp, sympy.erf) if call.has(variable)]
-    gaussian = any(isinstance(call, sympy.exp) and call.args[0].diff(variable, 2) != 0 for call in calls)
-    inner = any(isinstance(call, sympy.erf) or body.as_numer_denom()[1].has(sympy.Add) for call in calls)
-    return (gaussian and len(calls) > 1 and inner) or bool(body.is_polynomial(variable))
+def _hopeless(whole: Expr) -> bool:
+    """Whether SymPy would only take long to fail, or answer with Ei, a Bessel or an incomplete gamma function."""
+    [(x, low, high)], body = whole.limits, whole.function.as_independent(whole.variables[0], as_Add=False)[1]
+    divisors = [base for base, power in body.as_powers_dict().items() if power.is_Integer and power < 0]
+    if isinstance(whole, sympy.Sum):
+        factorials = sum(-body.as_powers_dict()[d] for d in divisors if isinstance(d, sympy.factorial | sympy.gamma))
+        open_ended = low.free_symbols or high.free_symbols
+        return bool(
+            (factorials > 1 and high.is_infinite) or (factorials == 1 and open_ended) or (low.is_Integer and low > 50)
+        )
+    exponents = [call.args[0] for call in body.atoms(sympy.exp) if call.has(x)]
+    gaussian = any(exponent.diff(x).has(x) for exponent in exponents)
+    if gaussian and (body.has(sympy.erf) or body.as_numer_denom()[1].has(sympy.Add)):
+        return True
+    beside = body.has(sympy.log(x)) or any(divisor.is_polynomial(x) for divisor in divisors)
+    return bool(body.is_polynomial(x) or (len(exponents) == 1 and beside and body.is_Mul))
 
 
 def _worked_out(whole: Expr) -> Expr:

@@ -10,11 +10,11 @@ import sympy
 from sympy import oo
 
 from symprob.algebra.calculus.constraints import slope
+from symprob.algebra.calculus.forms import merged
 from symprob.algebra.calculus.known import Known, Needs
-from symprob.algebra.calculus.polynomials import degree_in
-from symprob.algebra.calculus.shapes import ZERO, shape
+from symprob.algebra.calculus.polynomials import degree_in, factored, summands
+from symprob.algebra.calculus.shapes import ONE, ZERO, shape
 from symprob.algebra.calculus.table import (
-    LONGEST,
     Inapplicable,
     Task,
     beta_rule,
@@ -83,19 +83,6 @@ def _without(known: Known, variable: Expr) -> Known:
     return known._replace(constraints=tuple(c for c in known.constraints if not c.value.has(variable)))
 
 
-def summands(body: Expr, variable: Expr) -> list[Expr]:
-    """The outermost sums that hold the variable, multiplied out."""
-    if body.is_Add:
-        return list(body.args)
-    for factor in sympy.Mul.make_args(body):
-        base, power = factor.as_base_exp()
-        if base.is_Add and power.is_Integer and 0 < power <= 2 * LONGEST and not base.is_polynomial(variable):
-            rest = sympy.Mul(*(other for other in sympy.Mul.make_args(body) if other is not factor))
-            multiplied_out = sympy.expand_multinomial(factor, deep=False)
-            return [rest * term for term in sympy.Add.make_args(multiplied_out)]
-    return [body]
-
-
 def _by_terms(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
     terms = summands(body, variable)
     if len(terms) == 1:
@@ -118,30 +105,38 @@ def _by_terms(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, n
 
 
 def _chain_rule(task: Task) -> Expr:
-    """u' exp(u), or u' u^a, where u is a polynomial and the limits are finite or the integrand dies away."""
-    variable, powers, exponent = task.shape.variable, task.shape.powers, task.shape.exponent
+    """u' exp(u) or u' u^a, where u is monotone."""
+    x, powers, exponent = task.shape.variable, task.shape.powers, task.shape.exponent
     odd = [base for base, power in powers.items() if not (power.is_Integer and power > 0)]
-    if len(odd) != (exponent == 0):
+    inner, u = odd[0] if odd else exponent, sympy.Dummy(real=True)
+    if odd[1:] or slope(inner, x) is not None or task.low.is_infinite or not (side := task.known.sign(inner.diff(x))):
         raise Inapplicable
-    inner = odd[0] if odd else exponent
-    if not inner.is_polynomial(variable) or slope(inner, variable) is not None:
+    others = sympy.Mul(*(base**power for base, power in powers.items() if base != inner or not odd))
+    scale = merged(factored(others * sympy.exp(exponent if odd else 0) / inner.diff(x)), task.known)
+    ends = [sympy.expand(inner.xreplace({x: end})) for end in (task.low, task.high)]
+    if task.high is oo and inner.is_polynomial(x):
+        ends[1] = side * oo
+    body = u ** powers[inner] if odd else sympy.exp(u)
+    if (scale * body).has(x) or any(end.has(sympy.nan, sympy.zoo, oo, -oo) and end not in (oo, -oo) for end in ends):
         raise Inapplicable
-    found, polynomial = task.split(*odd)
-    unknown = sympy.Dummy(real=True)
-    scale = sympy.cancel(polynomial / inner.diff(variable))
-    if scale.has(variable) or task.low.is_infinite or not task.known.sign(inner.diff(variable)):
+    return _substituted(task, body, u, ends[::side], side * scale)
+
+
+def _square_root_rule(task: Task) -> Expr:
+    """x^(k + 1/2) exp(c x), as in a chi-squared density, is a Gaussian in the square root of x."""
+    x, u = task.shape.variable, sympy.Dummy(real=True)
+    (power,), polynomial = task.split(x)
+    if set(task.shape.monomials() or ()) != {1} or not (2 * power + 1).is_even or not task.known.nonnegative(task.low):
         raise Inapplicable
-    side = task.known.sign(inner.diff(variable))
-    ends = [side * oo if end is oo else sympy.expand(inner.xreplace({variable: end})) for end in task[1:3]][::side]
-    body = unknown ** found[0] if odd else sympy.exp(unknown)
-    result = integral(body, unknown, ends[0], ends[1], _without(task.known, variable), task.needs)
+    body = 2 * u ** (2 * power + 1) * (polynomial * sympy.exp(task.shape.exponent)).xreplace({x: u**2})
+    return _substituted(task, body, u, [sympy.sqrt(task.low), sympy.sqrt(task.high)], ONE)
+
+
+def _substituted(task: Task, body: Expr, u: Expr, ends: list[Expr], scale: Expr) -> Expr:
+    result = integral(body, u, ends[0], ends[1], _without(task.known, task.shape.variable), task.needs)
     if result is None:
         raise Inapplicable
-    return (
-        task.infinite(side * scale * sympy.sign(result.value))
-        if result.value.is_infinite
-        else side * scale * result.value
-    )
+    return task.infinite(scale * sympy.sign(result.value)) if result.value.is_infinite else scale * result.value
 
 
 RULES: list[tuple[str, Callable[[Task], Expr]]] = [
@@ -154,5 +149,6 @@ RULES: list[tuple[str, Callable[[Task], Expr]]] = [
     ("gamma-integral", gamma_rule),
     ("beta-integral", heavy_tail_rule),
     ("integration", _chain_rule),
+    ("gaussian-integral", _square_root_rule),
     ("integration", slow_tail_rule),
 ]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from symprob.algebra.calculus.constraints import TRUE, Case, Constraint, case, constraint
 from symprob.algebra.calculus.feasibility import feasible
@@ -87,8 +88,10 @@ def _signed(known: Known, value: Expr, sign: str) -> bool:
         if value.exp.is_even:
             return sign == ">=" or value.base in known.nonzero or bool(known.sign(value.base))
         return _signed(known, value.base, sign) or (sign == ">=" and value.exp.is_Rational and not value.exp.is_Integer)
-    if isinstance(value, sympy.exp):
+    if isinstance(value, sympy.exp) or (isinstance(value, AppliedUndef) and value.is_positive):
         return True
+    if isinstance(value, sympy.polygamma) and value.args[0] == 1:
+        return known.positive(value.args[1])
     if isinstance(value, sympy.Abs):
         return _signed(known, value.args[0] ** 2, sign)
     if isinstance(value, sympy.gamma | sympy.beta):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -11,6 +12,7 @@ from typing import Any
 import mpmath
 import sympy
 
+from symprob.algebra.calculus.polynomials import summands
 from symprob.algebra.symbolic import Expr, Root, to_sympy
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Term
@@ -18,41 +20,29 @@ from symprob.terms.nodes import Term
 DIGITS = 10
 MOST_DIGITS = 60
 MOST_BY_QUADRATURE = 20
+MOST_TERMS, STRETCH = 20_000, 50
+MOST_BITS = 10**6
 Point = Mapping[Expr, Any]
+SPECIAL = ("exp", "log", "gamma", "beta", "binomial", "factorial", "erf", "erfc", "erfinv", "floor", "atan", "asin")
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.Add: lambda *terms: mpmath.fsum(terms),
     sympy.Mul: lambda *factors: mpmath.fprod(factors),
     sympy.Pow: mpmath.power,
+    sympy.polygamma: lambda order, x: mpmath.psi(int(order), x),
     sympy.Abs: abs,
     sympy.Max: max,
     sympy.Min: min,
-    sympy.Mod: lambda a, b: a % b,
+    sympy.Mod: operator.mod,
     sympy.And: lambda *parts: all(parts),
     sympy.Or: lambda *parts: any(parts),
-    sympy.Not: lambda part: not part,
-    sympy.Lt: lambda a, b: a < b,
-    sympy.Le: lambda a, b: a <= b,
-    sympy.Gt: lambda a, b: a > b,
-    sympy.Ge: lambda a, b: a >= b,
-    sympy.Eq: lambda a, b: a == b,
-    sympy.Ne: lambda a, b: a != b,
-} | {
-    getattr(sympy, name): getattr(mpmath, name)
-    for name in (
-        "exp",
-        "log",
-        "gamma",
-        "beta",
-        "binomial",
-        "factorial",
-        "erf",
-        "erfc",
-        "erfinv",
-        "floor",
-        "atan",
-        "asin",
-    )
-}
+    sympy.Not: operator.not_,
+    sympy.Lt: operator.lt,
+    sympy.Le: operator.le,
+    sympy.Gt: operator.gt,
+    sympy.Ge: operator.ge,
+    sympy.Eq: operator.eq,
+    sympy.Ne: operator.ne,
+} | {getattr(sympy, name): getattr(mpmath, name) for name in SPECIAL}
 
 
 class Imprecise(ArithmeticError):
@@ -65,7 +55,9 @@ def approximate(term: Term, digits: int = 12) -> Fraction | None:
     if whole.has(sympy.Integral) and digits > MOST_BY_QUADRATURE:
         return None
     value = number(whole, {}, min(digits, DIGITS) if whole.has(sympy.Integral) and digits <= DIGITS + 4 else digits)
-    return None if value is None else Fraction(*mpmath.libmp.to_rational(value._mpf_))
+    if value is None or (value and abs(mpmath.mag(value)) > MOST_BITS):
+        return None
+    return Fraction(*mpmath.libmp.to_rational(value._mpf_))
 
 
 def heights(term: Term, symbol: Term, places: Sequence[float]) -> list[float | None]:
@@ -128,7 +120,11 @@ class _Evaluation:
                 if a > 0 and b > 0 and 0 <= start <= end <= 1:
                     return scale * mpmath.betainc(a, b, start, end)
             method = self._integral if kind is sympy.Integral else self._sum
-            return method(lambda x: self.at(body, {**point, variable: x}), self.at(low, point), self.at(high, point))
+            ends = self.at(low, point), self.at(high, point)
+            return mpmath.fsum(
+                method(lambda x, part=part: self.at(part, {**point, variable: x}), *ends)  # type: ignore[misc]
+                for part in _humps(body, variable)
+            )
         if kind is Root:
             function, low, high = value.args
             ends = self.at(low, point), self.at(high, point)
@@ -152,18 +148,18 @@ class _Evaluation:
         return value * height
 
     def _sum(self, function: Callable[[Any], Any], low: Any, high: Any) -> Any:
-        """Term by term while the terms matter, and by extrapolation if they go on mattering."""
+        """Term by term, until the terms no longer matter and are seen to go on falling."""
         total, k = mpmath.mpf(0), low
         if mpmath.isinf(low):
             raise Imprecise(low)
         while k <= high:
             seconds_left()
-            term = function(k)
-            total, k = total + term, k + 1
-            if mpmath.isinf(high) and k > low + 50:
-                if total and abs(term) < abs(total) * self.tolerance**2:
+            total, k = total + function(k), k + 1
+            if mpmath.isinf(high) and (k - low) % STRETCH == 0:
+                ahead = (k + j if j < 8 else k + 8 * int(1.5 ** (j - 8)) for j in range(48))
+                if all(abs(function(j)) * (j - k + 1) < abs(total) * self.tolerance**2 for j in ahead):
                     break
-                if k > low + 20_000:
+                if k > low + MOST_TERMS:
                     raise Imprecise(total)
         return total
 
@@ -191,6 +187,14 @@ def _beta_shape(body: Expr, x: Expr) -> tuple[Expr, Expr, Expr] | None:
     return None if powers or (a + b).has(x) else (scale, a, b)
 
 
+@lru_cache(maxsize=64)
+def _humps(body: Expr, x: Expr) -> list[Expr]:
+    """A mixture of bell curves term by term: each may have its peak where the others show nothing."""
+    parts = summands(body, x)
+    bells = [part for part in parts if any(call.args[0].diff(x).has(x) for call in part.atoms(sympy.exp))]
+    return parts if len(bells) > 1 and len(bells) == len(parts) else [body]
+
+
 def _safely(function: Callable[[Any], Any], x: Any) -> Any:
     """Quadrature comes so near an end that it may land on a singularity there."""
     try:
@@ -211,14 +215,21 @@ def _grid(low: Any, high: Any, size: int) -> list[Any]:
 
 
 def _cuts(function: Callable[[Any], Any], low: Any, high: Any) -> tuple[list[Any], Any]:
+    """Points around each peak that shows on a grid, and the height of the integrand."""
     grid = _grid(low, high, 27)
-    heights = [abs(_safely(function, x)) for x in grid]
-    top = heights.index(max(heights))
-    if top in (0, len(grid) - 1) or not heights[top]:
+    points = [(abs(_safely(function, x)), x) for x in grid]
+    triples = zip(points, points[1:], points[2:], strict=False)
+    peaks = [_zoomed(function, a[1], top, b[1]) for a, top, b in triples if a[0] < top[0] >= b[0]]
+    peaks = sorted(peaks, reverse=True)[:4]
+    if not peaks:
         middle = len(grid) // 2
-        return [low, grid[middle], high], max(heights[middle - 2 : middle + 3]) or heights[top] or 1
-    left, peak, right = grid[top - 1 : top + 2]
-    height = heights[top]
+        return [low, grid[middle], high], max(points[middle - 2 : middle + 3])[0] or max(points)[0] or 1
+    return [low, *sorted({x for _, cuts in peaks for x in cuts if low < x < high}), high], peaks[0][0]
+
+
+def _zoomed(function: Callable[[Any], Any], left: Any, top: tuple[Any, Any], right: Any) -> tuple[Any, list[Any]]:
+    """The height of the peak between two points, and cuts at distances that suit its width."""
+    height, peak = top
     for _ in range(30):
         sides = [(abs(_safely(function, x)), x) for x in ((left + peak) / 2, (peak + right) / 2)]
         if min(sides)[0] > height / 10:
@@ -228,5 +239,4 @@ def _cuts(function: Callable[[Any], Any], low: Any, high: Any) -> tuple[list[Any
             height, peak = max(sides)
         else:
             left, right = sides[0][1], sides[1][1]
-    cuts = [peak + (edge - peak) * scale for edge in (left, right) for scale in (1, 4, 16)]
-    return [low, *sorted(x for x in (peak, *cuts) if low < x < high), high], height
+    return height, [peak, *(peak + (edge - peak) * scale for edge in (left, right) for scale in (1, 4, 16))]

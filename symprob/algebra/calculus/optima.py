@@ -9,29 +9,35 @@ from typing import NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
-from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, case, constraint
+from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, case, constraint, put
 from symprob.algebra.calculus.equations import monotone_roots
-from symprob.algebra.calculus.forms import forms, is_zero, merged
+from symprob.algebra.calculus.forms import alike_exponents, forms, is_zero, merged
+from symprob.algebra.calculus.inequalities import is_solved
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.polynomials import factored
+from symprob.algebra.calculus.polynomials import algebraically, factored
 from symprob.algebra.calculus.regions import Slice, overlaid, slices, solved_cases
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import conjuncts
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import If, Record, Symbol, Term, Values
+from symprob.terms.nodes import And, Call, If, Record, Symbol, Term, Values
 from symprob.terms.tree import free_symbols
 
 MOST_COMPARED = 2000
 
 
 class Optimum(Record, frozen=True):
-    """`why` is `stationary`, `boundary`, `kink`, `piecewise`, `compared` or `ratio`. Ties are listed as Values."""
+    """`why` is `stationary`, `boundary`, `kink`, `piecewise`, `compared` or `ratio`."""
 
     place: Term
     why: str
     needs: tuple[Term, ...] = ()
+
+    @property
+    def is_tie(self) -> bool:
+        """Several places are listed as Values, and a whole interval as its two inequalities."""
+        return isinstance(self.place, Values | And)
 
 
 class Arc(NamedTuple):
@@ -62,8 +68,12 @@ def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Opt
     found = [_in_range(scope, function, variable, closed, domain, known, each) for each in ranges]
     if len(found) == 1:
         return found[0]
-    if any(each.needs or isinstance(each.place, Values) for each in found):
+    if any(each.needs or each.is_tie for each in found):
         raise Unsolved(function)
+    places = [best.place for best in found]
+    for name, side in (("max", 1), ("min", 2)):
+        if all(is_solved(c, x) for c in domain) and places == [scope.neat(each.limits[0][side]) for each in ranges]:
+            return Optimum(Call(name, tuple(dict.fromkeys(places))), "boundary")
     branches = [(each.conditions, best.place) for each, best in zip(ranges, found, strict=True)]
     return Optimum(_in_cases(scope, branches), found[0].why if len({each.why for each in found}) == 1 else "piecewise")
 
@@ -78,7 +88,7 @@ def _in_range(
     arcs = list(_arcs(scope, function, variable, domain, known))
     numeric = all(arc.value.free_symbols <= {x} and arc.low.is_number and arc.high.is_number for arc in arcs)
     continuous = _continuous(arcs, x, known)
-    if not (continuous or (numeric and closed)) or any(arc.value.atoms(AppliedUndef) for arc in arcs):
+    if not (continuous or (numeric and closed)) or any(arc.slope.atoms(AppliedUndef) for arc in arcs):
         raise Unsolved(function)
     try:
         candidates = list(dict.fromkeys(_candidates(arcs, x, low, high, known)))
@@ -110,7 +120,15 @@ def _arcs(scope: Scope, function: Term, variable: Symbol, domain: Case, known: K
             for found in slices((*domain, *way), [x], known, ()):
                 _, low, high = found.limits[0]
                 inside = known.also(found.conditions).between(x, low, high)
-                yield Arc(found.conditions, low, high, value, _sign_of(factored(merged(value.diff(x), inside)), inside))
+                yield Arc(found.conditions, low, high, value, _slope(value, x, inside))
+
+
+def _slope(value: Expr, x: Expr, known: Known) -> Expr:
+    """Something with the sign of the derivative."""
+    slope = merged(value.diff(x), known)
+    if value.has(sympy.erf):
+        slope = merged(algebraically(sympy.expand, alike_exponents(slope)), known)
+    return _sign_of(factored(slope), known)
 
 
 def _sign_of(value: Expr, known: Known) -> Expr:
@@ -173,8 +191,21 @@ def _in_cases(scope: Scope, branches: list[tuple[Case, Term]]) -> Term:
 
 
 def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Expr, allowed: Case) -> Optimum:
-    """With several peaks. The function must fall towards each infinite end, and be flat nowhere."""
-    places = [c.place for c in candidates if Known().allows(c.conditions)]
+    """With several peaks, or a flat top, and no other symbol."""
+    heights = _heights([c.place for c in candidates if Known().allows(c.conditions)], arcs, x)
+    best = _greatest(heights)
+    if not all(Known().allows(put(allowed, x, place)) for place in best):
+        raise Unsolved(best)
+    flat = [arc for arc in arcs if arc.slope == 0 and is_zero((arc.value - heights[best[0]]), Known())]
+    if not flat:
+        return Optimum(_listed(scope, best), "compared")
+    if flat[1:] or set(best) != {flat[0].low, flat[0].high}:
+        raise Unsolved(best)
+    return Optimum(scope.spelt([constraint(x - flat[0].low, ">="), constraint(flat[0].high - x, ">=")]), "compared")
+
+
+def _heights(places: list[Expr], arcs: list[Arc], x: Expr) -> dict[Expr, Expr]:
+    """The finite values at the places. The function must fall towards each infinite end, and towards each pole."""
     heights: dict[Expr, Expr] = {}
     for arc in arcs:
         inside = [p for p in places if Known().allows([constraint(p - arc.low, ">="), constraint(arc.high - p, ">=")])]
@@ -185,22 +216,13 @@ def _compared(scope: Scope, candidates: list[Candidate], arcs: list[Arc], x: Exp
             heights[place] = sympy.Max(height, other) if other is not None and other.is_finite else height
         for side, end in ((-1, arc.low), (1, arc.high)):
             beyond = [constraint(side * (x - place), ">") for place in inside]
-            if arc.slope == 0 or (end.is_infinite and Known().allows([*beyond, constraint(side * arc.slope, ">")])):
+            if end.is_infinite and Known().allows([*beyond, constraint(side * arc.slope, ">")]):
                 raise Unsolved(arc.value)
-    for place in [place for place, height in heights.items() if not height.is_finite]:
-        falling = (
-            Known().between(x, a.low, a.high).also([constraint(1 / sympy.S(10**9) - (x - place) ** 2, ">")])
-            for a in arcs
-        )
-        if any(
-            near.allows([constraint((place - x) * arc.slope, ">")]) for near, arc in zip(falling, arcs, strict=True)
-        ):
-            raise Unsolved(place)
-        del heights[place]
-    best = _greatest(heights)
-    if not all(Known().allows(constraint(c.value.xreplace({x: p}), c.sign) for c in allowed) for p in best):
-        raise Unsolved(best)
-    return Optimum(_listed(scope, best), "compared")
+    for pole in (place for place, height in heights.items() if not height.is_finite):
+        near = constraint(sympy.Rational(1, 10**9) - (x - pole) ** 2, ">")
+        if any(Known().between(x, a.low, a.high).allows([near, constraint((pole - x) * a.slope, ">")]) for a in arcs):
+            raise Unsolved(pole)
+    return {place: height for place, height in heights.items() if height.is_finite}
 
 
 def _greatest(heights: dict[Expr, Expr], known: Known = Known()) -> list[Expr]:  # noqa: B008
@@ -246,6 +268,11 @@ def _discrete(scope: Scope, value: Expr, x: Expr, low: Expr, high: Expr, known: 
             "compared",
         )
     inside = known.between(x, low, high - 1)
+    if not (low.is_infinite or value.atoms(sympy.Function)):
+        between = sympy.Dummy(real=True)
+        falling = known.between(between, low, high)
+        if falling.positive(-_slope(value.xreplace({x: between}), between, falling)):
+            return Optimum(scope.neat(low), "boundary")
     ratio = min(forms(value.xreplace({x: x + 1}) / value, inside), key=sympy.count_ops)
     ends = []
     for sign in (">", ">="):

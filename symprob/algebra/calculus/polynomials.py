@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import sympy
 
@@ -36,6 +37,7 @@ def algebraically(change: Callable[[Expr], Expr], value: Expr) -> Expr:
     return change(covered).xreplace({dummy: part for part, dummy in hidden.items()})
 
 
+@lru_cache(maxsize=2048)
 def factored(value: Expr) -> Expr:
     return value if value.is_Atom else algebraically(sympy.factor, value)
 
@@ -63,3 +65,16 @@ def degree_in(polynomial: Expr, variable: Expr) -> int:
         return degree_in(polynomial.base, variable) * int(polynomial.exp)
     degrees = [degree_in(part, variable) for part in polynomial.args]
     return sum(degrees) if polynomial.is_Mul else max(degrees, default=1)
+
+
+def summands(body: Expr, variable: Expr) -> list[Expr]:
+    """The outermost sums that hold the variable, multiplied out."""
+    if body.is_Add:
+        return list(body.args)
+    for factor in sympy.Mul.make_args(body):
+        base, power = factor.as_base_exp()
+        if base.is_Add and power.is_Integer and 0 < power <= MOST_DEGREE and not base.is_polynomial(variable):
+            rest = sympy.Mul(*(other for other in sympy.Mul.make_args(body) if other is not factor))
+            multiplied_out = sympy.expand_multinomial(factor, deep=False)
+            return [rest * term for term in sympy.Add.make_args(multiplied_out)]
+    return [body]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import sympy
@@ -11,9 +11,24 @@ from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.polynomials import multiplied_out
 from symprob.algebra.calculus.shapes import powers_of
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation
-from symprob.terms.build import ONE, multiply
-from symprob.terms.nodes import Call, Iterated, Name, Negative, Power, Ratio, Run, Span, Symbol, Term
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.build import ONE, ZERO, both, multiply, subtract
+from symprob.terms.nodes import (
+    Call,
+    Iterated,
+    Name,
+    Negative,
+    Power,
+    Product,
+    Ratio,
+    Relation,
+    Run,
+    Span,
+    Sum,
+    Symbol,
+    Term,
+)
+from symprob.terms.statements import ForEach
+from symprob.terms.tree import children, free_symbols, substitute, subterms, walk
 
 
 @cache
@@ -29,12 +44,43 @@ def over_data(term: Term) -> bool:
     )
 
 
+def of_statistics(assumptions: Sequence[Term]) -> Iterator[Term]:
+    """What a bound on each x_i says of their sum, least and greatest; and that each lies between the last two."""
+    extremes = {
+        call.arguments[0] for each in assumptions for call in subterms(each, Call) if call.name in ("min", "max")
+    }
+    runs = [run for run in extremes if isinstance(run, Run)]
+    for run in sorted(runs, key=repr):
+        member = Symbol(run.first.name, Symbol("i"))
+        yield both(Relation(Call("min", (run,)), "<=", member), Relation(member, "<=", Call("max", (run,))))
+    for each in assumptions:
+        match each:
+            case ForEach(Relation(left, "<" | "<=" | ">" | ">=" as sign, right) as bound, index, Span() as span):
+                data = [symbol for symbol in free_symbols(bound) if symbol.index == index]
+                if (
+                    len(data) != 1
+                    or data[0] not in (left, right)
+                    or index in free_symbols(substitute(bound, {data[0]: ZERO}))
+                ):
+                    continue
+                if ZERO not in (left, right):
+                    yield Relation(Iterated("sum", subtract(left, right), index, span), sign[0] + "=", ZERO)
+                run = Run(Symbol(data[0].name, span.low), Symbol(data[0].name, span.high))
+                yield from (substitute(bound, {data[0]: Call(end, (run,))}) for end in ("min", "max") if run in runs)
+
+
 class Reals(Translation):
     """`known()` is asked for signs, and may grow while the assumptions themselves are being read."""
 
     def __init__(self, integers: frozenset[Term], known: Callable[[], Known]) -> None:
         super().__init__()
         self.integers, self.known = integers, known
+
+    def expression(self, term: Term) -> Expr:
+        """SymPy sorts a sum or a product afresh for each operand that is added, so a long one is made at once."""
+        if isinstance(term, Sum | Product) and len(parts := children(term)) > 8:
+            return (sympy.Add if isinstance(term, Sum) else sympy.Mul)(*map(self.expression, parts))
+        return super().expression(term)
 
     def _lookup(self, term: Term) -> Expr:
         match term:
@@ -48,8 +94,8 @@ class Reals(Translation):
                 return value
             case Call("tuple", _):
                 raise NoSpelling(term)
-            case Call("max" | "min", (Run(first, _),)):
-                return self._opaque(term, **self._signs(self._atom(Symbol(first.name, Symbol("i")))))
+            case Call("max" | "min", (Run(),)):
+                return self._opaque(term, **{"integer": True} if term in self.integers else {})
         return super()._lookup(term)
 
     def _atom(self, term: Term) -> Expr:
@@ -69,6 +115,7 @@ class Reals(Translation):
     def _statistic(self, kind: str, body: Expr, whole: Iterated) -> Expr:
         term = Iterated(kind, self.term(body), whole.index, whole.domain)
         if body.free_symbols - set(self._data(body, whole)):
+            self.assumptions = {**self.assumptions, term: self._signs(body)}
             return super()._atom(term)
         return self._opaque(term, **self._signs(body))
 

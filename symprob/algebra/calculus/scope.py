@@ -13,7 +13,7 @@ from symprob.algebra.calculus.forms import forms, is_zero
 from symprob.algebra.calculus.inequalities import is_solved
 from symprob.algebra.calculus.kinks import kink, pieces, plainer
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.reals import Reals
+from symprob.algebra.calculus.reals import Reals, of_statistics
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
 from symprob.algebra.evaluate import OPPOSITE, constant
@@ -24,6 +24,7 @@ from symprob.terms.nodes import (
     And,
     Call,
     Constant,
+    Iterated,
     Named,
     Negative,
     Not,
@@ -34,7 +35,7 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, walk
+from symprob.terms.tree import children, contains, free_symbols, walk
 
 
 class Scope:
@@ -47,7 +48,10 @@ class Scope:
         self.unread: list[Term] = []
         self.reals = Reals(integers, lambda: self.known)
         self.expression, self.term = self.reals.expression, self.reals.term
-        for assumption in assumptions:
+        # The signs of sums over data follow from the rest, which is therefore read first.
+        for assumption in sorted(
+            (*assumptions, *of_statistics(assumptions)), key=lambda each: contains(each, Iterated)
+        ):
             self._assume(assumption.statement if isinstance(assumption, ForEach) else assumption)
 
     def _assume(self, statement: Term) -> None:

@@ -9,8 +9,10 @@ import sympy
 from sympy import oo
 
 from symprob.algebra.calculus.constraints import slope
-from symprob.algebra.calculus.integrals import Evaluated, summands
+from symprob.algebra.calculus.forms import as_gammas
+from symprob.algebra.calculus.integrals import Evaluated
 from symprob.algebra.calculus.known import Known, Needs
+from symprob.algebra.calculus.polynomials import summands
 from symprob.algebra.calculus.shapes import ONE, ZERO
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import progress
@@ -28,14 +30,6 @@ class Series(NamedTuple):
     rate: Expr
     above: list[Expr]
     below: list[Expr]
-
-
-def as_gammas(value: Expr) -> Expr:
-    gamma = sympy.gamma
-    value = value.replace(sympy.beta, lambda a, b: gamma(a) * gamma(b) / gamma(a + b))
-    value = value.replace(sympy.catalan, lambda n: sympy.catalan(n).rewrite(gamma))
-    value = value.replace(sympy.binomial, lambda n, k: gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1)))
-    return value.replace(sympy.factorial, lambda n: gamma(n + 1))
 
 
 def series(body: Expr, index: Expr) -> Series | None:

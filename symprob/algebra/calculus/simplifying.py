@@ -53,11 +53,16 @@ def under(scope: Scope, term: Iterated) -> Scope:
 def in_branches(scope: Scope, term: If, change: Callable[[Scope, Term], Term]) -> Term:
     if scope.holds(term.condition) or not scope.possible(term.condition):
         return change(scope, term.then if scope.possible(term.condition) else term.otherwise)
-    found = []
+    found, diverging = [], 0
     for condition, branch in ((term.condition, term.then), (negate(term.condition), term.otherwise)):
-        # Where a branch divides by 0 the term is undefined, and nothing is claimed.
-        with suppress(ZeroDivisionError):
+        try:
             found.append(change(scope.assuming(condition), branch))
+        except Diverges:
+            diverging += 1
+        except ZeroDivisionError:
+            continue  # the term is undefined there, as its own conditions say
+    if diverging:
+        raise Unsolved(term) if found else Diverges(term)
     if not found:
         raise ZeroDivisionError
     return found[0] if found[0] == found[-1] else If(term.condition, *found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy
@@ -59,8 +60,13 @@ class Task(NamedTuple):
 
 def of_polynomial(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
     constant, body = body.as_independent(variable, as_Add=False)
-    antiderivative = sympy.Poly(body, variable).integrate().as_expr()
-    return constant * (antiderivative.xreplace({variable: high}) - antiderivative.xreplace({variable: low}))
+    primitive = _antiderivative(body, variable)
+    return constant * (primitive.xreplace({variable: high}) - primitive.xreplace({variable: low}))
+
+
+@lru_cache(maxsize=256)
+def _antiderivative(polynomial: Expr, variable: Expr) -> Expr:
+    return sympy.Poly(polynomial, variable).integrate().as_expr()
 
 
 def power_rule(task: Task) -> Expr:
@@ -189,7 +195,9 @@ def gaussian_rule(task: Task) -> Expr:
     if not terms or 2 not in terms or not set(terms) <= {1, 2}:
         raise Inapplicable
     polynomial = task.split()[1]
-    if not task.known.positive(-terms[2]):
+    if task.known.positive(terms[2]) and task.high is oo:
+        return task.infinite(polynomial)
+    if not task.positive(-terms[2]):
         raise Inapplicable
     variance = -1 / (2 * terms[2])
     mean = sympy.factor(terms.get(1, ZERO) * variance)

@@ -182,8 +182,9 @@ class Densities(Engine):
             if isinstance(self.standing, Standing) and not is_unspecified(self.standing.model, expression):
                 needed = tuple(defined(self.hypotheses, expression))
                 if not self.standing.impossible(needed):
-                    found = self.standing.book(needed).value(expression).end
-                    return None if pending(found) else found
+                    chain = (book := self.standing.book(needed)).value(expression)
+                    self.entailment.confirm_optima(book, chain)
+                    return None if pending(chain.end) else chain.end
         return None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from symprob.algebra.calculus.constraints import Unsolved
-from symprob.algebra.calculus.simplifying import pending
+from symprob.algebra.calculus.simplifying import is_optimum, pending
 from symprob.algebra.symbolic import NoSpelling
 from symprob.answers.densities.standing import Standing
 from symprob.answers.densities.unspecified import about_any_densities, is_unspecified
 from symprob.answers.verdicts import Proved
+from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
+from symprob.kernel.check import check
 from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.independence import factorisations
@@ -18,6 +21,7 @@ from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, spelt_out
+from symprob.kernel.proof import Chain
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, conjuncts, in_integers
 from symprob.terms.nodes import Relation, Span, Symbol, Term, Variable
 from symprob.terms.problem import Prove
@@ -70,11 +74,19 @@ class Entailment:
         variables, support = self.variables, self.support
         if (left := book.frame(claim.left)).arguments:
             self.variables, self.support = left.arguments, left.support
-        if compare(book, claim, variables or self.parameters(claim), False).chain:
+        if chain := compare(book, claim, variables or self.parameters(claim), False).chain:
+            self.confirm_optima(book, chain)
             return True
         if support == SURE or left.arguments:
             return False
         return bool(compare(self.standing.book((*assumed, *conjuncts(support))), claim, variables, False).chain)
+
+    def confirm_optima(self, book: Derivation, chain: Chain) -> None:
+        """Only the checker sees whether an optimum's function was worked out over all its range."""
+        if any(map(is_optimum, walk(chain.start))):
+            assumed = book.context.assumed
+            oracle = partial(self.holds, assumed=assumed)
+            check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)
 
     def parameters(self, claim: Relation) -> tuple[Symbol, ...]:
         """What a ∝ between two formulas is in: the continuous variables in it, without the data that lie below them."""

@@ -63,7 +63,9 @@ def find(question: Find, standing: Standing, book: Derivation) -> Verdict | None
     if pending(value) and not (free_symbols(value) or has_root or is_finite(value)):
         raise GaveUp(NO_CONVERGENCE(value=value))
     notes += [NUMERICAL()] * (has_root or pending(value))
-    provided = briefly([each for each in _conditions(standing, book, asked, value) if free_symbols(each)])
+    # A formula in densities was worked out on their supports.
+    within = () if here.arguments or is_optimum(asked) else conjuncts(here.support)
+    provided = briefly([each for each in (*_conditions(standing, book, asked, value), *within) if free_symbols(each)])
     return Value(
         question=question,
         value=value,

@@ -14,7 +14,7 @@ from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import quantities
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, SURE
-from symprob.terms.nodes import Iterated, Odds, Probability, Statistic, Symbol, Term
+from symprob.terms.nodes import And, Family, Iterated, Odds, Probability, Statistic, Symbol, Term, Values, Weights
 from symprob.terms.tree import subterms, walk
 
 
@@ -36,7 +36,7 @@ def nested(work: Working, inner: Sequence[Term]) -> Chain:
             work.apply("at-its-variable", work.book.value(function))
     except Rejected:
         raise unsupported(work.start) from None
-    return completed(work.cite(work.book.value(each) for each in inner if not is_function(each))).done()
+    return completed(work.cite(_single(work.book.value(each)) for each in inner if not is_function(each))).done()
 
 
 def completed(work: Working) -> Working:
@@ -45,12 +45,19 @@ def completed(work: Working) -> Working:
     solved = [chain for chain in book.preamble if isinstance(chain.start, Symbol) and not has_quantity(work.line)]
     if bound := [q for total in subterms(work.line, Iterated) for q in quantities(total) if is_function(q)]:
         work.apply("with-support", work.line, *map(book.value, dict.fromkeys(bound)))
-    work.cite([*map(book.value, quantities(work.line)), *solved])
+    work.cite([*map(_single, map(book.value, quantities(work.line))), *solved])
     if not isinstance(work.start, Probability | Statistic):
         work.apply("simplifying", work.line, work.here.plain(work.line))
     while call := next(filter(is_optimum, walk(work.line)), None):
         if call == work.line and is_optimum(work.start):
             optimum(work.integrate())
         else:
-            work.cite([book.value(call)])
+            work.cite([book.value(call) if call == work.line else _single(book.value(call))])
     return work.work_out()
+
+
+def _single(chain: Chain) -> Chain:
+    """Ties, tuples and families cannot be calculated with."""
+    if isinstance(chain.end, Values | And | Family | Weights) or getattr(chain.end, "name", "") == "tuple":
+        raise unsupported(chain.start)
+    return chain

@@ -8,7 +8,8 @@ from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.derivation.densities.working import Working
 from symprob.kernel.context import Rejected
-from symprob.kernel.joint.reading import spelt_out, takes_whole_values
+from symprob.kernel.joint.factors import WHOLE
+from symprob.kernel.joint.reading import mentioned, spelt_out, takes_whole_values
 from symprob.kernel.laws.quantiles import below, level_of
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
@@ -31,6 +32,8 @@ def quantile(work: Working) -> Chain:
     try:
         if takes_whole_values(here.model, spelt_out(quantity)):
             return _of_a_count(work)
+        if {here.model.kind(name) for name in mentioned(spelt_out(quantity))} == {WHOLE}:
+            raise Unsolved(term)
         namesakes = (Symbol(name.name) for name in random_names(term) if isinstance(name, Variable))
         symbol = here.model.symbol(quantity, [*symbols_in(term, *here.scope.assumptions), *namesakes])
         return work.apply("quantile", book.value(below(term, symbol)), symbol).done()

@@ -17,7 +17,7 @@ from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, memb
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import run_of
 from symprob.kernel.linearity import Linear, combined, linear
-from symprob.terms.build import ONE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, TWO, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -35,23 +35,29 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, subterms, walk
+
+MOST_SQUARES = 3
+"""So many squares of normal variables are integrated as they stand."""
 
 
-def aggregated(scope: Scope, query: Values, factors: list[Factor]) -> tuple[Values, list[Factor]]:
+def aggregated(scope: Scope, query: Term, factors: list[Factor]) -> tuple[Term, list[Factor]]:
     """With each aggregate that is the only way in which the query uses its variables put in their place."""
-    for part in dict.fromkeys(walk(query)):
+    squares = [power for power in subterms(query, Power) if power.exponent == TWO and len(random_names(power)) == 1]
+    for part in (*subterms(query, Iterated, Call), *squares * (len(squares) > MOST_SQUARES)):
         run = run_of(part)
-        members = (
-            [run] if run else list(part.arguments) if isinstance(part, Call) and part.name in ("min", "max") else []
-        )
-        if not (leaves := _leaves(members, factors)):
+        if not (leaves := _leaves(members := [run] if run else _members(part), factors)):
             continue
-        new = Variable(f" {abs(hash(part))}")
+        new = _made_up(part)
         rest = substitute(query, {part: new})
-        made = _plate_sum(new, leaves[0]) if isinstance(part, Iterated) else _extreme(scope, new, part, leaves)
+        if isinstance(part, Iterated):
+            made = _plate_sum(new, leaves[0])
+        else:
+            made = (
+                _extreme(scope, new, part, leaves) if isinstance(part, Call) else _square(scope, new, part, leaves[0])
+            )
         if made and set(members).isdisjoint(walk(rest)):
-            query, factors = _replaced(rest, factors, leaves, replace(made, stands_for=part))
+            query, factors = rest, _replaced(factors, leaves, replace(made, stands_for=part))
         elif run:
             raise unsupported(part)
     for form in list(_forms(query)):
@@ -59,19 +65,43 @@ def aggregated(scope: Scope, query: Values, factors: list[Factor]) -> tuple[Valu
     return query, factors
 
 
-def _leaves(members: Sequence[Term], factors: list[Factor]) -> list[Factor]:
-    """The members' factors, if each has one to itself and nothing depends on it."""
-    own = {factor.variables: factor for factor in factors}
+def _made_up(meaning: object) -> Variable:
+    """A name that no user can write."""
+    return Variable(f" {abs(hash(meaning))}")
+
+
+def _members(part: Term) -> list[Term]:
+    if isinstance(part, Call) and part.name in ("min", "max"):
+        return list(part.arguments)
+    return random_names(part) if isinstance(part, Power) else []
+
+
+def _square(scope: Scope, new: Variable, power: Term, leaf: Factor) -> Factor | None:
+    """The square of a normal variable that is centred: chi-squared on one degree of freedom, up to scale."""
+    [variable], form = leaf.variables, linear(children(power)[0])
+    if not leaf.family or leaf.family.name != "Normal" or leaf.parents or form.keys() - {variable, ONE}:
+        return None
+    mean, variance = _scaled(leaf.family, form.get(variable, ZERO)).parameters
+    if not (scope.equal(add(mean, form.get(ONE, ZERO)), ZERO) and scope.holds(Relation(variance, ">", ZERO))):
+        return None
+    return of_family((new,), Family("Gamma", (Ratio(ONE, TWO), simplified(scope, Ratio(ONE, multiply(TWO, variance))))))
+
+
+def _childless(factors: list[Factor]) -> dict[Term, Factor]:
+    """The variables that have a factor to themselves, and on which nothing depends."""
     parents = {parent for factor in factors for parent in factor.parents}
-    if all((member,) in own and member not in parents for member in members) and len(set(members)) == len(members):
-        return [own[member,] for member in members]
-    return []
+    return {f.variables[0]: f for f in factors if len(f.variables) == 1 and f.variables[0] not in parents}
 
 
-def _replaced(query: Term, factors: list[Factor], leaves: list[Factor], made: Factor) -> tuple[Values, list[Factor]]:
-    assert isinstance(query, Values)
+def _leaves(members: Sequence[Term], factors: list[Factor]) -> list[Factor]:
+    own = _childless(factors) if members else {}
+    return [own[member] for member in members] if len(own.keys() & members) == len(members) else []
+
+
+def _replaced(factors: list[Factor], leaves: list[Factor], made: Factor) -> list[Factor]:
     parents = tuple(dict.fromkeys(parent for leaf in leaves for parent in leaf.parents))
-    return query, [replace(made, parents=parents), *(factor for factor in factors if factor not in leaves)]
+    gone = set(leaves)
+    return [replace(made, parents=parents), *(factor for factor in factors if factor not in gone)]
 
 
 def _plate_sum(new: Variable, plate: Factor) -> Factor | None:
@@ -151,8 +181,9 @@ def _forms(term: Term) -> Iterator[Linear]:
             yield from _forms(child)
 
 
-def _with_sum(scope: Scope, form: Linear, query: Values, factors: list[Factor]) -> tuple[Values, list[Factor]] | None:
-    leaves = [leaf for part in form for leaf in _leaves([part], factors) if all(p.family for p in leaf.pieces)]
+def _with_sum(scope: Scope, form: Linear, query: Term, factors: list[Factor]) -> tuple[Term, list[Factor]] | None:
+    own = _childless(factors)
+    leaves = [own[part] for part in form if part in own and all(piece.family for piece in own[part].pieces)]
     if not leaves or len({tuple(leaf.cases) for leaf in leaves}) > 1 or not leaves[0].pieces:
         return None
     names = {piece.family.name for leaf in leaves for piece in leaf.pieces if piece.family}
@@ -165,7 +196,7 @@ def _with_sum(scope: Scope, form: Linear, query: Values, factors: list[Factor]) 
         return None
     if len(leaves) == 1 and not (leaves[0].stands_for and ONE not in weights.values()):
         return None
-    new = Variable(f" {abs(hash(tuple(weights.items())))}")
+    new = _made_up(tuple(weights.items()))
     made = []
     for pieces in zip(*(leaf.pieces for leaf in leaves), strict=True):
         scaled = [_scaled(p.family, weight) for p, weight in zip(pieces, weights.values(), strict=True) if p.family]
@@ -174,11 +205,11 @@ def _with_sum(scope: Scope, form: Linear, query: Values, factors: list[Factor]) 
         plain = (p if random_names(p) else simplified(scope, p) for p in family.parameters)
         made.append(of_family((new,), Family(family.name, tuple(plain)), pieces[0].given))
     rest = _through(scope, query, weights, new)
-    if not weights.keys().isdisjoint(walk(rest)):
-        return None
+    if used := weights.keys() & walk(rest):
+        return _with_sum(scope, {v: w for v, w in form.items() if v not in used}, query, factors)
     meaning = substitute(combined(weights), {leaf.variables[0]: leaf.stands_for for leaf in leaves if leaf.stands_for})
     whole = replace(made[0], pieces=tuple(factor.pieces[0] for factor in made), stands_for=meaning)
-    return _replaced(rest, factors, leaves, whole)
+    return rest, _replaced(factors, leaves, whole)
 
 
 def _scaled(family: Family, weight: Term) -> Family:

@@ -22,25 +22,27 @@ class NotDetermined(ValueError):
         self.tangled, self.lacking = tuple(tangled), tuple(lacking)
 
 
-def factorised(model: Model, variables: Sequence[Term], fixed: Collection[Term], given: Sequence[Term]) -> list[Factor]:
+def factorised(model: Model, variables: Sequence[Term], fixed: set[Term], given: Sequence[Term]) -> list[Factor]:
     """Factors, children first, whose product is the joint of the variables and their ancestors given some fixed ones.
 
     Each is taken off in turn, once it is known to be independent of what is left, given its parents.
     """
     _keep_apart(model, variables)
-    left = dict.fromkeys(variables)
+    left = {variable: model.factor(variable) for variable in variables}
     found: list[Factor] = []
-    while not all(variable in fixed for variable in left):
-        factors = list(dict.fromkeys(factor for variable in left if (factor := model.factor(variable))))
-        above = model.ancestors(parent for factor in factors for parent in factor.parents)
+    while not fixed.issuperset(left):
+        factors = list(filter(None, dict.fromkeys(left.values())))
+        above = model.ancestors({parent for factor in factors for parent in factor.parents})
         leaves = [factor for factor in factors if above.isdisjoint(factor.variables)]
-        leaves.sort(key=lambda factor: all(variable in fixed for variable in factor.variables))
+        leaves.sort(key=lambda factor: fixed.issuperset(factor.variables))
         leaf = next((factor for factor in leaves if _stands_alone(model, factor, left, given)), None)
         if leaf is None:
             lacking = [variable for variable in left if variable not in fixed and not model.factor(variable)]
             raise NotDetermined(list(left), () if leaves else lacking)
         found.append(leaf)
-        left = {variable: None for variable in (*left, *leaf.parents) if variable not in leaf.variables}
+        left |= {parent: model.factor(parent) for parent in leaf.parents}
+        for variable in leaf.variables:
+            left.pop(variable, None)
     return found
 
 
@@ -98,26 +100,26 @@ def _claimed(
         return False
     if not conditions <= parents or not all(isinstance(t, Name | Values | Run) for t in claim.whether):
         return False
-    mine = {_member(model, claim, variable) for variable in factor.variables}
-    theirs = {_member(model, claim, variable) for variable in (rest | parents) - conditions}
+    mine, theirs = (_members(model, claim, each) for each in (set(factor.variables), (rest | parents) - conditions))
     if None in mine | theirs or mine & theirs:
         return False
     if factor.plate and not all(isinstance(member, tuple) for member in mine):
         return False
-    several = len(mine | theirs) > 2 or any(isinstance(v, Run) for v in (*factor.variables, *rest))
-    return not (claim.pairwise and several)
+    return not claim.pairwise or (len(mine | theirs) <= 2 and Run not in map(type, (*factor.variables, *rest)))
 
 
-def _member(model: Model, claim: Independent, variable: Term) -> object:
-    """Which of the claim's members holds the variable. Each part of a run is a member of its own."""
+def _members(model: Model, claim: Independent, variables: set[Term]) -> set[object]:
+    """Which of the claim's members hold the variables, and None if one is in none. Each part of a run counts as one."""
     places, runs = _places(model, claim)
-    if variable in places:
-        return places[variable]
-    own = position(variable) if runs else None
-    for number, run in runs:
-        if own and (other := position(run)) and other[0] == own[0] and model.within(own[1], other[1]):
-            return (number, variable) if claim.members[number] == run else number
-    return None
+
+    def in_a_run(variable: Term) -> object:
+        for number, run in runs:
+            own, other = position(variable), position(run)
+            if own and other and other[0] == own[0] and model.within(own[1], other[1]):
+                return (number, variable) if claim.members[number] == run else number
+        return None
+
+    return {*map(places.get, variables & places.keys()), *map(in_a_run, variables - places.keys())}
 
 
 @per_model

@@ -18,11 +18,11 @@ from symprob.kernel.joint.reading import (
     is_bare,
     mentioned,
     pinned,
+    presumed,
     quantities,
     spelt_out,
     symbols_of,
     takes_whole_values,
-    whole_symbols,
 )
 from symprob.kernel.joint.setting import Setting, setting
 from symprob.kernel.joint.validity import flaws
@@ -52,7 +52,7 @@ def assumed_scope(model: Model, assumed: tuple[Term, ...]) -> Scope:
     scope = model.scope
     for condition in map(model.solved, assumed):
         if (event := conditioning_event(condition)) is not None:
-            scope = scope.assuming(*whole_symbols(model, event), *conjuncts(where(model, event)))
+            scope = scope.assuming(*presumed(model, event), *conjuncts(where(model, event)))
         elif not has_quantity(condition) and not random_names(condition):
             scope = scope.assuming(condition)
     return scope
@@ -63,12 +63,18 @@ class Frame:
 
     def __init__(self, model: Model, subject: Term, assumed: tuple[Term, ...]) -> None:
         self.model, self.subject = model, subject
-        self.integers = [each for quantity in quantities(subject) for each in whole_symbols(model, quantity)]
-        self.outer = assumed_scope(model, assumed).assuming(*self.integers)
+        self.presumed = [each for quantity in quantities(subject) for each in presumed(model, quantity)]
+        self.outer = assumed_scope(model, assumed).assuming(*self.presumed)
         """The scope before the arguments of a density are confined to its support."""
         self.arguments: tuple[Symbol, ...] = ()
         self.quantity: Term = subject
         self.inner: list[Frame] = []
+        given = conjuncts(subject.given) if isinstance(subject, Probability | Statistic) else ()
+        self.conditions = {model.symbol(part): part for part in given if is_bare(part) and not isinstance(part, Run)}
+        """Each bare quantity after the bar, by the symbol for its value, which must mean nothing else."""
+        unnamed = sum(is_bare(part) and not isinstance(part, Run) for part in given) - len(self.conditions)
+        if unnamed or not free_symbols(subject).isdisjoint(self.conditions):
+            raise unsupported(subject)
         if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
             self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
             self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
@@ -150,10 +156,9 @@ class Frame:
     @property
     def varying(self) -> tuple[Symbol, ...]:
         """The symbols that stand for every value of some quantity, and so cannot be restricted."""
-        given = conjuncts(self.subject.given) if isinstance(self.subject, Probability | Statistic) else ()
         own = children(self.subject)[1:2] if is_optimum(self.subject) else ()
         inner = [symbol for each in self.inner for symbol in each.varying]
-        return (*self.arguments, *symbols_of(own), *inner, *(self.model.symbol(p) for p in given if is_bare(p)))
+        return (*self.arguments, *symbols_of(own), *inner, *self.conditions)
 
     def plain(self, term: Term) -> Term:
         """With the solved parameters put in, and each variable that stands outside a probability as its value."""
@@ -236,5 +241,5 @@ frame_of = per_model(Frame)
 def frame(context: Context) -> Frame:
     found = frame_of(model(context.hypotheses, context.lemmas), context.subject, context.assumed)
     context.varying.update(found.varying)
-    context.require(*found.integers)
+    context.require(*found.presumed)
     return found

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
+from symprob.kernel.conditions import conditions
 from symprob.kernel.families import folded, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, member_of, uncovered
@@ -45,6 +46,11 @@ AMBIGUOUS = Phrase(
     "условие {event} имеет вероятность 0 и неоднозначно: задайте значение одной величины, например X - Y = 0",
     "以零概率事件 {event} 为条件有歧义：请给出某个量的取值，例如 X - Y = 0",
 )
+NOT_REAL = Phrase(
+    "{quantity} may be negative, and then has no real root or logarithm",
+    "величина {quantity} может быть отрицательной, и тогда её корень или логарифм не определён",
+    "{quantity} 可能为负，此时其根式或对数没有实数值",
+)
 Point = dict[Term, Term]
 
 
@@ -71,7 +77,8 @@ class Integrands:
             self.symbols[variable] = self._fresh(self._meaning(variable))
         integers = [symbol for variable, symbol in self.symbols.items() if found.kind(model, variable) == WHOLE]
         integers += self._count_steps()
-        self.scope = scope.without(self.symbols.values()).assuming(*map(in_integers, integers))
+        self.data |= dict.fromkeys(map(in_integers, self._whole_extremes()))
+        self.scope = scope.without(self.symbols.values()).assuming(*map(in_integers, integers), *self.data)
 
     def _fresh(self, quantity: Term) -> Symbol:
         return self.model.symbol(quantity, [*free_symbols(Values(self.found.terms)), *self.symbols.values()])
@@ -88,6 +95,13 @@ class Integrands:
             self.events += [Relation(step, "<=", step.arguments[0]), Relation(step.arguments[0], "<", add(step, ONE))]
         self.symbols = {name: self.symbols[name] for name in (*moving, *self.symbols)}
         return [self.symbols[step] for step in moving]
+
+    def _whole_extremes(self) -> Iterator[Term]:
+        """The least and the greatest of observed counts, where these bound a parameter."""
+        for factor in (factor for factor in self.found.factors if factor.plate and factor.kind == WHOLE):
+            bounds = random_names(*(piece.region for piece in factor.pieces))
+            if isinstance(run := self.fixed.get(factor.variables[0]), Run) and set(bounds) & set(factor.parents):
+                yield from (Call(name, (run,)) for name in ("min", "max"))
 
     def _observe(self, part: Term) -> None:
         pair = pinned(part)
@@ -147,11 +161,20 @@ class Integrands:
         for choice in product(*(list(self._pieces(factor, at)) for factor in factors)):
             if not self.scope.possible(within := both(region, *(where for where, _ in choice))):
                 continue
+            self._refuse_unreal(within, at)
             if None in (formulas := [formula for _, formula in choice]):
                 raise NotDetermined((), factors[formulas.index(None)].variables)
             names = tuple(self._name(factor, at) for factor in factors)
             integrand = Integrand(substitute(self.found.integrand, at), names, tuple(filter(None, formulas)))
             yield Part(within, integrand, tuple(self.symbols.values()))
+
+    def _refuse_unreal(self, region: Term, at: Point) -> None:
+        """An inequality is solved as if its roots and logarithms were real, so they must be."""
+        for condition in conditions(Values((*self.events, *self.observed))):
+            if isinstance(condition, Relation) and condition.operator != "!=" and random_names(condition):
+                negative = substitute(Relation(condition.left, "<", ZERO), at)
+                if self.scope.possible(both(region, negative)):
+                    raise GaveUp(NOT_REAL(quantity=condition.left))
 
     def _pieces(self, factor: Factor, at: Point) -> Iterator[tuple[Term, Term | None]]:
         """Each piece's region and formula. Where the facts give none, the formula is None."""
@@ -167,7 +190,7 @@ class Integrands:
                 inside, formula = substitute(piece.region, at), folded(substitute(piece.formula, at))
             if constant(formula) != 0:
                 yield both(where, inside), formula
-        if (rest := uncovered(factor)) is not None:
+        if (rest := uncovered(factor)) is not None and self.model.node(rest):
             yield substitute(rest, at), None
 
     def _implied(self, piece: Piece) -> Iterator[Term]:

@@ -20,10 +20,10 @@ from symprob.kernel.joint.reading import (
     is_bare,
     mentioned,
     pinned,
+    presumed,
     spelt_out,
     symbols_of,
     takes_whole_values,
-    whole_symbols,
     without_steps,
 )
 from symprob.kernel.joint.setting import Setting, setting
@@ -131,7 +131,7 @@ def where(model: Model, given: Term) -> Term:
         found = setting(model, density(rest, *free))
     except NotDetermined:
         return both(*known, *(where(model, both(part, *free)) for part in rest if len(rest) > 1))
-    scope = model.scope.without(symbols_of(found.arguments)).assuming(*known, *whole_symbols(model, given))
+    scope = model.scope.without(symbols_of(found.arguments)).assuming(*known, *presumed(model, given))
     try:
         result = expansion(model, found, scope, 0, True)
     except NotDetermined:

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import count, takewhile
+
+from msgspec.structs import replace
 
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.evaluate import constant
@@ -47,6 +50,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import (
     children,
+    contains,
     free_symbols,
     instantiate,
     is_event,
@@ -54,6 +58,7 @@ from symprob.terms.tree import (
     outermost,
     random_names,
     substitute,
+    subterms,
     walk,
 )
 
@@ -127,11 +132,28 @@ def pinned(part: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def whole_symbols(model: Model, term: Term) -> list[Term]:
-    """That each symbol is a whole number which a whole-number variable is compared with, as n is in X > n."""
+def presumed(model: Model, term: Term) -> list[Term]:
+    """That a symbol is whole if a count is compared with it, as in X > n; that a run goes on after those named."""
     comparisons = (part for part in walk(term) if isinstance(part, Relation) and part.operator != "in")
     symbols = {symbol for part in comparisons if _is_about_counts(model, part) for symbol in free_symbols(part)}
-    return [in_integers(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
+    whole = [in_integers(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
+    rests = (rest.domain for total in apart_from_members(term).values() for rest in subterms(total, Iterated))
+    return [*whole, *(Relation(rest.high, ">=", rest.low) for rest in rests if isinstance(rest, Span))]
+
+
+def apart_from_members(term: Term) -> dict[Term, Term]:
+    """Each sum over a run whose first members are named by themselves too, as those plus the sum of the rest."""
+    if not contains(term, Iterated, Run):
+        return {}
+    term = spelt_out(term)
+    found: dict[Term, Term] = {}
+    for total in subterms(term, Iterated):
+        match total.domain:
+            case Span(Number(low), high) if run_of(total):
+                members = (instantiate(total.body, total.index, i) for i in count(int(low)))
+                if named := list(takewhile(subterms(term, Variable).__contains__, members)):
+                    found[total] = add(*named, replace(total, domain=Span(number(low + len(named)), high)))
+    return found
 
 
 def _is_about_counts(model: Model, comparison: Relation) -> bool:

@@ -13,6 +13,7 @@ from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, Factor, has_quantity
 from symprob.kernel.joint.model import Model, per_model, unsupported
 from symprob.kernel.joint.reading import (
+    apart_from_members,
     is_bare,
     mentioned,
     pinned,
@@ -40,6 +41,7 @@ from symprob.terms.tree import (
     children,
     free_symbols,
     is_event,
+    substitute,
     walk,
 )
 
@@ -103,8 +105,6 @@ def setting(model: Model, quantity: Term) -> Setting:
     before = [part for each in children(quantity)[: -1 if quantity.given else None] for part in conjuncts(each)]
     written = list(conjuncts(quantity.given))
     loose = _values_of(model, filter(is_bare, written), free_symbols(quantity))
-    if any(value != model.symbol(part) for part, value in loose.items() if not isinstance(part, Run)):
-        raise unsupported(quantity)  # the lemmas about the condition would call its value something else
     arguments = _values_of(
         model, filter(is_bare, before if density else ()), {*free_symbols(quantity), *loose.values()}
     )
@@ -112,15 +112,15 @@ def setting(model: Model, quantity: Term) -> Setting:
         [spelt_out(model.solved(Relation(part, "=", values[part]) if part in values else part)) for part in parts]
         for parts, values in ((before, arguments), (written, loose))
     )
-    query = Values((Values(tuple(head)), Values(tuple(given))))
+    query: Term = Values((Values(tuple(head)), Values(tuple(given))))
+    query = substitute(query, apart_from_members(query))
     if has_quantity(query):
         raise unsupported(quantity)
     fixed = {pair[0] for pair in map(pinned, given) if pair}
-    names = mentioned(query)
-    factors = factorised(model, names, fixed, given)
+    factors = factorised(model, mentioned(query), fixed, given)
     query, factors = aggregated(model.scope, query, factors)
-    factors = [_with_name(factor, quantity) for factor in factors]
-    head, given = (children(each) for each in query.members)
+    factors = [_with_name(f, f.stands_for, quantity) if f.stands_for else f for f in factors]
+    head, given = (children(each) for each in children(query))
     fixed = {pair[0] for pair in map(pinned, given) if pair}
     kept = _bearing(factors, mentioned(*head), given, fixed)
     own = {variable for factor in kept for variable in factor.variables}
@@ -142,11 +142,10 @@ def setting(model: Model, quantity: Term) -> Setting:
     )
 
 
-def _with_name(factor: Factor, quantity: Term) -> Factor:
+def _with_name(factor: Factor, meaning: Term, quantity: Term) -> Factor:
     """An aggregate goes by its `let` name, or as the mean or the sum that it was written as."""
     names = (part for part in walk(quantity) if isinstance(part, Named | Call | Iterated) and not is_event(part))
-    same = (name for name in names if factor.stands_for and linear(spelt_out(name)) == linear(factor.stands_for))
-    return replace(factor, stands_for=next(same, factor.stands_for))
+    return replace(factor, stands_for=next((n for n in names if linear(spelt_out(n)) == linear(meaning)), meaning))
 
 
 def linked_groups(factors: Sequence[Factor], ties: Sequence[Sequence[Term]], fixed: Iterable[Term]) -> list[set[Term]]:

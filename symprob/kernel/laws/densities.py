@@ -19,7 +19,7 @@ from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import LISTED, has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.queries import proper, raw, weight, where
-from symprob.kernel.joint.reading import is_bare, mentioned, pinned, quantities, spelt_out
+from symprob.kernel.joint.reading import mentioned, pinned, quantities, spelt_out
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
@@ -36,13 +36,12 @@ from symprob.terms.nodes import (
     Probability,
     Ratio,
     Relation,
-    Run,
     Statistic,
     Term,
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, substitute, walk
+from symprob.terms.tree import children, free_symbols, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 
@@ -260,9 +259,9 @@ def simplifying(context: Context, left: Term, right: Term) -> Relation:
 def as_variable(context: Context, term: Term) -> Relation:
     """What was worked out for each value x of X, in a quantity that is given X."""
     here = frame(context)
-    assert isinstance(here.subject, Probability | Statistic)
-    bare = [part for part in conjuncts(here.subject.given) if is_bare(part) and not isinstance(part, Run)]
-    return Relation(term, "=", substitute(term, {here.model.symbol(part): part for part in bare}))
+    inside = {here.model.symbol(name): name for name in random_names(*here.conditions.values())}
+    meanings = (pair for pair in (inside | here.conditions).items() if pair[0] not in free_symbols(here.subject))
+    return Relation(term, "=", substitute(term, dict(meanings)))
 
 
 def by_decimals(claim: Relation) -> bool | None:

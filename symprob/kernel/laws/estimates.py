@@ -9,6 +9,7 @@ from symprob.algebra.calculus.limits import closed_range
 from symprob.algebra.calculus.optima import Optimum, maximum
 from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.simplifying import derivative, is_optimum, pending, simplified
+from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
@@ -28,6 +29,7 @@ from symprob.terms.nodes import (
     Product,
     Ratio,
     Relation,
+    Span,
     Statistic,
     Symbol,
     Term,
@@ -121,6 +123,8 @@ def log_of(scope: Scope, term: Term, variables: tuple[Symbol, ...]) -> Term:
             return exponent
         case Iterated("prod", body, index, domain) if positive(body):
             inner = log_of(scope, body, variables)
+            if index not in free_symbols(inner) and isinstance(domain, Span):
+                return tidy(multiply(length(domain), inner))
             total = Iterated("sum", inner.term if isinstance(inner, Negative) else inner, index, domain)
             return Negative(total) if isinstance(inner, Negative) else total
     return Call("log", (term,))
@@ -161,7 +165,7 @@ def best(here: Frame, call: Call) -> Optimum:
     each = [_best_of(here, function, x, [other for other in variables if other != x]) for x in asked]
     if len(each) == 1:
         return each[0]
-    if any(isinstance(found.place, Values) for found in each):
+    if any(found.is_tie for found in each):
         raise Unsolved(call)
     needs = tuple(condition for found in each for condition in found.needs)
     return Optimum(together([found.place for found in each]), "in-turn", needs)
@@ -175,13 +179,13 @@ def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]
     while True:
         found = maximum(scope.assuming(*needs), function, variable, closed)
         bound = free_symbols(Values((found.place, *found.needs))).intersection(others)
-        if not bound <= left:
+        if not bound <= left or (bound and found.is_tie):
             raise Unsolved(function)
         if not bound:
             return Optimum(found.place, found.why if left == set(others) else "in-turn", (*needs, *found.needs))
         other = min(bound, key=others.index)
         inner = maximum(scope.assuming(*needs), function, other, closed)
-        if isinstance(inner.place, Values) or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
+        if inner.is_tie or not free_symbols(Values(inner.needs)).isdisjoint(here.arguments):
             raise Unsolved(function)
         left.remove(other)
         scope = _put_at(scope, other, inner.place, (variable, *left))

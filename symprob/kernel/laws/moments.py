@@ -161,7 +161,7 @@ def alike_terms(model: Model, subject: Statistic) -> Term | None:
     if not fixed <= set(factor.parents) or (subject.name == "Var" and fixed != set(factor.parents)):
         return None
     if subject.name == "Var":
-        factorised(model, [run], factor.parents, ())
+        factorised(model, [run], set(factor.parents), ())
     first = Statistic(subject.name, (instantiate(total.body, index, int(start)),), subject.given)
     return multiply(length(total.domain), first)
 
