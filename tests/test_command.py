@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import signal
 import subprocess
 import sys
@@ -223,6 +224,47 @@ def test_progress_shows_on_a_terminal_only(symprob, tmp_path, monkeypatch):
     assert symprob(*sums(tmp_path, 3))[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "/3 files" in symprob(*sums(tmp_path, 3))[2]
+
+
+def test_the_bar_is_drawn_on_a_real_terminal_and_wiped_off(tmp_path):
+    script = "import sys; from symprob.cli import main, progress; progress.DELAY = 0; sys.exit(main())"
+    screen, terminal = pty.openpty()
+    arguments = [sys.executable, "-c", script, *sums(tmp_path, 4)]
+    done = subprocess.run(arguments, stdout=subprocess.PIPE, stderr=terminal, env=ENVIRONMENT, check=True)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        drawn = shown.read(10_000).decode()
+    assert "█" * 12 + "░" * 12 + " 2/4 files" in drawn and re.search("\r +\r$", drawn)
+    assert "█" not in done.stdout.decode()
+
+
+def test_a_write_that_fails_halfway_leaves_the_output_as_it_was(tmp_path):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    (tmp_path / "out.tex").write_text("earlier")
+    environment = {**ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": "1"}
+    done = command("-e", MEDICAL, "-o", tmp_path / "out.tex", preexec_fn=small_disk, env=environment)
+    assert done.returncode == 2 and "cannot write" in done.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("line", ['data "{}.csv"; P(X = a) = ?', 'network "{}.bif"; P(X = a) = ?'])
+@pytest.mark.parametrize("name", ["../outside/secret", "link", "door/secret", "door/../outside/secret"])
+def test_no_file_is_read_from_outside(symprob, tmp_path, monkeypatch, line, name):
+    inside, outside = tmp_path / "inside", tmp_path / "outside"
+    inside.mkdir()
+    outside.mkdir()
+    (inside / "door").symlink_to(outside)
+    for suffix in (".csv", ".bif"):
+        (outside / f"secret{suffix}").write_text("X,Y\na,hidden\n")
+        (inside / f"link{suffix}").symlink_to(outside / f"secret{suffix}")
+    (inside / "a.prob").write_text(line.format(name))
+    (inside / "notes.md").write_text("$P(A) = 1$")
+    monkeypatch.chdir(inside)
+    for arguments in (["a.prob"], ["-e", line.format(name)], ["notes.md", "--facts", "a.prob"]):
+        status, output, messages = symprob(*arguments)
+        assert (status, output) == (2, "") and "lies outside" in messages and "hidden" not in messages
 
 
 def test_roots_and_irrational_bounds_have_decimals(symprob):

@@ -15,6 +15,7 @@ from tools import ENVIRONMENT, compile_latex, pdf_text
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.answers.figures.records import leaves
+from symprob.api.work import _Desk
 from symprob.cli import main
 from symprob.layout.blocks import Style
 from symprob.layout.figures import blocks
@@ -237,3 +238,16 @@ def test_nothing_is_loaded_unless_a_figure_is_asked_for():
 
     assert [name for name in loaded(MEDICAL) if "figures" in name or "render.html" in name] == []
     assert "sympy" not in loaded(MEDICAL + KINDS)
+
+
+@pytest.mark.parametrize("fault", [RecursionError, MemoryError, None])
+def test_a_figure_that_is_cut_off_leaves_the_answer(monkeypatch, fault):
+    def endless(*_):
+        while not fault:
+            pass
+        raise fault
+
+    monkeypatch.setattr("symprob.answers.figures.Illustrator.figures", endless)
+    monkeypatch.setattr(_Desk, "verdict", lambda desk, question, _: desk.solver.answer(question))
+    answers = symprob.run(f"{MEDICAL}; show", timeout=0.01)
+    assert str(answers[0].value) == "1/6" and "Figure not shown" in answers.text()

@@ -109,7 +109,7 @@ def test_a_missing_font_or_extra_is_a_message(tmp_path, monkeypatch, capfd):
     assert "no installed font" in capfd.readouterr().err
     monkeypatch.setitem(sys.modules, "typst", None)
     assert main(["-e", MEDICAL, "-o", output]) == 2
-    assert "symprob[pdf]" in capfd.readouterr().err
+    assert "pip install typst" in capfd.readouterr().err
     assert list(tmp_path.iterdir()) == []
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
+from textwrap import shorten
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -16,6 +18,7 @@ from symprob.algebra.evaluate import constant
 from symprob.kernel import proof
 from symprob.terms import nodes, problem, statements
 from symprob.terms.build import digits, literal
+from symprob.terms.errors import InputError
 from symprob.terms.nodes import (
     And,
     Family,
@@ -100,19 +103,27 @@ class Packer:
 
 
 def unpacked(table: list[Any]) -> list[Record]:
-    """Raises ValueError, TypeError, LookupError or ArithmeticError unless every field has its declared type."""
+    """Raises InputError unless every row is well formed, and every field has its declared type."""
     records: list[Record] = []
     extents: dict[int, tuple[int, int]] = {}
     for row in table:
-        record = _record(row, records)
-        if isinstance(record, Term):
-            parts = [extents[id(part)] for part in _held(astuple(record))]
-            size, depth = 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)
-            if size > MOST_SIZE or depth > MOST_DEPTH:
-                raise ValueError("too large")
-            extents[id(record)] = size, depth
+        try:
+            record = _record(row, records)
+            if isinstance(record, Term):
+                extents[id(record)] = _extent([extents[id(part)] for part in _held(astuple(record))])
+        except (ValueError, TypeError, LookupError, ArithmeticError):
+            shown = shorten(json.dumps(row), 60, placeholder=" ...")
+            raise InputError(f"the saved proof is damaged at entry {len(records)} of its table: {shown}") from None
         records.append(record)
     return records
+
+
+def _extent(parts: list[tuple[int, int]]) -> tuple[int, int]:
+    """A term's size and depth, from those of its parts."""
+    size, depth = 1 + sum(size for size, _ in parts), 1 + max((depth for _, depth in parts), default=0)
+    if size > MOST_SIZE or depth > MOST_DEPTH:
+        raise ValueError("too large")
+    return size, depth
 
 
 def _record(row: Any, records: list[Record]) -> Record:

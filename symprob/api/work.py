@@ -17,8 +17,9 @@ from symprob.answers.verdicts import Unknown, Verdict
 from symprob.layout.sheet import Worked
 from symprob.terms.clock import time_limit
 from symprob.terms.errors import GaveUp, InputError
+from symprob.terms.nodes import Record
 from symprob.terms.problem import Check, Fact, Find, Part, Problem, Prove, Question, Solve
-from symprob.terms.wording import Phrase
+from symprob.terms.wording import Phrase, Sentence
 
 if TYPE_CHECKING:
     from symprob.answers.figures import Illustrator
@@ -32,6 +33,7 @@ RARELY = (50_000, 20, 100)
 
 TOO_DEEP = Phrase("the problem is nested too deeply", "в задаче слишком глубокая вложенность", "问题的嵌套层次过深")
 NO_MEMORY = Phrase("there is not enough memory", "не хватает памяти", "内存不足")
+LIMITS = GaveUp, RecursionError, MemoryError
 EXHAUSTED: dict[type[Exception], Phrase] = {RecursionError: TOO_DEEP, MemoryError: NO_MEMORY}
 
 _lock = Lock()
@@ -85,18 +87,34 @@ class _Desk:
         with time_limit(timeout):
             return self.marker.mark(question) if isinstance(question, Check) else self.solver.answer(question)
 
+    def figures(self, verdict: Verdict, timeout: float) -> tuple[Record, ...]:
+        """They share one time limit, apart from the answer's."""
+        with time_limit(timeout):
+            return self.illustrator.figures(verdict)
+
 
 def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
+    """Work that reaches a limit may be cut off anywhere, so the next question starts at a new desk."""
     desk = _Desk(part.facts, strict)
     for question in part.questions:
         try:
             verdict = desk.verdict(question, timeout)
-        except (GaveUp, RecursionError, MemoryError) as limit:
-            reason = limit.reason if isinstance(limit, GaveUp) else EXHAUSTED[type(limit)]()
-            verdict, desk = Unknown(question=question, reason=reason), _Desk(part.facts, strict)
+        except LIMITS as limit:
+            verdict, desk = Unknown(question=question, reason=_reason(limit)), _Desk(part.facts, strict)
         if verdict.question.shows:
-            verdict = replace(verdict, figures=desk.illustrator.figures(verdict, timeout))
+            try:
+                figures = desk.figures(verdict, timeout)
+            except LIMITS as limit:
+                from symprob.answers.figures.records import Undrawn
+
+                figures = tuple(Undrawn(kind, _reason(limit)) for kind in dict.fromkeys(verdict.question.shows))
+                desk = _Desk(part.facts, strict)
+            verdict = replace(verdict, figures=figures)
         yield verdict
+
+
+def _reason(limit: Exception) -> Sentence:
+    return limit.reason if isinstance(limit, GaveUp) else EXHAUSTED[type(limit)]()
 
 
 def passes(verdict: Verdict) -> bool:

@@ -20,7 +20,7 @@ PIXELS_PER_INCH = 300
 MOST_PICTURED = 200_000
 """Characters of Typst. One picture of more would take gigabytes."""
 
-NO_TYPST = 'a .{kind} file needs the typst package: pip install "symprob[pdf]"'
+NO_TYPST = "a .{kind} file needs the typst package: pip install typst"
 NO_FONT = (
     "no installed font has {letters}: install one that does, such as Noto Sans CJK or WenQuanYi Micro Hei "
     "for Chinese (Debian: fonts-wqy-microhei)"

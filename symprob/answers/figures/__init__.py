@@ -14,11 +14,10 @@ from symprob.answers.figures.records import Plot, Tree, Undrawn
 from symprob.answers.figures.trees import ENDLESS, Grower
 from symprob.answers.figures.values import Calculator
 from symprob.answers.verdicts import Verdict
-from symprob.terms.clock import seconds_left, time_limit
+from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Record
 from symprob.terms.problem import Fact
-from symprob.terms.watchdog import Stopped
 from symprob.terms.wording import Phrase
 
 CLASH = Phrase("the facts cannot all hold", "условия противоречат друг другу", "已知条件不能同时成立")
@@ -40,16 +39,9 @@ class Illustrator:
     def influence(self) -> Influence:
         return Influence(self.solver.hypotheses)
 
-    def figures(self, verdict: Verdict, timeout: float) -> tuple[Record, ...]:
-        """Each figure, or the reason why there is none. They share one time limit, apart from the answer's."""
-        kinds = dict.fromkeys(verdict.question.shows)
-        try:
-            with time_limit(timeout):
-                return tuple(self._figure(kind, verdict) for kind in kinds)
-        except Stopped as limit:
-            self.solver = Solver(self.solver.facts)
-            vars(self).pop("influence", None)
-            return tuple(Undrawn(kind or "tree", limit.reason) for kind in kinds)
+    def figures(self, verdict: Verdict) -> tuple[Record, ...]:
+        """Each figure, or the reason why there is none."""
+        return tuple(self._figure(kind, verdict) for kind in dict.fromkeys(verdict.question.shows))
 
     def _figure(self, kind: str, verdict: Verdict) -> Record:
         asked = query(verdict.question)

@@ -22,6 +22,7 @@ TITLES = {
     "network": Phrase("Network", "Сеть", "网络图"),
     "plot": Phrase("Plot", "График", "曲线图"),
 }
+FIGURE = Phrase("Figure", "Рисунок", "图形")
 UNDRAWN = Phrase("{title} not shown: {reason}.", "{title} не приводится: {reason}.", "未能绘制{title}：{reason}。")
 MARKED = {
     "tree": Phrase(
@@ -77,7 +78,7 @@ MOST_SUMMED = 5
 
 
 def undrawn(kind: str, reason: Sentence) -> Sentence:
-    return UNDRAWN(title=TITLES[kind](), reason=reason)
+    return UNDRAWN(title=TITLES.get(kind, FIGURE)(), reason=reason)
 
 
 def caption(
