@@ -92,7 +92,7 @@ def _subterms(term: Term) -> tuple[Term, ...]:
     return tuple(found)
 
 
-@remembered
+@lru_cache(maxsize=1 << 15)  # asked of every fact, in several passes
 def kinds(term: Term) -> frozenset[type[Term]]:
     """The classes of its subterms."""
     found = {type(term)}
