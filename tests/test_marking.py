@@ -247,3 +247,7 @@ def test_the_detail_chosen_decides_how_much_is_said():
 def test_a_correction_is_no_sum_over_every_value():
     fault = marked("X ~ Binomial(10, 0.3)", "E[X^2] = E[X]^2").fault
     assert len(plain(fault.corrected)) < 50
+
+
+def test_a_wrong_value_for_the_impossible_event_is_marked():
+    assert marked("P(S) = 0.5", "P(∅) = 1 / P(S)").first_wrong == 1

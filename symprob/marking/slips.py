@@ -96,7 +96,7 @@ def variances_added(meant: Statistic, moves: Moves) -> Iterator[Slip]:
 
 def added(meant: Probability, moves: Moves) -> Iterator[Slip]:
     union = definition_of(meant.event)
-    if isinstance(union, Or) and isinstance(run := union.parts[0], Run) and len(union.parts) == 1:
+    if isinstance(union, Or) and len(union.parts) == 1 and isinstance(run := union.parts[0], Run):
         index = next(Symbol(name) for name in "ijk" if Symbol(name) not in free_symbols(run))
         written = Iterated("sum", P(member(run, index), meant.given), index, span_of(run))
         yield Slip(written, meant, (Disjoint(union.parts),))

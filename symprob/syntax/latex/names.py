@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from symprob.syntax.families import FAMILIES
 from symprob.syntax.latex.numerals import decimal_mark
 from symprob.syntax.latex.spellings import GREEK, SIGNS_AND_OPERATORS
 from symprob.terms.build import members_of
@@ -16,7 +17,6 @@ from symprob.terms.tree import walk
 _LATIN = dict(zip("АВСЕНКМОРТХ", "ABCEHKMOPTX", strict=True))
 _SPELLED = {letter: name for name, letter in GREEK.items()} | _LATIN
 _CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]+(?![a-z(])")
-_DISCRETE = ("Bernoulli", "Binomial", "Geometric", "NegativeBinomial", "Hypergeometric", "Poisson", "Multinomial")
 _LONE_COMMAND = re.compile(r"(?:[(,]|\|(?![^,)]{0,40}\|))\s*(\\[A-Za-z]+)(?:_\w|_\{[^{}]*\})?\s*(?=[|,)]|\\mid)")
 _FIRST_LETTERS = frozenset("ABCDEF")
 
@@ -33,15 +33,7 @@ class Names:
         self._owners: dict[Term, set[Term]] = {}
         terms = list(dict.fromkeys(term for fact in facts for term in walk(fact.statement)))
         self.has_counts = any(isinstance(term, Joint) for term in terms)
-        self.has_densities = any(
-            isinstance(term, Density)
-            or (
-                isinstance(term, Family)
-                and term.name not in _DISCRETE
-                and not isinstance(term.parameters[0], Span | Values)
-            )
-            for term in terms
-        )
+        self.has_densities = any(map(_has_a_density, terms))
         for variable, value in (pair for term in terms for pair in _values(term)):
             self._owners.setdefault(Label(value), set()).add(variable)
         for term in dict.fromkeys([*terms, *self._owners]):
@@ -92,6 +84,12 @@ def _key(name: str) -> str:
     stem = GREEK.get(stem) or _LATIN.get(stem, stem)
     word = len(stem.rstrip("0123456789")) > 1 and not stem.isupper()
     return (stem.casefold() if word else stem) + GREEK.get(rest, rest)
+
+
+def _has_a_density(term: Term) -> bool:
+    if isinstance(term, Family):
+        return not (FAMILIES[term.name].whole or isinstance(term.parameters[0], Span | Values))
+    return isinstance(term, Density)
 
 
 def _values(term: Term) -> list[tuple[Term, str]]:
