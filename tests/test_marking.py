@@ -251,3 +251,9 @@ def test_a_correction_is_no_sum_over_every_value():
 
 def test_a_wrong_value_for_the_impossible_event_is_marked():
     assert marked("P(S) = 0.5", "P(∅) = 1 / P(S)").first_wrong == 1
+
+
+def test_with_symbols_an_open_side_has_no_value_and_a_fixed_one_has_its_formula():
+    fault = marked("P(A) = p; P(B | A) = 0.3; assume 0 < p < 1", "P(A or B) = P(A and B) + 1").fault
+    assert fault.values[0] is None
+    assert symprob.check(f"{plain(fault.values[1])} = 0.3 p + 1").status == "correct"

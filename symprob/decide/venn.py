@@ -10,14 +10,15 @@ from fractions import Fraction
 from math import gcd
 
 from symprob.algebra.diagram import NEVER, Diagram
-from symprob.algebra.evaluate import constant
-from symprob.decide.statements import as_row
+from symprob.algebra.evaluate import constant, rational_truth
+from symprob.decide.statements import as_row, bearing_on, is_plain
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import outcomes
-from symprob.terms.build import both
+from symprob.terms.build import both, number
 from symprob.terms.nodes import And, Count, Event, Named, Not, Number, Or, Probability, Record, Term, Values
+from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, Implies, Independent, Let, Partition
-from symprob.terms.tree import children, random_names, remembered, walk
+from symprob.terms.tree import children, random_names, remembered, substitute, walk
 
 MOST_CELLS, MOST_EDGES = 32, 150
 LOGIC = (Disjoint, Partition, Implies, Independent)
@@ -91,6 +92,18 @@ def filled_in(hypotheses: Hypotheses) -> Venn | None:
     possible = hypotheses.possible if len(live) == len(cells or ()) else diagram.any(live)
     defined = all(diagram.both(within, possible) for _, within, _ in rows)
     return Venn(diagram, live, possible, edges) if edges and defined else None
+
+
+def is_open(quantity: Probability, hypotheses: Hypotheses) -> bool:
+    """Whether the facts about its events leave it with no one value, once some numbers are put for their symbols."""
+    if not elementary(quantity) or len(hypotheses.claims) > 2 * MOST_CELLS:
+        return False
+    symbols = sorted(hypotheses.symbols, key=repr)
+    values: dict[Term, Term] = {symbol: number(Fraction(1, 7 + 4 * place)) for place, symbol in enumerate(symbols)}
+    claims = [substitute(claim, values) for claim in bearing_on([quantity], hypotheses.claims)]
+    facts = (Fact(0, claim) for claim in claims if not (is_plain(claim) and rational_truth(claim)))
+    venn = filled_in(Hypotheses(facts))
+    return venn is not None and venn.value(quantity) is None
 
 
 def _equation(row: Row, cells: list[int], diagram: Diagram) -> dict[int, int]:

@@ -7,12 +7,14 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
+from msgspec.structs import astuple
+
 from symprob.algebra.approximate import apart, compared, magnitude, roughly
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
 from symprob.answers.engine import Engine
 from symprob.answers.solver import ENGINES, Solver
 from symprob.answers.verdicts import Contradiction, Unknown, Verdict
-from symprob.decide.venn import Venn, elementary, filled_in
+from symprob.decide.venn import Venn, elementary, filled_in, is_open
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.finite.expanding import expanded
 from symprob.marking.quantities import (
@@ -29,7 +31,7 @@ from symprob.marking.quantities import (
 from symprob.marking.rounding import numeral
 from symprob.marking.sample import Sample
 from symprob.terms.build import ONE, number
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
@@ -107,7 +109,7 @@ class Knowledge:
             try:
                 self._spellings[term] = self.hypotheses.canonical(term)
             except GaveUp:
-                seconds_left()
+                spend(0)
                 self._spellings[term] = term
         return self._spellings[term]
 
@@ -227,7 +229,7 @@ class Knowledge:
             with suppress(GaveUp, Rejected):
                 if engine.entails(statement, assumed):
                     return True
-            seconds_left()
+            spend(0)
         return False
 
     @cached_property
@@ -275,6 +277,9 @@ class Knowledge:
         if self._venn and isinstance(term, Probability) and elementary(term):
             share = self._venn.value(term)
             return None if share is None else number(share)
+        plain = isinstance(term, Probability | Odds) and "indexed" not in self.solver.kinds(term)
+        if plain and is_open(Probability(*astuple(term)), self.hypotheses):
+            return None  # The search for a derivation of its value would be long and vain.
         if isinstance(term, Iterated) and (listed := self.written_out(term)) != term:
             return self.value(listed)
         stated = self._equated.get(self.canonical(term)) if self._equated and isinstance(term, QUANTITY) else None
@@ -283,5 +288,5 @@ class Knowledge:
         with suppress(GaveUp, Rejected):
             value = self.solver.value(term)
             return None if value is None or quantities(value) else value
-        seconds_left()
+        spend(0)
         return None

@@ -15,7 +15,7 @@ from symprob.kernel.law import find_law
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.quantities import QUANTITY, as_density, as_probability, kind_of, quantities, replaced, settled
 from symprob.terms.build import ONE, SURE, both, conjuncts, negate, probability
-from symprob.terms.clock import seconds_left
+from symprob.terms.effort import spend
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
@@ -120,7 +120,7 @@ class Moves:
         try:
             return find_law(name).instance(self.known.context, *arguments).right
         except (Rejected, NotRational, GaveUp):
-            seconds_left()
+            spend(0)
             return None
 
     def rivals(self, hypothesis: Term) -> list[Cases]:
