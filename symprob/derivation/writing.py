@@ -16,6 +16,8 @@ from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.terms.tree import children, map_children, substitute, walk
 
 MOST_SUMMANDS = 6
+LONG = 10**12
+"""A partial result with a larger denominator tells the reader nothing."""
 
 
 def given(fact: Relation) -> Rewrite:
@@ -116,6 +118,8 @@ def _partly(line: Term, decimals: bool) -> Term:
         return multiply(*(Power(factor, number(times)) if times > 1 else factor for factor, times in powers))
     values = [constant(part) for part in parts]
     decimals = decimals and all(value is not None and places(value) is not None for value in values)
+    if any(value is not None and value.denominator > LONG for value in values):
+        return line
     if isinstance(line, Ratio):
         helps = values[0] and values[1] != 1 and not all(map(_plain, parts))
     else:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Step
 from symprob.layout.blocks import Block, Equations, Line, Paragraph, Style
+from symprob.layout.combinations import multiples
 from symprob.layout.decimals import approximation
 from symprob.layout.elimination import is_unreadable, summary
 from symprob.terms.nodes import Product, Ratio, Relation, Term
@@ -99,6 +100,8 @@ class Narrator:
             if law != "arithmetic" or self.style.detail == "full"
         ]
         reason = _reason(tuple(citations), self.style.lang)
+        if list(arguments) == ["combination"] and (added := multiples(last.rewrites[0], self._numbers)):
+            reason = self._text(added)
         return Line(None, last.relation, last.result, reason, tuple(arguments), tuple(changed))
 
     def _cited(self, terms: Sequence[Term]) -> tuple[int, ...]:

@@ -214,7 +214,7 @@ class Events(Engine):
 
     @staticmethod
     def _squeezed(deriver: Deriver, claim: Relation) -> Chains:
-        from symprob.derivation.events.cells import Linear
+        from symprob.derivation.events.linear import Linear
 
         return Linear(deriver).prove(claim) or _on_trust(claim)
 

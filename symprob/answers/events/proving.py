@@ -159,7 +159,7 @@ def _by_values(goal: Relation, line: int, models: Models, solve: Solve) -> Proof
 def _by_cells(goal: Relation, assumed: Sequence[Term], prover: Prover) -> Proof | None:
     """Complete for what is linear in the probabilities of outcomes, though plain to read."""
     deriver = Deriver(Knowledge(prover.hypotheses), assumed, lambda condition: bool(prover.judge(condition, assumed)))
-    from symprob.derivation.events.cells import Linear
+    from symprob.derivation.events.linear import Linear
 
     chains = Linear(deriver).prove(goal)
     proof = Proof(tuple(chains)) if chains else None

@@ -129,6 +129,9 @@ class Equations:
         elif law == "bayes" and not self.knowledge.space.outcomes(both(*arguments[::2]), negate(arguments[1])):
             # With a likelihood that is 1 by logic alone, the definition says it more plainly.
             cost += RESPELT
+        elif law == "cases" and _is_negated_compound(members[0]) and members[0] not in self.knowledge.values:
+            # No one splits `not (A and B)` into cases unless it is given or asked for.
+            cost += RESPELT
         return Equation(law, arguments, relation, members, twice, cost, small)
 
 
@@ -143,3 +146,7 @@ def _ink(quantity: Quantity) -> int:
 
 def _is_compound(quantity: Quantity) -> bool:
     return isinstance(quantity.event, And | Or)
+
+
+def _is_negated_compound(quantity: Quantity) -> bool:
+    return isinstance(quantity.event, Not) and isinstance(quantity.event.event, And | Or)

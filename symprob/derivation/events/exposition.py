@@ -6,15 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from symprob.algebra.evaluate import counts
-from symprob.algebra.tidy import tidy
 from symprob.derivation.events.equations import BY_SHAPE, SMALL_LAWS, Equation
 from symprob.derivation.events.known import Known, Quantity, quantities, spelt_alike
 from symprob.derivation.events.plan import Plan
-from symprob.derivation.events.shapes import opened, restricted
+from symprob.derivation.events.shapes import affirmed, opened, restricted
 from symprob.derivation.writing import Writer
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Term
-from symprob.terms.tree import children, contains, substitute
+from symprob.terms.tree import contains, substitute
 
 WIDEST = 9
 """The quantities in a line, past which a part of it is worked out first."""
@@ -36,7 +35,7 @@ class Exposition:
         self._choose_lemmas()
 
     def write(self, term: Term, rough: bool = False) -> Writer:
-        """From the term to its value. The lemmas that this takes go into `chains`. A `rough` formula is only tidied."""
+        """From the term to its value, or a `rough` formula. The lemmas that this takes go into `chains`."""
         writer = Writer(term)
         own = self.canonical(term) if isinstance(term, Probability | Odds) else None
         while due := self._due(writer.line, own):
@@ -44,9 +43,7 @@ class Exposition:
             writer.rewrite(*respelt or map(self._rewrite, due))
         while rewrites := list(self._values(writer.line)):
             writer.rewrite(*rewrites)
-        if not (rough and quantities(writer.line)):
-            return writer.finish(self.decimals)
-        return writer.simplify(min(writer.line, tidy(writer.line), key=lambda line: len(quantities(line))))
+        return writer if rough and quantities(writer.line) else writer.finish(self.decimals)
 
     def _due(self, line: Term, own: Quantity | None) -> list[Quantity]:
         """The quantities of the line, as they are written, that the next step replaces by their formulas."""
@@ -92,8 +89,7 @@ class Exposition:
             return canonical
         if part.event != written.event and node(part.event) == node(written.event):
             return type(part)(written.event, part.given)
-        if part.event == Not(written.event) and {*map(type, children(written.event))} == {Not}:
-            return type(part)(opened(part.event), part.given)
+        part = type(part)(affirmed(part.event), part.given)
         if part.given and isinstance(part.event, And | Or) and part.given != written.given:
             # Within a case, the event is written as what is left of it there.
             part = type(part)(restricted(diagram, part.event, node(part.given)), part.given)
@@ -106,6 +102,7 @@ class Exposition:
         if way.law not in BY_SHAPE or (way.law in ("addition", "any-of") and counts(written.event)):
             return None
         wanted = self.plan.spelling(way, self.canonical(written))
+        wanted = type(wanted)(affirmed(wanted.event), wanted.given)
         if spelt_alike(written, wanted):
             return None
         negated = isinstance(written.event, Not) and isinstance(written.event.event, And | Or)

@@ -33,7 +33,7 @@ def leads(deriver: Deriver, term: Term, method: str) -> dict[Term, str]:
 
 def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Chains | None:
     """For a value that a short search did not reach."""
-    from symprob.derivation.events.cells import Linear
+    from symprob.derivation.events.linear import Linear
 
     while zeros := [chains for chains in islice(_zeros(deriver), 4) if chains]:
         deriver = deriver.knowing(*zeros)

@@ -11,6 +11,7 @@ from symprob.algebra.evaluate import constant, counts
 from symprob.algebra.graphs import components
 from symprob.terms.build import IMPOSSIBLE, SURE, both, conjuncts, either, negate, number
 from symprob.terms.nodes import And, Count, Event, Named, Not, Or, Relation, Term, Values
+from symprob.terms.tree import map_children, remembered
 
 MOST_WAYS = 40
 
@@ -34,6 +35,19 @@ def opened(event: Term) -> Term:
             return _ways(event)
         case Relation(variable, "in", Values(members)):
             return either(*(Relation(variable, "=", member) for member in members))
+    return event
+
+
+@remembered
+def affirmed(event: Term) -> Term:
+    """With `A or B` wherever it has `not (not A and not B)`, and likewise for `and`."""
+    match event:
+        case Not(And(parts) | Or(parts)) if all(isinstance(part, Not) for part in parts):
+            return affirmed(opened(event))
+        case And(parts):
+            return both(*map(affirmed, parts))
+        case Not() | Or():
+            return map_children(event, affirmed)
     return event
 
 

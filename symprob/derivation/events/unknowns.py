@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from itertools import combinations, islice
-from operator import eq
 
-from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.derivation.events.deriver import GLANCE, SHORT, Chains, Deriver
 from symprob.derivation.events.exposition import Exposition
 from symprob.derivation.events.known import Known, quantities, unsettled
 from symprob.derivation.events.plan import Plan
 from symprob.derivation.writing import Writer
-from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import is_chance, surplus
-from symprob.kernel.proof import Chain
-from symprob.terms.build import ONE, ZERO, both, conjuncts, subtract
-from symprob.terms.nodes import Event, Negative, Not, Probability, Ratio, Relation, Symbol, Term
-from symprob.terms.tree import walk
+from symprob.kernel.laws.reasoning import surplus
+from symprob.terms.build import both, conjuncts
+from symprob.terms.nodes import Event, Not, Probability, Relation, Symbol, Term
+from symprob.terms.tree import substitute, walk
 
 MOST_CHOICES = 14
 """Of one unknown, and again of two."""
@@ -37,15 +32,9 @@ def by_unknowns(deriver: Deriver, term: Term, leads: Mapping[Term, str]) -> Chai
                 if not unsettled(chains[-1].end):
                     return chains
             if len(found := clashes(deriver, chosen)) >= size:
-                options.append(
-                    (
-                        plan.cost
-                        + sum(p.cost + (f in deriver.knowledge.links) for p, f in found[:size])
-                        + len(options) / 8,
-                        len(options),
-                        chosen,
-                    )
-                )
+                cost = plan.cost + sum(_cost(deriver, *clash) for clash in found[:size])
+                # The earlier candidates are the more natural ones.
+                options.append((cost + len(options) / 8, len(options), chosen))
         for _, _, chosen in sorted(options):
             solved = _solve_all(deriver, list(chosen))
             if solved and (value := solved.by_moves(term, SHORT, leads)):
@@ -67,19 +56,30 @@ def clashes(deriver: Deriver, unknowns: Sequence[Term]) -> list[tuple[Plan, Rela
         plan = fact.operator == "=" and deriver.plan([fact.left, fact.right], GLANCE, _named(unknowns), [fact])
         if plan and plan.sample(surplus(fact)):
             found.append((plan, fact))
-    return sorted(found, key=lambda pair: pair[0].cost + (pair[1] in deriver.knowledge.links))
+    return sorted(found, key=lambda clash: _cost(deriver, *clash))
 
 
 def equation(deriver: Deriver, plan: Plan, fact: Relation) -> Chains:
     """`0.85 = P(A or B) = ...`: from one side's value, through the fact, to the other's."""
+    from symprob.derivation.events.solving import collected
+
     exposition = Exposition(plan, deriver.decimals)
     first, last = (exposition.write(side, rough=True) for side in (fact.left, fact.right))
+    for side in (first, last):
+        # An unknown is spelt in one way throughout, or it would be solved for in terms of itself.
+        line = substitute(side.line, {each: deriver.equations.canonical(each) for each in quantities(side.line)})
+        side.simplify(collected(line, bool(deriver.decimals)))
     if len(first.steps) > len(last.steps):
         first, last = last, first
     if not quantities(first.start) and constant(first.start) is not None:
         first = Writer(first.start)
     chain = first.turned().becomes(last.start, "given", fact).then(last).chain()
     return (*exposition.chains, chain)
+
+
+def _cost(deriver: Deriver, plan: Plan, fact: Relation) -> float:
+    """A fact that relates unknowns is better used to write one in terms of another."""
+    return plan.cost + (fact in deriver.knowledge.links)
 
 
 def _named(unknowns: Sequence[Term]) -> dict[Term, Known]:
@@ -110,36 +110,15 @@ def _solve_all(deriver: Deriver, unknowns: list[Term]) -> Deriver | None:
 
 
 def _solve_one(deriver: Deriver, named: Sequence[Term], unknowns: Sequence[Term]) -> Chains | None:
-    for plan, fact in clashes(deriver, named) if unknowns else ():
+    if not unknowns:
+        return None
+    from symprob.derivation.events.solving import solutions
+
+    for plan, fact in clashes(deriver, named):
         chains = equation(deriver, plan, fact)
         premise = chains[-1].conclusion
         if not quantities(fact) and len(chains[-1].steps) == 1:
             chains, premise = chains[:-1], fact
-        if solution := next(_solutions(deriver, premise, unknowns), None):
-            return chains if chains and solution.conclusion == premise else (*chains, solution)
+        if solution := next(solutions(deriver, premise, unknowns), None):
+            return chains if chains and solution[-1].conclusion == premise else (*chains, *solution)
     return None
-
-
-def _solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chain]:
-    from symprob.algebra.linear import linear_forms
-    from symprob.algebra.roots import roots
-
-    zero = surplus(premise)
-    present = [unknown for unknown in unknowns if unknown in walk(zero)]
-    for unknown in present:
-        form, _, _ = linear_forms(zero, partial(eq, unknown))
-        if form and unknown in form:
-            value = deriver.spelt(closed_form(Ratio(Negative(form.get(ONE, ZERO)), form[unknown])))
-            multiplier = closed_form(Ratio(subtract(unknown, value), zero))
-            if all(map(deriver.holds, [*conditions(multiplier), *conditions(value)])):
-                conclusion = Relation(unknown, "=", value)
-                yield Writer(unknown).becomes(value, "combination", conclusion, multiplier, premise).chain()
-    if len(present) == 1:
-        (unknown,) = present
-        canonical, chance = deriver.hypotheses.canonical, is_chance(deriver.context, unknown)
-        found = roots(canonical(unknown), canonical(zero), chance) or ()
-        for root in (deriver.spelt(closed_form(root)) for root in found):
-            if chance and len(found) == 1:
-                yield Writer(unknown).becomes(root, "root", unknown, root, premise).chain()
-            elif deriver.oracle(conclusion := Relation(unknown, "=", root)):
-                yield Writer(unknown).becomes(root, "allowed-root", conclusion, premise).chain()

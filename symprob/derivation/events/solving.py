@@ -1,0 +1,104 @@
+"""One equation solved for one unknown, with the lines that a lecturer writes on the way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from operator import eq
+
+from symprob.algebra.closed import closed_form, size
+from symprob.algebra.evaluate import constant
+from symprob.algebra.linear import linear_forms
+from symprob.algebra.roots import roots
+from symprob.algebra.tidy import tidy
+from symprob.derivation.events.combining import total, written
+from symprob.derivation.events.deriver import Chains, Deriver
+from symprob.derivation.events.known import quantities
+from symprob.derivation.writing import Writer
+from symprob.kernel.conditions import conditions
+from symprob.kernel.laws.reasoning import is_chance, surplus
+from symprob.kernel.proof import Chain
+from symprob.terms.build import ONE, ZERO, multiply, number, subtract
+from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.tree import contains, free_symbols, walk
+
+
+def collected(term: Term, decimals: bool) -> Term:
+    """With like terms collected, as `0.1 + 0.8 P(H)` or a fraction of two such, if that has fewer probabilities."""
+    forms = [term, tidy(term)]
+    if quantities(term):
+        top, bottom, denominator = linear_forms(term, lambda atom: isinstance(atom, Probability))
+        if top is not None and bottom is not None and not contains(term, Odds):
+            above, below = written(top, decimals), written(bottom, decimals)
+            forms.insert(1, above if denominator == ONE else Ratio(above, below))
+    return min(forms, key=lambda form: (len(quantities(form)), size(form) if form is not term else size(term) - 1))
+
+
+def solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chains]:
+    """The last chain of each gives one of the unknowns, perhaps in terms of the others."""
+    present = [unknown for unknown in unknowns if unknown in walk(premise)]
+    for unknown in present:
+        if chains := _linear(deriver, premise, unknown):
+            yield chains
+    if len(present) == 1:
+        yield from ((chain,) for chain in _by_roots(deriver, premise, present[0]))
+
+
+def _linear(deriver: Deriver, premise: Relation, unknown: Term) -> Chains | None:
+    form, _, _ = linear_forms(surplus(premise), partial(eq, unknown))
+    if not form or unknown not in form:
+        return None
+    decimals = bool(deriver.decimals)
+    value = deriver.spelt(closed_form(Ratio(Negative(form.get(ONE, ZERO)), form[unknown])))
+    value = collected(value, decimals) if quantities(value) else value
+    lemmas = _cross_multiplied(premise, unknown, decimals)
+    premise = lemmas[-1].conclusion if lemmas else premise
+    formula = (constant(value) is not None and _moved_across(deriver, premise, unknown)) or value
+    multiplier = closed_form(Ratio(subtract(unknown, value), surplus(premise)))
+    if not all(map(deriver.holds, [*conditions(multiplier), *conditions(value)])):
+        return None
+    writer = Writer(unknown).becomes(formula, "combination", Relation(unknown, "=", formula), multiplier, premise)
+    return (*lemmas, writer.simplify(value).chain())
+
+
+def _cross_multiplied(premise: Relation, unknown: Term, decimals: bool) -> Chains:
+    """From `a / b = c` to `a = c b`, if the unknown is in b and not in c."""
+    holding = [side for side in (premise.left, premise.right) if unknown in walk(side)]
+    fraction = holding[0]
+    if len(holding) > 1 or not (isinstance(fraction, Ratio) and unknown in walk(fraction.denominator)):
+        return ()
+    below = fraction.denominator
+    other, multiplier = (premise.right, below) if fraction is premise.left else (premise.left, Negative(below))
+    cleared = Relation(fraction.numerator, "=", multiply(other, below))
+    writer = Writer(cleared.left).becomes(cleared.right, "cross-multiplying", cleared, multiplier, premise)
+    form, _, denominator = linear_forms(cleared.right, partial(eq, unknown))
+    if form and denominator == ONE and free_symbols(premise) <= {unknown}:
+        writer.simplify(written(form, decimals))
+    return (writer.chain(),)
+
+
+def _moved_across(deriver: Deriver, premise: Relation, unknown: Term) -> Term | None:
+    """`(d - b) / (a - c)`, for an equation in numbers that reads `a x + b = c x + d`."""
+    sides = []
+    for side in (premise.left, premise.right):
+        form, _, denominator = linear_forms(side, partial(eq, unknown))
+        numbers = [constant(form.get(atom, ZERO)) for atom in (unknown, ONE)] if form is not None else [None]
+        if denominator != ONE or None in numbers:
+            return None
+        sides.append([each or Fraction(0) for each in numbers])
+    (c, d), (a, b) = sorted(sides)
+    top, bottom = (total(deriver.spelt(number(n)) for n in pair) for pair in ((d, -b), (a, -c)))
+    if isinstance(bottom, Ratio):
+        return multiply(top, number(1 / (a - c)))
+    return top if bottom == ONE else Ratio(top, bottom)
+
+
+def _by_roots(deriver: Deriver, premise: Relation, unknown: Term) -> Iterator[Chain]:
+    canonical, chance = deriver.hypotheses.canonical, is_chance(deriver.context, unknown)
+    found = roots(canonical(unknown), canonical(surplus(premise)), chance) or ()
+    for root in (deriver.spelt(closed_form(root)) for root in found):
+        if chance and len(found) == 1:
+            yield Writer(unknown).becomes(root, "root", unknown, root, premise).chain()
+        elif deriver.oracle(conclusion := Relation(unknown, "=", root)):
+            yield Writer(unknown).becomes(root, "allowed-root", conclusion, premise).chain()
