@@ -7,6 +7,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import TypeGuard
 
+from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
 from symprob.terms.nodes import (
@@ -80,6 +81,8 @@ def spread(term: Term, canonical: Callable[[Term], Term]) -> Term:
         return ONE
     if not isinstance(term.domain, Span) or is_endless(term.domain):
         return _closed_over(term.operator, term.body, term.index, term.domain, canonical)
+    if constant(term.body) is not None:
+        return Power(tidy(term.body), length(term.domain))
     return quotient(
         [
             (_closed_over("prod", factor, term.index, term.domain, canonical), power)

@@ -38,7 +38,9 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
         # These plain limits make such ones as `0 <= s p <= p` redundant.
         chances = [row.value for row in filter(None, map(as_row, group)) if isinstance(row.value, Symbol)]
         found += [Relation(chance, *limit) for chance in chances for limit in ((">=", ZERO), ("<=", ONE))]
-    compound = [statement for statement in found if not as_limit(statement)]
+    # That a symbol is whole tightens its limits only if they are not whole numbers that it may reach.
+    loose_ends = any(len(r.operator) == 1 or (constant(r.right) or 0) % 1 for r in map(as_limit, found) if r)
+    compound = [s for s in found if not as_limit(s) and (loose_ends or INTEGERS not in walk(s))]
     measured = {own.pop() for own in map(free_symbols, compound) if len(own) == 1} | (set() if exact else loose)
     if alone and not all(free_symbols(statement) <= set(symbols) for statement in found):
         measured.update(s for s in symbols if isinstance(s, Symbol))
@@ -53,7 +55,7 @@ def restrictions(models: Models, symbols: Sequence[Term], alone: bool = False) -
     kept = [*ends, *dict.fromkeys(statement for statement in found if not as_limit(statement))]
     tied = {s for statement in kept if len(own := free_symbols(statement)) > 1 for s in own}
     doubtful = [*sorted(kept[len(ends) :], key=size, reverse=True), *(end for end in ends if end.left in tied)]
-    for statement in doubtful:
+    for statement in (each for each in doubtful if INTEGERS not in walk(each)):
         others = [other for other in kept if other != statement]
         with optional(STEPS_FOR_A_CONDITION):
             if models.implies(others, statement):

@@ -22,7 +22,8 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.laws.proving import null_cases, separate_bounds
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ONE, ZERO
-from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.nodes import Odds, Probability, Relation, Term
+from symprob.terms.tree import contains
 
 MOVERS: tuple[Mover, ...] = (premises, factorings, identities, bounds)
 MOST_SPLITS = 3
@@ -86,11 +87,16 @@ class Prover:
             _forbid_circles(search)
         except ArithmeticError:
             return None
+        factored = (each for each in by_common_factor(setting) if self.accepts(Proof(tuple(each)), goal, assumed))
+        easiest = partial(min, key=partial(reading_effort, setting), default=None)
+        # The search seldom gets anywhere with an inequality between odds.
+        about_odds = goal.operator != "=" and any(contains(each, Odds) for each in (goal, *setting.relations))
+        if about_odds and not supposing and (found := easiest(factored)):
+            return found
         found = self._searched(search, goal, assumed, supposing)
         if supposing or (found and reading_effort(setting, found) <= EASY):
             return found
-        others = (chains for chains in by_common_factor(setting) if self.accepts(Proof(tuple(chains)), goal, assumed))
-        return min(filter(None, (*others, found)), key=partial(reading_effort, setting), default=None)
+        return easiest(filter(None, (*factored, found)))
 
     def _searched(
         self, search: Search, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]

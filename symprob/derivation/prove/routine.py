@@ -41,6 +41,7 @@ INDEPENDENCE = {
     "lemma": 1.2,
 }
 KNOWING = {
+    "irrelevance",
     "independence",
     "independence-in-case",
     "independence-n",
