@@ -9,9 +9,8 @@ from typing import TypeGuard
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
-from symprob.terms.build import ONE, add, multiply, number, subtract
+from symprob.terms.build import INFINITY, ONE, add, multiply, number, subtract
 from symprob.terms.nodes import (
-    Constant,
     Iterated,
     Negative,
     Number,
@@ -24,7 +23,6 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.tree import free_symbols, map_children, substitute, walk
 
-INFINITY = Constant("oo")
 Binders = tuple[tuple[Symbol, Term], ...]
 Monomial = tuple[Binders, list[tuple[Term, int]]]
 """The sums that it stands under, and its factors, each with its power."""

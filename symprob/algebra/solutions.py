@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
 
+from symprob.algebra.approximate import magnitude
 from symprob.algebra.symbolic import NoSpelling, Translation, from_sympy, to_sympy
 from symprob.algebra.worker import bounded
 from symprob.terms.build import add, number
@@ -42,13 +44,14 @@ def sign_changes(terms: Sequence[Term], unknown: Term) -> dict[Term, set[Term]] 
                 if (zeros := _zeros(part, x)) is None:
                     return None
                 for zero in zeros:
-                    _, vanishing = points.setdefault(to_sympy(zero).evalf(DIGITS + 10).round(DIGITS), (zero, set()))
+                    _, vanishing = points.setdefault(round(magnitude(zero) or 0, DIGITS), (zero, set()))
                     (vanishing.discard if side else vanishing.add)(term)
     except NoSpelling:
         return None
     return dict(points[place] for place in sorted(points))
 
 
+@lru_cache(maxsize=256)
 def _zeros(value: Any, x: Any) -> list[Term] | None:
     if not value.has(x):
         return []
@@ -63,6 +66,8 @@ def _zeros(value: Any, x: Any) -> list[Term] | None:
 
 def real_roots(polynomial: Any) -> list[Term]:
     """Each once, in rising order: in radicals where that is simple, and otherwise as the only root in an interval."""
+    if polynomial.degree() == 1:
+        return [from_sympy(-polynomial.TC() / polynomial.LC())]
     found = [root for factor, _ in polynomial.to_field().factor_list()[1] for root in _irreducible(factor)]
     return sorted(found, key=lambda root: to_sympy(root).evalf(DIGITS))
 

@@ -25,16 +25,15 @@ from symprob.decide.formulas import (
     written,
 )
 from symprob.decide.statements import is_plain
-from symprob.terms.build import number
+from symprob.terms.build import INFINITY, number
 from symprob.terms.effort import optional
-from symprob.terms.nodes import Constant, Negative, Power, Product, Ratio, Record, Sum, Term
+from symprob.terms.nodes import Negative, Power, Product, Ratio, Record, Sum, Term
 from symprob.terms.tree import map_children
 
 FEW = 6
 STEPS_FOR_A_BOUND = 3000
 HUGE = Fraction(10**9)
 PRECISION = Fraction(1, 10**9)
-INFINITY = Constant("oo")
 
 
 class Bounds(Record, frozen=True):

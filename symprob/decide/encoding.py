@@ -21,12 +21,11 @@ from symprob.decide.statements import (
     is_exclusion,
     is_outcome_name,
     mentioned,
-    probabilities,
 )
 from symprob.kernel.conditions import conditions
-from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
-from symprob.terms.build import conjuncts, negate, number
+from symprob.terms.build import INFINITY, INTEGERS, conjuncts, negate, number
 from symprob.terms.effort import spend
 from symprob.terms.nodes import (
     And,
@@ -42,8 +41,9 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
+from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import random_names, substitute
+from symprob.terms.tree import random_names, substitute, subterms
 
 if TYPE_CHECKING:
     from symprob.decide.smt import System
@@ -51,7 +51,6 @@ if TYPE_CHECKING:
 ZERO, ONE = Fraction(0), Fraction(1)
 FEW_CELLS = 64
 MARGIN = Fraction(1, 10**35)
-INTEGERS = Constant("integers")
 
 
 class Encoding:
@@ -149,8 +148,8 @@ class Encoding:
             return "true"
 
     def _comparison(self, left: Term, operator: str, right: Term) -> str:
-        if Constant("oo") in (left, right):
-            return self.measure.compare(Fraction(left == Constant("oo")), operator, Fraction(right == Constant("oo")))
+        if INFINITY in (left, right):
+            return self.measure.compare(Fraction(left == INFINITY), operator, Fraction(right == INFINITY))
         try:
             difference = self.quotient(left) + -self.quotient(right)
         except ZeroDivisionError:
@@ -291,7 +290,7 @@ class Encoding:
         if prod(len(self.diagram.values(name)) for name in names) <= FEW_CELLS:
             return None, []
         events = [self.diagram.complement(self._node(claim)) for claim in statements if is_exclusion(claim)]
-        for each in (each for term in (*statements, *terms) for each in probabilities(term)):
+        for each in (each for term in (*statements, *terms) for each in subterms(term, Probability, Odds)):
             sides = (each.event, None, *([negate(each.event)] if isinstance(each, Odds) else []))
             events += [self.diagram.both(self._node(side), self._node(each.given)) for side in sides]
         order = flow_order(self.diagram, statements, names)

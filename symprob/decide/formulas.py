@@ -11,10 +11,20 @@ from fractions import Fraction
 
 from symprob.algebra.evaluate import COMPARISONS
 from symprob.terms.build import digits, number
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Record, Term
+from symprob.terms.wording import Phrase
 
 UNIT = "unit"
 """Stands for 1 beside unknowns. Left free, it makes a linear system homogeneous."""
+MOST_DIGITS = 10_000
+"""Z3 reads a number in quadratic time, and cannot be stopped while it does."""
+TOO_LONG = 10**MOST_DIGITS
+LONG_NUMBER = Phrase(
+    "the solver Z3 would have to read a number of more than {count} digits",
+    "решателю Z3 пришлось бы читать число длиннее {count} цифр",
+    "Z3 求解器需要读入超过 {count} 位的数",
+)
 
 
 class Unknown(Record, frozen=True):
@@ -29,6 +39,8 @@ Amount = Unknown | Fraction
 
 
 def numeral(value: Fraction) -> str:
+    if max(abs(value.numerator), value.denominator) >= TOO_LONG:
+        raise GaveUp(LONG_NUMBER(count=MOST_DIGITS))
     text = f"{digits(abs(value.numerator))}.0"
     text = text if value.denominator == 1 else f"(/ {text} {digits(value.denominator)}.0)"
     return f"(- {text})" if value < 0 else text

@@ -23,9 +23,9 @@ from symprob.decide.statements import (
     bearing_on,
     groups,
     is_exclusion,
+    is_outcome_name,
     is_plain,
     mentioned,
-    probabilities,
 )
 from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.conditions import conditions, possible
@@ -35,10 +35,10 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import ONE, SURE, conjuncts
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Not, Probability, Relation, Term, Values
+from symprob.terms.nodes import Do, Event, Not, Odds, Probability, Relation, Term, Values
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
-from symprob.terms.tree import free_symbols, is_event, kinds, random_names, walk
+from symprob.terms.tree import free_symbols, is_event, kinds, random_names, subterms, walk
 
 FEW_NAMES = 8
 
@@ -208,7 +208,7 @@ class Models:
         if not self.diagram.domains:
             return term
         term = expanded(self.hypotheses, term)
-        for inner in probabilities(term):
+        for inner in subterms(term, Probability, Odds):
             if not all(map(is_event, (*conjuncts(inner.event), *conjuncts(inner.given)))):
                 raise GaveUp(BEYOND(term=inner))
         return term
@@ -231,7 +231,7 @@ class Models:
         if None not in events:
             demands = [base.demand(self.diagram.node(event)) for event in events]
             if None not in demands:
-                return [*base.core, *filter(is_plain, added), *filter(None, demands)]
+                return [*base.core, *filter(is_plain, added), *(each for each in demands if each and each != SURE)]
         return peeled(self.diagram, [*self.statements, *added]).core
 
     def _follows(self, condition: Term, granted: list[Term]) -> bool:
@@ -260,6 +260,8 @@ class Models:
         plain = list(filter(is_plain, group))
         if len(plain) == len(group) and guess(plain) is not None:
             return True
+        if (found := self._all_possible(group)) is not None:
+            return found
         encoding = Encoding(self.hypotheses, group)
         if encoding.system().solve() is None:
             return False
@@ -273,6 +275,17 @@ class Models:
             if chosen.omitted or not chosen.system().solve():
                 raise GaveUp(BEYOND(term=encoding.omitted[0]))
         return True
+
+    def _all_possible(self, group: list[Term]) -> bool | None:
+        """Where it only says that some events are sure and some possible, each outcome that is left may have weight."""
+        events = [as_demand(statement) for statement in group if not is_exclusion(statement)]
+        names = random_names(*group)
+        if None in events or any(map(free_symbols, group)) or not all(isinstance(name, Event) for name in names):
+            return None
+        whole = self.diagram.all(map(self.diagram.node, filter(is_exclusion, group)))
+        nodes = [whole, *(self.diagram.both(whole, self.diagram.node(event)) for event in events)]
+        named = all(is_outcome_name(self.diagram, name) for node in nodes for name in self.diagram.support(node))
+        return all(nodes) if named else None
 
     def _model(self, statements: list[Term], about: list[Term]) -> Model:
         outcomes, symbols = tidy_model(self.hypotheses, statements)

@@ -11,15 +11,16 @@ from itertools import islice, product
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
-from symprob.decide.statements import as_row, independences, is_exclusion, is_plain, one_minus, probabilities
-from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.decide.statements import as_row, independences, is_exclusion, is_plain, one_minus
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
 from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import ONE, add, both, multiply, number
 from symprob.terms.effort import spend
-from symprob.terms.nodes import Named, Negative, Probability, Product, Ratio, Record, Relation, Sum, Term
+from symprob.terms.nodes import Named, Negative, Odds, Probability, Product, Ratio, Record, Relation, Sum, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import substitute
+from symprob.terms.tree import substitute, subterms
 
 MOST_CELLS = 64
 MOST_ROWS = 3000
@@ -59,7 +60,10 @@ class Parametric:
         if len(said) >= MOST_ROWS:
             raise NotLinear
         nodes = [
-            node for term in (*said, *terms) for p in probabilities(term) for node in self._nodes(p.event, p.given)
+            node
+            for term in (*said, *terms)
+            for p in subterms(term, Probability, Odds)
+            for node in self._nodes(p.event, p.given)
         ]
         self.cells = diagram.cells(nodes, self.whole, MOST_CELLS) or []
         if not self.cells:
@@ -141,7 +145,7 @@ class Parametric:
 
     def _settled(self, term: Term) -> Term:
         """With the given value in place of each probability that has one."""
-        values = {p: self.chances.get(self._nodes(p.event, p.given)) for p in probabilities(term)}
+        values = {p: self.chances.get(self._nodes(p.event, p.given)) for p in subterms(term, Probability, Odds)}
         return substitute(term, {p: value for p, value in values.items() if value and isinstance(p, Probability)})
 
     def _form(self, term: Term) -> Form:

@@ -10,7 +10,7 @@ from itertools import combinations
 
 from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
 from symprob.algebra.evaluate import constant
-from symprob.kernel.hypotheses import MIRRORED
+from symprob.algebra.graphs import components
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, either, number, subtract, value_term
 from symprob.terms.nodes import (
     And,
@@ -34,8 +34,9 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
+from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Disjoint, Implies, Independent, Network, Partition
-from symprob.terms.tree import children, is_event, walk
+from symprob.terms.tree import contains, is_event, outermost, subterms, walk
 from symprob.terms.wording import Phrase
 
 BEYOND = Phrase(
@@ -55,8 +56,7 @@ class Row(Record, frozen=True):
 
 def is_plain(term: Term) -> bool:
     """Whether it is about numbers and symbols alone."""
-    random = Probability | Odds | Statistic | Event | Variable
-    return isinstance(term, Number) or not any(isinstance(inner, random) for inner in walk(term))
+    return not contains(term, Probability, Odds, Statistic, Event, Variable)
 
 
 def has_functions(terms: Iterable[Term]) -> bool:
@@ -70,9 +70,8 @@ def is_exclusion(statement: Term) -> bool:
 
 
 def _is_random(term: Term) -> bool:
-    if isinstance(term, Probability | Odds | Statistic | Number | Independent):
-        return False
-    return isinstance(term, Variable | Event) or any(map(_is_random, children(term)))
+    found = outermost(term, Probability, Odds, Statistic, Independent, Variable, Event)
+    return any(isinstance(part, Variable | Event) for part in found)
 
 
 def as_row(statement: Term) -> Row | None:
@@ -118,36 +117,18 @@ def one_minus(term: Term) -> Term:
 
 def mentioned(term: Term) -> set[Term]:
     """Its events, variables and symbols."""
-    return {inner for inner in walk(term) if isinstance(inner, Event | Variable | Symbol)}
+    return set(subterms(term, Event, Variable, Symbol))
 
 
 def groups(statements: Iterable[Term]) -> list[list[Term]]:
     """The statements, in order, in groups that have no name in common."""
-    leaders: dict[Term, Term] = {}
-
-    def leader(term: Term) -> Term:
-        while (above := leaders.setdefault(term, term)) != term:
-            leaders[term], term = leaders[above], above
-        return term
-
-    listed = list(dict.fromkeys(statements))
-    for statement in listed:
-        for name in mentioned(statement):
-            leaders[leader(name)] = leader(statement)
-    found: dict[Term, list[Term]] = {}
-    for statement in listed:
-        found.setdefault(leader(statement), []).append(statement)
-    return list(found.values())
+    return components(dict.fromkeys(statements), mentioned)
 
 
 def bearing_on(terms: Sequence[Term], statements: Iterable[Term]) -> list[Term]:
     """Those of the statements that a chain of shared names ties to the terms."""
     anchor = And(tuple(terms))
     return groups([anchor, *statements])[0][1:]
-
-
-def probabilities(term: Term) -> Iterator[Probability | Odds]:
-    return (inner for inner in walk(term) if isinstance(inner, Probability | Odds))
 
 
 def is_outcome_name(diagram: Diagram, name: Term) -> bool:

@@ -7,16 +7,16 @@ from contextlib import suppress
 
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
-from symprob.decide.bounds import INFINITY, Bounds
+from symprob.decide.bounds import Bounds
 from symprob.decide.encoding import Encoding
 from symprob.decide.models import Models
 from symprob.decide.parametric import NotLinear, Parametric
 from symprob.decide.statements import as_limit, as_row, bearing_on, is_plain
 from symprob.kernel.conditions import conditions
-from symprob.kernel.hypotheses import MIRRORED
-from symprob.terms.build import INTEGERS, ONE, ZERO, both, conjuncts, negate, subtract
+from symprob.terms.build import INFINITY, INTEGERS, ONE, ZERO, both, conjuncts, negate, subtract
 from symprob.terms.effort import optional
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import free_symbols, walk
 
 STEPS_FOR_A_CONDITION = 2000

@@ -8,24 +8,29 @@ from random import Random
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import NotRational, truth
-from symprob.decide.statements import is_exclusion, is_outcome_name, probabilities
+from symprob.decide.statements import is_exclusion, is_outcome_name
 from symprob.terms.effort import spend
-from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.nodes import Odds, Probability, Relation, Term
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import walk
+from symprob.terms.tree import subterms, walk
 
 MOST_CELLS = 32
 DRAWS = 1500
 ENOUGH = 4
 
 
-def small_urn(diagram: Diagram, statements: Sequence[Term]) -> dict[int, Fraction] | None:
+def small_urn(diagram: Diagram, statements: Sequence[Term], draws: int = DRAWS) -> dict[int, Fraction] | None:
     """The weight of each cell in a model of the statements. None only says that none was found."""
     said = [statement for statement in statements if not is_exclusion(statement)]
     equations = any(isinstance(statement, Relation) and statement.operator == "=" for statement in said)
     if equations or any(isinstance(part, Independent | Network) for statement in said for part in walk(statement)):
         return None
-    nodes = [diagram.node(e) for statement in said for p in probabilities(statement) for e in (p.event, p.given)]
+    nodes = [
+        diagram.node(e)
+        for statement in said
+        for p in subterms(statement, Probability, Odds)
+        for e in (p.event, p.given)
+    ]
     whole = diagram.all(diagram.node(statement) for statement in statements if is_exclusion(statement))
     cells = diagram.cells(nodes, whole, MOST_CELLS)
     if not cells or not all(is_outcome_name(diagram, name) for cell in cells for name in diagram.support(cell)):
@@ -33,7 +38,7 @@ def small_urn(diagram: Diagram, statements: Sequence[Term]) -> dict[int, Fractio
     urn, draw = _Urn(diagram, cells, said), Random(0)
     found: list[list[int]] = []
     try:
-        for _ in range(DRAWS):
+        for _ in range(draws):
             spend(0.05)
             balls = [draw.choice((0, 0, 1, 1, 2, 4)) for _ in cells]
             if urn.meets(balls):

@@ -9,10 +9,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant, evaluate
-from symprob.algebra.iterated import INFINITY
 from symprob.kernel.context import Context, need
 from symprob.kernel.convergence import summable
-from symprob.terms.build import ONE, subtract
+from symprob.terms.build import INFINITY, ONE, subtract
 from symprob.terms.nodes import (
     And,
     Constant,

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from symprob.algebra.evaluate import COMPARISONS, constant
-from symprob.algebra.iterated import INFINITY
 from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import follows, ordered, proper, span_of, within
-from symprob.terms.build import ONE, ZERO, conjuncts, negate, number
+from symprob.terms.build import INFINITY, ONE, ZERO, conjuncts, negate, number
 from symprob.terms.nodes import (
     And,
     Call,
@@ -27,6 +26,7 @@ from symprob.terms.nodes import (
     Term,
     Variable,
 )
+from symprob.terms.relations import COUNTED, opposite
 from symprob.terms.statements import Distributed
 from symprob.terms.tree import free_symbols, random_names, walk
 
@@ -76,8 +76,7 @@ def tally(context: Context, event: Term, index: Symbol) -> Tally | None:
         case Or((Run(Event()) as run,)):
             return tally(context, Count("at least", ONE, (run,)), index)
         case Count(kind, count, (Run(Event()) as run,)):
-            operator = {"at least": ">=", "at most": "<=", "exactly": "="}[kind]
-            return Tally(operator, count, member(run, index), Not(member(run, index)), span_of(run))
+            return Tally(COUNTED[kind], count, member(run, index), Not(member(run, index)), span_of(run))
         case Relation(Iterated("sum", Variable(name, own) as body, over, Span() as span), operator, count):
             if (
                 own == over
@@ -99,8 +98,8 @@ def members(context: Context, event: Term, index: Symbol, happens: bool = True) 
     found = _none_some_or_all(counted) if counted else _listed(context, event, index)
     if happens or not found:
         return found
-    opposite = _opposite(found.event) if not counted else counted.one if found.event == counted.zero else counted.zero
-    return Members(not found.every, opposite, found.span)
+    other = _opposite(found.event) if not counted else counted.one if found.event == counted.zero else counted.zero
+    return Members(not found.every, other, found.span)
 
 
 def _listed(context: Context, event: Term, index: Symbol) -> Members | None:
@@ -120,10 +119,7 @@ def _listed(context: Context, event: Term, index: Symbol) -> Members | None:
 
 
 def _opposite(event: Term) -> Term:
-    opposites = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-    if isinstance(event, Relation) and event.operator in opposites:
-        return Relation(event.left, opposites[event.operator], event.right)
-    return negate(event)
+    return opposite(event) if isinstance(event, Relation) and event.operator[0] in "<>" else negate(event)
 
 
 def _none_some_or_all(counted: Tally) -> Members | None:

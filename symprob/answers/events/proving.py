@@ -11,6 +11,8 @@ from symprob.answers.certify import goals
 from symprob.answers.events.refuted import refute
 from symprob.answers.verdicts import Proved, Undefined, Value, Verdict
 from symprob.decide.models import Models
+from symprob.decide.statements import has_functions
+from symprob.decide.urns import small_urn
 from symprob.derivation.events.deriver import Deriver
 from symprob.derivation.events.known import Knowledge
 from symprob.derivation.prove.alike import carried_over
@@ -23,15 +25,16 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ONE, ZERO, conjuncts
 from symprob.terms.effort import optional, spend
-from symprob.terms.nodes import Event, Probability, Relation, Term
+from symprob.terms.nodes import Event, Not, Probability, Relation, Term
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Independent
-from symprob.terms.tree import random_names, walk
+from symprob.terms.tree import free_symbols, random_names, walk
 from symprob.terms.wording import Phrase
 
 Solve = Callable[[Sequence[Fact], Find], Verdict]
 
 MOST_CORNERS = 4
+FEW_NAMES, FEW_DRAWS = 4, 12
 EFFORT = 250
 """How many states a search may look at."""
 STEPS_FOR_A_HINT = 500
@@ -60,7 +63,7 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
     if not models.satisfiable(cases):
         return Undefined(question=question, notes=(NULL_CASE(),))
     defined, wanted = conditions(statement), list(goals(statement, hypotheses))
-    follows = judge(statement, defined)
+    follows = _seems_an_identity(statement, models) or judge(statement, defined)
     if not follows and (refuted := _in_a_corner(question, models) if follows is None else refute(question, models)):
         return refuted
     prover = Prover(hypotheses, judge, EFFORT)
@@ -80,6 +83,18 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
     found = assembled(question, wanted, prover, last_resort, by_values) or refute(question, models)
     assert found, "what does not follow has a counterexample"
     return found
+
+
+def _seems_an_identity(statement: Term, models: Models) -> bool:
+    """With no facts, an equation that holds in a few random models is worth a search before Z3 is loaded."""
+    if (
+        models.hypotheses.facts
+        or has_functions([statement])
+        or not (isinstance(statement, Relation) and statement.operator == "=")
+    ):
+        return False
+    fails = [*conditions(statement), Not(statement)]
+    return not free_symbols(statement) and small_urn(models.diagram, fails, FEW_DRAWS) is None
 
 
 def _in_a_corner(question: Prove, models: Models) -> Verdict | None:

@@ -27,7 +27,7 @@ from symprob.terms.tree import random_names
 from symprob.terms.wording import Phrase, Sentence
 
 STEPS = 8000
-MOST_ROWS = 16
+MOST_ROWS, MOST_NAMES = 16, 12
 TWO_MODELS = Phrase(
     "Both of these models meet all the facts:", "Обе эти модели отвечают всем условиям:", "以下两个模型都满足全部条件："
 )
@@ -96,6 +96,8 @@ def _strays(term: Term, models: Models) -> Iterator[Sentence]:
 
 def _two_models(models: Models, term: Term, values: Mapping[Term, Fraction], bounds: Bounds) -> list[Sentence | Table]:
     """At the bounds, where they are numbers that are attained."""
+    if len(random_names(term)) > MOST_NAMES:
+        return []
     granted = [*conditions(term), *(Relation(symbol, "=", number(value)) for symbol, value in values.items())]
     pair: list[Model] = []
     answers: list[Term] = []

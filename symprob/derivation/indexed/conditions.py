@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY, is_series
+from symprob.algebra.iterated import is_series
 from symprob.decide.models import Models
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import at, least_sizes, plainly_ordered
 from symprob.kernel.runs import place, positions
-from symprob.terms.build import both, conjuncts, number
+from symprob.terms.build import INFINITY, both, conjuncts, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Name, Probability, Relation, Run, Span, Symbol, Term, Variable
 from symprob.terms.problem import Fact

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY, length
+from symprob.algebra.iterated import length
 from symprob.decide.models import Models
 from symprob.kernel.conditions import possible
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.ranges import at, span_of
 from symprob.kernel.runs import member
-from symprob.terms.build import INTEGERS, ONE, TWO, ZERO, number
+from symprob.terms.build import INFINITY, INTEGERS, ONE, TWO, ZERO, number
 from symprob.terms.nodes import Event, Iterated, Power, Probability, Ratio, Record, Relation, Run, Span, Symbol, Term
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach, Partition

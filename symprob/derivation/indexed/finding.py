@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY
 from symprob.decide.models import Models
 from symprob.derivation.indexed.conditions import concrete_facts, is_general
 from symprob.derivation.indexed.moves import general_moves
@@ -29,7 +28,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import at, span_of
 from symprob.kernel.runs import member, positions
-from symprob.terms.build import ONE, ZERO
+from symprob.terms.build import INFINITY, ONE, ZERO
 from symprob.terms.nodes import Call, Iterated, Name, Odds, Power, Relation, Run, Span, Statistic, Sum, Symbol, Term
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, contains, free_symbols, random_names, subterms, walk

@@ -17,7 +17,6 @@ from symprob.derivation.prove.setting import Move, Setting, background, indices,
 from symprob.derivation.writing import Writer
 from symprob.kernel.context import Context
 from symprob.kernel.generic import is_discrete
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.law import instance_of
 from symprob.kernel.laws.induction import transition
 from symprob.kernel.proof import Rewrite
@@ -43,6 +42,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
+from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
 from symprob.terms.tree import free_symbols, kinds, random_names, substitute, subterms, walk
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
-from symprob.algebra.iterated import INFINITY, factors
+from symprob.algebra.iterated import factors
 from symprob.derivation.indexed.conditions import is_general
 from symprob.derivation.indexed.endless import endless_cases, holds_throughout, lumped
 from symprob.derivation.indexed.weights import totals
@@ -17,7 +17,7 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.laws.induction import transition
 from symprob.kernel.ranges import follows, least_sizes, span_of
 from symprob.kernel.runs import place
-from symprob.terms.build import ONE, ZERO, both, negate, number
+from symprob.terms.build import INFINITY, ONE, ZERO, both, negate, number
 from symprob.terms.nodes import Event, Iterated, Name, Not, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute, walk

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from msgspec.structs import replace
-
-from symprob.kernel.proof import Chain, Proof, Rewrite, Step
+from symprob.derivation.writing import substituted
+from symprob.kernel.proof import Proof
 from symprob.terms.build import conjuncts
-from symprob.terms.nodes import Probability, Relation, Term
-from symprob.terms.tree import random_names, substitute
+from symprob.terms.nodes import Probability, Relation
+from symprob.terms.tree import random_names
 
 
 def carried_over(proof: Proof, proved: Relation, goal: Relation) -> Proof | None:
@@ -21,14 +20,4 @@ def carried_over(proof: Proof, proved: Relation, goal: Relation) -> Proof | None
         swaps = {a: b for pair in zip(old, new, strict=True) for a, b in (pair, pair[::-1]) if a != b}
     else:
         swaps = dict(zip(random_names(*old), random_names(*new), strict=False))
-
-    def swapped(*terms: Term) -> tuple[Term, ...]:
-        return tuple(substitute(term, swaps) for term in terms)
-
-    def step(old: Step) -> Step:
-        rewrites = (Rewrite(r.law, swapped(*r.arguments), *swapped(r.target, r.replacement)) for r in old.rewrites)
-        return replace(old, result=substitute(old.result, swaps), rewrites=tuple(rewrites))
-
-    return Proof(
-        tuple(Chain(substitute(c.start, swaps), tuple(map(step, c.steps)), swapped(*c.supposing)) for c in proof.chains)
-    )
+    return Proof(tuple(substituted(chain, swaps) for chain in proof.chains))

@@ -15,12 +15,12 @@ from symprob.derivation.prove.setting import Setting
 from symprob.derivation.prove.states import Use, spellings
 from symprob.derivation.writing import Writer
 from symprob.kernel.context import Rejected, need
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.monotony import demands
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.kernel.rearranging import rearranges
 from symprob.terms.build import ONE, ZERO, add
 from symprob.terms.nodes import Negative, Product, Ratio, Relation, Sum, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import children, substitute, walk
 
 ADDITIVE = {"addition", "additivity", "cases", "complement", "inclusion-exclusion"}

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from symprob.algebra.evaluate import constant
-from symprob.derivation.writing import Writer, cited
-from symprob.kernel.hypotheses import MIRRORED
+from symprob.derivation.writing import Writer, cited, turned
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.nodes import Iterated, Relation, Term
 from symprob.terms.tree import walk
@@ -24,16 +23,6 @@ def by_algebra(line: Term, result: Term) -> Step:
     if any(isinstance(term, Iterated) for side in (line, result) for term in walk(side)):
         return Step(result, (Rewrite("sums", (line, result), line, result),))
     return Writer(line).simplify(result).steps[0]
-
-
-def turned(chain: Chain) -> Chain:
-    """The same chain, read from its end."""
-    lines = [chain.start, *(step.result for step in chain.steps)]
-    steps = [
-        Step(line, step.rewrites, MIRRORED[step.relation], not step.backwards)
-        for line, step in zip(lines, chain.steps, strict=False)
-    ]
-    return Chain(chain.end, tuple(reversed(steps)))
 
 
 def joined(first: Chain, second: Chain, *bridge: Step) -> Chain:

@@ -11,10 +11,10 @@ from symprob.algebra.tidy import tidy
 from symprob.derivation.prove.identities import opposite_event, subsets
 from symprob.derivation.prove.setting import Move, Setting, background, probabilities
 from symprob.derivation.writing import Writer, given
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
 from symprob.terms.nodes import And, Call, Or, Probability, Product, Relation, Run, Symbol, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import is_event, walk
 
 

@@ -30,12 +30,12 @@ from symprob.derivation.prove.states import (
     targets,
 )
 from symprob.kernel.conditions import conditions
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
 from symprob.terms.effort import spend
 from symprob.terms.nodes import Odds, Probability, Relation, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import walk
 
 Mover = Callable[[Setting, Term], Iterable[Move]]

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 
 from symprob.algebra.evaluate import constant
+from symprob.algebra.graphs import components
 from symprob.derivation.prove.fingerprint import Point
 from symprob.kernel.context import Context, need
 from symprob.kernel.finite.variables import Outcome, happening
@@ -27,10 +28,11 @@ from symprob.terms.nodes import (
     Relation,
     Symbol,
     Term,
+    Values,
     Variable,
 )
 from symprob.terms.statements import ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import free_symbols, random_names, subterms, walk
 
 
 class Move(Record, frozen=True):
@@ -52,7 +54,7 @@ Judge = Callable[[Term, Sequence[Term]], bool | None]
 
 
 def probabilities(term: Term) -> list[Probability]:
-    return list(dict.fromkeys(inner for inner in walk(term) if isinstance(inner, Probability)))
+    return subterms(term, Probability)
 
 
 def indices(term: Term) -> dict[Symbol, Term]:
@@ -109,12 +111,8 @@ class Setting:
 
     def _connected(self, *asked: Term) -> list[Term]:
         """Leaves out the facts that only say that a probability is neither 0 nor 1."""
-        rest = {claim: _names(claim) for claim in self.hypotheses.claims if not _only_a_range(claim)}
-        reached, chosen = set().union(*map(_names, asked)), set()
-        while new := [claim for claim, names in rest.items() if claim not in chosen and names & reached]:
-            chosen.update(new)
-            reached.update(*(rest[claim] for claim in new))
-        return [claim for claim in rest if claim in chosen]
+        claims = (claim for claim in self.hypotheses.claims if not _only_a_range(claim))
+        return components([Values(asked), *claims], _names)[0][1:]
 
     @cached_property
     def hopeful(self) -> Context:

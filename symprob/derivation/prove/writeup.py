@@ -11,11 +11,11 @@ from symprob.algebra.evaluate import constant
 from symprob.derivation.prove.cleaning import extent
 from symprob.derivation.prove.fingerprint import agree
 from symprob.derivation.prove.halves import half
-from symprob.derivation.prove.joining import before_algebra, by_algebra, is_algebra, joined, turned
+from symprob.derivation.prove.joining import before_algebra, by_algebra, is_algebra, joined
 from symprob.derivation.prove.search import Search
 from symprob.derivation.prove.setting import Setting, probabilities
 from symprob.derivation.prove.states import State, Use, spellings
-from symprob.derivation.writing import Writer
+from symprob.derivation.writing import Writer, turned
 from symprob.kernel.context import Rejected
 from symprob.kernel.proof import Chain, Rewrite, Step
 from symprob.terms.build import ONE, ZERO, conjuncts, number

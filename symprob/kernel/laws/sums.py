@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from symprob.algebra.identity import equal
-from symprob.algebra.iterated import INFINITY, is_endless, spread
+from symprob.algebra.iterated import is_endless, spread
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.convergence import has_no_negative_term, summable
@@ -13,7 +13,7 @@ from symprob.kernel.generic import is_discrete
 from symprob.kernel.law import law
 from symprob.kernel.ranges import at, calculable, follows, proper, span_of
 from symprob.kernel.runs import member
-from symprob.terms.build import ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract
+from symprob.terms.build import INFINITY, ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
