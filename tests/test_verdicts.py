@@ -11,7 +11,7 @@ import sympy
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import to_sympy
-from symprob.decide.linear import multipliers
+from symprob.decide.farkas import multipliers
 from symprob.decide.models import Models
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.syntax.reader import read_problem

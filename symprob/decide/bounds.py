@@ -8,8 +8,8 @@ from functools import partial
 from math import floor
 
 from symprob.algebra.exact import reduced
-from symprob.decide.encoding import Encoding
-from symprob.decide.formulas import (
+from symprob.decide.encoding.constraints import Encoding
+from symprob.decide.encoding.polynomials import (
     Amount,
     Real,
     Unknown,

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import ALWAYS, Diagram
 from symprob.algebra.exact import in_closed_form, is_true, reduced
-from symprob.decide.cells import Cells
-from symprob.decide.encoding import Encoding
-from symprob.decide.flows import Flows
-from symprob.decide.formulas import Amount, Real, Unknown, as_amount, compared, joined, near, spelt
+from symprob.decide.encoding.cells import Cells
+from symprob.decide.encoding.constraints import Encoding
+from symprob.decide.encoding.flows import Flows
+from symprob.decide.encoding.polynomials import Amount, Real, Unknown, as_amount, compared, joined, near, spelt
 from symprob.decide.guesses import SIMPLE, guess
 from symprob.decide.model import Outcome
 from symprob.decide.statements import groups, is_plain

@@ -12,11 +12,11 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.identity import equal
 from symprob.decide.bounds import Bounds, Range
 from symprob.decide.conflicts import smallest_conflict
-from symprob.decide.encoding import Encoding
+from symprob.decide.encoding.constraints import Encoding
 from symprob.decide.examples import NO_EXAMPLE, tidy_model
 from symprob.decide.guesses import guess
-from symprob.decide.leaves import Peeled, peeled
 from symprob.decide.model import Model
+from symprob.decide.peeling.leaves import Peeled, peeled
 from symprob.decide.statements import (
     BEYOND,
     as_demand,

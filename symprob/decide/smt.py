@@ -16,7 +16,7 @@ from typing import Any
 import z3
 
 from symprob.algebra.exact import real_root
-from symprob.decide.formulas import UNIT, Amount, Real, Root, Unknown, degree, joined, numeral, written
+from symprob.decide.encoding.polynomials import UNIT, Amount, Real, Root, Unknown, degree, joined, numeral, written
 from symprob.terms.clock import seconds_left
 from symprob.terms.effort import spend, steps_left
 from symprob.terms.errors import GaveUp

@@ -8,7 +8,7 @@ from contextlib import suppress
 from symprob.algebra.closed import closed_form, size
 from symprob.algebra.evaluate import constant
 from symprob.decide.bounds import Bounds
-from symprob.decide.encoding import Encoding
+from symprob.decide.encoding.constraints import Encoding
 from symprob.decide.models import Models
 from symprob.decide.parametric import NotLinear, Parametric
 from symprob.decide.statements import as_limit, as_row, bearing_on, is_plain

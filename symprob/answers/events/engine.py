@@ -11,7 +11,7 @@ from msgspec.structs import asdict, replace
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.events.provided import provided
 from symprob.answers.verdicts import Undetermined, Value, Verdict
-from symprob.decide.formulas import spelt
+from symprob.decide.encoding.polynomials import spelt
 from symprob.decide.models import Models
 from symprob.decide.statements import has_functions
 from symprob.derivation.events.deriver import SHORT, Chains, Deriver
@@ -206,7 +206,7 @@ class Events(Engine):
 
     def is_open(self, term: Term) -> bool:
         """Whether two models with the same values of the symbols are known to disagree about the term."""
-        from symprob.decide.twins import open_at
+        from symprob.decide.determinacy import open_at
 
         with suppress(GaveUp):
             return open_at(self.models, term, special=False) is not None

@@ -11,8 +11,8 @@ from symprob.algebra.closed import size
 from symprob.answers.engine import Asked
 from symprob.answers.events.candidates import GAP, INDEPENDENCE, Candidate, candidates
 from symprob.answers.verdicts import Value, Verdict
+from symprob.decide.determinacy import open_at
 from symprob.decide.models import Models
-from symprob.decide.twins import open_at
 from symprob.kernel.check import check
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected

@@ -87,14 +87,11 @@ def prove(question: Prove, hypotheses: Hypotheses, models: Models, solve: Solve)
 
 def _seems_an_identity(statement: Term, models: Models) -> bool:
     """With no facts, an equation that holds in a few random models is worth a search before Z3 is loaded."""
-    if (
-        models.hypotheses.facts
-        or has_functions([statement])
-        or not (isinstance(statement, Relation) and statement.operator == "=")
-    ):
+    bare = not (models.hypotheses.facts or free_symbols(statement) or has_functions([statement]))
+    if not (bare and isinstance(statement, Relation) and statement.operator == "="):
         return False
     fails = [*conditions(statement), Not(statement)]
-    return not free_symbols(statement) and small_urn(models.diagram, fails, FEW_DRAWS) is None
+    return len(random_names(statement)) <= FEW_NAMES and small_urn(models.diagram, fails, FEW_DRAWS) is None
 
 
 def _in_a_corner(question: Prove, models: Models) -> Verdict | None:

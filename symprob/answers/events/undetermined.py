@@ -12,11 +12,11 @@ from symprob.answers.events.missing import Trying, independences, missing
 from symprob.answers.events.refuted import reading, styled
 from symprob.answers.verdicts import Table, Undetermined
 from symprob.decide.bounds import Bounds
+from symprob.decide.determinacy import open_at
 from symprob.decide.model import Model
 from symprob.decide.models import Models
 from symprob.decide.smt import start_afresh
 from symprob.decide.symbols import formula_bounds
-from symprob.decide.twins import open_at
 from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.variables import has_value, range_of
 from symprob.terms.build import ZERO, both, number

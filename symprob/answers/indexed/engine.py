@@ -22,9 +22,9 @@ from symprob.answers.verdicts import Contradiction, Refuted, Undefined, Undeterm
 from symprob.decide.models import Models
 from symprob.derivation.events.absurdity import NOT_ONE, OUT_OF_RANGE
 from symprob.derivation.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
+from symprob.derivation.indexed.extension import cut_short, is_endless, repeats_itself
 from symprob.derivation.indexed.finding import GENERAL_MOVERS, found
 from symprob.derivation.indexed.instances import Choice, choices, large, plain_truth, written, written_facts
-from symprob.derivation.indexed.repetition import cut_short, is_endless, repeats_itself
 from symprob.derivation.indexed.weights import Total, normalised, totals
 from symprob.derivation.prove.prover import Prover
 from symprob.kernel.conditions import conditions

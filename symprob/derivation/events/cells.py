@@ -129,7 +129,7 @@ def _solving(cells: Cells, rows: Sequence[Row], goals: Sequence[Form]) -> list[T
 
 def _bounding(cells: Cells, rows: Sequence[Row], goals: Sequence[Form], strict: bool) -> list[Term] | None:
     """The further weights are for each cell's not being negative, and then for 1 > 0."""
-    from symprob.decide.linear import multipliers
+    from symprob.decide.farkas import multipliers
 
     numbers = [[constant(entry) for entry in vector] for vector in (*cells.vectors(rows), cells.vector(goals[0]))]
     rational = [[value for value in vector if value is not None] for vector in numbers]

@@ -7,12 +7,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from symprob.derivation.prove.factoring import factorings
-from symprob.derivation.prove.identities import identities
-from symprob.derivation.prove.premises import bounds, premises
+from symprob.derivation.prove.common_factor import by_common_factor
+from symprob.derivation.prove.moves.events import identities
+from symprob.derivation.prove.moves.independence import factorings
+from symprob.derivation.prove.moves.premises import bounds, premises
 from symprob.derivation.prove.search import Mover, Search
 from symprob.derivation.prove.setting import Judge, Move, Setting
-from symprob.derivation.prove.signs import by_common_factor
 from symprob.derivation.prove.writeup import reading_effort, write_ups
 from symprob.derivation.writing import Writer
 from symprob.kernel.check import check

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from symprob.derivation.prove.cleaning import cleaned
 from symprob.derivation.prove.fingerprint import TINY, Dual, agree
 from symprob.derivation.prove.margins import by_fact, by_sign
-from symprob.derivation.prove.premises import rearrangeable, zeros
+from symprob.derivation.prove.moves.premises import rearrangeable, zeros
 from symprob.derivation.prove.routine import GIVING_AWAY, TOWARDS, turn
 from symprob.derivation.prove.setting import Move, Setting, probabilities
 from symprob.derivation.prove.states import (

@@ -19,8 +19,8 @@ from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
 from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.algebra.space import SampleSpace
-from symprob.decide.shape import Link, Shape, Unit
-from symprob.decide.signs import Signs
+from symprob.decide.peeling.shape import Link, Shape, Unit
+from symprob.decide.peeling.signs import Signs
 from symprob.decide.statements import bare, event_of, is_plain
 from symprob.kernel.conditions import possible
 from symprob.terms.build import ONE, SURE, add, conjuncts

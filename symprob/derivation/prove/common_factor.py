@@ -12,8 +12,8 @@ from symprob.algebra.closed import factored_form
 from symprob.algebra.iterated import factors, quotient
 from symprob.algebra.tidy import summands
 from symprob.derivation.prove.halves import half
-from symprob.derivation.prove.identities import identities
 from symprob.derivation.prove.joining import before_algebra, by_algebra
+from symprob.derivation.prove.moves.events import identities
 from symprob.derivation.prove.search import Search
 from symprob.derivation.prove.setting import Setting, probabilities
 from symprob.derivation.writing import Writer

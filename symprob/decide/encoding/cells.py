@@ -9,8 +9,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symprob.algebra.diagram import NEVER, Diagram
-from symprob.decide.formulas import Amount, Unknown, minus, total
-from symprob.decide.measure import MOST_CASES, TOO_MANY_CASES, Measure
+from symprob.decide.encoding.measure import MOST_CASES, TOO_MANY_CASES, Measure
+from symprob.decide.encoding.polynomials import Amount, Unknown, minus, total
 from symprob.terms.errors import GaveUp
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symprob.derivation.prove.identities import subsets
 from symprob.derivation.prove.joining import joined
+from symprob.derivation.prove.moves.events import subsets
 from symprob.derivation.prove.setting import Move, Setting, background
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.independence import independent

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from fractions import Fraction
 
 from symprob.algebra.diagram import NEVER, Diagram
-from symprob.decide.formulas import Amount, Unknown, compared, degree, joined
+from symprob.decide.encoding.polynomials import Amount, Unknown, compared, degree, joined
 from symprob.terms.wording import Phrase
 
 MOST_CASES = 8192

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from symprob.decide.encoding import Encoding
-from symprob.decide.formulas import compared, near, times
+from symprob.decide.encoding.constraints import Encoding
+from symprob.decide.encoding.polynomials import compared, near, times
 from symprob.decide.guesses import guess
 from symprob.decide.models import Models
 from symprob.decide.statements import BEYOND, has_functions, is_plain

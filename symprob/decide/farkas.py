@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symprob.decide.formulas import Unknown, compared, joined, near, times, total
+from symprob.decide.encoding.polynomials import Unknown, compared, joined, near, times, total
 
 Vector = Sequence[Fraction]
 

@@ -8,7 +8,7 @@ from functools import cache
 from symprob.algebra.evaluate import constant
 from symprob.algebra.isolate import isolate
 from symprob.algebra.tidy import tidy
-from symprob.derivation.prove.identities import opposite_event, subsets
+from symprob.derivation.prove.moves.events import opposite_event, subsets
 from symprob.derivation.prove.setting import Move, Setting, background, probabilities
 from symprob.derivation.writing import Writer, given
 from symprob.kernel.proof import Chain, Rewrite

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import NotRational, constant, evaluate
-from symprob.decide.cells import Cells
-from symprob.decide.flows import Flows, Order, flow_order
-from symprob.decide.formulas import Amount, Quotient, Unknown, degree, joined, minus, sign, times, total
-from symprob.decide.functions import definition
-from symprob.decide.measure import Measure
+from symprob.decide.encoding.cells import Cells
+from symprob.decide.encoding.flows import Flows, Order, flow_order
+from symprob.decide.encoding.functions import definition
+from symprob.decide.encoding.measure import Measure
+from symprob.decide.encoding.polynomials import Amount, Quotient, Unknown, degree, joined, minus, sign, times, total
 from symprob.decide.statements import (
     Row,
     as_row,

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
-from symprob.decide.formulas import Amount, minus, times, total
-from symprob.decide.measure import MOST_CASES, TOO_MANY_CASES, Measure
+from symprob.decide.encoding.measure import MOST_CASES, TOO_MANY_CASES, Measure
+from symprob.decide.encoding.polynomials import Amount, minus, times, total
 from symprob.decide.statements import bare, is_outcome_name
 from symprob.terms.build import conjuncts
 from symprob.terms.effort import spend
