@@ -247,9 +247,17 @@ import sys, symprob
 symprob.run("P(D) = 1%; P(T | D) = 0.99; P(T | not D) = 0.05; P(D | T) = ?")
 symprob.run("partition A, B, C; P(A) = 0.2; P(B) = 0.3; P(E | A) = 0; P(E | B) = 1; P(E | C) = 0.5; P(B | E) = ?")
 symprob.run("P(M) = 0.3; P(A | M) = P(B | M) = 0.5; independent A, B given M; A implies M; P(M | A, B) = ?")
+symprob.run("prove P(B | A) = P(A | B) P(B) / P(A)")
 print(sorted({"z3", "sympy"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_continued_fraction_has_as_many_conditions_as_storeys():
+    expected = Fraction(2)
+    for _ in range(20):
+        expected = 1 + Fraction(1, 2) / expected
+    assert symprob.run("P(A) = 1/2; find " + "(1 + P(A) / " * 20 + "2" + ")" * 20)[0].value == expected
 
 
 def test_a_slow_machine_prints_the_same(monkeypatch):

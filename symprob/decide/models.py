@@ -26,6 +26,7 @@ from symprob.decide.statements import (
     is_outcome_name,
     is_plain,
     mentioned,
+    probabilities_and_odds,
 )
 from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.conditions import conditions, possible
@@ -35,10 +36,10 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
 from symprob.terms.build import ONE, SURE, conjuncts
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Do, Event, Not, Odds, Probability, Relation, Term, Values
+from symprob.terms.nodes import Do, Event, Not, Probability, Relation, Term, Values
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, Independent, Joint, Let, Network
-from symprob.terms.tree import free_symbols, is_event, kinds, random_names, subterms, walk
+from symprob.terms.tree import free_symbols, is_event, kinds, random_names, walk
 
 FEW_NAMES = 8
 
@@ -208,7 +209,7 @@ class Models:
         if not self.diagram.domains:
             return term
         term = expanded(self.hypotheses, term)
-        for inner in subterms(term, Probability, Odds):
+        for inner in probabilities_and_odds(term):
             if not all(map(is_event, (*conjuncts(inner.event), *conjuncts(inner.given)))):
                 raise GaveUp(BEYOND(term=inner))
         return term

@@ -11,16 +11,16 @@ from itertools import islice, product
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
-from symprob.decide.statements import as_row, independences, is_exclusion, is_plain, one_minus
+from symprob.decide.statements import as_row, independences, is_exclusion, is_plain, one_minus, probabilities_and_odds
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
 from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import ONE, add, both, multiply, number
 from symprob.terms.effort import spend
-from symprob.terms.nodes import Named, Negative, Odds, Probability, Product, Ratio, Record, Relation, Sum, Term
+from symprob.terms.nodes import Named, Negative, Probability, Product, Ratio, Record, Relation, Sum, Term
 from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import substitute, subterms
+from symprob.terms.tree import substitute
 
 MOST_CELLS = 64
 MOST_ROWS = 3000
@@ -62,7 +62,7 @@ class Parametric:
         nodes = [
             node
             for term in (*said, *terms)
-            for p in subterms(term, Probability, Odds)
+            for p in probabilities_and_odds(term)
             for node in self._nodes(p.event, p.given)
         ]
         self.cells = diagram.cells(nodes, self.whole, MOST_CELLS) or []
@@ -145,7 +145,7 @@ class Parametric:
 
     def _settled(self, term: Term) -> Term:
         """With the given value in place of each probability that has one."""
-        values = {p: self.chances.get(self._nodes(p.event, p.given)) for p in subterms(term, Probability, Odds)}
+        values = {p: self.chances.get(self._nodes(p.event, p.given)) for p in probabilities_and_odds(term)}
         return substitute(term, {p: value for p, value in values.items() if value and isinstance(p, Probability)})
 
     def _form(self, term: Term) -> Form:

@@ -131,6 +131,10 @@ def bearing_on(terms: Sequence[Term], statements: Iterable[Term]) -> list[Term]:
     return groups([anchor, *statements])[0][1:]
 
 
+def probabilities_and_odds(term: Term) -> list[Probability | Odds]:
+    return [*subterms(term, Probability), *subterms(term, Odds)]
+
+
 def is_outcome_name(diagram: Diagram, name: Term) -> bool:
     """False for an event that the diagram could not look into, which may be tied to others in unknown ways."""
     return (isinstance(name, Event) and name.index is None) or name in diagram.domains

@@ -8,11 +8,11 @@ from random import Random
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import NotRational, truth
-from symprob.decide.statements import is_exclusion, is_outcome_name
+from symprob.decide.statements import is_exclusion, is_outcome_name, probabilities_and_odds
 from symprob.terms.effort import spend
-from symprob.terms.nodes import Odds, Probability, Relation, Term
+from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import subterms, walk
+from symprob.terms.tree import walk
 
 MOST_CELLS = 32
 DRAWS = 1500
@@ -26,10 +26,7 @@ def small_urn(diagram: Diagram, statements: Sequence[Term], draws: int = DRAWS) 
     if equations or any(isinstance(part, Independent | Network) for statement in said for part in walk(statement)):
         return None
     nodes = [
-        diagram.node(e)
-        for statement in said
-        for p in subterms(statement, Probability, Odds)
-        for e in (p.event, p.given)
+        diagram.node(e) for statement in said for p in probabilities_and_odds(statement) for e in (p.event, p.given)
     ]
     whole = diagram.all(diagram.node(statement) for statement in statements if is_exclusion(statement))
     cells = diagram.cells(nodes, whole, MOST_CELLS)

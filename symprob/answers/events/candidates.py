@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, islice, permutations, product
 
 from symprob.decide.models import Models
-from symprob.decide.statements import as_row, taking
+from symprob.decide.statements import as_row, probabilities_and_odds, taking
 from symprob.terms.build import both, negate, probability
-from symprob.terms.nodes import Event, Odds, Or, Probability, Record, Statistic, Term
+from symprob.terms.nodes import Event, Or, Probability, Record, Statistic, Term
 from symprob.terms.statements import Disjoint, Independent, Partition
-from symprob.terms.tree import random_names, subterms, walk
+from symprob.terms.tree import random_names, walk
 
 MOST_NAMES = 8
 MOST_CASES = 8
@@ -61,7 +61,7 @@ class _Tree:
         relevant = set(random_names(term, *group))
         self.names = [name for name in random_names(*self.hypotheses.claims, term) if name in relevant]
         self.parents: dict[Term, list[Term]] = {name: [] for name in self.names}
-        for each in (each for statement in group for each in subterms(statement, Probability, Odds)):
+        for each in (each for statement in group for each in probabilities_and_odds(statement)):
             own = random_names(each.event)
             if len(own) == 1 and own[0] in self.parents:
                 self.parents[own[0]] = random_names(*self.parents[own[0]], each.given)

@@ -9,11 +9,12 @@ from symprob.algebra.evaluate import constant
 from symprob.answers.verdicts import Refuted
 from symprob.decide.model import Model
 from symprob.decide.models import Models
+from symprob.decide.statements import probabilities_and_odds
 from symprob.kernel.conditions import conditions
-from symprob.terms.nodes import And, Not, Odds, Probability, Relation, Term
+from symprob.terms.nodes import And, Not, Relation, Term
 from symprob.terms.numbers import in_decimals, places, spelt
 from symprob.terms.problem import Prove
-from symprob.terms.tree import children, substitute, subterms
+from symprob.terms.tree import children, substitute
 from symprob.terms.wording import Phrase, Sentence
 
 MOST_NUMBERS = 6
@@ -68,7 +69,7 @@ def _worked(model: Model, side: Term, models: Models) -> Term | None:
     if constant(side) is not None or (value := model.value(side)) is None:
         return None
     expanded = models.expanded(side)
-    quantities = [*subterms(expanded, Probability, Odds), *model.symbols]
+    quantities = [*probabilities_and_odds(expanded), *model.symbols]
     ((value, *numbers),) = styled([(value, *map(model.numbers, quantities))], models)
     filled = substitute(expanded, dict(zip(quantities, numbers, strict=True)))
     lines = list(dict.fromkeys([side, *[filled] * (len(quantities) <= MOST_NUMBERS), value]))

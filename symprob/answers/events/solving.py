@@ -90,7 +90,7 @@ def _for_probabilities(question: Solve, models: Models, solve: Trying) -> Verdic
     own = {r.left: r.right for r in models.hypotheses.relations if r.operator == "=" and isinstance(r.right, Symbol)}
     own |= {unknown: unknown for unknown in question.unknowns if isinstance(unknown, Symbol)}
     symbols = [own.get(unknown, Symbol(f"#{place}")) for place, unknown in enumerate(question.unknowns)]
-    names = dict(zip(symbols, question.unknowns, strict=True))
+    names: dict[Term, Term] = dict(zip(symbols, question.unknowns, strict=True))
     naming = [Fact(question.line, Relation(each, "=", symbol)) for symbol, each in names.items() if each not in own]
     try:
         verdict = solve(naming, replace(question, unknowns=tuple(names)))
@@ -98,8 +98,8 @@ def _for_probabilities(question: Solve, models: Models, solve: Trying) -> Verdic
         raise GaveUp(_put_back(limit.reason, names)) from None
     chains = [substituted(chain, names) for chain in verdict.proof.chains] if verdict.proof else []
     worked = tuple(chain for chain in chains if chain.steps)
-    verdict = _put_back(replace(verdict, proof=None), names)
-    return replace(verdict, question=question, proof=Proof(worked) if worked else None)
+    renamed: Verdict = _put_back(replace(verdict, proof=None), names)
+    return replace(renamed, question=question, proof=Proof(worked) if worked else None)
 
 
 def _put_back(part: Any, names: Mapping[Term, Term]) -> Any:

@@ -21,6 +21,7 @@ from symprob.decide.statements import (
     is_exclusion,
     is_outcome_name,
     mentioned,
+    probabilities_and_odds,
 )
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
@@ -43,7 +44,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import random_names, substitute, subterms
+from symprob.terms.tree import random_names, substitute
 
 if TYPE_CHECKING:
     from symprob.decide.smt import System
@@ -136,9 +137,15 @@ class Encoding:
                 self.whole_numbers = self.branching = True
                 return f"(is_int {value.text})"
             case Relation(left, operator, right) if operator in MIRRORED:
-                undefined = [f"(not {self.formula(condition)})" for condition in conditions(statement)]
+                undefined = [f"(not {self._where_defined(condition)})" for condition in conditions(statement)]
                 return joined("or", [*undefined, self._comparison(left, operator, right)])
         raise NotRational(statement)
+
+    def _where_defined(self, condition: Term) -> str:
+        """A condition's own conditions are listed before it, so they need not be repeated."""
+        if isinstance(condition, Relation) and condition.operator in MIRRORED and not is_exclusion(condition):
+            return self._comparison(condition.left, condition.operator, condition.right)
+        return self.formula(condition)
 
     def _attempt(self, statement: Term) -> str:
         try:
@@ -290,7 +297,7 @@ class Encoding:
         if prod(len(self.diagram.values(name)) for name in names) <= FEW_CELLS:
             return None, []
         events = [self.diagram.complement(self._node(claim)) for claim in statements if is_exclusion(claim)]
-        for each in (each for term in (*statements, *terms) for each in subterms(term, Probability, Odds)):
+        for each in (each for term in (*statements, *terms) for each in probabilities_and_odds(term)):
             sides = (each.event, None, *([negate(each.event)] if isinstance(each, Odds) else []))
             events += [self.diagram.both(self._node(side), self._node(each.given)) for side in sides]
         order = flow_order(self.diagram, statements, names)

@@ -226,7 +226,7 @@ def _repeated(setting: Setting, atom: Probability | Statistic) -> Iterator[Move]
 
 def _by_induction(setting: Setting, atom: Probability) -> Iterator[Move]:
     """The chance of one event of a chain, in which the facts give each one's chances by the one before."""
-    steps = [(fact, step) for fact in setting.facts if isinstance(fact, ForEach) and (step := transition(fact))]
+    steps = [(fact, said) for fact in setting.facts if isinstance(fact, ForEach) and (said := transition(fact))]
     for (if_so, (_, before, chance)), (if_not, (_, _, otherwise)) in permutations(steps, 2):
         if isinstance(before, Event) and isinstance(atom.event, Event) and (found := place(atom.event)):
             index = _index(setting, if_so.domain, atom)

@@ -61,7 +61,9 @@ def _summed(fact: ForEach, run: Run) -> Chain | None:
 def normalised(total: Total, proof: Proof) -> Proof:
     """With the one symbol that a partition's total fixes put in: the c of `P(B_i) = c i`."""
     value, last = total.chain.end, proof.chains[-1]
-    unknown = [t for t in walk(value) if isinstance(t, Symbol) and t not in free_symbols(total.weights.domain)]
+    unknown: list[Term] = [
+        t for t in walk(value) if isinstance(t, Symbol) and t not in free_symbols(total.weights.domain)
+    ]
     unknown = [last.start] if unknown.count(last.start) == 1 else unknown
     if len(unknown) != 1 or unknown[0] not in free_symbols(last.end) or not isinstance(total.exclusion, Partition):
         return proof

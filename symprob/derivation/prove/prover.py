@@ -88,15 +88,15 @@ class Prover:
         except ArithmeticError:
             return None
         factored = (each for each in by_common_factor(setting) if self.accepts(Proof(tuple(each)), goal, assumed))
-        easiest = partial(min, key=partial(reading_effort, setting), default=None)
+        effort = partial(reading_effort, setting)
         # The search seldom gets anywhere with an inequality between odds.
         about_odds = goal.operator != "=" and any(contains(each, Odds) for each in (goal, *setting.relations))
-        if about_odds and not supposing and (found := easiest(factored)):
+        if about_odds and not supposing and (found := min(factored, key=effort, default=None)):
             return found
         found = self._searched(search, goal, assumed, supposing)
-        if supposing or (found and reading_effort(setting, found) <= EASY):
+        if supposing or (found and effort(found) <= EASY):
             return found
-        return easiest(filter(None, (*factored, found)))
+        return min(filter(None, (*factored, found)), key=effort, default=None)
 
     def _searched(
         self, search: Search, goal: Relation, assumed: Sequence[Term], supposing: tuple[Term, ...]
