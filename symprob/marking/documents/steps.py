@@ -165,7 +165,7 @@ class Working:
 
     def _readings(self, relation: Relation) -> Iterator[dict[Term, Term]]:
         defined, left, right = self.instances.defined, plain_events(relation.left), plain_events(relation.right)
-        on_one_side = set(left).symmetric_difference(right)
+        on_one_side: set[Term] = {*left} ^ {*right}
         if names := {name: event for name, event in defined.items() if name in on_one_side}:
             yield names
         yield from renamings(relation.left, relation.right)
