@@ -14,6 +14,7 @@ from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.syntax.reader import read_problem
 from symprob.terms.build import ONE, SURE, ZERO, add, both, multiply, number
 from symprob.terms.nodes import Constant, Event, Iterated, Probability, Ratio, Relation, Span, Symbol, Variable
+from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import substitute
 
@@ -188,3 +189,16 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
 )
 def test_no_search_reaches_a_false_verdict(text):
     assert symprob.run(text)[-1].status in ("refuted", "unknown")
+
+
+def test_zero_is_not_raised_to_a_power_that_may_be_negative():
+    """With p = 0 and n = 0, p^n is 1 and p p^(n - 1) has no value."""
+    power, split, fact = term("p^n"), term("p * p^(n - 1)"), Relation(p, "=", ZERO)
+    zero = substitute(split, {p: ZERO})
+    there, back = whole(power, split, "algebra", power, split), whole(split, power, "algebra", split, power)
+    rest = (*rewriting(split, p, ZERO, "given", fact).steps, *whole(zero, ZERO, "algebra", zero, ZERO).steps)
+    cited = whole(power, split, "lemma", back.conclusion)
+    hypotheses = Hypotheses([Fact(1, fact)])
+    assert not accepted(hypotheses, Chain(power, (*there.steps, *rest)))
+    assert not accepted(hypotheses, back, Chain(power, (*cited.steps, *rest)))
+    assert accepted(facts_of("assume p != 0"), there, Chain(power, ()))

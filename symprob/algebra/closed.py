@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from math import comb
 from typing import Any
 
 from symprob.algebra.evaluate import constant
@@ -13,10 +14,11 @@ from symprob.algebra.identity import fractions
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
 from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Product, Ratio, Statistic, Sum, Term
-from symprob.terms.tree import children, free_symbols, walk
+from symprob.terms.tree import children, free_symbols, subterms, walk
 
 MOST_TO_FACTOR = 60
 """Factoring can run away, and a polynomial with more terms than this has no form that fits a page."""
+MOST_TO_EXPAND = 5000
 
 
 def closed_form(term: Term) -> Term:
@@ -26,7 +28,7 @@ def closed_form(term: Term) -> Term:
         return written
     if not any(isinstance(part, Name | Probability | Statistic) for part in walk(written)):
         return _irrational(written)
-    if _as_bayes_leaves_it(written):
+    if _is_one_term(written) or _has_high_power(written) or _as_bayes_leaves_it(written):
         return written
     whole = term if isinstance(term, Ratio) else written
     sides = (whole.numerator, whole.denominator) if isinstance(whole, Ratio) else (whole, ONE)
@@ -40,6 +42,27 @@ def factored_form(term: Term) -> Term:
     """An equal term, as a quotient of irreducible factors."""
     (value,), atoms = fractions([term])
     return tidy(Ratio(*map(_Forms(atoms).factored, (value.numer, value.denom))))
+
+
+def _is_one_term(term: Term) -> bool:
+    """`0.6 x`, `1.3 - x` or `1 - (5/6)^n`, than which nothing is shorter."""
+    varying = [part for part in summands(term) if constant(part) is None]
+    if len(varying) != 1:
+        return False
+    match varying[0].term if isinstance(varying[0], Negative) else varying[0]:
+        case Name() | Probability():
+            return True
+        case Product((factor, Name() | Probability())):
+            return varying[0] is term and isinstance(factor, Number)
+        case Power(base, Name()):
+            return constant(base) is not None
+    return False
+
+
+def _has_high_power(term: Term) -> bool:
+    """Whether multiplying out would make thousands of terms, as for (p + q + r)^999."""
+    powers = ((power.base, constant(power.exponent)) for power in subterms(term, Power))
+    return any(n and n > 0 and comb(int(n) + len(summands(base)) - 1, int(n)) > MOST_TO_EXPAND for base, n in powers)
 
 
 def _as_bayes_leaves_it(term: Term) -> bool:

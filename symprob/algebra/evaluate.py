@@ -162,6 +162,16 @@ def _divide(top: Any, bottom: Any) -> Any:
     return top / bottom
 
 
+def _product(values: list[Any]) -> Any:
+    if len(values) > 2:
+        _within(sum(_bits(value) for value in values if type(value) is Fraction), MOST_BITS)
+    return reduce(operator.mul, values)
+
+
+def _bits(value: Fraction) -> int:
+    return max(abs(value.numerator), value.denominator).bit_length() - 1
+
+
 def _rational(value: Any) -> bool:
     return isinstance(value, Fraction | int)
 
@@ -196,7 +206,7 @@ def _special(term: Term, lookup: Lookup) -> Any:
                 return None
             _within(last - first, MOST_TERMS)
             values = [evaluate(instantiate(body, index, i), lookup) for i in range(int(first), int(last) + 1)]
-            return sum(values, Fraction(0)) if kind == "sum" else math.prod(values, start=Fraction(1))
+            return sum(values, Fraction(0)) if kind == "sum" else _product([Fraction(1), *values])
     return None
 
 
@@ -212,7 +222,7 @@ def _power(base: Any, exponent: Any) -> Any:
     if not _rational(base):
         _within(abs(exponent), MOST_TERMS)
         return base ** int(exponent) if _whole(exponent) else None
-    _within(abs(exponent) * (max(abs(base.numerator), base.denominator).bit_length() - 1), MOST_BITS)
+    _within(abs(exponent) * _bits(base), MOST_BITS)
     root = base if _whole(exponent) else _square_root(base) if exponent.denominator == 2 else None
     return None if root is None else Fraction(root) ** exponent.numerator
 
@@ -239,7 +249,7 @@ def _binomial(n: Fraction, k: Fraction) -> int | None:
 
 ARITHMETIC: dict[type[Term], Callable[[list[Any]], Any]] = {
     Sum: partial(reduce, operator.add),
-    Product: partial(reduce, operator.mul),
+    Product: _product,
     Negative: lambda values: -values[0],
     Ratio: lambda values: _divide(*values),
 }

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any
 
 from symprob.algebra.evaluate import constant, evaluate
+from symprob.algebra.tidy import tidy
 from symprob.terms.nodes import Call, Constant, If, Iterated, Power, Span, Symbol, Term
 from symprob.terms.tree import walk
 
@@ -19,6 +20,8 @@ def equal(left: Term, right: Term) -> bool:
     a, b = constant(left), constant(right)
     if a is not None and b is not None:
         return a == b
+    if tidy(left) == tidy(right):
+        return True
     (first, second), atoms = fractions([left, right])
     if first == second:
         return True

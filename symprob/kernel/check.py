@@ -14,9 +14,10 @@ from symprob.kernel.hypotheses import MIRRORED, Hypotheses
 from symprob.kernel.indices import enter, places
 from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
+from symprob.kernel.powers import require_brought_in, require_powers
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step, rewritten
 from symprob.kernel.rearranging import STRONGER, rearranges
-from symprob.terms.nodes import Do, Iterated, Probability, Relation, Statistic, Term
+from symprob.terms.nodes import Do, Iterated, Power, Probability, Relation, Statistic, Term
 from symprob.terms.relations import mirrored
 from symprob.terms.tree import kinds, subterms, walk
 
@@ -62,6 +63,8 @@ def _replay(context: Context, chain: Chain) -> None:
     context.varying = {symbol for lemma in cited for symbol in context.functions.get(lemma, ())}
     context.bound, context.subject = {}, chain.start
     context.require(*context.defined(chain.start))
+    if Power in kinds(chain.start):
+        require_powers(context, chain.start, context.goal, *context.hypotheses.claims, *context.lemmas)
     line = chain.start
     for step in chain.steps:
         _step(context, line, step)
@@ -100,7 +103,9 @@ def _step(context: Context, line: Term, step: Step) -> None:
             enter(context, found, rewrite.target, rewrite.replacement)
         if step.backwards:
             context.require(*context.defined(rewrite.target))
-        _justify(context, rewrite, relations[rewrite.target])
+        instance = _justify(context, rewrite, relations[rewrite.target])
+        if Power in kinds(step.result):
+            require_brought_in(context, rewrite, instance, step.backwards)
         if rewrite.law == "lemma" and context.hypotheses.continuous and Statistic in kinds(rewrite.target):
             from symprob.kernel.laws.densities import citable
 
@@ -114,7 +119,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
     context.assume(*granted)
 
 
-def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
+def _justify(context: Context, rewrite: Rewrite, relation: str) -> Relation:
     """The law's instance must say what the rewrite does: as it stands, solved for the target, or rearranged."""
     same = context.hypotheses.same
     target, replacement = rewrite.target, rewrite.replacement
@@ -125,10 +130,11 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> None:
     context.require(*context.defined(replacement))
     claim = Relation(target, relation, replacement)
     if concludes(context.hypotheses, instance, claim):
-        return
+        return instance
     solved = isolate(instance, lambda term: same(term, target)) if instance.operator == relation == "=" else None
     fits = (solved and same(solved, replacement)) or rearranges(context.hypotheses, instance, claim)
     need(fits, f"a step is not an instance of the law {rewrite.law!r}")
     context.require(*context.defined(instance))
     for side in (target, replacement):
         summable(context, side)
+    return instance
