@@ -12,7 +12,7 @@ from simplex import feasible, supremum
 from symprob.algebra.evaluate import constant, truth
 from symprob.answers.events.refuted import refute
 from symprob.answers.solver import Solver
-from symprob.decide import encoding
+from symprob.decide.encoding import constraints
 from symprob.decide.models import Models
 from symprob.decide.symbols import formula_bounds, restrictions
 from symprob.kernel.conditions import possible
@@ -65,7 +65,7 @@ def test_verdicts_on_linear_facts(seed):
 @pytest.mark.parametrize("few_cells", [0, 64], ids=["flows", "cells"])
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_witnesses_for_linear_facts(seed, few_cells, monkeypatch):
-    monkeypatch.setattr(encoding, "FEW_CELLS", few_cells)
+    monkeypatch.setattr(constraints, "FEW_CELLS", few_cells)
     world, facts, constraints = linear_problem(seed)
     models = Models(Hypotheses(facts))
     assert (models.conflict() is None) == feasible(constraints, world.size)
@@ -129,7 +129,7 @@ def true_value(world, term):
 @pytest.mark.parametrize("few_cells", [0, 64], ids=["flows", "cells"])
 @pytest.mark.parametrize("seed", range(60))
 def test_a_whole_network_has_just_its_hidden_model(seed, few_cells, monkeypatch):
-    monkeypatch.setattr(encoding, "FEW_CELLS", few_cells)
+    monkeypatch.setattr(constraints, "FEW_CELLS", few_cells)
     world, structure, said = hidden_network(Random(seed))
     models = Models(Hypotheses(Fact(line, statement) for line, statement in enumerate([structure, *said])))
     assert models.conflict() is None
