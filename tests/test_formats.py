@@ -153,3 +153,33 @@ def test_a_table_of_one_variable_is_stated():
 def test_a_worksheet_poses_a_calculation_without_its_marks():
     posed, _ = symprob.run("P(A) = 0.3; check P(not A) = 1 - 0.4 = 0.6").text(worksheet=True).split("Solutions")
     assert "P(¬A) = 1 − 0.4\n      = 0.6" in posed and "wrong" not in posed
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("find 6 (x - y) + 2 x y", "6(x - y) + 2xy"),
+        ("find x * x * y", r"x \times xy"),
+        ("find (exp(-x^2) / sqrt(y)) / (1 + 1/x)", r"\frac{\dfrac{e^{-x^{2}}}{\sqrt{y}}}{1 + \tfrac{1}{x}}"),
+        (
+            "prove P(A | B) = P(B | A) P(A) / (P(B | A) P(A) + P(B | not A) P(not A))",
+            r"Prove that }$\displaystyle P(A \mid B) = \frac",
+        ),
+    ],
+)
+def test_formulas_are_set_as_in_a_book(question, wanted):
+    assert wanted in symprob.run(question).latex()
+
+
+def test_a_continued_frame_names_its_left_side_and_no_sign_stands_alone():
+    problem = """partition Станок1, Станок2, Станок3; P(Станок1) = 0.25; P(Станок2) = 0.35
+        P(Брак | Станок1) = 0.05; P(Брак | Станок2) = 0.04; P(Брак | Станок3) = 0.02; P(Станок1 | Брак) = ?"""
+    slides = symprob.run(problem).beamer(standalone=True, detail="full")
+    openings = re.findall(r"\\begin\{align\*\}\n(.*)", slides)
+    assert len(openings) > 1 and all(r"P(\text{Станок}_{1} \mid \text{Брак})" in row for row in openings)
+    assert not re.search(r"=\s*\}* \\\\", slides)
+
+
+def test_letters_side_by_side_are_no_name_to_typst(tmp_path):
+    symprob.run("find 2 x y + a theta b^2 c").save(tmp_path / "letters.pdf")
+    assert "2𝑥𝑦" in pdf_text(tmp_path / "letters.pdf").replace(" ", "")

@@ -135,3 +135,10 @@ def test_reports_and_worksheets(visit, tmp_path):
     tab = visit(symprob.run(MEDICAL + KINDS).html(worksheet=True))
     questions, solutions = tab.each("main", "it.textContent")[0].split("Solutions")
     assert "0.0495" not in questions and "0.0495" in solutions
+
+
+def test_a_bar_between_words_has_its_space(visit):
+    tab = visit(symprob.run("P(Old | Faulty) = 0.3; P(Old | Faulty) = ?").html())
+    gap = "it.nextElementSibling.getBoundingClientRect().left - it.getBoundingClientRect().right"
+    gaps = tab.each("mo", f"it.textContent == '∣' ? {gap} : null")
+    assert min(gap for gap in gaps if gap is not None) > 3

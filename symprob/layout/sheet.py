@@ -11,6 +11,7 @@ from symprob.layout.outcomes import outcome
 from symprob.layout.proofs import Narrator
 from symprob.terms.nodes import Record, Statistic
 from symprob.terms.problem import Check, Find, Problem, Prove, Question, Solve
+from symprob.terms.spelling.statements import Listed
 from symprob.terms.wording import Phrase, Text
 
 PART = Phrase("Part {name}", "Пункт {name}", "小题 {name}")
@@ -79,7 +80,7 @@ def _blocks(verdict: Verdict, narrator: Narrator, style: Style) -> Iterable[Bloc
 def _asked(question: Question, status: str, style: Style) -> Text:
     match question:
         case Find(Statistic("distribution", these, given), _, ()):
-            sentence = CONDITIONAL(these=these, given=given) if given else DISTRIBUTION(these=these)
+            sentence = CONDITIONAL(these=these, given=Listed((given,))) if given else DISTRIBUTION(these=these)
         case Find(expression, _, ()):
             sentence = FIND(it=expression)
         case Find(expression, _, these):

@@ -13,9 +13,9 @@ from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Section, St
 from symprob.render import tex
 from symprob.render.folding import Row
 from symprob.render.latex import Article, small
-from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading
+from symprob.render.page import GIVEN, PART, QUESTION, SHEET, Givens, Heading, Renderer
 from symprob.render.preamble import needs
-from symprob.render.typeset import Table
+from symprob.render.typeset import FittedTable
 from symprob.terms.spelling.boxes import NOTHING, Box, speller
 from symprob.terms.wording import Phrase, Text
 
@@ -44,7 +44,7 @@ TEX = small(r"\scriptsize\color{black!60}")
 @cache
 def _on_slide(slide: int) -> Callable[[Box], str]:
     """What a line changes is highlighted on the slide where it appears, and not on a handout."""
-    return speller({**TEX, "changed": lambda body: f"\\alert<{slide}|handout:0>{{{tex.opened(body)}}}"})
+    return speller({**TEX, "changed": lambda body: f"\\alert<{slide}|handout:0>{{{tex.continuing(body)}}}"})
 
 
 class Slides(Article):
@@ -87,10 +87,9 @@ class Slides(Article):
                 yield block
 
     def assemble(self, blocks: Iterator[Block]) -> str:
-        """Each block's method places its own pieces. One that returns LaTeX instead has a frame's body to itself."""
+        """Each block's method places its own pieces on the frames, and returns nothing."""
         for block in blocks:
-            if whole := self.block(block):
-                self.place(whole, HEIGHT)
+            self.block(block)
         self._close()
         body = "\n".join(self.frames)
         return self.whole(BEAMER, body) if self.style.standalone else needs(body, "the beamer class") + body
@@ -152,7 +151,7 @@ class Slides(Article):
 
     def givens(self, block: Givens) -> str:
         if len(block.facts) > MOST_LISTED:
-            return super().givens(block)
+            return Renderer.givens(self, block)
         self.paragraph(Paragraph((getattr(GIVEN, self.style.lang),)))
         return "".join(self.paragraph(Paragraph(fact, "item")) for fact in block.facts)
 
@@ -245,7 +244,7 @@ class Slides(Article):
             self.place(self.tabular(replace(table, rows=(header, *body[start:]))), used)
         return ""
 
-    def _row_height(self, cells: tuple[Text, ...], table: Table) -> float:
+    def _row_height(self, cells: tuple[Text, ...], table: FittedTable) -> float:
         lines = (len(self._lines(cell, width)) if width else 1 for cell, width in zip(cells, table.widths, strict=True))
         return TABLE_LINE + TEXT_LINE * (max(lines) - 1)
 

@@ -31,6 +31,7 @@ Sides = Sequence[tuple[Box | None, Box]]
 
 BREAKS_BEFORE = ("binary", "relation", "connective", "gap", "slash", "text")
 MARKS = ("changed", "wrong", "brace")
+FRACTIONS = ("fraction", "minor", "major")
 TALLEST = 10
 """A fraction or a frame that would be taller than this, once folded, is given up for lines that a page can break."""
 
@@ -139,7 +140,7 @@ class Folder:
             return self._parted(content, room)
         if form in ("changed", "wrong"):
             return [(form, (piece,)) for piece in self.pieces(content[0], room)]
-        form = "fraction" if form == "minor" else form
+        form = "fraction" if form in FRACTIONS else form
         if form in ("fraction", "boxed"):
             stacked: Box = (
                 form,
@@ -198,7 +199,7 @@ class Folder:
 
 def _is_fraction(box: Box) -> bool:
     form, content = box
-    return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form in ("fraction", "minor")
+    return _is_fraction(content[0]) if form in MARKS and not isinstance(content, str) else form in FRACTIONS
 
 
 def unstacked(form: str, parts: tuple[Box, ...]) -> Box:

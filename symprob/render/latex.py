@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render import tex
 from symprob.render.folding import Row
-from symprob.render.page import PART, QUESTION, SHEET, Heading
+from symprob.render.page import PART, QUESTION, SHEET, Givens, Heading
 from symprob.render.preamble import needs, preamble
-from symprob.render.typeset import MOST_ROWS, Table, Typeset
+from symprob.render.typeset import MOST_ROWS, FittedTable, Typeset
 from symprob.terms.spelling.boxes import NOTHING, Box, Target, speller
 
 if TYPE_CHECKING:
@@ -95,6 +95,9 @@ class Article(Typeset):
         words = self.prose(block.text, font=ITALIC if block.tone == "bad" and self.style.lang != "zh" else "{}")
         return words + "\\nopagebreak" * block.leads_in
 
+    def givens(self, block: Givens) -> str:
+        return super().givens(block) + "\\nopagebreak"
+
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)
         runs = [rows[start : start + 4 * MOST_ROWS] for start in range(0, len(rows), 4 * MOST_ROWS)]
@@ -106,7 +109,7 @@ class Article(Typeset):
         latex = "\\begin{align*}\n"
         for place, row in enumerate(rows):
             if place:
-                kept = row.aside or len(rows) <= 6 or _within_short_line(rows, place)
+                kept = row.aside or len(rows) <= 6 or place == len(rows) - 1 or _within_short_line(rows, place)
                 latex += f" \\\\{'*' * kept}{'[-0.8ex]' * row.aside}\n"
             latex += self._row(row, number if place == numbered else None)
         return latex + "\n\\end{align*}"
@@ -121,7 +124,7 @@ class Article(Typeset):
         return latex + " \\tag*{" + "\\quad ".join(tags) + "}" if tags else latex
 
     def cell(self, box: Box, row: Row) -> str:
-        return tex.opened(self.spelt(box)).strip()
+        return tex.continuing(self.spelt(box)).strip()
 
     def revealed(self, latex: str, row: Row) -> str:
         return latex
@@ -134,7 +137,7 @@ class Article(Typeset):
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self.tabular, self.tables(block)))
 
-    def tabular(self, table: Table) -> str:
+    def tabular(self, table: FittedTable) -> str:
         columns = (
             f"p{{{width:.1f}em}}" if width else "c" if centred else "l"
             for width, centred in zip(table.widths, table.centred, strict=True)

@@ -38,7 +38,7 @@ class Markdown(Typeset):
         return MARKUP.sub(r"\\\g<0>", text).translate(ENTITIES)
 
     def mathematics(self, pieces: list[str]) -> str:
-        return " ".join(self.inline_form.format(tex.opened(piece).strip()) for piece in pieces)
+        return " ".join(self.inline_form.format(tex.continuing(piece).strip()) for piece in pieces)
 
     def heading(self, block: Heading) -> str:
         return (
@@ -50,7 +50,7 @@ class Markdown(Typeset):
 
     def equations(self, block: Equations) -> str:
         rows = self.arranged(block)
-        lines = [[tex.opened(self.spelt(box)).strip() for box in (row.left, row.right, row.reason)] for row in rows]
+        lines = [[tex.continuing(self.spelt(box)).strip() for box in (row.left, row.right, row.reason)] for row in rows]
         if block.number:
             lines[-1][2] += f" \\qquad \\textbf{{({block.number})}}"
         body = " \\\\\n".join(

@@ -59,6 +59,7 @@ MATHML: Target[str] = {
     "power": _around("msup"),
     "subscript": _around("msub"),
     **dict.fromkeys(("fraction", "minor"), _around("mfrac")),
+    "major": _around("mfrac", ' displaystyle="true"'),
     "root": _around("msqrt"),
     **dict.fromkeys(("limits", "scripts"), _limits),
     "binomial": lambda top, bottom: _row("<mo>(</mo>", f'<mfrac linethickness="0">{top}{bottom}</mfrac>', "<mo>)</mo>"),

@@ -61,7 +61,7 @@ SIGNS = {
 }
 """Characters that are safe only as mathematics."""
 
-TALL = re.compile(r"\\(?:t?frac|binom|sum|prod|int|begin)\b")
+TALL = re.compile(r"\\(?:[td]?frac|binom|sum|prod|int|begin)(?![a-z])")
 OPERATORS = ("exp", "ln", "log", "min", "max", "arctan", "arcsin")
 _SPECIAL = re.compile("([" + re.escape("".join(SIGNS)) + "\"])|(?<=[-',!?])(?=[-',])")
 _IN_TEXT = {
@@ -124,16 +124,16 @@ def _limits(sign: str, low: str, high: str) -> str:
 
 def _cases(*cells: str) -> str:
     rows = (f"{value}, & {condition}" for value, condition in zip(cells[::2], cells[1::2], strict=True))
-    return "\\begin{cases} " + " \\\\ ".join(map(opened, rows)) + " \\end{cases}"
+    return "\\begin{cases} " + " \\\\ ".join(map(continuing, rows)) + " \\end{cases}"
 
 
-def opened(line: str) -> str:
+def continuing(line: str) -> str:
     """A line that starts with + or − keeps the sign's spacing, and one that starts with [ is no optional argument."""
     return "{}" + line if line.startswith((" + ", " - ", " \\times", " \\cdot", " \\cap", " \\cup", "[")) else line
 
 
 def _stack(*lines: str) -> str:
-    return "\\begin{gathered} " + " \\\\ ".join(map(opened, lines)) + " \\end{gathered}"
+    return "\\begin{gathered} " + " \\\\ ".join(map(continuing, lines)) + " \\end{gathered}"
 
 
 def table(reason: Callable[..., str], overrides: Mapping[str, str]) -> Target[str]:
@@ -164,10 +164,11 @@ def table(reason: Callable[..., str], overrides: Mapping[str, str]) -> Target[st
         "reason": reason,
         "fraction": lambda top, bottom: f"\\frac{{{top}}}{{{bottom}}}",
         "minor": lambda top, bottom: f"\\tfrac{{{top}}}{{{bottom}}}",
+        "major": lambda top, bottom: f"\\dfrac{{{top}}}{{{bottom}}}",
         "binomial": lambda top, bottom: f"\\binom{{{top}}}{{{bottom}}}",
         "brace": lambda body, label: f"\\underbrace{{{body}}}_{{{label}}}",
         "root": lambda body: f"\\sqrt{{{body}}}",
         "overline": lambda body: f"\\overline{{{body}}}",
         "boxed": lambda body: f"\\boxed{{{body}}}",
-        "wrong": lambda body: f"{{\\color{{red}}\\underline{{{opened(body)}}}}}",
+        "wrong": lambda body: f"{{\\color{{red}}\\underline{{{continuing(body)}}}}}",
     }

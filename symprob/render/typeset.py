@@ -28,7 +28,7 @@ MOST_ROWS = 30
 """A table or a chain is cut after so many rows, for formats that keep each on one page."""
 
 
-class Table(Record, frozen=True):
+class FittedTable(Record, frozen=True):
     """A table that fits. A column has a width in ems if its cells wrap, and is `centred` unless it holds prose."""
 
     rows: tuple[tuple[Text, ...], ...]
@@ -152,7 +152,7 @@ class Typeset(Renderer):
                 for line in self.folder.lines(reason, room / SMALL, prose=True):
                     yield Row(NOTHING, row(INDENT, INDENT, ("reason", (line,))), each.line, aside=True)
 
-    def tables(self, block: Grid) -> Iterator[Table]:
+    def tables(self, block: Grid) -> Iterator[FittedTable]:
         columns = list(zip(*block.rows, strict=True))
         natural = [1.02 * max(self.folder.width(self.phrase(cell)) for cell in column) for column in columns]
         widths = fitted_widths(natural, self.room - CELL_GAP, CELL_GAP, least=9)
@@ -162,9 +162,9 @@ class Typeset(Renderer):
             centred = tuple(i > 0 and all(isinstance(x, Term) for cell in columns[i][1:] for x in cell) for i in group)
             for start in range(0, len(body) or 1, MOST_ROWS):
                 rows = tuple(tuple(cells[i] for i in group) for cells in (header, *body[start : start + MOST_ROWS]))
-                yield Table(rows, wrapping, centred)
+                yield FittedTable(rows, wrapping, centred)
 
-    def cells(self, table: Table) -> list[list[str]]:
+    def cells(self, table: FittedTable) -> list[list[str]]:
         return [[self.prose(*pair) for pair in zip(cells, table.widths, strict=True)] for cells in table.rows]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render.page import QUESTION, SHEET, Givens, Heading
-from symprob.render.typeset import Table, Typeset
+from symprob.render.typeset import FittedTable, Typeset
 from symprob.terms.spelling.boxes import Target, respelt, speller
 from symprob.terms.wording import harmless
 
@@ -51,7 +51,8 @@ def _upright(text: str) -> str:
 def _row(*parts: str) -> str:
     """Two letters that touched would be a name."""
     return "".join(
-        " " * (before[-1:].isalnum() and part[:1].isalnum()) + part for before, part in pairwise(("", *parts))
+        " " * (before[-1:].isalnum() and part[:1].isalnum()) + part
+        for before, part in pairwise(("", *filter(None, parts)))
     )
 
 
@@ -99,6 +100,7 @@ TYPST: Target[str] = {
     "subscript": "{}_({})".format,
     "fraction": " frac({}, {})".format,
     "minor": " inline(frac({}, {}))".format,
+    "major": " display(frac({}, {}))".format,
     "binomial": " binom({}, {})".format,
     "brace": " underbrace({}, {})".format,
     "root": " sqrt({})".format,
@@ -132,7 +134,7 @@ class Typst(Typeset):
         return fonts + self.page + HEADINGS + body
 
     def words(self, text: str, room: float) -> str:
-        return MARKUP.sub(r"\\\g<0>", APOSTROPHE.sub("’", text))
+        return MARKUP.sub(r"\\\g<0>", APOSTROPHE.sub("’", text)).replace("≈", "$≈$")
 
     def mathematics(self, pieces: list[str]) -> str:
         """A sign that leads a piece keeps its spacing after an empty string."""
@@ -176,7 +178,7 @@ class Typst(Typeset):
     def grid(self, block: Grid) -> str:
         return "\n".join(map(self._table, self.tables(block)))
 
-    def _table(self, table: Table) -> str:
+    def _table(self, table: FittedTable) -> str:
         columns = "".join(f"{width:.1f}em, " if width else "auto, " for width in table.widths)
         align = "".join("center, " if centred else "left, " for centred in table.centred)
         header, *body = ("".join(f"[{cell}], " for cell in cells).strip() for cells in self.cells(table))

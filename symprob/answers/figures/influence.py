@@ -11,7 +11,7 @@ from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Draws, Event, Odds, Probability, Record, Statistic, Term
 from symprob.terms.problem import Check, Find, Prove, Question, Solve
 from symprob.terms.statements import Density, Distributed, Implies, Network, Partition
-from symprob.terms.tree import random_names, walk
+from symprob.terms.tree import is_event, random_names, walk
 
 
 class Query(Record, frozen=True):
@@ -20,6 +20,10 @@ class Query(Record, frozen=True):
     whole: Term
     target: Term | None
     given: Term | None
+
+    @property
+    def event(self) -> Term | None:
+        return self.target if self.target and is_event(self.target) else None
 
 
 def query(question: Question) -> Query:

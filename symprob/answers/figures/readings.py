@@ -11,7 +11,7 @@ from symprob.terms.nodes import Statistic
 
 def by_density(grower: Grower, kind: str) -> Tree | None:
     query, event = grower.query, grower.event
-    stages = grower.stages(grower.influence.units(query.target))
+    stages = grower.planner.stages(grower.influence.units(query.target))
     if not query.given or len(stages) != 1:
         return None
     reading, branches = conjuncts(query.given), []

@@ -110,7 +110,7 @@ def is_grid(cases: Sequence[Branch]) -> bool:
     return len({tuple((cell.event, cell.chance.value) for cell in case.branches) for case in cases}) == 1
 
 
-def worked_out(tree: Tree, marked: Mapping[Branch, Term]) -> Term:
+def marked_share(tree: Tree, marked: Mapping[Branch, Term]) -> Term:
     """The result from an amount for each marked leaf."""
     total = add(*marked.values())
     if not (tree.event and tree.evidence):

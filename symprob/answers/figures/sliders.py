@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from symprob.algebra.approximate import magnitude
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
-from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, worked_out
+from symprob.answers.figures.records import Branch, Known, Tree, every, leaves, marked_share
 from symprob.answers.figures.values import Calculator
 from symprob.decide.models import Models
 from symprob.decide.symbols import restrictions
@@ -113,7 +113,7 @@ class _Loosened:
                 return None
             marked = {leaf: formulas[leaf.joint.quantity] for leaf in leaves(tree.branches) if leaf.role}
             if tree.result:
-                formulas.setdefault(tree.result.quantity, worked_out(tree, marked))
+                formulas.setdefault(tree.result.quantity, marked_share(tree, marked))
         used = {symbol for formula in formulas.values() for symbol in free_symbols(formula)}
         if not used or not self._faithful(trees, shown, formulas):
             return None

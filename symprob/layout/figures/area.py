@@ -8,8 +8,8 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 
 from symprob.algebra.approximate import magnitude
+from symprob.answers.figures.plans import MOST_CASES, complement
 from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Known, Tree, common_variable, every, leaves
-from symprob.answers.figures.trees import MOST_CASES, complement
 from symprob.layout.figures.shapes import SMALL, Drawing, Easel, Length, Path, Rectangle, Shape, Writing
 from symprob.terms.build import both
 from symprob.terms.nodes import Label, Probability, Relation, Term

@@ -56,7 +56,7 @@ def ticks(low: float, high: float, whole: bool = False, most: int = 7) -> list[F
     return [step * k for k in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
 
 
-def numeral(value: Fraction) -> Term:
+def axis_label(value: Fraction) -> Term:
     if value and not 1e-5 <= abs(value) < 1e7:
         size = literal(f"{Decimal(float(abs(value))).normalize(Context(prec=10)):e}".replace("+", ""))
         return Negative(size) if value < 0 else size
@@ -73,8 +73,8 @@ def draw(plot: Plot, easel: Easel) -> Drawing:
     if plot.cases:
         marks = [(float(place), case.event) for place, case in enumerate(plot.cases.branches)]
     else:
-        marks = [(float(x), numeral(x)) for x in ticks(low, high, plot.discrete, MOST_BARS if has_bars(plot) else 7)]
-    levels = [(float(y), numeral(y)) for y in ticks(0, top, most=5)]
+        marks = [(float(x), axis_label(x)) for x in ticks(low, high, plot.discrete, MOST_BARS if has_bars(plot) else 7)]
+    levels = [(float(y), axis_label(y)) for y in ticks(0, top, most=5)]
     widest = SMALL * max((easel.measure((label,)) for _, label in marks), default=0)
     left = max(0.7 + SMALL * max(easel.measure((label,)) for _, label in levels), widest / 2)
     width, bottom = max(WIDTH, (widest + 0.6) * len(marks)), TOP + HEIGHT

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from operator import attrgetter
 
-from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Graph, Known, Plot, Tree, leaves, worked_out
+from symprob.answers.figures.records import ASKED, OBSERVED, Branch, Graph, Known, Plot, Tree, leaves, marked_share
 from symprob.layout.blocks import Grid
 from symprob.layout.figures import area, plot, table
 from symprob.layout.figures.network import ROLES
@@ -118,7 +118,7 @@ def _about_tree(tree: Tree, lang: str, shown: Callable[[Known], Term], people: i
         said = AMONG(people=table.grouped(people, lang), seen=table.grouped(seen, lang), event=event)
     else:
         summed = 1 < len(marked) <= MOST_SUMMED
-        worked = worked_out(tree, {leaf: shown(leaf.joint) for leaf in marked}) if summed else value
+        worked = marked_share(tree, {leaf: shown(leaf.joint) for leaf in marked}) if summed else value
         said = MARKED[tree.kind](event=event)
     sides = dict.fromkeys((quantity, worked, value))
     if len(sides) == 1:
@@ -151,7 +151,7 @@ def listed(subject: Tree | Graph | Plot | table.Cells, lang: str) -> Grid:
 
 def _sampled(subject: Plot, lang: str) -> Grid:
     def rounded(value: float) -> Text:
-        return (plot.numeral(Fraction(f"{value:.4g}")),)
+        return (plot.axis_label(Fraction(f"{value:.4g}")),)
 
     curves, _ = plot.series(subject)
     rows = [((subject.variable or "",), *(curve.name().text(lang) for curve in curves))]

@@ -73,7 +73,7 @@ def _skylines(page: Terminal, subject: Plot) -> list[str]:
         lines.append("")
     axis, labels = ["─"] * (width + 1), ""
     for tick in plot.ticks(places[0], places[-1], subject.discrete, most=width // 9 + 1):
-        at, label = round((float(tick) - places[0]) / step), page.spelt(page.phrase((plot.numeral(tick),)))
+        at, label = round((float(tick) - places[0]) / step), page.spelt(page.phrase((plot.axis_label(tick),)))
         axis[at], labels = "┬", _padded(labels + " ", margin + at - len(label) // 2) + label
     variable = page.spelt(page.phrase((subject.variable or "",)))
     return [*lines[:-1], f"{' ' * margin}{''.join(axis)} {variable}", labels]

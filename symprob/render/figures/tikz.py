@@ -25,13 +25,13 @@ def on_slide(page: Slides, figure: Figure) -> str:
     """With its caption, on the frame in hand if it has room there."""
     lines = caption_lines(page, figure.caption)
     words = (
-        0.8 + 1.3 * bool(lines) + sum(SKIP + TEXT_LINE * ceil(caption_width(page, line) / page.room) for line in lines)
+        1.1 + 1.3 * bool(lines) + sum(SKIP + TEXT_LINE * ceil(caption_width(page, line) / page.room) for line in lines)
     )
     if not (fit := fitted(page, figure, max(page.height - words, 1), LARGEST)):
         return "".join(map(page.block, instead(figure, page.style.lang)))
     caption = "".join(f"\\par\\medskip\n{caption_line(page, line)}" for line in lines)
     height = min(fit[0].height * fit[1] + words, page.height)
-    page.place(f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par}}", height)
+    page.place(f"{{\\centering\\smallskip\n{picture(page, *fit)}{caption}\\par\\smallskip}}", height)
     return ""
 
 

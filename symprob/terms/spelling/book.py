@@ -24,11 +24,14 @@ from symprob.terms.spelling.boxes import (
 from symprob.terms.spelling.printer import ATOM, LOGIC, POWER, PRODUCT, SUM, Marks, Printer
 from symprob.terms.spelling.shapes import chained, numeric, whole_ratio
 from symprob.terms.spelling.statements import Listed
-from symprob.terms.tree import walk
+from symprob.terms.tree import contains, walk
 from symprob.terms.wording import Phrase
 
 MOST_DIGITS = 120
 """A page shows only the ends of a longer number. Text and JSON have all of it."""
+
+MOST_IN_SMALL_TYPE = 12
+"""Of the subterms of a fraction within a fraction."""
 
 DIGITS = Phrase("{count} digits", "цифр: {count}", "共 {count} 位")
 OTHERWISE = Phrase("otherwise", "иначе", "其他")
@@ -101,7 +104,11 @@ class Book(Printer):
         return NOTHING if close and sign == GAP else sign
 
     def needs_sign(self, left: Term, right: Term, box: Box) -> bool:
-        """Also between a number and a fraction, which would read as a mixed number, and between words."""
+        """Also between a number and a fraction, which would read as a mixed number, between words, and
+        between a letter and itself.
+        """
+        if _is_name(left) and _base(left) == _base(right):
+            return True
         if self.stacked and isinstance(right, n.Ratio):
             return numeric(right) or numeric(left) or isinstance(left, n.Ratio)
         if isinstance(right, n.Call) and right.name in ("sqrt", "binomial"):
@@ -114,6 +121,8 @@ class Book(Printer):
         if not self.stacked:
             return super().ratio(term)
         parts = term.numerator, term.denominator
+        if self.depth and (contains(term, n.Power, n.Call, n.Iterated) or len([*walk(term)]) > MOST_IN_SMALL_TYPE):
+            return ("major", tuple(map(self.inline, parts))), POWER
         # Three or four storeys of digits are hard to read.
         level = (any(map(whole_ratio, parts)) and all(map(_simple, parts))) or _short_ratios(parts)
         inner = self.flat if level else self.in_fraction
@@ -212,9 +221,13 @@ class Book(Printer):
         return super().negation(term)
 
 
+def _base(term: Term) -> Term:
+    return term.base if isinstance(term, n.Power) else term
+
+
 def _is_name(term: Term) -> bool:
     """Whether it is a name or a constant, or a power of one."""
-    return isinstance(term.base if isinstance(term, n.Power) else term, n.Name | n.Constant)
+    return isinstance(_base(term), n.Name | n.Constant)
 
 
 def _simple(term: Term) -> bool:

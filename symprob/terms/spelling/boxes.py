@@ -5,9 +5,10 @@ A leaf holds text: `digits`, `letter` (italic), `word` (a user's name, upright),
 `gap` (between factors), `kern` and `indent`.
 
 The others hold boxes: `row`, `fence` (open, body, close), `power`, the marks `changed`, `wrong` and `boxed`, and, on a
-page only, `fraction`, `minor` (a fraction within one), `subscript`, `limits` (sign, low, high), `scripts` (the same,
-side by side), `root`, `overline`, `binomial`, `cases` (value, condition, ...), `stack` (lines), `brace` (body, label)
-and `reason` (lines of small type). A web page adds `live` (an `index`, a number), for a number that a slider changes.
+page only, `fraction`, `minor` and `major` (a fraction within one, in small type and in full size), `subscript`,
+`limits` (sign, low, high), `scripts` (the same, side by side), `root`, `overline`, `binomial`, `cases` (value,
+condition, ...), `stack` (lines), `brace` (body, label) and `reason` (lines of small type). A web page adds `live` (an
+`index`, a number), for a number that a slider changes.
 """
 
 from __future__ import annotations

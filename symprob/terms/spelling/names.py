@@ -22,8 +22,7 @@ GREEK = dict(
 )
 
 
-def bare(name: str) -> bool:
-    """Whether the name reads as itself without quotes."""
+def _reads_unquoted(name: str) -> bool:
     if not name.isidentifier() or name.lower() in RESERVED:
         return False
     return name.isascii() or (
@@ -33,7 +32,7 @@ def bare(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def typed(name: str) -> Box:
-    if bare(name):
+    if _reads_unquoted(name):
         return ("word", name)
     return ("word", '"' + re.sub(r'"|\\(?=["\\]|$)', r"\\\g<0>", name) + '"')
 
