@@ -12,7 +12,7 @@ from simplex import feasible, supremum
 from symprob.algebra.evaluate import constant, truth
 from symprob.answers.events.refuted import refute
 from symprob.answers.solver import Solver
-from symprob.decide.encoding import constraints
+from symprob.decide.encoding.constraints import Encoding
 from symprob.decide.models import Models
 from symprob.decide.symbols import formula_bounds, restrictions
 from symprob.kernel.conditions import possible
@@ -65,7 +65,7 @@ def test_verdicts_on_linear_facts(seed):
 @pytest.mark.parametrize("few_cells", [0, 64], ids=["flows", "cells"])
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_witnesses_for_linear_facts(seed, few_cells, monkeypatch):
-    monkeypatch.setattr(constraints, "FEW_CELLS", few_cells)
+    monkeypatch.setattr("symprob.decide.encoding.constraints.FEW_CELLS", few_cells)
     world, facts, constraints = linear_problem(seed)
     models = Models(Hypotheses(facts))
     assert (models.conflict() is None) == feasible(constraints, world.size)
@@ -129,7 +129,7 @@ def true_value(world, term):
 @pytest.mark.parametrize("few_cells", [0, 64], ids=["flows", "cells"])
 @pytest.mark.parametrize("seed", range(60))
 def test_a_whole_network_has_just_its_hidden_model(seed, few_cells, monkeypatch):
-    monkeypatch.setattr(constraints, "FEW_CELLS", few_cells)
+    monkeypatch.setattr("symprob.decide.encoding.constraints.FEW_CELLS", few_cells)
     world, structure, said = hidden_network(Random(seed))
     models = Models(Hypotheses(Fact(line, statement) for line, statement in enumerate([structure, *said])))
     assert models.conflict() is None
@@ -151,7 +151,7 @@ def test_peeling_changes_no_answer_about_part_of_a_network(seed):
     models = Models(Hypotheses(Fact(line, statement) for line, statement in enumerate(statements)))
 
     def solvable(*more):
-        return encoding.Encoding(models.hypotheses, [*models.statements, *more]).system().solve() is not None
+        return Encoding(models.hypotheses, [*models.statements, *more]).system().solve() is not None
 
     with time_limit(60):
         assert (models.conflict() is None) == solvable()
