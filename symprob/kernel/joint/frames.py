@@ -166,6 +166,8 @@ class Frame:
             return term
         if isinstance(term, Variable):
             return self.model.symbol(term)
+        if isinstance(term, Iterated) and not has_quantity(term) and term.index in map(lower, random_names(term)):
+            raise unsupported(term)
         return self.model.values.get(term) or map_children(term, self.plain)
 
     @property

@@ -33,6 +33,7 @@ from symprob.terms.build import (
 from symprob.terms.nodes import (
     Family,
     If,
+    Iterated,
     Probability,
     Ratio,
     Relation,
@@ -41,7 +42,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, random_names, substitute, subterms, walk
 from symprob.terms.wording import Phrase
 
 
@@ -260,7 +261,8 @@ def as_variable(context: Context, term: Term) -> Relation:
     """What was worked out for each value x of X, in a quantity that is given X."""
     here = frame(context)
     inside = {here.model.symbol(name): name for name in random_names(*here.conditions.values())}
-    meanings = (pair for pair in (inside | here.conditions).items() if pair[0] not in free_symbols(here.subject))
+    taken = {*free_symbols(here.subject), *(total.index for total in subterms(term, Iterated))}
+    meanings = (pair for pair in (inside | here.conditions).items() if pair[0] not in taken)
     return Relation(term, "=", substitute(term, dict(meanings)))
 
 
