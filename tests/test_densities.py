@@ -48,6 +48,10 @@ VALUES = [
     ("X, Y ~ iid Geometric(1/2)", "Var(X | X + Y)", ((X + Y - 1) ** 2 - 1) / 12),
     ("X ~ Uniform(0, 3)", "E[X | floor(X)]", sympy.floor(X) + R(1, 2)),
     ("Y ~ {0.5: 1/4, 1.5: 3/4}; X | Y ~ Exponential(Y)", "E[E[X^3 | Y]]", 48 * R(1, 4) + R(16, 9) * R(3, 4)),
+    ("U_1..U_n ~ iid Uniform(0, 1)", "Cov(min(U_1..U_n), max(U_1..U_n))", 1 / ((n + 1) ** 2 * (n + 2))),
+    ("X_1..X_n | t ~ iid Uniform(0, t)", "E[mle(t | X_1..X_n) | t]", n * t / (n + 1)),
+    ("X_1..X_3 | r ~ iid Poisson(r)", "mle(exp(-r) | X_1..X_3 = (1, 2, 3))", exp(-2)),
+    (NESTED, "E[median(Y | X)]", R(1, 4)),
     (TWO_RATES, "E[E[X | Y]]", R(1, 2)),
     ("Y ~ {0.5: 1/4, 1.5: 1/2, 2.5: 1/4}; X ~ Poisson(2)", "median(Y)", R(3, 2)),
     ("X ~ Pareto(3/2, 1); Y | X ~ Uniform(X, X + 1)", "Var(Y - X)", R(1, 12)),
@@ -212,6 +216,7 @@ def test_family(facts, asked, family, parameters):
         (f"{UNIFORMS}; find E[X + y | Y]", "unknown"),
         ("X ~ Exponential(1); find argmin(density(X), x)", "unknown"),
         ("X ~ Exponential(1); find argmin(E[exp(t X)] exp(-3 t), t, 0 < t < 2)", "unknown"),
+        ("p ~ Beta(1/2, 1/2); K | p ~ Binomial(3, p); find E[map(p | K)^2]", "unknown"),  # not (K - 1/2)/2 at 0 or 3
         ("X ~ Poisson(2); find diff(P(X < t), t)", "unknown"),
         ("P(A) = p; P(B) = q; p + q = 1; find diff(q, p)", "unknown"),
         ("density X = 1/(pi (1 + (X - 1)^2)) for -oo < X < oo; find E[X^3]", "undefined"),

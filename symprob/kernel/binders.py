@@ -1,4 +1,7 @@
-"""`diff(f, x)` and `argmax(f, x)` depend on f at other values of x, so what is done to f must hold there too."""
+"""`diff(f, x)` and `argmax(f, x)` depend on f at other values of x, and `E[f(X)]` on every value of X.
+
+What is done to f must therefore hold at those values too.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +25,18 @@ ONLY_WHERE = Phrase(
     "функция найдена только при {condition}; задайте область изменения {variable}",
     "该函数仅在 {condition} 时求出；请给出 {variable} 的取值范围",
 )
+NOT_ALWAYS = Phrase(
+    "{quantity} was worked out only where {condition}",
+    "величина {quantity} найдена только при {condition}",
+    "{quantity} 仅在 {condition} 时求出",
+)
 IDENTITIES = {"algebra", "arithmetic"}
 
 
 def check_binders(context: Context, proof: Proof) -> None:
     """Raises GaveUp or Rejected. The open conditions that a range meets are closed."""
+    if context.open:
+        _check_means(context, proof)
     lines = (line for chain in proof.chains for line in (chain.start, *(step.result for step in chain.steps)))
     calls = dict.fromkeys(call for line in lines if contains(line, Call) for call in _binders(line))
     if not calls:
@@ -46,6 +56,17 @@ def check_binders(context: Context, proof: Proof) -> None:
         chosen = _variables(chain.start) if _binders(chain.start)[:1] == [chain.start] else []
         left = _free(chain.end).intersection(chosen) - _free(chain.start)
         need(not left or is_event(chain.end), "a bound variable is left in a result that is no set of ties")
+
+
+def _check_means(context: Context, proof: Proof) -> None:
+    """A quantity that is given X may stand inside another only if no condition was put on the value of X."""
+    outer = (part for chain in proof.chains for part in subterms(chain.start, Probability, Statistic))
+    inner = {part for quantity in outer for part in subterms(quantity, Probability, Statistic)[1:]}
+    for chain in (chain for chain in proof.chains if chain.start in inner):
+        names = {symbol.name for symbol in context.functions[chain.conclusion] if isinstance(symbol, Symbol)}
+        for condition in context.open:
+            if any(symbol.name in names for symbol in free_symbols(condition)):
+                raise GaveUp(NOT_ALWAYS(quantity=chain.start, condition=condition))
 
 
 def _binders(term: Term) -> list[Call]:

@@ -86,7 +86,8 @@ def _signed(known: Known, value: Expr, sign: str) -> bool:
         return value.is_rational_function() and len(value.args) == 2 and known.implies(constraint(value, sign))
     if value.is_Pow:
         if value.exp.is_even:
-            return sign == ">=" or value.base in known.nonzero or bool(known.sign(value.base))
+            nonzero = value.base in known.nonzero or isinstance(value.base, sympy.factorial | sympy.gamma)
+            return sign == ">=" or nonzero or bool(known.sign(value.base))
         return _signed(known, value.base, sign) or (sign == ">=" and value.exp.is_Rational and not value.exp.is_Integer)
     if isinstance(value, sympy.exp) or (isinstance(value, AppliedUndef) and value.is_positive):
         return True

@@ -109,7 +109,13 @@ def _in_range(
     best = min(peaks, key=lambda peak: (peak[0].why != "stationary", any(c.sign == "=" for c in peak[1])), default=None)
     if best is None or not known.allows(each._replace(sign=">") for each in best[1]):
         raise Unsolved(function)
-    return Optimum(scope.neat(best[0].place), best[0].why, conjuncts(scope.spelt(best[1])))
+    candidate, needs = best
+    # Counts do reach the ends, as k / n does when k is 0.
+    for weaker in _peak(candidate, arcs, x, case(ends), known) if closed else ():
+        counted = all(symbol.is_integer for each in weaker for symbol in each.value.free_symbols)
+        if counted and all(map(known.also(needs).implies, weaker)):
+            needs = weaker
+    return Optimum(scope.neat(candidate.place), candidate.why, conjuncts(scope.spelt(needs)))
 
 
 def _arcs(scope: Scope, function: Term, variable: Symbol, domain: Case, known: Known) -> Iterator[Arc]:

@@ -183,7 +183,7 @@ class Densities(Engine):
                 needed = tuple(defined(self.hypotheses, expression))
                 if not self.standing.impossible(needed):
                     chain = (book := self.standing.book(needed)).value(expression)
-                    self.entailment.confirm_optima(book, chain)
+                    self.entailment.confirm(book, chain)
                     return None if pending(chain.end) else chain.end
         return None
 

@@ -20,7 +20,7 @@ from symprob.kernel.independence import factorisations
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
-from symprob.kernel.joint.reading import mentioned, spelt_out
+from symprob.kernel.joint.reading import mentioned, quantities, spelt_out
 from symprob.kernel.proof import Chain
 from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, conjuncts, in_integers
 from symprob.terms.nodes import Relation, Span, Symbol, Term, Variable
@@ -75,15 +75,16 @@ class Entailment:
         if (left := book.frame(claim.left)).arguments:
             self.variables, self.support = left.arguments, left.support
         if chain := compare(book, claim, variables or self.parameters(claim), False).chain:
-            self.confirm_optima(book, chain)
+            self.confirm(book, chain)
             return True
         if support == SURE or left.arguments:
             return False
         return bool(compare(self.standing.book((*assumed, *conjuncts(support))), claim, variables, False).chain)
 
-    def confirm_optima(self, book: Derivation, chain: Chain) -> None:
-        """Only the checker sees whether an optimum's function was worked out over all its range."""
-        if any(map(is_optimum, walk(chain.start))):
+    def confirm(self, book: Derivation, chain: Chain) -> None:
+        """Only the checker sees whether what stands inside an optimum or a mean was worked out for all its values."""
+        nested = any(has_quantity(part) for quantity in quantities(chain.start) for part in children(quantity))
+        if nested or any(map(is_optimum, walk(chain.start))):
             assumed = book.context.assumed
             oracle = partial(self.holds, assumed=assumed)
             check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)

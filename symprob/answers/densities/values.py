@@ -63,8 +63,9 @@ def find(question: Find, standing: Standing, book: Derivation) -> Verdict | None
     if pending(value) and not (free_symbols(value) or has_root or is_finite(value)):
         raise GaveUp(NO_CONVERGENCE(value=value))
     notes += [NUMERICAL()] * (has_root or pending(value))
-    # A formula in densities was worked out on their supports.
-    within = () if here.arguments or is_optimum(asked) else conjuncts(here.support)
+    # A formula in densities was worked out on their supports, and a likelihood for data that can occur.
+    on_support = getattr(asked, "name", "") == "mle" or not (here.arguments or is_optimum(asked))
+    within = [c for c in (conjuncts(here.support) if on_support else ()) if free_symbols(c).isdisjoint(here.arguments)]
     provided = briefly([each for each in (*_conditions(standing, book, asked, value), *within) if free_symbols(each)])
     return Value(
         question=question,

@@ -71,7 +71,7 @@ def aggregates(work: Working, found: Setting) -> list[Chain]:
     chains = []
     for factor in found.factors:
         if factor.stands_for and factor.family:
-            each = Statistic("distribution", (factor.stands_for,), both(*factor.parents) if factor.parents else None)
+            each = Statistic("distribution", factor.stands_for, both(*factor.parents) if factor.parents else None)
             with suppress(NotDetermined):
                 if each != work.start and stated_family(work.book.frame(each).setting):
                     chains.append(work.book.value(each))

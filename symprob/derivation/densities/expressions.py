@@ -29,8 +29,6 @@ def expression(book: Notebook, term: Term) -> Chain:
 
 def nested(work: Working, inner: Sequence[Term]) -> Chain:
     """A quantity with others inside it, such as E[Var(Y | X)]."""
-    if is_function(work.start):
-        raise unsupported(work.start)
     try:
         for function in filter(is_function, inner):
             work.apply("at-its-variable", work.book.value(function))

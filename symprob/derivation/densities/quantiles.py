@@ -36,7 +36,7 @@ def quantile(work: Working) -> Chain:
             raise Unsolved(term)
         namesakes = (Symbol(name.name) for name in random_names(term) if isinstance(name, Variable))
         symbol = here.model.symbol(quantity, [*symbols_in(term, *here.scope.assumptions), *namesakes])
-        return work.apply("quantile", book.value(below(term, symbol)), symbol).done()
+        return work.apply("quantile", book.value(below(term, symbol)), symbol).as_variable().done()
     except (Unsolved, Rejected):
         raise GaveUp(NO_QUANTILE(level=level_of(term))) from None
 

@@ -9,7 +9,7 @@ from symprob.derivation.densities.working import Notebook, Working
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import quantities
 from symprob.kernel.proof import Chain
-from symprob.terms.nodes import Probability, Statistic, Term, Values
+from symprob.terms.nodes import Name, Probability, Statistic, Term, Values
 from symprob.terms.tree import children
 
 DERIVATIONS: dict[str, Callable[[Working], Chain]] = {
@@ -32,6 +32,8 @@ class Derivation(Notebook):
             return expressions.expression(self, term)
         if inner := quantities(Values(tuple(children(term)))):
             return expressions.nested(Working(self, term), inner)
+        if isinstance(term, Statistic) and term.name == "mle" and not all(isinstance(p, Name) for p in term.arguments):
+            return expressions.completed(Working(self, term).apply("invariance")).as_variable().done()
         if (name := term.name if isinstance(term, Statistic) else "P") not in DERIVATIONS:
             raise unsupported(term)
         return DERIVATIONS[name](Working(self, term))

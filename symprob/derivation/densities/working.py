@@ -78,7 +78,7 @@ class Working(Writer):
         return Working(self.book, self.start)
 
     def as_variable(self) -> Self:
-        return self.apply("as-variable", self.line) if self.here.conditions else self
+        return self.apply("as-variable", self.line) if self.here.conditions or self.here.runs else self
 
     def instance(self, law: str, *arguments: Term | Chain) -> tuple[Rewrite, str]:
         """A chain among the arguments is cited."""

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from symprob.algebra.calculus.integration import integrated
-from symprob.algebra.calculus.limits import cells
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.simplifying import pending, simplified
+from symprob.algebra.calculus.simplifying import simplified
 from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.families import moments, square, summed
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, member_of, of_family
+from symprob.kernel.joint.extremes import extremes
+from symprob.kernel.joint.factors import LISTED, Factor, of_family
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.reading import run_of
+from symprob.kernel.joint.reading import both_extremes, run_of
 from symprob.kernel.linearity import Linear, combined, linear
-from symprob.terms.build import ONE, TWO, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import ONE, TWO, ZERO, add, multiply, subtract
 from symprob.terms.nodes import (
     Call,
     Family,
@@ -28,11 +27,8 @@ from symprob.terms.nodes import (
     Product,
     Ratio,
     Relation,
-    Span,
     Sum,
-    Symbol,
     Term,
-    Values,
     Variable,
 )
 from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, subterms, walk
@@ -48,16 +44,14 @@ def aggregated(scope: Scope, query: Term, factors: list[Factor]) -> tuple[Term, 
         run = run_of(part)
         if not (leaves := _leaves(members := [run] if run else _members(part), factors)):
             continue
-        new = _made_up(part)
-        rest = substitute(query, {part: new})
-        if isinstance(part, Iterated):
-            made = _plate_sum(new, leaves[0])
+        parts = both_extremes(query, run) if run and isinstance(part, Call) else []
+        new: dict[Term, Variable] = {each: _made_up(each) for each in parts or [part]}
+        if isinstance(part, Call):
+            made = extremes(scope, {each.name: new[each] for each in parts or [part]}, leaves)
         else:
-            made = (
-                _extreme(scope, new, part, leaves) if isinstance(part, Call) else _square(scope, new, part, leaves[0])
-            )
-        if made and set(members).isdisjoint(walk(rest)):
-            query, factors = rest, _replaced(factors, leaves, replace(made, stands_for=part))
+            made = _plate_sum(new[part], leaves[0]) if run else _square(scope, new[part], part, leaves[0])
+        if made and set(members).isdisjoint(walk(rest := substitute(query, new))):
+            query, factors = rest, _replaced(factors, leaves, replace(made, stands_for=tuple(new)))
         elif run:
             raise unsupported(part)
     for form in list(_forms(query)):
@@ -128,47 +122,6 @@ def _plate_sum(new: Variable, plate: Factor) -> Factor | None:
     return Factor((new,), (), (), plate.kind, moments=(total(each[:1]), total(each[1:]))) if each else None
 
 
-def _extreme(scope: Scope, new: Variable, part: Term, leaves: list[Factor]) -> Factor | None:
-    """The least of exponential variables; else the least or greatest of alike ones, with density n f F^(n - 1)."""
-    assert isinstance(part, Call)
-    first = leaves[0]
-    count = length(first.plate[1]) if first.plate else number(len(leaves))
-    if first.plate and first.plate[0] in free_symbols(first.family or Values(())):
-        return None
-    if part.name == "min" and all(leaf.family and leaf.family.name == "Exponential" for leaf in leaves):
-        rates = [leaf.family.parameters[0] for leaf in leaves if leaf.family]
-        return of_family(
-            (new,), Family("Exponential", (tidy(multiply(count, *rates) if first.plate else add(*rates)),))
-        )
-    x, t = Symbol(" x"), Symbol(" t")
-    if any(
-        leaf.kind != CONTINUOUS or len(leaf.pieces) != 1 or leaf.cases != [None] or leaf.proportional for leaf in leaves
-    ):
-        return None
-    shapes = {
-        substitute(Values((leaf.pieces[0].formula, leaf.pieces[0].region)), {member_of(leaf): x}) for leaf in leaves
-    }
-    if len(shapes) > 1 or (not first.plate and len(leaves) < 3):
-        return None
-    names: dict[Term, Term] = {parent: Symbol(f" {i}") for i, parent in enumerate(first.parents)}
-    density, region = children(substitute(shapes.pop(), names))
-    if first.plate and first.plate[0] in free_symbols(density):
-        return None
-    edges = conjuncts(substitute(region, {x: t}))
-    inside = scope.assuming(*(replace(e, operator=e.operator[0]) if isinstance(e, Relation) else e for e in edges))
-    side = Relation(x, "<" if part.name == "max" else ">", t)
-    found = cells(inside, both(region, side), [x], [t])
-    if len(found) != 1 or found[0].conditions:
-        return None
-    limit = found[0].limits[0]
-    area = integrated(inside, Iterated("integral", density, x, Span(limit.low, limit.high)), False)
-    if pending(area.result) or area.needs:
-        return None
-    whole = multiply(count, Power(area.result, subtract(count, ONE)), density)
-    back: dict[Term, Term] = {x: new, t: new} | {symbol: parent for parent, symbol in names.items()}
-    return Factor((new,), (), (Piece(substitute(whole, back), substitute(region, back)),), CONTINUOUS)
-
-
 def _forms(term: Term) -> Iterator[Linear]:
     """The largest linear forms in the term."""
     if isinstance(term, Relation) and term.operator != "in" and random_names(term.left) and random_names(term.right):
@@ -207,8 +160,10 @@ def _with_sum(scope: Scope, form: Linear, query: Term, factors: list[Factor]) ->
     rest = _through(scope, query, weights, new)
     if used := weights.keys() & walk(rest):
         return _with_sum(scope, {v: w for v, w in form.items() if v not in used}, query, factors)
-    meaning = substitute(combined(weights), {leaf.variables[0]: leaf.stands_for for leaf in leaves if leaf.stands_for})
-    whole = replace(made[0], pieces=tuple(factor.pieces[0] for factor in made), stands_for=meaning)
+    meaning = substitute(
+        combined(weights), {leaf.variables[0]: leaf.stands_for[0] for leaf in leaves if leaf.stands_for}
+    )
+    whole = replace(made[0], pieces=tuple(factor.pieces[0] for factor in made), stands_for=(meaning,))
     return rest, _replaced(factors, leaves, whole)
 
 

@@ -53,7 +53,7 @@ class Factor(Record, frozen=True):
     """The density or mass of the variables given the parents. It is 0 outside the pieces of each case that it has.
 
     With a `plate`, it is about the one variable at each value of an index. A posterior is the one `after` an event.
-    `stands_for` is what a variable that is made up for a sum or a maximum means, and `moments` are its own.
+    `stands_for` is what the variables mean, if they are made up for a sum or a maximum; `moments` are its own.
     """
 
     variables: tuple[Term, ...]
@@ -63,7 +63,7 @@ class Factor(Record, frozen=True):
     claims: tuple[Term, ...] = ()
     plate: tuple[Symbol, Span] | None = None
     proportional: bool = False
-    stands_for: Term | None = None
+    stands_for: tuple[Term, ...] = ()
     moments: tuple[Term, Term] | None = None
     after: Term | None = None
 

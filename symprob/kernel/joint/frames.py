@@ -10,7 +10,7 @@ from symprob.algebra.calculus.simplifying import is_optimum
 from symprob.kernel.context import Context
 from symprob.kernel.families import square
 from symprob.kernel.joint.expansion import Expansion, expansion
-from symprob.kernel.joint.factors import CONTINUOUS, LISTED, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, has_quantity
 from symprob.kernel.joint.model import Model, model, per_model, unsupported
 from symprob.kernel.joint.queries import conditioning_event, where
 from symprob.kernel.joint.reading import (
@@ -72,10 +72,15 @@ class Frame:
         given = conjuncts(subject.given) if isinstance(subject, Probability | Statistic) else ()
         self.conditions = {model.symbol(part): part for part in given if is_bare(part) and not isinstance(part, Run)}
         """Each bare quantity after the bar, by the symbol for its value, which must mean nothing else."""
-        unnamed = sum(is_bare(part) and not isinstance(part, Run) for part in given) - len(self.conditions)
+        runs = (part.first.name for part in given if is_bare(part) and isinstance(part, Run))
+        self.runs = {model.symbol(Variable(name)).name: name for name in runs}
+        """Likewise X for x, if X_1..X_n stands there."""
+        unnamed = sum(map(is_bare, given)) - len(self.runs) - len(self.conditions)
         if unnamed or not free_symbols(subject).isdisjoint(self.conditions):
             raise unsupported(subject)
         if not isinstance(subject, Probability | Statistic) or any(map(quantities, children(subject))):
+            if is_function(subject):
+                raise unsupported(subject)
             self.inner = [frame_of(model, each, assumed) for each in _unbound(subject) if is_function(each)]
             self.outer = self.outer.assuming(*(a for each in self.inner for a in each.outer.assumptions))
             self.outer = self.outer.assuming(
@@ -91,10 +96,9 @@ class Frame:
             if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
                 raise unsupported(subject)
             return
-        if isinstance(subject, Statistic) and subject.name == "mle" and is_listed(model, subject):
-            return
         if isinstance(subject, Statistic) and subject.name == "mle":
-            self._likelihood(subject)
+            if all(isinstance(name, Name) for name in subject.arguments) and not is_listed(model, subject):
+                self._likelihood(subject)
             return
         self.outer = self.outer.assuming(*conjuncts(where(model, subject.given or SURE)))
         if isinstance(subject, Statistic) and subject.name in ABOUT_A_DENSITY and not is_listed(model, subject):
@@ -111,7 +115,7 @@ class Frame:
     def _likelihood(self, subject: Statistic) -> None:
         """The density of the data, as a function of the parameters. Those with no prior count as parameters too."""
         parts, model = conjuncts(subject.given), self.model
-        if not parts or not all(isinstance(name, Name) for name in subject.arguments):
+        if not parts:
             raise unsupported(subject)
         random = [name for name in subject.arguments if not isinstance(name, Symbol)]
         settled = [
@@ -158,7 +162,13 @@ class Frame:
         """The symbols that stand for every value of some quantity, and so cannot be restricted."""
         own = children(self.subject)[1:2] if is_optimum(self.subject) else ()
         inner = [symbol for each in self.inner for symbol in each.varying]
-        return (*self.arguments, *symbols_of(own), *inner, *self.conditions)
+        return (
+            *self.arguments,
+            *symbols_of(own),
+            *inner,
+            *self.conditions,
+            *(Symbol(name, INDEX) for name in self.runs),
+        )
 
     def plain(self, term: Term) -> Term:
         """With the solved parameters put in, and each variable that stands outside a probability as its value."""
@@ -166,8 +176,6 @@ class Frame:
             return term
         if isinstance(term, Variable):
             return self.model.symbol(term)
-        if isinstance(term, Iterated) and not has_quantity(term) and term.index in map(lower, random_names(term)):
-            raise unsupported(term)
         return self.model.values.get(term) or map_children(term, self.plain)
 
     @property

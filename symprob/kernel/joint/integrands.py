@@ -84,7 +84,8 @@ class Integrands:
         return self.model.symbol(quantity, [*free_symbols(Values(self.found.terms)), *self.symbols.values()])
 
     def _meaning(self, variable: Term) -> Term:
-        return next((f.stands_for for f in self.found.factors if f.variables == (variable,) and f.stands_for), variable)
+        made = (factor for factor in self.found.factors if factor.stands_for and variable in factor.variables)
+        return next((factor.stands_for[factor.variables.index(variable)] for factor in made), variable)
 
     def _count_steps(self) -> list[Symbol]:
         """Each floor(u) becomes a whole number j to be summed over, outermost, with j <= u < j + 1."""
@@ -179,7 +180,7 @@ class Integrands:
     def _pieces(self, factor: Factor, at: Point) -> Iterator[tuple[Term, Term | None]]:
         """Each piece's region and formula. Where the facts give none, the formula is None."""
         if not factor.pieces:
-            raise unsupported(factor.stands_for or factor.variables[0])
+            raise unsupported(self._meaning(factor.variables[0]))
         for piece in factor.pieces:
             where = substitute(both(piece.given, *self._implied(piece)), at)
             if not self.scope.possible(where):
@@ -214,7 +215,15 @@ class Integrands:
         for condition in conjuncts(substitute(piece.region, inner)):
             assert isinstance(condition, Relation)
             if moving.isdisjoint(free_symbols(condition)):
-                self.data[ForEach(condition, index, span)] = None
+                # Where the values are left open, it does not matter that one of them might lie on an edge.
+                edge = (
+                    factor.kind == CONTINUOUS
+                    and values in (*self.found.loose, *self.found.arguments)
+                    and condition.operator in ("<=", ">=")
+                )
+                self.data[
+                    ForEach(replace(condition, operator=condition.operator[0]) if edge else condition, index, span)
+                ] = None
             elif one in (condition.left, condition.right) and condition.operator[0] in "<>":
                 greatest = (condition.left == one) == ("<" in condition.operator)
                 region.append(substitute(condition, {one: Call("max" if greatest else "min", (values,))}))

@@ -11,7 +11,7 @@ from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, WHOLE, has_quantity
-from symprob.kernel.joint.model import Model, unsupported
+from symprob.kernel.joint.model import Model, position, unsupported
 from symprob.kernel.linearity import linear
 from symprob.terms.build import (
     IMPOSSIBLE,
@@ -133,12 +133,20 @@ def pinned(part: Term) -> tuple[Term, Term] | None:
 
 
 def presumed(model: Model, term: Term) -> list[Term]:
-    """That a symbol is whole if a count is compared with it, as in X > n; that a run goes on after those named."""
+    """That a symbol is whole if a count is compared with it, as in X > n; that a run is long enough."""
     comparisons = (part for part in walk(term) if isinstance(part, Relation) and part.operator != "in")
     symbols = {symbol for part in comparisons if _is_about_counts(model, part) for symbol in free_symbols(part)}
     whole = [in_integers(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
     rests = (rest.domain for total in apart_from_members(term).values() for rest in subterms(total, Iterated))
-    return [*whole, *(Relation(rest.high, ">=", rest.low) for rest in rests if isinstance(rest, Span))]
+    paired = (place[1] for run in subterms(term, Run) if both_extremes(term, run) and (place := position(run)))
+    several = (Relation(span.high, ">", span.low) for span in paired)
+    return [*whole, *(Relation(rest.high, ">=", rest.low) for rest in rests if isinstance(rest, Span)), *several]
+
+
+def both_extremes(term: Term, run: Run) -> list[Call]:
+    """The least and the greatest of a run of variables, if the term has both."""
+    calls = [Call(name, (run,)) for name in ("min", "max")]
+    return calls if isinstance(run.first, Variable) and set(calls) <= set(walk(term)) else []
 
 
 def apart_from_members(term: Term) -> dict[Term, Term]:

@@ -42,7 +42,7 @@ from symprob.terms.tree import (
     free_symbols,
     is_event,
     substitute,
-    walk,
+    subterms,
 )
 
 
@@ -119,7 +119,7 @@ def setting(model: Model, quantity: Term) -> Setting:
     fixed = {pair[0] for pair in map(pinned, given) if pair}
     factors = factorised(model, mentioned(query), fixed, given)
     query, factors = aggregated(model.scope, query, factors)
-    factors = [_with_name(f, f.stands_for, quantity) if f.stands_for else f for f in factors]
+    factors = [replace(f, stands_for=tuple(_as_written(each, quantity) for each in f.stands_for)) for f in factors]
     head, given = (children(each) for each in children(query))
     fixed = {pair[0] for pair in map(pinned, given) if pair}
     kept = _bearing(factors, mentioned(*head), given, fixed)
@@ -142,10 +142,10 @@ def setting(model: Model, quantity: Term) -> Setting:
     )
 
 
-def _with_name(factor: Factor, meaning: Term, quantity: Term) -> Factor:
-    """An aggregate goes by its `let` name, or as the mean or the sum that it was written as."""
-    names = (part for part in walk(quantity) if isinstance(part, Named | Call | Iterated) and not is_event(part))
-    return replace(factor, stands_for=next((n for n in names if linear(spelt_out(n)) == linear(meaning)), meaning))
+def _as_written(aggregate: Term, quantity: Term) -> Term:
+    """It goes by its `let` name, or as the mean or the sum that it was written as."""
+    names = (part for part in subterms(quantity, Named, Call, Iterated) if not is_event(part))
+    return next((name for name in names if linear(spelt_out(name)) == linear(aggregate)), aggregate)
 
 
 def linked_groups(factors: Sequence[Factor], ties: Sequence[Sequence[Term]], fixed: Iterable[Term]) -> list[set[Term]]:

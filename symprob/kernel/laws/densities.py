@@ -18,6 +18,7 @@ from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import LISTED, has_quantity
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
+from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import proper, raw, weight, where
 from symprob.kernel.joint.reading import mentioned, pinned, quantities, spelt_out
 from symprob.kernel.joint.setting import Setting
@@ -38,6 +39,7 @@ from symprob.terms.nodes import (
     Ratio,
     Relation,
     Statistic,
+    Symbol,
     Term,
     Values,
     Variable,
@@ -235,6 +237,8 @@ def _integrated(context: Context, term: Term, general: bool) -> Relation:
     here = frame(context)
     step = integrated(here.scope, term, general, here.varying)
     context.require(*step.needs)
+    if step.needs:  # t < 1 makes it needless to say that t - 1 is not 0
+        context.assume(*filter(here.outer.assuming(*step.needs).holds, context.defined(step.result)))
     return Relation(term, "=", step.result)
 
 
@@ -260,10 +264,14 @@ def simplifying(context: Context, left: Term, right: Term) -> Relation:
 def as_variable(context: Context, term: Term) -> Relation:
     """What was worked out for each value x of X, in a quantity that is given X."""
     here = frame(context)
-    inside = {here.model.symbol(name): name for name in random_names(*here.conditions.values())}
-    taken = {*free_symbols(here.subject), *(total.index for total in subterms(term, Iterated))}
-    meanings = (pair for pair in (inside | here.conditions).items() if pair[0] not in taken)
-    return Relation(term, "=", substitute(term, dict(meanings)))
+    meanings: dict[Term, Term] = {here.model.symbol(name): name for name in random_names(*here.conditions.values())}
+    if any(total.index in meanings for total in subterms(term, Iterated)):
+        raise unsupported(here.subject)  # x would mean both the variable's value and the integral's own
+    meanings.update(here.conditions.items())
+    for value in (symbol for symbol in subterms(term, Symbol) if symbol.index and symbol.name in here.runs):
+        meanings[value] = Variable(here.runs[value.name], value.index)
+    taken = free_symbols(here.subject) | here.model.parameters
+    return Relation(term, "=", substitute(term, {s: meaning for s, meaning in meanings.items() if s not in taken}))
 
 
 def by_decimals(claim: Relation) -> bool | None:

@@ -15,7 +15,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, chosen_variables, frame, is_function
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.reading import density, is_bare, symbols_of
+from symprob.kernel.joint.reading import density, is_bare, spelt_out, symbols_of
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic, unnormalised
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, probability, subtract
@@ -36,7 +36,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, substitute
+from symprob.terms.tree import children, free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase
 
 
@@ -245,6 +245,18 @@ def coordinate(context: Context, lemma: Relation) -> Relation:
     known(context, lemma)
     need(lemma.left == with_nuisance(here) and getattr(lemma.right, "name", "") == "tuple", "that is another estimate")
     return Relation(here.subject, "=", together(children(lemma.right)[: len(estimated(here))]))
+
+
+@law("invariance", Phrase("invariance of the estimate", "инвариантность оценки", "估计的不变性"))
+def invariance(context: Context) -> Relation:
+    """The most likely value of a function of one parameter is that function of the parameter's."""
+    here = frame(context)
+    subject = statistic(here, "mle")
+    function = spelt_out(subject.arguments[0])
+    names = random_names(function) or [s for s in symbols_in(function) if s in here.model.parameters]
+    if len(subject.arguments) > 1 or len(names) != 1:
+        raise unsupported(subject)
+    return Relation(subject, "=", substitute(function, {names[0]: Statistic("mle", (names[0],), subject.given)}))
 
 
 @law("family-mode", Phrase("known for this family", "известно для этого семейства", "该分布的已知结果"))
