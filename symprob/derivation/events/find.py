@@ -14,6 +14,8 @@ from symprob.derivation.events.unknowns import by_unknowns
 from symprob.terms.nodes import Odds, Probability, Term
 
 MOST_SAMPLED = 150
+MANY_STEPS = 14
+"""A longer derivation by moves gives way to one by linear equations, if that is shorter."""
 
 
 def leads(deriver: Deriver, term: Term, method: str) -> dict[Term, str]:
@@ -39,10 +41,19 @@ def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Cha
         deriver = deriver.knowing(*zeros)
         if chains := deriver.by_moves(term, SHORT, first):
             return chains
-    # Facts that relate two unknowns are rarely got round by a longer search.
     ways = [partial(deriver.by_moves, term, LONG, first), partial(by_unknowns, deriver, term, first)]
-    found = next(filter(None, (way() for way in (ways[::-1] if deriver.knowledge.links else ways))), None)
-    return found or (None if first else Linear(deriver).find(term))
+    if deriver.knowledge.links:
+        # Facts that relate two unknowns are rarely got round by a longer search.
+        ways.reverse()
+    found = ways[0]() or ways[1]()
+    if first or (found and _length(found) <= MANY_STEPS):
+        return found
+    return min(filter(None, (found, Linear(deriver).find(term))), key=_length, default=None)
+
+
+def _length(chains: Chains) -> float:
+    """The steps, with a wide one counted as several."""
+    return sum(max(1, len(quantities(step.result)) / 4) for chain in chains for step in chain.steps)
 
 
 def in_terms_of(deriver: Deriver, term: Term, wanted: Sequence[Term], first: Mapping[Term, str]) -> Chains | None:

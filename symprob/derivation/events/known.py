@@ -68,7 +68,8 @@ class Knowledge:
         self.values: dict[Term, Known] = {}
         self.links: list[Relation] = []
         """The equations among the facts that give no single value."""
-        self.zeros: list[tuple[Relation, tuple[Chain, ...]]] = []
+        self.zeros: list[tuple[int, Relation, tuple[Chain, ...]]] = []
+        """Outcomes of probability 0, each with the statement of that and its derivation."""
         self._alike: dict[tuple[int, int], Probability] = {}
         self.stated = list(dict.fromkeys(q for fact in hypotheses.relations for q in quantities(fact)))
         for quantity in self.stated:
@@ -104,12 +105,12 @@ class Knowledge:
         premise, value = known.arguments[0] if known.law in ("given", "lemma") else None, constant(known.value)
         if isinstance(premise, Relation) and premise.left == quantity and not known.needs:
             if value == 0:
-                self.zeros.append((premise, known.chains))
+                self.zeros.append((self._outcomes(quantity)[0], premise, known.chains))
             elif value == 1:
                 other = Probability(negate(quantity.event), quantity.given)
                 writer = Writer(other).becomes(subtract(ONE, quantity), "complement", other.event, other.given or SURE)
                 chain = writer.rewrite(Rewrite(known.law, (premise,), quantity, premise.right)).simplify(ZERO).chain()
-                self.zeros.append((chain.conclusion, (*known.chains, chain)))
+                self.zeros.append((self._outcomes(other)[0], chain.conclusion, (*known.chains, chain)))
 
     def learn_proof(self, chains: tuple[Chain, ...], needs: tuple[Term, ...] = ()) -> None:
         """The last chain gives its start a value."""
@@ -145,10 +146,7 @@ class Knowledge:
         return self._alike.get(self._outcomes(quantity)) if self._alike else None
 
     def _nulls(self, node: int) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
-        for premise, chains in self.zeros:
-            assert isinstance(premise.left, Probability)
-            if self.space.implies(node, self._outcomes(premise.left)[0]):
-                yield premise, chains
+        return ((premise, chains) for null, premise, chains in self.zeros if self.space.implies(node, null))
 
     def _outcomes(self, quantity: Probability) -> tuple[int, int]:
         return self.space.outcomes(quantity.event, quantity.given), self.space.outcomes(quantity.given)
