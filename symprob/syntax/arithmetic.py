@@ -8,13 +8,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from symprob.syntax.constants import known, too_long
-from symprob.syntax.limits import MOST_DIGITS, MOST_SIZE, MOST_WRITTEN
+from symprob.algebra.evaluate import constant
+from symprob.syntax.constants import too_long
+from symprob.syntax.limits import MOST_DIGITS, MOST_SECONDS, MOST_SIZE, MOST_WRITTEN
 from symprob.syntax.products import product
 from symprob.syntax.scope import Scope
 from symprob.syntax.trees import Node, clipped, first, inside, is_name, last, refusal, retyped, touching
 from symprob.syntax.vocabulary import CONSTANTS, is_word
 from symprob.terms.build import INTEGERS, literal, number
+from symprob.terms.clock import time_limit
+from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
     Constant,
@@ -235,10 +238,14 @@ class Arithmetic(ABC):
                 self.scope.implied.append(Relation(symbol, "in", INTEGERS))
 
     def constant(self, term: Term, node: Node) -> Fraction | None:
+        """The value, unless it has a symbol in it or is not rational."""
+        if isinstance(term, Number):
+            return term.value
         try:
-            return known(term)
-        except OverflowError:
-            raise refusal(node, f"this number has more digits than the limit of {MOST_DIGITS:,}") from None
+            with time_limit(MOST_SECONDS):
+                return constant(term)
+        except GaveUp:
+            raise refusal(node, "this number is past the limit of what can be worked out while reading") from None
 
     def whole(self, term: Term, node: Node) -> int | None:
         """An index or a range's end, unless it has a symbol in it."""

@@ -1,14 +1,12 @@
-"""Numbers that the reader itself needs: literals, the ends of ranges, and values in files."""
+"""Numbers that the reader itself needs: literals, and values in files."""
 
 from __future__ import annotations
 
 import re
 from decimal import Decimal
 from fractions import Fraction
-from math import prod
 
 from symprob.syntax.limits import MOST_DIGITS
-from symprob.terms.nodes import Named, Negative, Number, Power, Product, Ratio, Sum, Term
 from symprob.terms.statements import Value
 
 _NUMERAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
@@ -29,37 +27,3 @@ def value_of(text: str) -> Value:
 
 def simplest(value: Fraction) -> Fraction | int:
     return value.numerator if value.denominator == 1 else value
-
-
-def known(term: Term) -> Fraction | None:
-    """The value of plain arithmetic on literals. Raises OverflowError rather than work out a vast power."""
-    match term:
-        case Number(value):
-            return value
-        case Named(_, definition):
-            return known(definition)
-        case Negative(inner):
-            return None if (size := known(inner)) is None else -size
-        case Sum(parts) | Product(parts):
-            values = [found for found in map(known, parts) if found is not None]
-            if len(values) == len(parts):
-                _bound(sum(map(_bits, values)))
-                return Fraction(sum(values) if isinstance(term, Sum) else prod(values))
-        case Ratio(top, bottom):
-            if (a := known(top)) is not None and (b := known(bottom)):
-                return a / b
-        case Power(base, exponent):
-            a, b = known(base), known(exponent)
-            if a is not None and b is not None and b.denominator == 1 and (a or b > 0):
-                _bound(_bits(a) * abs(b))
-                return a**b.numerator
-    return None
-
-
-def _bits(value: Fraction) -> int:
-    return max(abs(value.numerator), value.denominator).bit_length() - 1
-
-
-def _bound(bits: Fraction | int) -> None:
-    if bits > 4 * MOST_DIGITS:
-        raise OverflowError

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from symprob.algebra.evaluate import COMPARISONS
 from symprob.syntax.comparisons import is_random
 from symprob.syntax.trees import Node, bare, inside, items, refusal
 from symprob.syntax.typer import Typer
@@ -51,7 +51,6 @@ FAMILIES = {
     "Normal": Signature({"mean mu μ": "real", "var variance sd sigma σ": "positive"}),
     "Dirichlet": Signature({"a": "positive"}, joint=True),
 }
-_ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
 def signature(name: Node) -> Signature:
@@ -137,7 +136,7 @@ def imply(typer: Typer, condition: Relation, node: Node) -> None:
     if left is not None and condition.right == INTEGERS:
         needed = left.denominator != 1
     elif left is not None and right is not None:
-        needed = not _ORDERS[condition.operator](left, right)
+        needed = not COMPARISONS[condition.operator](left, right)
     else:
         needed = bool(free_symbols(condition))
     if needed:

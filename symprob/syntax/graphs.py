@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
 
+from symprob.algebra.graphs import ancestors
 from symprob.syntax.limits import MOST_LINKED
 from symprob.terms.errors import InputError
-from symprob.terms.nodes import Draws, Family, Name, Odds, Probability, Term
+from symprob.terms.nodes import Draws, Family, Odds, Probability, Term
 from symprob.terms.statements import Density, Disjoint, Distributed, Joint, Network, Partition
 from symprob.terms.tree import random_names, walk
 
@@ -24,22 +26,15 @@ def connect(graph: Graph, parents: Iterable[Term], nodes: Iterable[Term]) -> Non
 
 def network(graph: Graph, file: str = "") -> Network:
     """The nodes keep their order as far as putting parents first allows."""
-    done: dict[Term, None] = {}
-    for start in graph:
-        path = {} if start in done else {start: iter(graph[start])}
-        while path:
-            node = next(reversed(path))
-            parent = next((parent for parent in path[node] if parent not in done), None)
-            if parent is None:
-                done[path.popitem()[0]] = None
-            elif parent in path:
-                cycle = [parent, *reversed(list(path)[list(path).index(parent) :])]
-                names = [node.name for node in cycle if isinstance(node, Name)]
-                shown = " -> ".join(names if len(names) < 10 else [*names[:4], "…", *names[-4:]])
-                raise InputError(f"a network cannot have a cycle, and this has {shown}. Remove one of these arrows")
-            else:
-                path[parent] = iter(graph[parent])
-    return Network(tuple(done), tuple(tuple(graph[node]) for node in done), file)
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as fault:
+        names = [node.name for node in fault.args[1]]
+        shown = " -> ".join(names if len(names) < 10 else [*names[:4], "…", *names[-4:]])
+        raise InputError(f"a network cannot have a cycle, and this has {shown}. Remove one of these arrows") from None
+    parents = {node: tuple(own) for node, own in graph.items()}
+    nodes = tuple(ancestors(parents, parents))
+    return Network(nodes, tuple(parents[node] for node in nodes), file)
 
 
 def from_facts(statements: Iterable[Term]) -> Graph:

@@ -13,6 +13,8 @@ MOST_SIZE = 1_000_000
 """Names and numbers in a problem with its ranges and parts written out, and terms in a `let` name's definition."""
 MOST_DIGITS = 200_000
 """In a number as typed, counting the zeros that its exponent stands for."""
+MOST_SECONDS = 3
+"""For working out an index, a parameter or the end of a range."""
 MOST_VALUES = 1_000_000
 """In a range of values: `{1..6}`."""
 MOST_WRITTEN = 100_000
