@@ -78,6 +78,9 @@ class Narrator:
         if conclusion in self._numbers and len(chain.steps) > 1 and not chain.supposing:
             reason = _reason((("lemma", self._cited([conclusion])),), self.style.lang)
             lines = [replace(self._line(chain.steps, conclusion), relation=conclusion.operator, reason=reason)]
+        elif self.style.detail != "full" and any("almost-sure" in _laws(step) for step in chain.steps):
+            # The case of an event of probability 0 repeats the main argument with a term gone.
+            lines = [replace(self._line(chain.steps, conclusion), relation=conclusion.operator)]
         else:
             lines = [self._line(group, conclusion) for group in self._grouped(chain.steps)]
         labels = _bayes_labels(chain.start, chain.steps[0]) if self.style.detail == "full" else ()
@@ -126,7 +129,7 @@ class Narrator:
             return not (first or numbers_in)
         if step.backwards != following.backwards:
             return False
-        if laws == {"distribution"}:
+        if laws == {"distribution"} or laws | next_laws == {"complement", "additivity"}:
             return True
         if laws <= VALUES:
             return next_laws <= VALUES

@@ -9,8 +9,8 @@ from math import ceil, floor
 
 from symprob.algebra.approximate import magnitude
 from symprob.algebra.calculus.kinks import pieces
-from symprob.algebra.evaluate import constant
-from symprob.algebra.exact import decided
+from symprob.algebra.evaluate import constant, rational_truth
+from symprob.algebra.exact import decided, in_closed_form
 from symprob.algebra.solutions import sign_changes
 from symprob.decide.bounds import simplest
 from symprob.decide.models import Models
@@ -22,7 +22,7 @@ from symprob.terms.build import INFINITY, INTEGERS, ZERO, conjuncts, either, num
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Constant, Negative, Not, Record, Relation, Span, Term, Values
-from symprob.terms.tree import free_symbols, substitute, subterms
+from symprob.terms.tree import free_symbols, map_children, substitute, subterms
 from symprob.terms.wording import Phrase
 
 MOST_TRIED = 1000
@@ -99,12 +99,24 @@ class Chart:
         return self._demands is not None or self.models.satisfiable([Relation(self.unknown, "=", point), self.asked])
 
     def _passes(self, test: Term, point: Term) -> bool:
-        """The point is put in. Where algebra cannot show that a root gives just 0, it must to 40 places."""
-        there = {self.unknown: point}
-        if (verdict := decided(substitute(test, there))) is None:
-            vanishing = self._points.get(point, ())
-            ties = [r for r in relations(test) if surplus(r) in vanishing and _is_tiny(substitute(surplus(r), there))]
-            verdict = decided(substitute(test, {**{r: Relation(ZERO, r.operator, ZERO) for r in ties}, **there}))
+        vanishing = self._points.get(point, set()) if constant(point) is None else set()
+        # A root that has no closed form is very slow to calculate with, and a quotient needs only its digits.
+        near = {self.unknown: number(_place(point))}
+        by_digits = not in_closed_form(point) and rational_truth(substitute(test, near)) is not None
+        there = near if by_digits else {self.unknown: point}
+
+        def settled(term: Term) -> Term:
+            """An irrational root is believed if, put in, it gives 0 to 40 places. Algebra might never show more."""
+            inner = map_children(term, settled)
+            if isinstance(inner, Relation) and inner.operator != "in" and not vanishing.isdisjoint(_gaps(term)):
+                size = magnitude(substitute(surplus(inner), there))
+                if size is not None and abs(size) < NEGLIGIBLE:
+                    return Relation(ZERO, inner.operator, ZERO)
+                if surplus(inner) in vanishing and not in_closed_form(point):
+                    raise GaveUp(UNSOLVED(statement=self.statement))
+            return inner
+
+        verdict = decided(substitute(settled(test) if vanishing else test, there))
         if verdict is None:
             raise GaveUp(UNSOLVED(statement=self.statement))
         return verdict
@@ -146,11 +158,6 @@ def _gaps(statement: Term) -> Iterator[Term]:
             seconds_left()
             yield smooth
             yield from _gaps(condition)
-
-
-def _is_tiny(term: Term) -> bool:
-    size = magnitude(term)
-    return size is not None and abs(size) < NEGLIGIBLE
 
 
 def _place(point: Term) -> Fraction:

@@ -41,7 +41,6 @@ INDEPENDENCE = {
     "lemma": 1.2,
 }
 KNOWING = {
-    "irrelevance",
     "independence",
     "independence-in-case",
     "independence-n",

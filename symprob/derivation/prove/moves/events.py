@@ -37,10 +37,9 @@ MOST_PARTS, MOST_CASES = 8, 64
 def identities(setting: Setting, atom: Term) -> Iterator[Move]:
     if isinstance(atom, Odds):
         yield instance(setting, atom, 0.2, "odds", atom.event, atom.given or SURE)
-        splits = subsets(conjuncts(atom.given))
-        earlier = [(evidence, rest) for evidence, rest in splits if Odds(atom.event, rest) in walk(setting.goal)]
-        for evidence, rest in earlier or [(atom.given, SURE)] if atom.given else ():
-            yield instance(setting, atom, 0.8, "bayes-odds", atom.event, evidence, rest)
+        for evidence, rest in subsets(conjuncts(atom.given)):
+            if rest == SURE or Odds(atom.event, rest) in walk(setting.goal):
+                yield instance(setting, atom, 0.8, "bayes-odds", atom.event, evidence, rest)
     elif isinstance(atom, Statistic):
         if Statistic not in kinds(listed := expanded(setting.hypotheses, atom)):
             yield Move(Rewrite("each-value", (atom,), atom, listed), 1)
