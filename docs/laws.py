@@ -25,6 +25,7 @@ CHAPTERS = {
     "variables": "Finite variables",
     "networks": "Networks",
     "densities": "Densities",
+    "calculation": "Integrating, simplifying and comparing",
     "parameters": "Parameters that the facts fix",
     "moments": "Means and variances of densities",
     "quantiles": "Quantiles of densities",

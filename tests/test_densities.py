@@ -391,6 +391,7 @@ def test_ridge_shows_the_penalised_loss():
         ("X ~ Gamma(3, scale = 2); find median(X)", "5.348"),  # the median of chi-squared on 6 degrees of freedom
         ("X ~ Beta(438, 544); find quantile(X, 0.975)", "0.477"),  # placenta previa, in Bayesian Data Analysis
         (f"{NORMALS}; P(X > 0, X + Y > 0) = ?", "0.375"),
+        ("X ~ Beta(241946, 251528); find 10^42 P(X > 1/2)", "1.146"),  # Laplace's births in Paris: 1.15e-42
         ("X ~ Poisson(60); find E[(X - 60)^2/(1 + X^2)]", "0.0188"),  # by adding 400 terms; the one at 60 is 0
         ("density X ∝ exp(-(X - 3)^2) + exp(-(X - 700)^2); find E[X^2/(1 + X^2)]", "0.9421"),  # a peak at a time
         ("X_1..X_3 | a ~ iid Gamma(a, rate = 1); find mle(a | X_1..X_3 = (1, 1, 1))", "1.46"),  # Γ is least there

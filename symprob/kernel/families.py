@@ -24,10 +24,17 @@ def square(term: Term) -> Power:
 def folded(term: Term) -> Term:
     """Tidied, but a large binomial coefficient or factorial is left as it is written."""
     calls = (part for part in walk(term) if isinstance(part, Call) and part.name in ("binomial", "factorial", "gamma"))
-    large = [part for part in calls if (constant(part) or 0) > MOST_WORKED_OUT]
+    large = [part for part in calls if _is_large(part)]
     hidden: dict[Term, Term] = {part: Symbol(f" {place}") for place, part in enumerate(large)}
     shown = {name: call(part.name, *map(tidy, part.arguments)) for part in large for name in [hidden[part]]}
     return substitute(tidy(substitute(term, hidden)), shown) if large else tidy(term)
+
+
+def _is_large(call: Call) -> bool:
+    arguments = [constant(argument) or 0 for argument in call.arguments]
+    return (
+        min(*arguments, arguments[0] - sum(arguments[1:])) > MOST_WORKED_OUT or (constant(call) or 0) > MOST_WORKED_OUT
+    )
 
 
 def density_at(family: Family, xs: Sequence[Term]) -> tuple[Term, Term]:

@@ -21,6 +21,7 @@ CHAPTERS = (
     "totals",
     "networks",
     "densities",
+    "calculation",
     "parameters",
     "moments",
     "quantiles",

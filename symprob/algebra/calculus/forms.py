@@ -17,6 +17,9 @@ from symprob.algebra.calculus.polynomials import (
 from symprob.algebra.calculus.shapes import ZERO, powers_of
 from symprob.algebra.symbolic import Expr, Phi, Root
 
+MOST_OPENED = 2000
+"""The largest argument of a beta function that is worked out as a fraction."""
+
 
 def _shortest(value: Expr) -> Expr:
     return min(value, factored(value), algebraically(sympy.expand, value), key=sympy.count_ops)
@@ -59,7 +62,7 @@ def _call(function: Expr, arguments: list[Expr], known: Known) -> Expr:
             if all(known.nonnegative(side * (candidate - other)) for other in arguments):
                 return candidate
     value = function(*arguments)
-    if function in (sympy.beta, sympy.catalan) and all(part.is_Rational for part in arguments):
+    if function in (sympy.beta, sympy.catalan) and all(part.is_Rational and part < MOST_OPENED for part in arguments):
         return as_gammas(value)
     return value
 
@@ -95,7 +98,8 @@ def forms(value: Expr, known: Known) -> Iterator[Expr]:
         starts.append(written)
     if value.is_Add and (shifted := value.replace(_has_shift, lambda part: _without_shift(*part.args))) != value:
         starts.append(shifted)
-    if value.has(sympy.gamma, sympy.beta, sympy.binomial, sympy.factorial):
+    special = value.atoms(sympy.gamma, sympy.beta, sympy.binomial, sympy.factorial)
+    if special and not any(part.is_Number and part > MOST_OPENED for call in special for part in call.args):
         starts.append(_factorials(merged(_shifted(as_gammas(value)), known)))
     if value.has(sympy.log):
         starts.append(logarithms(value, known))

@@ -22,6 +22,7 @@ MOST_DIGITS = 60
 MOST_BY_QUADRATURE = 20
 MOST_TERMS, STRETCH = 20_000, 50
 MOST_BITS = 10**6
+MOST_BY_SERIES = 1500
 Point = Mapping[Expr, Any]
 SPECIAL = ("exp", "log", "gamma", "beta", "binomial", "factorial", "erf", "erfc", "erfinv", "floor", "atan", "asin")
 FUNCTIONS: dict[Any, Callable[..., Any]] = {
@@ -117,7 +118,7 @@ class _Evaluation:
             body = kind(value.function, *inner) if inner else value.function
             if kind is sympy.Integral and (shape := _beta_shape(body, variable)):
                 scale, a, b, start, end = (self.at(part, point) for part in (*shape, low, high))
-                if a > 0 and b > 0 and 0 <= start <= end <= 1:
+                if a > 0 and b > 0 and a + b < MOST_BY_SERIES and 0 <= start <= end <= 1:
                     return scale * mpmath.betainc(a, b, start, end)
             method = self._integral if kind is sympy.Integral else self._sum
             ends = self.at(low, point), self.at(high, point)
@@ -139,6 +140,7 @@ class _Evaluation:
         self.depth += 1
         try:
             cuts, height = _cuts(function, low, high) if self.depth == 1 else ([low, high], 1)
+            height *= min(1, abs(high - low)) or 1  # mpmath judges the error absolutely
             value, error = mpmath.quad(lambda x: _safely(function, x) / height, cuts, error=True)
         finally:
             self.depth -= 1
@@ -180,7 +182,7 @@ class _Evaluation:
 
 @lru_cache(maxsize=64)
 def _beta_shape(body: Expr, x: Expr) -> tuple[Expr, Expr, Expr] | None:
-    """c, a and b, if the body is c x^(a - 1) (1 - x)^(b - 1): a posterior too narrow and too common for quadrature."""
+    """c, a and b, if the body is c x^(a - 1) (1 - x)^(b - 1): a posterior too common to leave to quadrature."""
     scale, kernel = body.as_independent(x, as_Add=False)
     powers = dict(kernel.as_powers_dict())
     a, b = (sympy.S(powers.pop(base, 0)) + 1 for base in (x, 1 - x))
@@ -221,6 +223,11 @@ def _cuts(function: Callable[[Any], Any], low: Any, high: Any) -> tuple[list[Any
     triples = zip(points, points[1:], points[2:], strict=False)
     peaks = [_zoomed(function, a[1], top, b[1]) for a, top, b in triples if a[0] < top[0] >= b[0]]
     peaks = sorted(peaks, reverse=True)[:4]
+    for inwards in (points, points[::-1]):
+        # A steep slope up to a finite height at an end, as in a far tail, is a peak too.
+        height = inwards[0][0]
+        if height >= max(points)[0] and 1.01 * inwards[1][0] > height > 10**6 * inwards[len(grid) // 2][0]:
+            peaks.insert(0, (height, [x for value, x in inwards if height / 2 > value > height / 10**40]))
     if not peaks:
         middle = len(grid) // 2
         return [low, grid[middle], high], max(points[middle - 2 : middle + 3])[0] or max(points)[0] or 1

@@ -14,11 +14,15 @@ from symprob.algebra.calculus.integrals import Evaluated
 from symprob.algebra.calculus.known import Known, Needs
 from symprob.algebra.calculus.polynomials import summands
 from symprob.algebra.calculus.shapes import ONE, ZERO
+from symprob.algebra.evaluate import TOO_LARGE
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import progress
+from symprob.terms.errors import GaveUp
 
 MOST_ADDED = 20_000
 MOST_TAKEN_OFF = 200
+FARTHEST = 10**6
+"""Beyond this index, a power or a factorial has too many digits."""
 
 
 class Series(NamedTuple):
@@ -77,6 +81,8 @@ def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: N
         return Evaluated(ZERO, "summation")
     if low.is_infinite:
         return None if high is oo else total(body.xreplace({index: -index}), index, -high, oo, known, needs)
+    if any(end.is_Integer and abs(end) > FARTHEST for end in (low, high)) and not body.is_rational_function(index):
+        raise GaveUp(TOO_LARGE())
     found = series(body, index)
     if found is not None:
         return _by_formula(found, low, high, known, needs)

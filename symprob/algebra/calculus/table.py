@@ -13,10 +13,16 @@ from symprob.algebra.calculus.constraints import slope
 from symprob.algebra.calculus.known import Known, Needs
 from symprob.algebra.calculus.polynomials import degree_in
 from symprob.algebra.calculus.shapes import ONE, ZERO, Shape
+from symprob.algebra.evaluate import TOO_LARGE
 from symprob.algebra.symbolic import Expr
+from symprob.terms.errors import GaveUp
 
+HIGHEST = 20_000
+"""The degree up to which a polynomial is multiplied out."""
 LONGEST = 30
 """Past this degree, an integral up to a symbol says more than the polynomial that it equals."""
+LONGEST_NUMERICAL = 1500
+"""And past this one, an integral between numbers says more than a fraction with thousands of digits."""
 
 
 class Inapplicable(Exception):
@@ -41,6 +47,7 @@ class Task(NamedTuple):
     def coefficients(self, polynomial: Expr, origin: Expr) -> Iterator[tuple[int, Expr]]:
         """In powers of the variable's distance from the origin, lowest first."""
         variable = self.shape.variable
+        _refuse_huge(polynomial, variable)
         moved = sympy.Poly(polynomial.xreplace({variable: variable + origin}), variable)
         return ((power, coefficient) for (power,), coefficient in reversed(moved.terms()))
 
@@ -58,7 +65,13 @@ class Task(NamedTuple):
         return sign * oo
 
 
+def _refuse_huge(polynomial: Expr, variable: Expr) -> None:
+    if degree_in(polynomial, variable) > HIGHEST:
+        raise GaveUp(TOO_LARGE())
+
+
 def of_polynomial(body: Expr, variable: Expr, low: Expr, high: Expr) -> Expr:
+    _refuse_huge(body, variable)
     constant, body = body.as_independent(variable, as_Add=False)
     primitive = _antiderivative(body, variable)
     return constant * (primitive.xreplace({variable: high}) - primitive.xreplace({variable: low}))
@@ -144,13 +157,11 @@ def beta_rule(task: Task) -> Expr:
 def polynomial_rule(task: Task) -> Expr:
     if task.shape.exponent != 0 or task.low.is_infinite or task.high.is_infinite:
         raise Inapplicable
-    if (
-        degree_in(task.split()[1], task.shape.variable) > LONGEST
-        and len(task.shape.powers) > 1
-        and task.high.free_symbols - task.needs.bound
-    ):
+    x, polynomial = task.shape.variable, task.split()[1]
+    longest = LONGEST if task.high.free_symbols - task.needs.bound else LONGEST_NUMERICAL
+    if len(task.shape.powers) > 1 and degree_in(polynomial, x) > longest:
         raise Inapplicable
-    return of_polynomial(task.split()[1], task.shape.variable, task.low, task.high)
+    return of_polynomial(polynomial, x, task.low, task.high)
 
 
 def gamma_rule(task: Task) -> Expr:

@@ -25,7 +25,25 @@ from symprob.terms.build import SURE, both, conjuncts, either, members_of, negat
 from symprob.terms.nodes import Event, Name, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
 from symprob.terms.tree import random_names, substitute, walk
-from symprob.terms.wording import Sentence
+from symprob.terms.wording import Phrase, Sentence
+
+FLAWS = {
+    "negative": Phrase(
+        "The formula {culprit} is negative on part of its region.",
+        "Выражение {culprit} отрицательно на части своей области.",
+        "公式 {culprit} 在其区域的一部分上为负。",
+    ),
+    "twice": Phrase(
+        "Two different formulas are given on one region.",
+        "На одной области заданы две разные формулы.",
+        "同一区域上给出了两个不同的公式。",
+    ),
+    "range": Phrase(
+        "{culprit} is required, but fails with positive probability.",
+        "Требуется {culprit}, но это нарушается с положительной вероятностью.",
+        "要求 {culprit}，但它以正概率不成立。",
+    ),
+}
 
 
 class Conflict(Exception):
@@ -169,7 +187,9 @@ class Standing:
                 facts |= set(
                     self._facts(self.model, *(c for c in self.model.assumptions if symbols.intersection(symbols_in(c))))
                 )
-                raise Conflict(tuple(sorted(facts, key=lambda fact: fact.line)), None, flaw.what)
+                raise Conflict(
+                    tuple(sorted(facts, key=lambda fact: fact.line)), None, FLAWS[flaw.kind](culprit=flaw.culprit)
+                )
             if not flaw.certain:
                 restrictions.append(Not(conjuncts(flaw.when)[-1]))
         return [part for each in restrictions for part in conjuncts(each)]

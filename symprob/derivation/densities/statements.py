@@ -13,7 +13,7 @@ from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.working import Working
 from symprob.derivation.writing import cited
 from symprob.kernel.joint.frames import Frame
-from symprob.kernel.laws.densities import by_decimals, holds
+from symprob.kernel.laws.calculation import by_decimals, holds
 from symprob.kernel.proof import Chain, Step
 from symprob.terms.build import SURE, ZERO, conjuncts, negate
 from symprob.terms.nodes import Ratio, Record, Relation, Symbol, Term, Values

@@ -15,7 +15,7 @@ from symprob.kernel.context import Context
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.frames import Frame, frame
 from symprob.kernel.law import find_law
-from symprob.kernel.laws.densities import METHODS
+from symprob.kernel.laws.calculation import METHODS
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.build import number
 from symprob.terms.clock import seconds_left

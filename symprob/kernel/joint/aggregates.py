@@ -45,7 +45,7 @@ def aggregated(scope: Scope, query: Term, factors: list[Factor]) -> tuple[Term, 
         if not (leaves := _leaves(members := [run] if run else _members(part), factors)):
             continue
         parts = both_extremes(query, run) if run and isinstance(part, Call) else []
-        new: dict[Term, Variable] = {each: _made_up(each) for each in parts or [part]}
+        new: dict[Term, Variable] = {each: _made_up(each) for each in parts} or {part: _made_up(part)}
         if isinstance(part, Call):
             made = extremes(scope, {each.name: new[each] for each in parts or [part]}, leaves)
         else:

@@ -31,7 +31,7 @@ def extremes(scope: Scope, wanted: Mapping[str, Variable], leaves: Sequence[Fact
             rate = tidy(multiply(count, *rates) if plate else add(*rates))
             return of_family((wanted["min"],), Family("Exponential", (rate,)))
     piece = _shared(leaves) if plate or len(leaves) > 2 else None
-    return piece and _order_statistics(scope, wanted, piece, count)
+    return _order_statistics(scope, wanted, piece, count) if piece else None
 
 
 def _shared(leaves: Sequence[Factor]) -> Piece | None:

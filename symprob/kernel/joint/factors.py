@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
+from typing import cast
 
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
@@ -40,7 +41,7 @@ INDEX = Symbol("i")
 MOST_LISTED = 4096
 
 
-class Piece(Record, frozen=True):
+class Piece(Term, frozen=True):
     """A formula on a region, in the case `given`."""
 
     formula: Term
@@ -93,9 +94,7 @@ def of_family(variables: tuple[Term, ...], family: Family, given: Term | None = 
 
 
 def renamed(piece: Piece, names: Mapping[Term, Term]) -> Piece:
-    formula, region = substitute(piece.formula, names), substitute(piece.region, names)
-    family = piece.family and Family(piece.family.name, tuple(substitute(p, names) for p in piece.family.parameters))
-    return Piece(formula, region, piece.given and substitute(piece.given, names), family)
+    return cast(Piece, substitute(piece, names))
 
 
 def has_quantity(term: Term) -> bool:

@@ -24,6 +24,8 @@ from symprob.kernel.joint.factors import (
     stated,
     tabulated,
 )
+from symprob.kernel.ranges import span_of
+from symprob.kernel.runs import place
 from symprob.terms.build import (
     IMPOSSIBLE,
     INTEGERS,
@@ -40,6 +42,7 @@ from symprob.terms.nodes import (
     Label,
     Name,
     Not,
+    Number,
     Or,
     Relation,
     Run,
@@ -83,6 +86,7 @@ class Model:
         self.networks = hypotheses.networks
         self.independences = hypotheses.independences
         self.factors: dict[Term, Factor] = {}
+        self._above: dict[Term, tuple[Term, ...]] = {}
         self.memory: dict[Any, Any] = {}
         claims = list(self.original)
         for factor in [factor for claim in claims for factor in stated(claim)]:
@@ -106,38 +110,28 @@ class Model:
 
     def _add(self, factor: Factor) -> None:
         """A further line about the same variables adds pieces. One that clashes is left among the other facts."""
-        if factor.plate:
-            twins = [f for f in self.plates if (f.variables, f.plate) == (factor.variables, factor.plate)]
-            old = twins[0] if twins else None
-            keys: tuple[Term, ...] = (ForEach(factor.variables[0], *factor.plate),)
-        else:
-            olds = {self.factors.get(variable) for variable in factor.variables}
-            if len(olds) > 1:
-                return
-            old, keys = olds.pop(), factor.variables
-        above = {name: known.parents + known.variables for name, known in self.factors.items()}
-        if not set(factor.variables).isdisjoint(ancestors(above, factor.parents)):
+        keys = (ForEach(factor.variables[0], *factor.plate),) if factor.plate else factor.variables
+        old, *more = {self.factors.get(key) for key in keys}
+        circular = not ancestors(self._above, factor.parents).keys().isdisjoint(factor.variables)
+        if more or circular or (old and not self._continues(old, factor)):
             return
-        if old is not None:
-            alike = (old.variables, old.proportional, set(old.parents)) == (
-                factor.variables,
-                factor.proportional,
-                set(factor.parents),
-            )
-            further_piece = factor.kind == CONTINUOUS and not any(piece.family for piece in old.pieces + factor.pieces)
-            if not alike or (old.kind == CONTINUOUS) != (factor.kind == CONTINUOUS):
-                if not (
-                    old.variables == factor.variables and old.kind == factor.kind and _exclusive(self.node, old, factor)
-                ):
-                    return
-            elif not (_exclusive(self.node, old, factor) or (further_piece and factor.cases[0] in old.cases)):
-                return
+        if old:
             kind = old.kind if old.kind == factor.kind else WHOLE
             parents = tuple(dict.fromkeys(old.parents + factor.parents))
             factor = replace(
                 old, pieces=old.pieces + factor.pieces, claims=old.claims + factor.claims, kind=kind, parents=parents
             )
         self.factors |= dict.fromkeys(keys, factor)
+        self._above |= dict.fromkeys(keys, factor.parents + factor.variables)
+
+    def _continues(self, old: Factor, new: Factor) -> bool:
+        """Whether the new line gives another case of the same variables, or another piece of a case's density."""
+        if old.variables != new.variables or (old.kind == CONTINUOUS) != (new.kind == CONTINUOUS):
+            return False
+        if old.proportional != new.proportional or set(old.parents) != set(new.parents):
+            return old.kind == new.kind and _exclusive(self.node, old, new)
+        formulas = new.kind == CONTINUOUS and not any(piece.family for piece in old.pieces + new.pieces)
+        return (formulas and new.cases[0] in old.cases) or _exclusive(self.node, old, new)
 
     @property
     def plates(self) -> list[Factor]:
@@ -168,16 +162,16 @@ class Model:
         """A run of a plate has the plate's factor over its own range; a single member, that factor at its index."""
         if variable in self.factors:
             return self.factors[variable]
-        place = position(variable)
-        for factor in self.plates if place else ():
-            assert factor.plate and place
+        own = position(variable)
+        for factor in self.plates if own else ():
+            assert factor.plate and own
             (index, span), member = factor.plate, factor.variables[0]
-            if isinstance(member, Name) and member.name == place[0] and self.within(place[1], span):
+            if isinstance(member, Name) and member.name == own[0] and self.within(own[1], span):
                 if member.index != index or any(getattr(parent, "index", None) for parent in factor.parents):
                     raise unsupported(member)
                 if isinstance(variable, Run):
-                    return replace(factor, variables=(variable,), plate=(index, place[1]))
-                pieces = tuple(_at(piece, member, variable, index, place[1].low) for piece in factor.pieces)
+                    return replace(factor, variables=(variable,), plate=(index, own[1]))
+                pieces = tuple(_at(piece, member, variable, index, own[1].low) for piece in factor.pieces)
                 return replace(factor, variables=(variable,), pieces=pieces, plate=None)
         return None
 
@@ -228,25 +222,18 @@ class Model:
 
 def position(variable: Term) -> tuple[str, Span] | None:
     """The name and the indices of a run, or of one indexed variable."""
-    if isinstance(variable, Run) and variable.first.index and variable.last.index:
-        return variable.first.name, Span(variable.first.index, variable.last.index)
-    if not isinstance(variable, Variable):
-        return None
-    if variable.index:
-        return variable.name, Span(variable.index, variable.index)
-    stem, _, place = variable.name.rpartition("_")
-    return (stem, Span(number(int(place)), number(int(place)))) if stem and place.isdecimal() else None
+    if isinstance(variable, Run):
+        return variable.first.name, span_of(variable)
+    found = place(variable) if isinstance(variable, Variable) else None
+    return found and (found[0], Span(found[1], found[1]))
 
 
-def _at(piece: Piece, member: Term, variable: Term, index: Symbol, place: Term) -> Piece:
-    def put(term: Any) -> Any:
-        if term is None:
-            return None
-        term = substitute(term, {member: variable})
-        whole = getattr(place, "value", None)
-        return substitute(term, {index: place}) if whole is None else instantiate(term, index, int(whole))
-
-    return Piece(put(piece.formula), put(piece.region), put(piece.given), put(piece.family))
+def _at(piece: Piece, member: Term, variable: Term, index: Symbol, at: Term) -> Piece:
+    """A plate's piece for one member."""
+    named = substitute(piece, {member: variable})
+    found = instantiate(named, index, int(at.value)) if isinstance(at, Number) else substitute(named, {index: at})
+    assert isinstance(found, Piece)
+    return found
 
 
 def _inner(claim: Term) -> Term:

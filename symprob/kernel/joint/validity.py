@@ -9,7 +9,6 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.evaluate import constant
 from symprob.kernel.families import ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import expansion
@@ -21,32 +20,18 @@ from symprob.kernel.joint.setting import Setting, setting
 from symprob.terms.build import IMPOSSIBLE, INTEGERS, ONE, SURE, ZERO, add, both, either, negate, probability
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import If, Iterated, Record, Relation, Term
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
-from symprob.terms.wording import Phrase, Sentence
-
-NEGATIVE = Phrase(
-    "The formula {formula} is negative on part of its region.",
-    "Выражение {formula} отрицательно на части своей области.",
-    "公式 {formula} 在其区域的一部分上为负。",
-)
-TWICE = Phrase(
-    "Two different formulas are given on one region.",
-    "На одной области заданы две разные формулы.",
-    "同一区域上给出了两个不同的公式。",
-)
-OUT_OF_RANGE = Phrase(
-    "{condition} is required, but fails with positive probability.",
-    "Требуется {condition}, но это нарушается с положительной вероятностью.",
-    "要求 {condition}，但它以正概率不成立。",
-)
+from symprob.terms.tree import contains, free_symbols, random_names, substitute
 
 
 class Flaw(Record, frozen=True):
-    """What is wrong with some claims, where the condition on symbols holds."""
+    """What is wrong with some claims, where the condition on symbols holds: the `culprit` is `negative`, is given
+    `twice`, or is a `range` that is left.
+    """
 
     claims: tuple[Term, ...]
     when: Term
-    what: Sentence
+    kind: str
+    culprit: Term
     certain: bool = True
 
 
@@ -58,7 +43,11 @@ def flaws(model: Model) -> list[Flaw]:
         found += _of_formulas(model, factor)
     needs = {(c, f.claims) for f in model.factors.values() for p in f.pieces if p.family for c in _ranges(p)}
     for condition, claims in sorted([*needs, *((c, (c,)) for c in model.restrictions)], key=repr):
-        found += _of_range(model, condition, claims)
+        if (when := _violated(model, condition)) != IMPOSSIBLE:
+            priors = filter(None, map(model.factor, random_names(condition)))
+            found.append(
+                Flaw((*claims, *(claim for prior in priors for claim in prior.claims)), when, "range", condition)
+            )
     return [flaw for flaw in found if model.scope.possible(flaw.when)]
 
 
@@ -96,48 +85,32 @@ def _of_formulas(model: Model, factor: Factor) -> Iterator[Flaw]:
         found, scope = alone(model, factor, case)
         own = found.factors[0]
         names = {name: model.symbol(name) for name in own.variables} | found.fixed
-
         for piece in own.pieces:
             inside = scope.assuming(substitute(piece.region, names)) if own.kind == CONTINUOUS else scope
             if not inside.holds(substitute(Relation(piece.formula, ">=", ZERO), names)):
-                what = NEGATIVE(formula=piece.formula)
+                negative = both(piece.region, Relation(piece.formula, "<", ZERO))
                 try:
-                    yield Flaw(
-                        factor.claims,
-                        _with_volume(model, found, scope, both(piece.region, Relation(piece.formula, "<", ZERO))),
-                        what,
-                    )
+                    yield Flaw(factor.claims, _with_volume(model, found, scope, negative), "negative", piece.formula)
                 except GaveUp:
-                    yield Flaw(factor.claims, both(piece.region, Relation(piece.formula, "<", ZERO)), what, False)
+                    yield Flaw(factor.claims, negative, "negative", piece.formula, certain=False)
         for a, b in combinations(own.pieces, 2) if own.kind != LISTED else ():
             if (when := _with_volume(model, found, scope, both(a.region, b.region))) != IMPOSSIBLE:
                 if scope.equal(substitute(a.formula, names), substitute(b.formula, names)):
                     raise unsupported(factor.claims[-1])
-                yield Flaw(factor.claims, when, TWICE())
+                yield Flaw(factor.claims, when, "twice", b.formula)
 
 
-def _of_range(model: Model, condition: Term, claims: tuple[Term, ...]) -> Iterator[Flaw]:
-    names = mentioned(condition) if not any(isinstance(part, Iterated) for part in walk(condition)) else []
-    what = OUT_OF_RANGE(condition=condition)
+def _violated(model: Model, condition: Term) -> Term:
+    """Where a condition on parameters fails with positive probability."""
+    names = [] if contains(condition, Iterated) else mentioned(condition)
     if not names:
-        if not free_symbols(condition) and not model.scope.holds(condition):
-            yield Flaw(claims, SURE, what)
-        return
-    if not all(map(model.factor, names)):
-        return
-    causes = (
-        *claims,
-        *(claim for name in names for factor in [model.factor(name)] if factor for claim in factor.claims),
-    )
+        return IMPOSSIBLE if free_symbols(condition) or model.scope.holds(condition) else SURE
+    factors = [factor for name in names if (factor := model.factor(name))]
+    if len(factors) < len(names):
+        return IMPOSSIBLE
     if isinstance(condition, Relation) and condition.right == INTEGERS:
-        if any(model.kind(name) == CONTINUOUS for name in names):
-            yield Flaw(causes, SURE, what)
-        return
-    simplex = any(
-        factor and factor.on_simplex and add(*factor.variables) == getattr(condition, "left", None)
-        for factor in map(model.factor, names)
-    )
-    if simplex and constant(getattr(condition, "right", ZERO)) == 1:
-        return
-    with suppress(NotDetermined):
-        yield Flaw(causes, _when(model, setting(model, probability(negate(condition))), negate(condition)), what)
+        return SURE if any(factor.kind == CONTINUOUS for factor in factors) else IMPOSSIBLE
+    if not any(factor.on_simplex and condition == Relation(add(*factor.variables), "=", ONE) for factor in factors):
+        with suppress(NotDetermined):
+            return _when(model, setting(model, probability(negate(condition))), negate(condition))
+    return IMPOSSIBLE

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symprob.algebra.calculus.arcs import Optimum
 from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.limits import closed_range
-from symprob.algebra.calculus.optima import Optimum, maximum
+from symprob.algebra.calculus.optima import maximum
 from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.simplifying import derivative, is_optimum, pending, simplified
 from symprob.algebra.iterated import length
