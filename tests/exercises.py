@@ -174,6 +174,8 @@ GENERAL = [
     "prove P(A_1..A_n) >= 1 - sum(P(not A_i), i = 1..n)",
     "prove P(A_1..A_n) >= sum(P(A_i), i = 1..n) - (n - 1)",
     "prove P(A_1..A_n) <= P(A_1)",
+    "independent A_1..A_n; prove P(at least 1 of (A_1..A_n)) <= sum(P(A_i), i = 1..n)",
+    "prove P(not (A_1..A_n)) <= sum(P(not A_i), i = 1..n)",
     "prove P(A_1..A_n | B) = P(A_1 | B) prod(P(A_i | B, A_1..A_(i-1)), i = 2..n)",
     "prove P(at least 1 of (A_1..A_n)) >= sum(P(A_i), i = 1..n) - sum(sum(P(A_i, A_j), j = 1..i-1), i = 2..n)",
     "prove P(at least 1 of (A_1..A_n)) >= sum(P(A_i), i = 1..n) - sum(sum(P(A_i, A_j), j = i+1..n), i = 1..n-1)",

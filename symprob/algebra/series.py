@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless, length
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation
-from symprob.algebra.worker import bounded
+from symprob.algebra.worker import UNTIL_TIMEOUT, bounded
 from symprob.terms.build import INFINITY, ONE, add, number, subtract
 from symprob.terms.nodes import Call, Iterated, Number, Ratio, Relation, Span, Term
 from symprob.terms.tree import free_symbols, substitute, subterms
@@ -30,7 +30,7 @@ def closed_series(term: Iterated) -> Term | None:
 @lru_cache(maxsize=256)
 def convergence(total: Iterated) -> tuple[Term, ...] | None:
     """Conditions on its symbols under which an endless sum converges; None if none are found."""
-    found: tuple[Term, ...] | None = bounded(_convergence, total)
+    found: tuple[Term, ...] | None = bounded(_convergence, total, seconds=UNTIL_TIMEOUT)
     return found
 
 

@@ -17,6 +17,9 @@ from typing import IO, Any
 
 from symprob.terms.clock import seconds_left
 
+UNTIL_TIMEOUT = 1e6
+"""Seconds for a call that the answer cannot do without, so that only the question's own limit ends it."""
+
 
 class Worker:
     """Starts on first use, and again after it has been killed."""

@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import chain, count
 
-from symprob.algebra.closed import size
 from symprob.answers.engine import Asked
 from symprob.answers.events.candidates import GAP, INDEPENDENCE, Candidate, candidates
 from symprob.answers.verdicts import Value, Verdict
@@ -30,7 +29,7 @@ Trying = Callable[[Sequence[Fact], Asked], Verdict]
 
 MOST_SUGGESTIONS = 3
 MOST_TOGETHER = 6
-LONGEST_FORMULA = 45
+LONGEST_FORMULA = 140
 STEPS, STEPS_FOR_EACH = 6000, 3000
 GIVE = Phrase("give {what}", "значение {what}", "给出 {what}")
 ADD = Phrase("add “{what}”", "условие «{what}»", "添加“{what}”")
@@ -139,7 +138,7 @@ class _Trial:
         parts = [*([GIVE(what=given)] if given else []), *(ADD(what=plain(statement)) for statement in stated)]
         advice = reduce(lambda first, second: BOTH(first=first, second=second), parts)
         formula = value and substitute(value, {each.right: each.left for each in named})
-        if formula is None or formula == self.term or size(formula) > LONGEST_FORMULA:
+        if formula is None or formula == self.term or len(plain(formula)) > LONGEST_FORMULA:
             return advice
         return THEN(advice=advice, answer=Relation(self.term, "=", formula))
 

@@ -96,7 +96,7 @@ def _strays(term: Term, models: Models) -> Iterator[Sentence]:
 
 def _two_models(models: Models, term: Term, values: Mapping[Term, Fraction], bounds: Bounds) -> list[Sentence | Table]:
     """At the bounds, where they are numbers that are attained."""
-    if len(random_names(term)) > MOST_NAMES:
+    if len(random_names(term, *models.about([term]))) > MOST_NAMES:
         return []
     granted = [*conditions(term), *(Relation(symbol, "=", number(value)) for symbol, value in values.items())]
     pair: list[Model] = []

@@ -52,6 +52,11 @@ NO_PROOF = Phrase(
     "проверенные малые случаи верны, но это ничего не доказывает, а общее доказательство не найдено",
     "所试的小规模情形都成立，但这不构成证明，且未找到一般性的证明",
 )
+NO_ENDLESS_PROOF = Phrase(
+    "no proof was found, and an endless sum or family has no small cases to try",
+    "доказательство не найдено, а для бесконечной суммы или семейства нет малых случаев для проверки",
+    "未找到证明，而无穷级数或无穷族没有可供检验的小规模情形",
+)
 NO_FORMULA = Phrase(
     "no formula was found that holds for every size",
     "не найдено формулы, верной при любом размере",
@@ -119,7 +124,9 @@ class Indexed(Engine):
             or self._proof(question, EFFORT)
             or next(filter(None, counterexamples), None)
             or self._large_counterexample(question)
-            or Unknown(question=question, reason=NO_PROOF())
+            or Unknown(
+                question=question, reason=(NO_ENDLESS_PROOF if is_endless(self.hypotheses, term) else NO_PROOF)()
+            )
         )
 
     def _without_witness(self, question: Asked) -> Verdict:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from symprob.algebra.diagram import ALWAYS, NEVER, Diagram
+from symprob.algebra.diagram import ALWAYS, Diagram
 from symprob.decide.encoding.measure import MOST_CASES, TOO_MANY_CASES, Measure
 from symprob.decide.encoding.polynomials import Amount, minus, times, total
 from symprob.decide.statements import bare, is_outcome_name
@@ -22,8 +22,8 @@ from symprob.terms.statements import Independent, Network
 Chances = Callable[[list[int], int], list[Amount]]
 """The chance of each part of a case but the last."""
 
-State = tuple[tuple[int, ...], tuple[tuple[Term, int], ...]]
-"""What is left of each event that is still open, and the values of the names that are parents of later ones."""
+State = tuple[tuple[tuple[int, int], ...], tuple[tuple[Term, int], ...]]
+"""Each event that is begun and still open, with what is left of it; and the values of the parents of later names."""
 
 
 class Order(Record, frozen=True):
@@ -65,14 +65,17 @@ class Flows(Measure):
 
     def pour(self, order: Order, events: Sequence[int], chances: Chances) -> None:
         """Lay out the flow, which gives these events, and no others, their masses."""
-        diagram = self.diagram
         events = [event for event in dict.fromkeys(events) if event > ALWAYS]
         needed_until = {parent: name for name, parents in order.parents.items() for parent in parents}
-        arrived: list[list[Amount]] = [[] for _ in events]
-        inflows: dict[State, list[Amount]] = {(tuple(events), ()): [Fraction(1)]}
+        turns = {name: turn for turn, name in enumerate(order.names)}
+        beginning: dict[Term, list[tuple[int, int]]] = {name: [] for name in order.names}
+        for event in events:
+            first = min(self.diagram.support(event), key=lambda name: turns.get(name, len(turns)))
+            beginning.get(first, []).append((event, event))
+        arrived: dict[int, list[Amount]] = {event: [] for event in events}
+        inflows: dict[State, list[Amount]] = {((), ()): [Fraction(1)]}
         size = 0
         for name in order.names:
-            touched = [place for place, event in enumerate(events) if name in diagram.support(event)]
             shares: dict[int, list[Amount]] = {}
             layer: dict[State, list[tuple[Amount, State]]] = {}
             self._layers.append((name, layer))
@@ -82,20 +85,19 @@ class Flows(Measure):
             for state, inflow in states.items():
                 spend(0.1)
                 layer[state] = []
-                for position, flow in enumerate(
-                    self._split(self._named(total(inflow)), name, state, order, shares, chances)
-                ):
-                    left = list(state[0])
-                    for place in touched:
-                        left[place] = diagram.restricted(left[place], name, position)
-                        if left[place] == ALWAYS:
-                            left[place] = NEVER
-                            arrived[place].append(flow)
+                flows = self._split(self._named(total(inflow)), name, state, order, shares, chances)
+                for position, flow in enumerate(flows):
+                    still_open = []
+                    for event, before in (*state[0], *beginning[name]):
+                        if (left := self.diagram.restricted(before, name, position)) == ALWAYS:
+                            arrived[event].append(flow)
+                        elif left:
+                            still_open.append((event, left))
                     values = (*state[1], (name, position))
-                    after = tuple(left), tuple(pair for pair in values if needed_until.get(pair[0], name) != name)
+                    after = tuple(still_open), tuple(pair for pair in values if needed_until.get(pair[0], name) != name)
                     layer[state].append((flow, after))
                     inflows.setdefault(after, []).append(flow)
-        for event, flows in zip(events, arrived, strict=True):
+        for event, flows in arrived.items():
             self._masses.setdefault(event, self._named(total(flows)))
 
     def _split(

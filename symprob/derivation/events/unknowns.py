@@ -112,9 +112,9 @@ def _solve_all(deriver: Deriver, unknowns: list[Term]) -> Deriver | None:
 def _solve_one(deriver: Deriver, named: Sequence[Term], unknowns: Sequence[Term]) -> Chains | None:
     if not unknowns:
         return None
-    from symprob.derivation.events.solving import solutions
-
     for plan, fact in clashes(deriver, named):
+        from symprob.derivation.events.solving import solutions
+
         chains = equation(deriver, plan, fact)
         premise = chains[-1].conclusion
         if not quantities(fact) and len(chains[-1].steps) == 1:

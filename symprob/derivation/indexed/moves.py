@@ -169,13 +169,10 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
     about = [fact for fact in setting.facts if _family_names(fact) & _family_names(event)]
     claim = next((fact for fact in about if isinstance(fact, Independent | Distributed)), None)
     yield from _by(setting, atom, 0.5, "independence-n", event, given, index, fact=claim)
-    yield from _by(setting, atom, 0.9, "union-bound-n", event, given, index)
-    if isinstance(setting.goal, Relation) and setting.goal.operator != "=" and not setting.independences:
-        # Over pairs, the goal's own sums say whether the others are the earlier or the later ones.
-        pairs = next((total for total in subterms(setting.goal, Iterated) if isinstance(total.body, Iterated)), None)
-        own = pairs.index if pairs else index
-        later = any(isinstance(span, Span) and follows(own, span.low) for span in indices(setting.goal).values())
-        yield from _by(setting, atom, 1, "last-to-happen" if later else "first-to-happen", event, given, own)
+    disjointly = _as_disjoint_events(setting, atom, index)
+    for bound in _by(setting, atom, 0.9, "union-bound-n", event, given, index):
+        yield replace(bound, kind="consequence") if disjointly else bound
+    yield from disjointly
     if any(isinstance(fact, ForEach) and any(a.given for a in probabilities(fact)) for fact in about):
         yield from _by(
             setting, atom, 1, "chain-n", event, given, _index(setting, Span(number(2), found.span.high), atom)
@@ -183,6 +180,16 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
     for position in dict.fromkeys(positions(setting.goal)):
         if not free_symbols(position) & indices(setting.goal).keys():
             yield from _by(setting, atom, 1, "monotone-n", event, given, TYPICAL, position)
+
+
+def _as_disjoint_events(setting: Setting, union: Probability, index: Symbol) -> list[Move]:
+    """For an inequality. Where it sums over pairs, its ranges say whether the others are the earlier or the later."""
+    if not isinstance(setting.goal, Relation) or setting.goal.operator == "=":
+        return []
+    pairs = next((total for total in subterms(setting.goal, Iterated) if isinstance(total.body, Iterated)), None)
+    own = pairs.index if pairs else index
+    later = any(isinstance(span, Span) and follows(own, span.low) for span in indices(setting.goal).values())
+    return _by(setting, union, 1, "last-to-happen" if later else "first-to-happen", union.event, background(union), own)
 
 
 def _respelt(setting: Setting, atom: Probability) -> Iterator[Move]:

@@ -41,7 +41,6 @@ RANKS = {
     "total-probability-n": 3,
     "chain-n": 3,
     "union-bound": 3,
-    "union-bound-n": 3,
 }
 """The order in which a course derives its laws from the definition and additivity. A law's proof cites earlier ones."""
 SHORTCUTS = {"background", "bayes", "bayes-odds", "chain-n", "product", "total-probability", "total-probability-n"}
