@@ -58,3 +58,8 @@ def test_the_reason_says_how_equations_are_added():
 def test_an_unknown_that_is_spelt_in_two_ways():
     given = "P(A and B) + 2 P(B and A) = 0.6; P(B) = 0.5"
     assert symprob.derive("P(A | B)", given).value * 5 == 2
+
+
+def test_a_quadratic_is_put_in_factors():
+    steps = symprob.derive("P(A)", "independent A, B; P(A) = 2 P(B); P(A or B) = 0.52").steps
+    assert [step.rhs for step in steps[-3:]] == ["25 P(A)^2 - 75 P(A) + 26", "(13 - 5 P(A)) (2 - 5 P(A))", "0.4"]

@@ -38,6 +38,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
+from symprob.terms.relations import COUNTED
 from symprob.terms.tree import children, instantiate, remembered
 from symprob.terms.wording import Phrase
 
@@ -59,8 +60,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-COUNTS = {"at least": operator.ge, "at most": operator.le, "exactly": operator.eq}
+COUNTS = {kind: COMPARISONS[sign] for kind, sign in COUNTED.items()}
 
 
 class NotRational(Exception):

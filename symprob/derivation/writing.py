@@ -8,11 +8,11 @@ from functools import partial
 from typing import Self
 
 from symprob.algebra.evaluate import constant
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.proof import Chain, Rewrite, Step, rewritten
 from symprob.terms.build import multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Ratio, Relation, Sum, Term
 from symprob.terms.numbers import in_decimals, places, spelt
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import children, map_children, substitute, walk
 
 MOST_SUMMANDS = 6

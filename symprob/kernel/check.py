@@ -10,7 +10,7 @@ from symprob.kernel.binders import check_binders
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.convergence import summable
-from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.indices import enter, places
 from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
@@ -18,7 +18,7 @@ from symprob.kernel.powers import require_brought_in, require_powers
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step, rewritten
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Power, Probability, Relation, Statistic, Term
-from symprob.terms.relations import mirrored
+from symprob.terms.relations import MIRRORED, mirrored
 from symprob.terms.tree import kinds, subterms, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from typing import TypeVar
 
-from symprob.algebra.evaluate import COMPARISONS, OPPOSITE, constant
+from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.kernel.definedness import defined, is_ordinary
-from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.signs import Signs
 from symprob.terms.build import ZERO, both
 from symprob.terms.nodes import (
@@ -19,7 +19,7 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
-from symprob.terms.relations import opposite
+from symprob.terms.relations import MIRRORED, OPPOSITE, opposite
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, count, product
+from itertools import count, product
 
 from symprob.algebra.diagram import OTHER
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import both, members_of, multiply, negate, probability
+from symprob.kernel.independence import products
+from symprob.terms.build import both, members_of, negate
 from symprob.terms.nodes import Event, Relation, Symbol, Term, Variable
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, is_event, walk
@@ -49,10 +50,6 @@ def generic_equations(hypotheses: Hypotheses, claim: Independent) -> list[Relati
         each = ([Relation(n, "=", values[n])] if n in values else [n, negate(n)] for n in flat)
         return (both(*choice) for choice in product(*each))
 
-    sizes = range(2, 3 if claim.pairwise else len(claim.members) + 1)
-    return [
-        Relation(probability(both(*events), given), "=", multiply(*(probability(event, given) for event in events)))
-        for given in (both(claim.given, case) for case in outcomes(*claim.whether))
-        for chosen in (chosen for size in sizes for chosen in combinations(claim.members, size))
-        for events in product(*([member] if is_event(member) else outcomes(member) for member in chosen))
-    ]
+    members = [[member] if is_event(member) else list(outcomes(member)) for member in claim.members]
+    cases = (both(claim.given, case) for case in outcomes(*claim.whether))
+    return [equation for given in cases for equation in products(members, given, claim.pairwise)]

@@ -29,6 +29,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
+from symprob.terms.relations import MIRRORED
 from symprob.terms.statements import (
     Density,
     Disjoint,
@@ -43,8 +44,6 @@ from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 if TYPE_CHECKING:
     from symprob.kernel.finite.factorisation import Factorisation
-
-MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 class Hypotheses:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, combinations, product
 
 from symprob.algebra.evaluate import NotRational
-from symprob.algebra.graphs import Parents, separated
+from symprob.algebra.graphs import Parents, components, separated
 from symprob.kernel.finite.variables import assignments, range_of, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import both, conjuncts, members_of, multiply, negate, probability, value_term
@@ -76,18 +76,15 @@ def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], g
     if not extra and not Counter(events) - Counter(claim.members):
         return not claim.pairwise or (len(events) == 2 and Run not in map(type, events))
     owners = _owners(hypotheses, claim)
-    groups: list[tuple[set[int], int]] = []
-    for count, term in [*((1, event) for event in events), *((0, part) for part in extra)]:
-        members = _about(hypotheses, term, owners, case)
-        if members is None:
+    about = []
+    for term in (*events, *extra):
+        if (members := _about(hypotheses, term, owners, case)) is None:
             return False
-        for group in [group for group in groups if group[0] & members]:
-            groups.remove(group)
-            members, count = members | group[0], count + group[1]
-        if count > 1:
-            return False
-        groups.append((members, count))
-    return not claim.pairwise or sum(len(members) for members, _ in groups) <= 2
+        about.append(members)
+    tied = components(range(len(about)), about.__getitem__)
+    if any(sum(place < len(events) for place in places) > 1 for places in tied):
+        return False
+    return not claim.pairwise or len(set().union(*about)) <= 2
 
 
 def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int | None:
@@ -166,16 +163,21 @@ def equations(hypotheses: Hypotheses, claim: Independent) -> Iterator[Relation]:
 
     Every member must have `outcomes`. The last outcome of each is left out, since it follows from the others.
     """
-    sizes = range(2, 3 if claim.pairwise else len(claim.members) + 1)
     listed = [outcomes(hypotheses, term) for term in (Values(claim.whether), *claim.members)]
     cases, *members = (found for found in listed if found is not None)
     assert len(members) == len(claim.members)
     for given in (both(claim.given, case) for case in cases):
-        if hypotheses.node(given):
-            for chosen in (chosen for size in sizes for chosen in combinations(members, size)):
-                for events in product(*(member[:-1] for member in chosen)):
-                    factors = [probability(event, given) for event in events]
-                    yield Relation(probability(both(*events), given), "=", multiply(*factors))
+        if hypotheses.space.outcomes(given):
+            yield from products([member[:-1] for member in members], given, claim.pairwise)
+
+
+def products(members: Sequence[Sequence[Term]], given: Term, pairwise: bool) -> Iterator[Relation]:
+    """P(A and B) = P(A) P(B), for each choice of two or more members and of one outcome for each."""
+    for size in range(2, 3 if pairwise else len(members) + 1):
+        for chosen in combinations(members, size):
+            for events in product(*chosen):
+                factors = [probability(event, given) for event in events]
+                yield Relation(probability(both(*events), given), "=", multiply(*factors))
 
 
 def factorisations(claim: Independent) -> list[Relation]:

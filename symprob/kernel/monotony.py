@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from symprob.kernel.context import Rejected, need
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.indices import Sums
 from symprob.terms.build import ZERO
 from symprob.terms.nodes import Iterated, Negative, Product, Ratio, Relation, Sum, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import substitute, walk
 
 

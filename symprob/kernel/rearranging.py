@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 
 from symprob.algebra.iterated import factors
 from symprob.algebra.tidy import summands
-from symprob.kernel.hypotheses import MIRRORED, Hypotheses
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import ONE, ZERO
 from symprob.terms.nodes import Negative, Relation, Term
+from symprob.terms.relations import MIRRORED, mirrored
 
+Count = Callable[[Hypotheses, Term], Counter[Term]]
 STRONGER = {"<=": ("=", "<"), ">=": ("=", ">"), "!=": ("<", ">")}
 
 
@@ -17,27 +20,23 @@ def rearranges(hypotheses: Hypotheses, known: Relation, claim: Relation) -> bool
     """Whether the claim only moves terms, or factors, across what is known. All four sides must be defined."""
     if known.operator not in MIRRORED:
         return False
-    for way in (known, Relation(known.right, MIRRORED[known.operator], known.left)):
+    for way in (known, mirrored(known)):
         if way.operator in (claim.operator, *STRONGER.get(claim.operator, ())):
-            if _balance(*(_terms(hypotheses, s) for s in (way.left, way.right))) == _balance(
-                *(_terms(hypotheses, s) for s in (claim.left, claim.right))
-            ):
+            if _balance(hypotheses, way, _terms) == _balance(hypotheses, claim, _terms):
                 return True
-            left, right = _factors(hypotheses, way.left), _factors(hypotheses, way.right)
             # A factor on both sides might be 0, and then nothing follows about the others.
-            if way.operator == claim.operator == "=" and left.keys().isdisjoint(right):
-                sides = (_factors(hypotheses, side) for side in (claim.left, claim.right))
-                if _balance(left, right) == _balance(*sides):
-                    return True
+            apart = _factors(hypotheses, way.left).keys().isdisjoint(_factors(hypotheses, way.right))
+            equations = way.operator == claim.operator == "="
+            if apart and equations and _balance(hypotheses, way, _factors) == _balance(hypotheses, claim, _factors):
+                return True
     return False
 
 
 def _terms(hypotheses: Hypotheses, side: Term) -> Counter[Term]:
     found: Counter[Term] = Counter()
     for part in summands(side):
-        found[hypotheses.canonical(part.term if isinstance(part, Negative) else part)] += (
-            -1 if isinstance(part, Negative) else 1
-        )
+        term, sign = (part.term, -1) if isinstance(part, Negative) else (part, 1)
+        found[hypotheses.canonical(term)] += sign
     del found[ZERO]
     return found
 
@@ -50,5 +49,7 @@ def _factors(hypotheses: Hypotheses, side: Term) -> Counter[Term]:
     return found
 
 
-def _balance(left: Counter[Term], right: Counter[Term]) -> dict[Term, int]:
+def _balance(hypotheses: Hypotheses, relation: Relation, count: Count) -> dict[Term, int]:
+    """How many more of each term, or factor, the left side has than the right."""
+    left, right = count(hypotheses, relation.left), count(hypotheses, relation.right)
     return {part: left[part] - right[part] for part in (*left, *right) if left[part] != right[part]}

@@ -16,7 +16,7 @@ from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.reals import Reals, of_statistics
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.closed import size
-from symprob.algebra.evaluate import OPPOSITE, constant
+from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, NoSpelling
 from symprob.terms.build import INFINITY, INTEGERS, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
@@ -34,6 +34,7 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
+from symprob.terms.relations import OPPOSITE
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, contains, free_symbols, walk
 

@@ -8,7 +8,7 @@ from symprob.algebra.approximate import apart, magnitude
 from symprob.algebra.calculus.kernels import proportional
 from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.simplifying import pending, simplified
-from symprob.algebra.evaluate import COMPARISONS, OPPOSITE
+from symprob.algebra.evaluate import COMPARISONS
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.working import Working
 from symprob.derivation.writing import cited
@@ -17,6 +17,7 @@ from symprob.kernel.laws.calculation import by_decimals, holds
 from symprob.kernel.proof import Chain, Step
 from symprob.terms.build import SURE, ZERO, conjuncts, negate
 from symprob.terms.nodes import Ratio, Record, Relation, Symbol, Term, Values
+from symprob.terms.relations import OPPOSITE
 from symprob.terms.tree import substitute
 
 Example = tuple[tuple[Term, Term], ...]

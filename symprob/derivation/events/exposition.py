@@ -12,7 +12,8 @@ from symprob.derivation.events.plan import Plan
 from symprob.derivation.events.shapes import affirmed, opened, restricted
 from symprob.derivation.writing import Writer
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.nodes import And, Not, Odds, Or, Probability, Ratio, Term
+from symprob.terms.build import IMPOSSIBLE, SURE
+from symprob.terms.nodes import And, Count, Not, Odds, Or, Probability, Ratio, Term
 from symprob.terms.tree import contains, substitute
 
 WIDEST = 9
@@ -90,9 +91,10 @@ class Exposition:
         if part.event != written.event and node(part.event) == node(written.event):
             return type(part)(written.event, part.given)
         part = type(part)(affirmed(part.event), part.given)
-        if part.given and isinstance(part.event, And | Or) and part.given != written.given:
+        if part.given and isinstance(part.event, And | Or | Count) and part.given != written.given:
             # Within a case, the event is written as what is left of it there.
-            part = type(part)(restricted(diagram, part.event, node(part.given)), part.given)
+            left = restricted(diagram, part.event, node(part.given))
+            part = part if left in (SURE, IMPOSSIBLE) else type(part)(left, part.given)
         return self.equations.ordered(part)
 
     def _respelling(self, written: Quantity) -> Rewrite | None:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from copy import copy
 
 from symprob.algebra.evaluate import constant
+from symprob.algebra.tidy import tidy
+from symprob.derivation.events.shapes import affirmed
 from symprob.derivation.writing import Writer
 from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.hypotheses import Hypotheses
@@ -60,6 +62,13 @@ def spelt_alike(a: Quantity, b: Quantity) -> bool:
     return given and set(conjuncts(a.event)) == set(conjuncts(b.event))
 
 
+def complement_of(quantity: Probability, value: Rewrite) -> Chain:
+    """`P(not A) = 1 - P(A) = 1 - 1 = 0`, from the step that gives P(A) its value."""
+    other = Probability(affirmed(negate(quantity.event)), quantity.given)
+    writer = Writer(other).becomes(subtract(ONE, quantity), "complement", other.event, other.given or SURE)
+    return writer.rewrite(value).simplify(tidy(writer.line)).chain()
+
+
 class Knowledge:
     """Quantities are held by their canonical spelling, which for a given one is the user's."""
 
@@ -102,15 +111,14 @@ class Knowledge:
             return
         if self.hypotheses.exclusions:
             self._alike.setdefault(self._outcomes(quantity), quantity)
-        premise, value = known.arguments[0] if known.law in ("given", "lemma") else None, constant(known.value)
-        if isinstance(premise, Relation) and premise.left == quantity and not known.needs:
-            if value == 0:
-                self.zeros.append((self._outcomes(quantity)[0], premise, known.chains))
-            elif value == 1:
-                other = Probability(negate(quantity.event), quantity.given)
-                writer = Writer(other).becomes(subtract(ONE, quantity), "complement", other.event, other.given or SURE)
-                chain = writer.rewrite(Rewrite(known.law, (premise,), quantity, premise.right)).simplify(ZERO).chain()
-                self.zeros.append((self._outcomes(other)[0], chain.conclusion, (*known.chains, chain)))
+        premise = known.arguments[0] if known.law in ("given", "lemma") and not known.needs else None
+        if isinstance(premise, Relation) and premise.left == quantity and (value := constant(known.value)) in (0, 1):
+            chains = known.chains
+            if value == 1:
+                chains += (complement_of(quantity, Rewrite(known.law, (premise,), quantity, premise.right)),)
+                premise = chains[-1].conclusion
+            assert isinstance(premise.left, Probability)
+            self.zeros.append((self._outcomes(premise.left)[0], premise, chains))
 
     def learn_proof(self, chains: tuple[Chain, ...], needs: tuple[Term, ...] = ()) -> None:
         """The last chain gives its start a value."""

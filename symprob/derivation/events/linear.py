@@ -18,7 +18,6 @@ from symprob.derivation.events.deriver import GLANCE, Chains, Deriver
 from symprob.derivation.events.known import quantities, unsettled, written_out
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.conditions import conditions
-from symprob.kernel.hypotheses import MIRRORED
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.law import find_law
 from symprob.kernel.laws.reasoning import surplus
@@ -26,6 +25,7 @@ from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add
 from symprob.terms.effort import spend
 from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import free_symbols, substitute
 
 MOST_EQUATIONS = 300

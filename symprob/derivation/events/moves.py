@@ -53,7 +53,7 @@ class Moves:
         if self.hypotheses.independences:
             yield from self._independence(event, given)
         yield from self._conditional(event, given)
-        if self.hypotheses.exclusions and len(stages := self._stages(event)) > 1:
+        if self.hypotheses.exclusions and len(stages := self._stages(event, given)) > 1:
             yield "nested", (given, *stages)
         yield from self._compound(event, given)
         yield from self._by_cases(event, given)
@@ -126,12 +126,12 @@ class Moves:
             if len(groups) > 2:
                 yield from (("independence", (given, *pair)) for pair in self._splits(parts) if pair[1] != SURE)
 
-    def _stages(self, event: Term) -> list[Term]:
-        """The events that lead up to this one: each implies the one before, and is given after it."""
+    def _stages(self, event: Term, given: Term) -> list[Term]:
+        """The events that lead up to this one: each implies the one before, and is given after it. None is sure."""
         stages = [event]
         while (before := self._implied_conditions.get(stages[-1])) and before not in stages:
             stages.append(before)
-        return stages[::-1]
+        return [stage for stage in reversed(stages) if self.space.outcomes(negate(stage), given)]
 
     @cached_property
     def _implied_conditions(self) -> dict[Term, Term]:

@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import partial
 from operator import eq
 
-from symprob.algebra.closed import closed_form, size
+from symprob.algebra.closed import closed_form, factored_form, size
 from symprob.algebra.evaluate import constant
 from symprob.algebra.linear import linear_forms
 from symprob.algebra.roots import roots
+from symprob.algebra.solutions import cleared
 from symprob.algebra.tidy import tidy
 from symprob.derivation.events.combining import total, written
 from symprob.derivation.events.deriver import Chains, Deriver
@@ -18,9 +19,8 @@ from symprob.derivation.events.known import quantities
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.laws.reasoning import is_chance, surplus
-from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO, multiply, number, subtract
-from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
+from symprob.terms.nodes import Negative, Odds, Power, Probability, Product, Ratio, Relation, Term
 from symprob.terms.tree import contains, free_symbols, walk
 
 
@@ -32,7 +32,7 @@ def collected(term: Term, decimals: bool) -> Term:
         if top is not None and bottom is not None and not contains(term, Odds):
             above, below = written(top, decimals), written(bottom, decimals)
             forms.insert(1, above if denominator == ONE else Ratio(above, below))
-    return min(forms, key=lambda form: (len(quantities(form)), size(form) if form is not term else size(term) - 1))
+    return min(forms, key=lambda form: (len(quantities(form)), size(form)))
 
 
 def solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chains]:
@@ -42,7 +42,7 @@ def solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> 
         if chains := _linear(deriver, premise, unknown):
             yield chains
     if len(present) == 1:
-        yield from ((chain,) for chain in _by_roots(deriver, premise, present[0]))
+        yield from _by_roots(deriver, premise, present[0])
 
 
 def _linear(deriver: Deriver, premise: Relation, unknown: Term) -> Chains | None:
@@ -70,9 +70,9 @@ def _cross_multiplied(premise: Relation, unknown: Term, decimals: bool) -> Chain
         return ()
     below = fraction.denominator
     other, multiplier = (premise.right, below) if fraction is premise.left else (premise.left, Negative(below))
-    cleared = Relation(fraction.numerator, "=", multiply(other, below))
-    writer = Writer(cleared.left).becomes(cleared.right, "cross-multiplying", cleared, multiplier, premise)
-    form, _, denominator = linear_forms(cleared.right, partial(eq, unknown))
+    whole = Relation(fraction.numerator, "=", multiply(other, below))
+    writer = Writer(whole.left).becomes(whole.right, "cross-multiplying", whole, multiplier, premise)
+    form, _, denominator = linear_forms(whole.right, partial(eq, unknown))
     if form and denominator == ONE and free_symbols(premise) <= {unknown}:
         writer.simplify(written(form, decimals))
     return (writer.chain(),)
@@ -94,11 +94,26 @@ def _moved_across(deriver: Deriver, premise: Relation, unknown: Term) -> Term | 
     return top if bottom == ONE else Ratio(top, bottom)
 
 
-def _by_roots(deriver: Deriver, premise: Relation, unknown: Term) -> Iterator[Chain]:
+def _by_roots(deriver: Deriver, premise: Relation, unknown: Term) -> Iterator[Chains]:
     canonical, chance = deriver.hypotheses.canonical, is_chance(deriver.context, unknown)
     found = roots(canonical(unknown), canonical(surplus(premise)), chance) or ()
+    lemmas = _polynomial(premise, unknown) if found else ()
+    equation = lemmas[-1].conclusion if lemmas else premise
     for root in (deriver.spelt(closed_form(root)) for root in found):
         if chance and len(found) == 1:
-            yield Writer(unknown).becomes(root, "root", unknown, root, premise).chain()
+            yield (*lemmas, Writer(unknown).becomes(root, "root", unknown, root, equation).chain())
         elif deriver.oracle(conclusion := Relation(unknown, "=", root)):
-            yield Writer(unknown).becomes(root, "allowed-root", conclusion, premise).chain()
+            yield (*lemmas, Writer(unknown).becomes(root, "allowed-root", conclusion, equation).chain())
+
+
+def _polynomial(premise: Relation, unknown: Term) -> Chains:
+    """The equation as `0 = 25 x^2 - 75 x + 26`, and in factors if it has any; unless it has the unknown only once."""
+    polynomial = cleared(surplus(premise), unknown) if [*walk(premise)].count(unknown) > 1 else None
+    if polynomial is None:
+        return ()
+    multiplier = closed_form(Ratio(Negative(polynomial), surplus(premise)))
+    if conditions(multiplier):
+        return ()
+    writer = Writer(ZERO).becomes(polynomial, "rearranging", Relation(ZERO, "=", polynomial), multiplier, premise)
+    factors = factored_form(polynomial)
+    return (writer.simplify(factors if isinstance(factors, Product | Power) else polynomial).chain(),)

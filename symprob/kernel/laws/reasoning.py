@@ -43,6 +43,7 @@ def surplus(relation: Relation) -> Term:
     return subtract(relation.left, relation.right)
 
 
+@law("rearranging", Phrase("all on one side", "переносим всё в одну часть", "移项整理"))
 @law("cross-multiplying", Phrase("clearing the fraction", "избавляемся от знаменателя", "去分母"))
 @law("combination", Phrase("solving", "решаем", "求解"))
 def combination(context: Context, conclusion: Relation, *pairs: Term) -> Relation:
