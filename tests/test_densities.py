@@ -52,6 +52,7 @@ VALUES = [
     ("X_1..X_n | t ~ iid Uniform(0, t)", "E[mle(t | X_1..X_n) | t]", n * t / (n + 1)),
     ("X_1..X_3 | r ~ iid Poisson(r)", "mle(exp(-r) | X_1..X_3 = (1, 2, 3))", exp(-2)),
     (NESTED, "E[median(Y | X)]", R(1, 4)),
+    ("X ~ Poisson(2.5)", "argmax(P(X = k), k)", 2),
     (TWO_RATES, "E[E[X | Y]]", R(1, 2)),
     ("Y ~ {0.5: 1/4, 1.5: 1/2, 2.5: 1/4}; X ~ Poisson(2)", "median(Y)", R(3, 2)),
     ("X ~ Pareto(3/2, 1); Y | X ~ Uniform(X, X + 1)", "Var(Y - X)", R(1, 12)),

@@ -196,4 +196,7 @@ def closed_range(scope: Scope, variables: Sequence[Symbol]) -> Term:
     own = [each for each in scope.known.constraints if each.value.has(*xs)]
     rest = scope.known._replace(constraints=tuple(each for each in scope.known.constraints if each not in own))
     closed = [each._replace(sign=">=") if each.sign == ">" else each for each in rest.reduced(own)]
-    return both(*map(in_integers, filter(scope.is_whole, variables)), scope.spelt(rest.reduced(closed), variables))
+    limits = scope.spelt(rest.reduced(closed), variables)
+    if len(xs) == 1 and xs[0].is_integer and all(is_solved(each, xs[0]) for each in closed):
+        return Relation(variables[0], "in", span(scope, limits, variables[0]))
+    return both(*map(in_integers, filter(scope.is_whole, variables)), limits)

@@ -25,14 +25,18 @@ from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.regions import Slice, overlaid, slices
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
-from symprob.terms.build import conjuncts
-from symprob.terms.nodes import Call, If, Symbol, Term
+from symprob.terms.build import ZERO, conjuncts
+from symprob.terms.nodes import Call, If, Relation, Symbol, Term
 from symprob.terms.tree import free_symbols
 
 
 @lru_cache(maxsize=256)
 def maximum(scope: Scope, function: Term, variable: Symbol, closed: bool) -> Optimum:
     """Over the values that the scope allows, and their ends too if `closed`. Raises Unsolved."""
+    if isinstance(function, If) and function.otherwise == ZERO and free_symbols(function.condition) == {variable}:
+        inside = scope.assuming(*conjuncts(function.condition))
+        if scope.possible(function.condition) and inside.holds(Relation(function.then, ">", ZERO)):
+            return maximum(inside, function.then, variable, closed)
     x = scope.expression(variable)
     domain = tuple(each for each in scope.known.constraints if each.value.has(x))
     known = scope.known._replace(constraints=tuple(each for each in scope.known.constraints if each not in domain))

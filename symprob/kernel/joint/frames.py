@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from symprob.algebra.calculus.kinks import plainer
 from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import is_optimum
@@ -90,7 +91,8 @@ class Frame:
                 *(c for name in chosen_variables(model, subject) for c in conjuncts(where(model, name)))
             )
             if is_optimum(subject):
-                self.outer = self.outer.assuming(*(c for limits in children(subject)[2:] for c in conjuncts(limits)))
+                limits = conjuncts(both(*children(subject)[2:]))
+                self.outer = self.outer.assuming(*(c for each in limits for c in conjuncts(plainer(each) or each)))
                 self._confine(free_symbols(children(subject)[1]))
             meanings = {pair for each in self.inner for pair in each.meanings}
             if not len(meanings) == len(dict(meanings)) == len({symbol for _, symbol in meanings}):
