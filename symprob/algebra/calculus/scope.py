@@ -127,6 +127,8 @@ class Scope:
                 yield found
 
     def holds(self, statement: Term) -> bool:
+        if isinstance(statement, Or) and any(map(self.holds, statement.parts)):
+            return True
         try:
             if isinstance(statement, Relation) and statement.operator in OPPOSITE and not kink(statement, None):
                 gap = self.expression(statement.left) - self.expression(statement.right)
