@@ -42,8 +42,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact, Solve
 from symprob.terms.statements import Density, ForEach, Independent, Joint, Network
-from symprob.terms.tree import contains, free_symbols, random_names, substitute, walk
-from symprob.terms.tree import kinds as classes
+from symprob.terms.tree import contains, free_symbols, kinds, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 ENGINES = {
@@ -92,10 +91,8 @@ class Solver:
             general = isinstance(question, Solve) and random_names(*question.unknowns)
             for engine in [self._engine("Events")] if general else self.engines(subject(question)):
                 if (verdict := engine.answer(question)) is not None:
-                    needed = certify(verdict, engine)
-                    return replace(
-                        verdict, provided=tuple(dict.fromkeys([*verdict.provided, *map(self._in_symbols, needed)]))
-                    )
+                    needed = map(self._in_symbols, certify(verdict, engine))
+                    return replace(verdict, provided=tuple(dict.fromkeys([*verdict.provided, *needed])))
         except GaveUp as limit:
             return Unknown(question=question, reason=limit.reason)
         except Rejected as fault:
@@ -140,11 +137,11 @@ class Solver:
         return self._engines[name]
 
     def kinds(self, term: Term) -> set[str]:
-        return self._kinds | _kinds([term])
+        return self._kinds | _problem_kinds([term])
 
     @cached_property
     def _kinds(self) -> set[str]:
-        return _kinds(fact.statement for fact in self.facts)
+        return _problem_kinds(fact.statement for fact in self.facts)
 
 
 @cache
@@ -167,30 +164,31 @@ def _is_over_a_run(term: Term) -> bool:
     return False
 
 
-def _kinds(terms: Iterable[Term]) -> set[str]:
-    kinds = {"events"}
-    for term in {inner for outer in terms if not classes(outer) <= ELEMENTARY for inner in walk(outer)}:
+def _problem_kinds(terms: Iterable[Term]) -> set[str]:
+    """The keys of ENGINES that the terms call for."""
+    found = {"events"}
+    for term in {inner for outer in terms if not kinds(outer) <= ELEMENTARY for inner in walk(outer)}:
         match term:
             case Variable(_, None) | Joint() | Network():
-                kinds.add("finite")
+                found.add("finite")
             case Statistic("E" | "Var" | "distribution", (first,)) if any(map(_is_over_a_run, walk(first))):
-                kinds.update(("densities", "finite"))
+                found.update(("densities", "finite"))
             case Statistic(name, arguments) if name not in ("density", "mle") and random_names(*arguments):
-                kinds.add("finite")
+                found.add("finite")
             case Independent(members, _, cases) if len(members) > (FEW_FEATURES if cases else FEW_EVENTS):
-                kinds.add("finite")
+                found.add("finite")
             case Run() | ForEach() | Name(_, Term()) | Iterated("sum" | "prod", _, _, Span(_, Constant())):
-                kinds.add("indexed")
+                found.add("indexed")
             case Family("Uniform", (Span() as size,)) | Family("Binomial" | "Multinomial", (size, *_)):
-                kinds.update(["densities"] * bool(free_symbols(size)))
+                found.update(["densities"] * bool(free_symbols(size)))
             case Family("Uniform", (Values(),)):
                 pass
             case Family(name) if name not in FINITE_FAMILIES:
-                kinds.add("densities")
+                found.add("densities")
             case Density() | Statistic("density" | "mle") | Iterated("integral"):
-                kinds.add("densities")
+                found.add("densities")
             case Call("argmin" | "argmax", (_, _, _)):
-                kinds.add("densities")
+                found.add("densities")
             case Call("argmin" | "argmax", (_, Symbol())):
-                kinds.add("optima")
-    return kinds
+                found.add("optima")
+    return found

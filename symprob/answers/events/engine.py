@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -14,6 +14,7 @@ from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.decide.encoding.polynomials import spelt
 from symprob.decide.models import Models
 from symprob.decide.statements import has_functions
+from symprob.decide.venn import elementary
 from symprob.derivation.events.deriver import SHORT, Chains, Deriver
 from symprob.derivation.events.find import by_any_means, in_terms_of, leads
 from symprob.derivation.events.known import Knowledge, quantities
@@ -25,9 +26,9 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Iterated, Relation, Span, Statistic, Symbol, Term
+from symprob.terms.nodes import Iterated, Probability, Relation, Span, Statistic, Symbol, Term
 from symprob.terms.problem import Fact, Find, Prove, Solve
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import contains, free_symbols, subterms, walk
 from symprob.terms.wording import Phrase, Sentence
 
 STEPS_FOR_A_SYMBOL = 1000
@@ -173,24 +174,30 @@ class Events(Engine):
         if symbolic and (chains is None or _falls_short(question, chains[-1].end)):
             deriver = self._deriver(assumed, True, question)
             chains = deriver.by_moves(term, SHORT, first) or chains
-        fixed = None
-        rational = chains is None and not (symbolic or has_functions([term, *self.hypotheses.relations]))
-        if rational and (fixed := self._fixed(term, assumed)) is None:
-            return Undetermined(question=question)
-        if chains is None and not rational and self.is_open(term):
-            return Undetermined(question=question)
-        chains = chains or by_any_means(deriver, term, first)
-        notes: tuple[Sentence, ...] = ()
-        if chains is None and first and (chains := deriver.by_moves(term, SHORT) or by_any_means(deriver, term, {})):
-            notes = (ANOTHER_WAY(),)
-        if chains is None and (fixed := fixed or self._fixed(term, assumed)):
-            chains = self._squeezed(deriver, Relation(term, "=", deriver.spelt(fixed)))
-        if chains is None:
-            return Undetermined(question=question)
-        return Value(question=question, proof=Proof(chains), value=chains[-1].end, notes=notes)
+        if chains:
+            return _value(question, chains)
+        if symbolic or has_functions([term, *self.hypotheses.relations]):
+            determined = not self.is_open(term)
+        else:
+            determined = self._fixed(term, assumed) is not None
+        return self._with_effort(question, deriver, first) if determined else Undetermined(question=question)
+
+    def _with_effort(self, question: Find, deriver: Deriver, first: Mapping[Term, str]) -> Verdict:
+        """For a value that a short search did not reach. At the last, it is bounded on both sides or taken from Z3."""
+        term = question.expression
+        if chains := by_any_means(deriver, term, first):
+            return _value(question, chains)
+        if first and (chains := deriver.by_moves(term, SHORT) or by_any_means(deriver, term, {})):
+            return _value(question, chains, ANOTHER_WAY())
+        if fixed := self._fixed(term, deriver.assumed):
+            return _value(question, self._squeezed(deriver, Relation(term, "=", deriver.spelt(fixed))))
+        return Undetermined(question=question)
 
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""
+        venn = self.models.venn
+        if venn and isinstance(term, Probability) and elementary(term) and (value := venn.value(term)) is not None:
+            return spelt(value)
         possible = self.models.range(term, assumed)
         values = possible.some(2) if possible else ()
         return spelt(values[0]) if len(values) == 1 else None
@@ -227,7 +234,7 @@ class Events(Engine):
             lenient = Deriver(strict.knowledge, assumed, lambda needed: self.models.satisfiable([*assumed, needed]))
             for deriver in (strict, lenient):
                 if chains := in_terms_of(deriver, term, wanted, leads(deriver, term, question.by)):
-                    return Value(question=question, proof=Proof(chains), value=chains[-1].end)
+                    return _value(question, chains)
             return self._solved_for(question)
         raise GaveUp(NO_FORMULA(wanted=wanted))
 
@@ -241,7 +248,7 @@ class Events(Engine):
         verdict = engine._bare(replace(question, in_terms_of=()), explain=False)
         if isinstance(verdict, Value) and verdict.proof:
             chains = tuple(substituted(chain, names) for chain in verdict.proof.chains)
-            return Value(question=question, proof=Proof(chains), value=chains[-1].end)
+            return _value(question, chains)
         if isinstance(verdict, Undetermined) and engine.is_open(term):
             return Undetermined(question=question, notes=(NOT_ENOUGH(term=term, wanted=wanted),))
         raise GaveUp(NO_FORMULA(wanted=wanted))
@@ -257,6 +264,10 @@ class Events(Engine):
                 self.knowledge.learn_proof(proof.chains[:end], needs)
 
 
+def _value(question: Find, chains: Chains, *notes: Sentence) -> Value:
+    return Value(question=question, proof=Proof(chains), value=chains[-1].end, notes=notes)
+
+
 def _falls_short(question: Find, value: Term) -> bool:
     """Whether the value only repeats the question, or has other symbols than those that were asked for."""
     others = question.in_terms_of and not free_symbols(value) <= set(question.in_terms_of)
@@ -268,5 +279,5 @@ def _on_trust(claim: Relation) -> Chains:
 
 
 def _has_statistic(term: Term) -> bool:
-    sums = (part for part in walk(term) if isinstance(part, Iterated) and not isinstance(part.domain, Span))
-    return any(sums) or any(isinstance(part, Statistic) for part in walk(term))
+    """A sum over a variable's values counts as one."""
+    return contains(term, Statistic) or any(not isinstance(total.domain, Span) for total in subterms(term, Iterated))
