@@ -191,3 +191,17 @@ def test_a_correction_is_rounded_as_the_slip_was(calculation, right):
 def test_strict_changes_the_exit_status(capsys):
     assert [main([*flags, "-e", "check 1/6 = 0.17"]) for flags in ([], ["--strict"])] == [0, 1]
     assert "does not pass" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("facts", "calculation", "status"),
+    [
+        ("P(A) = 0.334; P(B) = 0.326", "P(A) / P(B) ≈ 0.33 / 0.33", "correct"),
+        ("P(A) = 0.334; P(B) = 0.326", "P(A) - P(B) = 0.33 - 0.33", "rounded"),
+        ("P(A) = 0.336; P(B) = 0.326", "P(A) / P(B) ≈ 0.33 / 0.33", "wrong"),
+        ("P(A) = 0.5004", "P(A) P(not A) ≈ 0.500 * (1 - 0.500)", "correct"),
+        ("P(A) = 0.5006", "P(A) P(not A) ≈ 0.500 * (1 - 0.500)", "wrong"),
+    ],
+)
+def test_right_roundings_pass_when_one_decimal_stands_in_several_places(facts, calculation, status):
+    assert marked(facts, calculation).status == status

@@ -9,14 +9,14 @@ from symprob.algebra.evaluate import constant
 from symprob.marking.align import is_plain_number, leaves
 from symprob.marking.knowledge import Knowledge
 from symprob.marking.moves import Moves
-from symprob.marking.quantities import parts, replaced, settled
+from symprob.marking.quantities import parts, replaced, replaced_at, settled
 from symprob.marking.rounding import Numeral, numeral
 from symprob.terms.build import ONE, both, probability, subtract
 from symprob.terms.nodes import And, Negative, Number, Power, Probability, Ratio, Relation, Statistic, Term
 
 
 def loosened(relation: Relation, known: Knowledge) -> Term | None:
-    """That the left side lies between two bounds, if the rules of rounding give the right side any slack."""
+    """What the step claims, if the rules of rounding give it any slack: mostly, that its left side lies in a range."""
     left, right = relation.left, relation.right
     if written := numeral(right):
         return _around(left, written) if relation.operator == "≈" or written.significant >= 2 else None
@@ -25,6 +25,8 @@ def loosened(relation: Relation, known: Knowledge) -> Term | None:
         # 0.167 ≈ 1/6 says what 1/6 ≈ 0.167 says.
         written = numeral(left)
         return _around(right, written) if written and written.significant >= 2 and relation.operator == "≈" else None
+    if known.decides(exact := Relation(left, "=", _put_back(left, right, slack, known))):
+        return exact
     for divisor in _divisors(right):
         low, high = map(known.size, _extremes(divisor, slack, known))
         if low is not None and high is not None and low * high <= 0:
@@ -83,6 +85,16 @@ def _roundings(left: Term, right: Term, known: Knowledge) -> dict[Term, Numeral]
         return written.value in replaces and not any(value and written.admits(value) for value in others)
 
     return {decimal: written for decimal, written in new.items() if not is_exact(decimal, written)}
+
+
+def _put_back(left: Term, right: Term, slack: dict[Term, Numeral], known: Knowledge) -> Term:
+    """The right side with what each decimal is a right rounding of. One decimal may stand for several numbers."""
+    rounded = [
+        (after, before)
+        for before, after in leaves(left, right, known.agree)
+        if after in slack and (exact := known.size(before)) is not None and slack[after].admits(exact)
+    ]
+    return replaced(replaced_at(right, rounded), dict(rounded))
 
 
 def _replaceable(left: Term, known: Knowledge) -> set[Fraction | None]:
