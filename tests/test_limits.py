@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from importlib import import_module
 
 import pytest
 from tools import COMMAND, ENVIRONMENT, command, compile_latex, pdf_text
@@ -16,6 +17,8 @@ import symprob
 from symprob.answers.solver import Solver
 from symprob.api.saved import replay
 from symprob.cli import main
+from symprob.marking.documents import check_document
+from symprob.marking.documents.reader import Reader
 from symprob.render import FORMATS
 from symprob.terms import watchdog
 from symprob.terms.spelling import plain
@@ -176,3 +179,23 @@ def test_work_that_fills_the_memory_is_stopped(monkeypatch):
     monkeypatch.setattr(Solver, "answer", hoard)
     (answer,) = symprob.run("find 1", timeout=60)
     assert "memory than the limit of 20 MB" in answer.text()
+
+
+def test_work_is_stopped_in_a_module_that_is_being_imported(tmp_path, monkeypatch):
+    (tmp_path / "worked_example.py").write_text("import symprob\nanswer = symprob.derive('17', timeout=0.1)")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(Solver, "answer", spinning("17"))
+    assert import_module("worked_example").answer.status == "unknown"
+
+
+def test_a_chain_that_is_stopped_leaves_the_givens_of_its_section(monkeypatch):
+    read = Reader.read
+
+    def stopped_at_line_3(reader, passage):
+        if passage.chain.lines[0] == 3:
+            raise watchdog.Stopped
+        return read(reader, passage)
+
+    monkeypatch.setattr(Reader, "read", stopped_at_line_3)
+    text = "Let $P(A) = 0.3$.\n\n$P(B) = 0.1 + 0.1$\n\nSo $P(A^c) = 1 - P(A) = 1 - 0.2 = 0.8$."
+    assert [verdict.status for verdict in check_document(text, ".md").verdicts] == ["unknown", "wrong"]

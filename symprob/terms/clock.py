@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -32,15 +33,16 @@ def time_limit(seconds: float) -> Iterator[None]:
     """An inner limit never outlasts an outer one. Work that ignores the outermost is cut off, with Stopped."""
     outer, deadline = _limit.get(), monotonic() + seconds
     token = _limit.set(min(outer, (deadline, seconds)))
-    guard = watch(deadline + GRACE) if outer[0] == inf > deadline else None
+    caller = sys._getframe(2)  # beyond this frame and that of `__enter__`
+    guard = watch(deadline + GRACE, caller) if outer[0] == inf > deadline else None
     try:
         yield
     finally:
+        _limit.reset(token)
         if guard:
             guard.end()
-        _limit.reset(token)
-        if guard and guard.stopped:
-            raise Stopped(OUT_OF_TIME(seconds=f"{seconds:g}") if monotonic() > deadline else None)
+            if guard.stopped:
+                raise Stopped(OUT_OF_TIME(seconds=f"{seconds:g}") if monotonic() > deadline else None)
 
 
 def out_of_time() -> GaveUp:

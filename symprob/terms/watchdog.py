@@ -25,7 +25,9 @@ NO_MEMORY = Phrase(
     "потребовалось бы больше памяти, чем отведено ({size} МБ)",
     "所需内存将超过 {size} MB 的上限",
 )
-_UNBROKEN = (__file__, "<frozen importlib._bootstrap>")
+UNBROKEN_FILES = (__file__, "<frozen importlib._bootstrap>")
+UNBROKEN_METHODS = ("__enter__", "__exit__", "__del__")
+"""Cut short, an import would leave its package broken, and these would leave their tidying undone."""
 
 
 class Stopped(GaveUp):
@@ -36,18 +38,18 @@ class Stopped(GaveUp):
 
 
 class Watch(ABC):
-    """Watches the thread that makes it. Stopped is raised at every look, since the work may catch it and go on."""
+    """Watches what the frame `caller` does. Stopped is raised at every look, since the work may catch it and go on."""
 
-    def __init__(self, deadline: float) -> None:
-        self.deadline, self.stopped, self._first_size = deadline, False, 0
+    def __init__(self, deadline: float, caller: FrameType) -> None:
+        self.deadline, self.caller = deadline, caller
+        self.stopped, self._first_size = False, 0
 
     @abstractmethod
     def end(self) -> None: ...
 
     def must_stop(self, frame: FrameType | None) -> bool:
-        # A package whose import was cut short would stay broken, and a finalizer would only print the exception.
-        while frame:
-            if frame.f_code.co_filename in _UNBROKEN or frame.f_code.co_name == "__del__":
+        while frame and frame is not self.caller:
+            if frame.f_code.co_filename in UNBROKEN_FILES or frame.f_code.co_name in UNBROKEN_METHODS:
                 return False
             frame = frame.f_back
         self.stopped = self.stopped or self.deadline < monotonic() or self._growth() > MOST_MEGABYTES * 10**6
@@ -66,8 +68,8 @@ class _BySignal(Watch):
 
     current: _BySignal | None = None
 
-    def __init__(self, deadline: float) -> None:
-        super().__init__(deadline)
+    def __init__(self, deadline: float, caller: FrameType) -> None:
+        super().__init__(deadline, caller)
         _BySignal.current = self
         signal.setitimer(signal.ITIMER_VIRTUAL, FIRST_LOOK, NEXT_LOOK)
 
@@ -82,21 +84,23 @@ def _look(_: int, frame: FrameType | None) -> None:
 
 
 class _ByThread(Watch):
-    def __init__(self, deadline: float) -> None:
-        super().__init__(deadline)
+    def __init__(self, deadline: float, caller: FrameType) -> None:
+        super().__init__(deadline, caller)
         self._watched, self._ended, self._lock = get_ident(), Event(), Lock()
         Thread(target=self._patrol, name="symprob limits", daemon=True).start()
 
     def end(self) -> None:
+        self._ended.set()  # first, so that the patrol ends even if its last exception lands in here
         with self._lock:
-            self._ended.set()
             if self.stopped:
                 self._throw(None)
 
     def _patrol(self) -> None:
         while not self._ended.wait(NEXT_LOOK):
             with self._lock:
-                if not self._ended.is_set() and self.must_stop(sys._current_frames().get(self._watched)):
+                frame = sys._current_frames().get(self._watched)
+                # Measuring the memory lets the work run on, and it may end meanwhile.
+                if not self._ended.is_set() and self.must_stop(frame) and not self._ended.is_set():
                     self._throw(Stopped)
 
     def _throw(self, exception: type[Exception] | None) -> None:
@@ -106,10 +110,10 @@ class _ByThread(Watch):
         pythonapi.PyThreadState_SetAsyncExc(c_ulong(self._watched), exception and py_object(exception))
 
 
-def watch(deadline: float) -> Watch:
+def watch(deadline: float, caller: FrameType) -> Watch:
     if hasattr(signal, "SIGVTALRM") and current_thread() is main_thread():
         if (handler := signal.getsignal(signal.SIGVTALRM)) is signal.SIG_DFL:
             signal.signal(signal.SIGVTALRM, _look)
         if handler in (signal.SIG_DFL, _look):
-            return _BySignal(deadline)
-    return _ByThread(deadline)
+            return _BySignal(deadline, caller)
+    return _ByThread(deadline, caller)

@@ -27,19 +27,15 @@ def check_document(
     passages = read_document(text, suffix, facts or ())
     entries: list[Entry | None] = []
     remarks: list[Remark] = []
-
-    def new_reader() -> Reader | _Examiner:
-        return Reader(strict, remarks) if facts is None else _Examiner(Marker(Solver(facts), strict))
-
-    reader = new_reader()
+    reader = Reader(strict, remarks) if facts is None else _Examiner(facts, strict)
     for passage in passages:
         progress("checking calculations", len(entries), len(passages))
         try:
             with time_limit(timeout):
                 entries.append(reader.read(passage))
         except GaveUp as limit:
-            if isinstance(limit, Stopped):
-                reader = new_reader()
+            if isinstance(limit, Stopped) and facts is not None:
+                reader = _Examiner(facts, strict)  # A Reader keeps no solver from chain to chain, only the givens.
             line = passage.chain.lines[0]
             entries.append(Entry(Unknown(question=Check((), (), line=line), reason=limit.reason), line, passage.cell))
     return Report(tuple(filter(None, entries)), tuple(remarks))
@@ -48,8 +44,8 @@ def check_document(
 class _Examiner:
     """Marks each chain against stated facts, and takes nothing from the prose."""
 
-    def __init__(self, marker: Marker) -> None:
-        self.marker = marker
+    def __init__(self, facts: Sequence[Fact], strict: bool) -> None:
+        self.marker = Marker(Solver(facts), strict)
         self.prose: Prose | None = None
 
     def read(self, passage: Passage) -> Entry | None:
