@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 from fractions import Fraction
+from multiprocessing import get_context
 
 import pytest
 from tools import COMMAND, ENVIRONMENT, command
@@ -161,7 +162,9 @@ def sums(folder, count):
     return [str(folder / f"{number}.prob") for number in range(count)]
 
 
-def test_other_processes_give_their_results_in_order(symprob, tmp_path, monkeypatch):
+@pytest.fixture
+def handing_over(monkeypatch):
+    """Other processes get all the inputs that they may."""
     take = batch._Crew.take
 
     def after_handing_over(crew):
@@ -171,6 +174,25 @@ def test_other_processes_give_their_results_in_order(symprob, tmp_path, monkeypa
     monkeypatch.setattr(batch, "PATIENCE", 0)
     monkeypatch.setattr(batch, "cores", lambda: 2)
     monkeypatch.setattr(batch._Crew, "take", after_handing_over)
+
+
+def test_a_pipe_of_the_shell_is_read_among_many_files(symprob, tmp_path, handing_over):
+    reading, writing = os.pipe()
+    os.write(writing, MEDICAL.encode())
+    os.close(writing)
+    status, output, _ = symprob(*sums(tmp_path, 3), f"/dev/fd/{reading}")
+    os.close(reading)
+    assert status == 0 and "1/6" in output
+
+
+def test_the_processes_of_a_notebook_outlive_the_command(symprob, tmp_path, handing_over):
+    with get_context("spawn").Pool(1) as pool:
+        worker = pool.apply(os.getpid)
+        assert symprob(*sums(tmp_path, 3))[0] == 0
+        assert pool.apply_async(os.getpid).get(60) == worker
+
+
+def test_other_processes_give_their_results_in_order(symprob, tmp_path, monkeypatch, handing_over):
     monkeypatch.setattr("symprob.cli.jobs._perform", None)  # so that this process cannot do the work
     output = symprob(*sums(tmp_path, 40), "-f", "json")[1]
     values = [Fraction(json.loads(line)["answers"][0]["value"]) for line in output.splitlines()]

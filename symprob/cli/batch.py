@@ -9,6 +9,7 @@ from collections.abc import Generator, Iterator, Sequence
 from threading import Lock, Thread, Timer
 from typing import TYPE_CHECKING
 
+from symprob.api.files import STANDARD_INPUT
 from symprob.cli.jobs import Job, Result, perform
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 PATIENCE = 0.7
 """Seconds of work before other processes are started: about what they take to become useful."""
+OWN_STREAMS = ("/dev/stdin", "/dev/fd/", "/proc/self/")
+"""Paths that mean something else to another process, such as the one that a shell gives for `<(command)`."""
 
 
 def cores() -> int:
@@ -24,7 +27,8 @@ def cores() -> int:
 
 def results(jobs: Sequence[Job]) -> Generator[Result, None, None]:
     """In the order of the jobs. Closing this ends every process that it started."""
-    if len(jobs) < 2 or cores() < 2:
+    streams = any(job.name == STANDARD_INPUT or job.name.startswith(OWN_STREAMS) for job in jobs)
+    if len(jobs) < 2 or cores() < 2 or streams:
         yield from map(perform, jobs)
         return
     crew = _Crew(jobs)
@@ -105,8 +109,7 @@ class _Crew:
         with self.lock:
             self.queue.clear()
             if self.pool:
-                from multiprocessing import active_children
-
-                for process in active_children():
+                # Before Python 3.14 there is no public way to end these processes and spare a notebook's own.
+                for process in list(self.pool._processes.values()):
                     process.terminate()
                 self.pool.shutdown(cancel_futures=True)

@@ -14,7 +14,7 @@ from symprob.api.files import STANDARD_INPUT, Settings, read_facts
 from symprob.api.saving import protect, save
 from symprob.api.work import guarded
 from symprob.cli import batch
-from symprob.cli.jobs import Job, Result, internal, perform
+from symprob.cli.jobs import Job, Result, internal
 from symprob.cli.progress import Bar
 from symprob.layout.blocks import Sheet, Style
 from symprob.render import PICTURES, renderer
@@ -93,8 +93,7 @@ class Command:
         token = watcher.set(self.bar if len(jobs) == 1 else lambda *_: self.bar("files", done, len(jobs)))
         done = 0
         try:
-            alone = STANDARD_INPUT in self.options.files
-            with closing((perform(job) for job in jobs) if alone else batch.results(jobs)) as results:
+            with closing(batch.results(jobs)) as results:
                 for done, result in enumerate(results, 1):
                     self.bar.clear()
                     yield result
