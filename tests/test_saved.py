@@ -244,3 +244,9 @@ def test_a_figure_of_no_known_kind_is_refused():
     assert replay(asking("1").replace('"Find"', '"Find", "shows": ["tree"]'), False, 30)
     with pytest.raises(InputError, match="damaged"):
         replay(asking("1").replace('"Find"', '"Find", "shows": ["x"]'), False, 30)
+
+
+def test_a_replay_that_runs_out_of_time_does_not_call_the_answer_false():
+    undetermined = symprob.run("P(A) = 0.3; P(B) = 0.4; P(A and B) = ?").render("json")
+    with pytest.raises(InputError, match="could not be replayed: the time limit"):
+        replay(undetermined, False, 1e-9)

@@ -115,6 +115,8 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
             for fresh in verdicts:
                 answer, held = stored.pop()
                 proofs = {key: tuple(records[place] for place in places) for key, places in held.items()}
+                if isinstance(fresh, Unknown) and answer["status"] != "unknown":
+                    raise GaveUp(fresh.reason)
                 with time_limit(timeout):
                     passed.append(audit.passed(answer, _restored(part, fresh, proofs)))
             parts.append(tuple(passed))
@@ -126,8 +128,6 @@ def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) ->
     question = fresh.question
     if not proofs or not isinstance(question, Find | Prove | Solve) or proofs == _proofs(fresh):
         return fresh
-    if isinstance(fresh, Unknown):
-        raise GaveUp(fresh.reason)
     assert all(isinstance(proof, Proof) for each in proofs.values() for proof in each)
     (proof,) = proofs["proof"]
     verdict = replace(fresh, proof=proof)
