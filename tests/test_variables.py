@@ -157,6 +157,37 @@ def test_each_verdict_works_on_variables(text, status):
     assert last(text).status == status
 
 
+@pytest.mark.parametrize(
+    "text, value",
+    [
+        ("X, Y ~ iid Uniform{0..2}; find E[Y / X | X > Y]", Fraction(0 + 0 + 1, 2) / 3),
+        ("X in {0, 1, 2}; E[1 / X | X > 0] = 0.7; P(X = 0) = 1/2; P(X = 1) = ?", Fraction(1, 5)),
+        ("X ~ Bernoulli(1/2); find Var((3 X - 1) + X^2)", 4),
+        ("X ~ {1: a, 2: b, 3: 0.3}; E[X] = 2; find Var(X)", Fraction(3, 5)),
+    ],
+)
+def test_moments_with_a_divisor_brackets_or_unknowns(text, value):
+    assert last(text).value == value
+
+
+@pytest.mark.parametrize(
+    "text, wrong",
+    [
+        ("X in {0, 1, 2}; E[1 / X] = 0.7; P(X = 0) = ?", ("contradiction", "undetermined")),
+        ("X ~ {0: 0, 1: 1}; Y in {0, 1}; prove E[E[Y | X]] = 17", ("proved", "undefined")),
+        ("X ~ {0: 0, 1: 1}; Y in {0, 1}; E[E[Y | X]] = 1/2; P(Y = 1) = ?", ("contradiction", "undetermined")),
+        ("A ~ {u: 1, v: 0}; B | u ~ Bernoulli(0.3); B in {0, 1}; P(C) = 1/2; network A -> B, C\n"
+         "P(C | do(A = v), B = 1) = ?", ("undefined",)),
+    ],
+)  # fmt: skip
+def test_a_value_of_probability_zero_settles_nothing(text, wrong):
+    assert last(text).status not in wrong
+
+
+def test_a_proof_over_every_case_says_that_it_needs_them_all():
+    assert last("X in {0, 1}; prove Var(E[X | X]) > 0").provided == ("P(X = 0) > 0", "P(X = 1) > 0")
+
+
 def test_a_missing_independence_is_named():
     assert "X and Y are independent" in str(last("X, Y ~ Uniform{1..200}; P(X = Y) = ?"))
 

@@ -30,7 +30,7 @@ from symprob.decide.statements import (
 )
 from symprob.decide.venn import Venn, elementary, filled_in
 from symprob.kernel.conditions import conditions, possible
-from symprob.kernel.finite.expanding import expanded
+from symprob.kernel.finite.expanding import cases_needed, expanded
 from symprob.kernel.finite.meaning import meaning
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations, outcomes
@@ -195,6 +195,8 @@ class Models:
             return [claim] * isinstance(claim, Network)
         if isinstance(claim, Independent):
             return [claim]
+        if self.diagram.domains and isinstance(claim, Relation) and cases_needed(self.hypotheses, claim):
+            raise GaveUp(BEYOND(term=claim))
         if not isinstance(claim, Distributed | Joint | ConditionalTable):
             return self.prepared([claim])
         try:

@@ -8,6 +8,7 @@ from symprob.algebra.evaluate import constant
 from symprob.terms.build import ZERO, both, conjuncts, negate
 from symprob.terms.nodes import (
     Call,
+    Do,
     Event,
     If,
     Iterated,
@@ -92,7 +93,10 @@ def _conditions(term: Term) -> Sequence[Term]:
         case Call("sqrt" | "log" | "ln" as name, (argument, *_)):
             found.append(Relation(argument, ">=" if name == "sqrt" else ">", ZERO))
         case Statistic(_, _, Term() as given) if events := [part for part in conjuncts(given) if is_event(part)]:
-            found.append(possible(given if len(events) == len(conjuncts(given)) else both(*events)))
+            seen = given if len(events) == len(conjuncts(given)) else both(*events)
+            # E[1 / X | X > 0] asks nothing of the outcomes that its condition rules out.
+            found = [Or((negate(seen), c)) if is_pointwise(c) and Do not in kinds(seen) else c for c in found]
+            found.append(possible(seen))
     return found
 
 

@@ -168,7 +168,8 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     found = replacements.get(term)
     if found is not None:
         return found
-    if type(term) is Number or (type(term) is Probability and replacements.keys().isdisjoint(_subterms(term))):
+    kind = type(term)
+    if kind is Number or (kind in (Probability, Statistic) and replacements.keys().isdisjoint(_subterms(term))):
         return term
     return spliced(map_children(term, lambda child: substitute(child, replacements)))
 

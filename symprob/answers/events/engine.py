@@ -13,7 +13,7 @@ from symprob.answers.events.provided import provided
 from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.decide.encoding.polynomials import spelt
 from symprob.decide.models import Models
-from symprob.decide.statements import has_functions
+from symprob.decide.statements import BEYOND, has_functions
 from symprob.decide.venn import elementary
 from symprob.derivation.events.deriver import SHORT, Chains, Deriver
 from symprob.derivation.events.find import by_any_means, in_terms_of, leads
@@ -21,7 +21,7 @@ from symprob.derivation.events.known import Knowledge, quantities
 from symprob.derivation.events.unknowns import with_ties
 from symprob.derivation.writing import Writer, substituted
 from symprob.kernel.conditions import conditions
-from symprob.kernel.finite.expanding import expanded
+from symprob.kernel.finite.expanding import cases_needed, expanded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Proof
 from symprob.terms.effort import optional
@@ -75,6 +75,15 @@ class Events(Engine):
         return Knowledge(self.hypotheses)
 
     def answer(self, question: Asked) -> Verdict:
+        cases = cases_needed(self.hypotheses, term := subject(question))
+        own = conditions(term)
+        if cases and self.models.satisfiable(own) and not self.models.satisfiable([*own, *cases]):
+            raise GaveUp(BEYOND(term=term))
+        verdict = self._explained(question)
+        doubtful = [case for case in cases if not self.entails(case, ())]
+        return replace(verdict, provided=(*verdict.provided, *doubtful)) if doubtful else verdict
+
+    def _explained(self, question: Asked) -> Verdict:
         verdict = self._bare(question)
         if isinstance(verdict, Undetermined) and isinstance(question, Find) and not verdict.notes:
             from symprob.answers.events.undetermined import undetermined

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import rational_truth
 from symprob.answers.verdicts import Value
 from symprob.derivation.finite.lemmas import Setter
-from symprob.derivation.finite.planner import Planner, atoms
+from symprob.derivation.finite.planner import Planner, atoms, under_interventions
 from symprob.derivation.finite.shape import Misshapen, NetworkShape
 from symprob.derivation.finite.summaries import moves
 from symprob.derivation.writing import Writer
@@ -153,7 +153,7 @@ class Consistency:
         """Whether it can hold together with those assumed before; None if that cannot be told here."""
         if not self.hypotheses.symbols and (self._divided_by(condition) or self.planner.established(condition)):
             return True
-        if (found := self.in_numbers(condition)) is None:
+        if (found := self.in_numbers(under_interventions(condition))) is None:
             return self.planner.established(condition) or None
         if (plain := rational_truth(found)) is not None:
             return plain

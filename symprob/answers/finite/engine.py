@@ -129,8 +129,8 @@ class Finite(Engine):
     def _undefined(self, question: Asked, condition: Term, setter: Setter) -> Undefined:
         from symprob.answers.events.impossible import FAILS, NULL_CONDITION
 
-        assert isinstance(condition, Relation)
         condition = under_interventions(condition)
+        assert isinstance(condition, Relation)
         side = condition.left
         proof = Proof(setter.chains(side)) if atoms(side) and all(map(self.planner.solve, atoms(side))) else None
         null = condition == possible(getattr(side, "event", side)) and self.planner.value(side) == ZERO
@@ -159,7 +159,7 @@ class Finite(Engine):
 
         self.facts.assumed = []
         needed = [
-            condition
+            under_interventions(condition)
             for condition in dict.fromkeys(_needs(self.hypotheses, term))
             if not self.planner.established(condition)
         ]

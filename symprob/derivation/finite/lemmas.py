@@ -20,7 +20,11 @@ SHORTENING = ("irrelevance", "screening-off", "same-event")
 
 
 def distinct(chains: Iterable[Chain]) -> tuple[Chain, ...]:
-    return tuple({chain.conclusion: chain for chain in chains}.values())
+    """The first chain for each conclusion: a later one may cite what comes between the two."""
+    first: dict[Term, Chain] = {}
+    for chain in chains:
+        first.setdefault(chain.conclusion, chain)
+    return tuple(first.values())
 
 
 class Setter:

@@ -10,7 +10,7 @@ from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.ordering import elimination_order
 from symprob.algebra.tables import Pool
 from symprob.derivation.writing import cited
-from symprob.kernel.conditions import conditions, possible, possible_event
+from symprob.kernel.conditions import conditions, is_pointwise, possible, possible_event
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.finite.samples import table_of
 from symprob.kernel.hypotheses import Hypotheses
@@ -18,7 +18,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.laws.networks import factors_for, read_off, summed_out
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Rewrite, Step
-from symprob.terms.build import SURE, ZERO, both, conjuncts, number
+from symprob.terms.build import SURE, ZERO, both, conjuncts, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -96,7 +96,7 @@ def in_final_form(term: Term) -> Term:
     return closed_form(term)
 
 
-def under_interventions(condition: Relation) -> Relation:
+def under_interventions(condition: Term) -> Term:
     """An intervention has no probability: what P(A, do(X)) > 0 asks is that P(A | do(X)) > 0."""
     events = conjuncts(possible_event(condition))
     done = [event for event in events if isinstance(event, Do)]
@@ -287,14 +287,15 @@ class Planner:
 
     def established(self, condition: Term) -> bool:
         """Whether a condition is known to hold in every model."""
-        if not isinstance(condition, Relation):
-            return False
+        if is_pointwise(condition):
+            return self.null(negate(condition))
         if condition in self.hypotheses.conditions:
             return True
         events = conjuncts(possible_event(condition))
         if events and all(isinstance(event, Do) for event in events):
             return True
-        condition = under_interventions(condition)
+        if not isinstance(condition := under_interventions(condition), Relation):
+            return False
         left, right = self.value(condition.left), self.value(condition.right)
         return left is not None and right is not None and self.holds(Relation(left, condition.operator, right))
 

@@ -31,7 +31,7 @@ from symprob.terms.nodes import (
     Weights,
 )
 from symprob.terms.numbers import is_long
-from symprob.terms.tree import children, free_symbols, is_event, random_names
+from symprob.terms.tree import children, contains, free_symbols, is_event, random_names
 
 MOST_VALUES = 12
 """A sum over more values than this is not written out."""
@@ -46,7 +46,7 @@ def moves(planner: Planner, atom: Term) -> Iterator[Try]:
             yield Try(planner.by(atom, "line-moment", atom))
             few = _outcomes(planner, *(part for part in conjuncts(given) if not is_event(part))) <= MOST_VALUES
             yield Try(planner.by(atom, "each-condition", atom) if few else None, lenient=True)
-        case Probability() if is_number(atom):
+        case Probability(event) if is_number(atom) and not contains(event, Do):
             yield from ProbabilityMoves(planner, atom)
         case Odds(event, given):
             yield Try(planner.by(atom, "odds", event, both(given)), lenient=True)

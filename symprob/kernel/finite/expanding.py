@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from symprob.algebra.diagram import OTHER
-from symprob.algebra.evaluate import NotRational, constant
+from symprob.algebra.evaluate import NotRational, constant, rational_truth
+from symprob.kernel.conditions import conditions, possible_event
 from symprob.kernel.finite.families import support
 from symprob.kernel.finite.variables import (
     Domains,
@@ -42,7 +43,7 @@ from symprob.terms.statements import (
     Joint,
     Value,
 )
-from symprob.terms.tree import children, is_event, map_children, random_names, substitute
+from symprob.terms.tree import children, is_event, map_children, random_names, substitute, subterms
 
 if TYPE_CHECKING:
     from symprob.kernel.hypotheses import Hypotheses
@@ -55,6 +56,14 @@ def expanded(hypotheses: Hypotheses, term: Term) -> Term:
     except NotRational:
         return term
     return map_children(term, lambda inner: expanded(hypotheses, inner)) if found is None else found
+
+
+def cases_needed(hypotheses: Hypotheses, term: Term) -> list[Term]:
+    """Written out, E[E[Y | X]] needs P(X = x) > 0 for every x, although it is defined without that."""
+    if not any(map(_conditioned_on, subterms(term, Statistic, Probability))):
+        return []
+    own = conditions(term)
+    return [c for c in dict.fromkeys(conditions(expanded(hypotheses, term))) if possible_event(c) and c not in own]
 
 
 def _expanded(hypotheses: Hypotheses, term: Term) -> Term | None:
@@ -94,12 +103,19 @@ def by_moments(statistic: Statistic) -> Term:
 
 
 def weighted_sum(known: Domains, quantity: Term, given: Term | None) -> Term:
-    """The definition of E: the quantity at each outcome of its variables, times the outcome's probability."""
+    """The definition of E: the quantity at each outcome of its variables, times the outcome's probability.
+
+    Raises NotRational if the quantity is undefined at an outcome that the condition allows.
+    """
     names = _varying(quantity)
     terms = []
     for outcome in assignments(known, names):
         _closed(list(outcome.values()), quantity)
         value = settled(_at(quantity, outcome))
+        if names and any(rational_truth(needed) is False for needed in conditions(value)):
+            if any(set(random_names(p)) <= set(names) and not value_at(p, outcome) for p in conjuncts(given)):
+                continue
+            raise NotRational(quantity)
         if len(names) < 2 or constant(value) != 0:
             terms.append(multiply(value, P(happening(outcome), given)) if names else value)
     return add(*terms)
