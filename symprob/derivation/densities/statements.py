@@ -77,8 +77,9 @@ def _at(scope: Scope, term: Term, point: dict[Term, Term]) -> Term | None:
 def _counterexample(scope: Scope, claim: Relation, a: Term, b: Term) -> Example:
     if claim.operator not in OPPOSITE:
         return ()
-    failing = [] if pending(a) or pending(b) else _points(scope, Relation(a, OPPOSITE[claim.operator], b), a, b)
-    for point in (*_points(scope, SURE, a, b), *failing):
+    # Solving for where the claim fails is dear, and any point will usually do.
+    regions = [SURE] if pending(a) or pending(b) else [SURE, Relation(a, OPPOSITE[claim.operator], b)]
+    for point in (point for region in regions for point in _points(scope, region, a, b)):
         values = _at(scope, a, point), _at(scope, b, point)
         if values[0] and values[1]:
             x, y = magnitude(values[0]), magnitude(values[1])
