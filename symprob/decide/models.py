@@ -218,7 +218,7 @@ class Models:
 
     @cached_property
     def _conflict(self) -> tuple[Fact, ...] | None:
-        if self.venn or self._consistent(self.peeled.core):
+        if not self.peeled.core or self.venn or self._consistent(self.peeled.core):
             return None
 
         def consistent(facts: list[Fact]) -> bool:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.isolate import isolate
-from symprob.algebra.tidy import tidy
-from symprob.derivation.prove.moves.events import opposite_event, subsets
+from symprob.derivation.events.known import complement_of
+from symprob.derivation.prove.moves.events import subsets
 from symprob.derivation.prove.setting import Move, Setting, background, probabilities
 from symprob.derivation.writing import Writer, given
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability, subtract
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability
 from symprob.terms.nodes import And, Call, Or, Probability, Product, Relation, Run, Symbol, Term
 from symprob.terms.relations import MIRRORED
 from symprob.terms.tree import is_event, walk
@@ -67,15 +66,8 @@ def zeros(setting: Setting) -> Iterator[tuple[Relation, Relation | None, tuple[C
         match known:
             case Relation(Probability() as atom, "=", right) if (value := constant(right)) in (0, 1):
                 assert isinstance(known, Relation)
-                lemmas = (_never(atom, known),) if value else ()
+                lemmas = (complement_of(atom, given(known)),) if value else ()
                 yield lemmas[0].conclusion if lemmas else known, known, lemmas
-
-
-@cache
-def _never(atom: Probability, sure: Relation) -> Chain:
-    other = probability(opposite_event(atom.event), atom.given)
-    writer = Writer(other).becomes(subtract(ONE, atom), "complement", other.event, background(atom))
-    return writer.rewrite(given(sure)).simplify(tidy(writer.line)).chain()
 
 
 def _null(setting: Setting, atom: Probability) -> Iterator[Move]:
