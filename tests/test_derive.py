@@ -218,3 +218,10 @@ def test_hundreds_of_hypotheses(asked):
 
 def test_a_fact_with_no_probability_in_it_is_no_move():
     assert symprob.derive("P(X = 1)", "X in {0, 1, 2}; E[X] = 1; E[X^2] = 1.5").value == Rational(1, 2)
+
+
+def test_two_clues_under_a_dozen_hypotheses():
+    given = """partition H_1..H_12; independent E, F given whether H_1..H_12
+    P(H_i) = 1/12 for i = 1..12; P(E | H_i) = 1/(i + 1) for i = 1..12; P(F | H_i) = 1/(i + 2) for i = 1..12"""
+    joint = [Rational(1, i + 1) * (1 - Rational(1, i + 2)) for i in range(1, 13)]
+    assert symprob.derive("P(H_1 | E, not F)", given).value == joint[0] / sum(joint)

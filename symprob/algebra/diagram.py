@@ -113,12 +113,14 @@ class Diagram:
         return self.complement(self.all(map(self.complement, nodes)))
 
     def disjoint(self, nodes: Iterable[int]) -> bool:
-        union = NEVER
-        for node in nodes:
-            if self.both(node, union):
-                return False
-            union = self.either(union, node)
-        return True
+        return self.disjoint_union(list(nodes)) is not None
+
+    def disjoint_union(self, nodes: Sequence[int]) -> int | None:
+        """None if two of them meet. By halves, as a union of scattered values is slow to add to."""
+        if len(nodes) <= 1:
+            return nodes[0] if nodes else NEVER
+        first, second = self.disjoint_union(nodes[: len(nodes) // 2]), self.disjoint_union(nodes[len(nodes) // 2 :])
+        return None if first is None or second is None or self.both(first, second) else self.either(first, second)
 
     def branches(self, node: int) -> tuple[Term, tuple[int, ...]]:
         """The name that an inner node asks about, and the node that follows for each of its values."""

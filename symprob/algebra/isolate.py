@@ -7,6 +7,7 @@ from collections.abc import Callable
 from symprob.algebra.tidy import opposite
 from symprob.terms.build import add, multiply
 from symprob.terms.nodes import Negative, Product, Ratio, Relation, Sum, Term
+from symprob.terms.tree import children
 
 
 def isolate(equation: Relation, wanted: Callable[[Term], bool]) -> Term | None:
@@ -18,19 +19,31 @@ def isolate(equation: Relation, wanted: Callable[[Term], bool]) -> Term | None:
 def _undo(side: Term, other: Term, wanted: Callable[[Term], bool]) -> Term | None:
     if wanted(side):
         return other
-    ways: list[tuple[Term, Term]] = []
-    match side:
-        case Negative(inner):
-            ways = [(inner, opposite(other))]
-        case Sum(terms):
-            for i, term in enumerate(terms):
-                rest = terms[:i] + terms[i + 1 :]
-                if isinstance(term, Negative):
-                    ways.append((term.term, add(*rest, opposite(other))))
-                else:
-                    ways.append((term, add(other, *map(opposite, rest))))
-        case Product(factors):
-            ways = [(f, Ratio(other, multiply(*factors[:i], *factors[i + 1 :]))) for i, f in enumerate(factors)]
-        case Ratio(numerator, denominator):
-            ways = [(numerator, multiply(other, denominator)), (denominator, Ratio(numerator, other))]
-    return next((found for way in ways if (found := _undo(*way, wanted)) is not None), None)
+    for place, part in enumerate(_operands(side)):
+        if _has(part, wanted) and (found := _undo(*_moved(side, place, other), wanted)) is not None:
+            return found
+    return None
+
+
+def _operands(term: Term) -> list[Term]:
+    return children(term) if isinstance(term, Negative | Sum | Product | Ratio) else []
+
+
+def _has(term: Term, wanted: Callable[[Term], bool]) -> bool:
+    return wanted(term) or any(_has(part, wanted) for part in _operands(term))
+
+
+def _moved(side: Term, place: int, other: Term) -> tuple[Term, Term]:
+    """Both sides of `side = other`, once all but the operand at this place is moved across."""
+    rest = _operands(side)
+    part = rest.pop(place)
+    match side, part:
+        case Sum(), Negative(inner):
+            return inner, add(*rest, opposite(other))
+        case Sum(), _:
+            return part, add(other, *map(opposite, rest))
+        case Product(), _:
+            return part, Ratio(other, multiply(*rest))
+        case Ratio(), _:
+            return part, Ratio(rest[0], other) if place else multiply(other, rest[0])
+    return part, opposite(other)

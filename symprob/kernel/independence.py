@@ -71,8 +71,8 @@ def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], g
     case = _case(hypotheses, claim, given)
     if case is None:
         return False
-    diagram = hypotheses.diagram
-    extra = [part for part in conjuncts(given) if not diagram.implies(case, diagram.node(part))]
+    space = hypotheses.space
+    extra = [part for part in conjuncts(given) if not space.implies(case, space.node(part))]
     if not extra and not Counter(events) - Counter(claim.members):
         return not claim.pairwise or (len(events) == 2 and Run not in map(type, events))
     owners = _owners(hypotheses, claim)
@@ -89,18 +89,18 @@ def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], g
 
 def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int | None:
     """The one of the claim's conditions that the given event lies within."""
-    diagram, inside = hypotheses.diagram, hypotheses.node(given)
-    case = hypotheses.node(claim.given)
+    space, inside = hypotheses.space, hypotheses.space.outcomes(given)
+    case = hypotheses.space.outcomes(claim.given)
     for term in claim.whether:
         if isinstance(term, Run):
             return None
         fixed = [part for part in conjuncts(given) if _fixes(part, term)]
-        nodes = map(diagram.node, fixed or outcomes(hypotheses, term) or ())
-        chosen = next((node for node in nodes if diagram.implies(inside, node)), None)
+        nodes = map(space.node, fixed or outcomes(hypotheses, term) or ())
+        chosen = next((node for node in nodes if space.implies(inside, node)), None)
         if chosen is None:
             return None
-        case = diagram.both(case, chosen)
-    return case if diagram.implies(inside, case) else None
+        case = space.both(case, chosen)
+    return case if space.implies(inside, case) else None
 
 
 def _fixes(event: Term, variable: Term) -> bool:
@@ -115,8 +115,8 @@ def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]
     for position, member in enumerate(claim.members):
         for term in members_of(member):
             if is_event(term) and not isinstance(term, Run):
-                node = hypotheses.diagram.node(term)
-                owners[node] = owners[hypotheses.diagram.complement(node)] = position
+                node = hypotheses.space.node(term)
+                owners[node] = owners[hypotheses.space.complement(node)] = position
             elif not (claim.pairwise and isinstance(term, Run)):
                 owners[term] = position
     return owners
@@ -127,10 +127,10 @@ def _about(hypotheses: Hypotheses, term: Term, owners: dict[Term | int, int], ca
     if isinstance(term := unrolled(term), Run | Do | Statistic):
         return {owners[term]} if isinstance(term, Run) and term in owners else None
     if is_event(term):
-        node = hypotheses.diagram.node(term)
+        node = hypotheses.space.node(term)
         if node in owners:
             return {owners[node]}
-        if hypotheses.diagram.both(case, node) in (case, 0):
+        if hypotheses.space.both(case, node) in (case, 0):
             return set()
     if term in owners:
         return {owners[term]}

@@ -94,13 +94,15 @@ class Equations:
                 yield equation
 
     def at_once(self, quantity: Quantity) -> Iterator[Equation | None]:
-        """The small steps that lead straight to a given value."""
+        """The steps that lead straight to given values."""
         if isinstance(quantity, Probability):
             knowledge, other = self.knowledge, Probability(negate(quantity.event), quantity.given)
             if alike := knowledge.alike(quantity):
                 yield self.make("same-event", (quantity, alike))
             if self.canonical(other) in knowledge.values:
                 yield self.make("complement", (quantity.event, quantity.given or SURE))
+            if type(quantity.event) is And and (move := self.moves.product_of_given(self.ordered(quantity))):
+                yield self.make(*move)
             for cases in self.moves.partitions_with.get(quantity.event, ()):
                 if self._has_a_given(cases, quantity):
                     yield self.make("partition", (quantity.given or SURE, *cases))

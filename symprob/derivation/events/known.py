@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from copy import copy
+from itertools import islice
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
@@ -17,6 +18,8 @@ from symprob.terms.nodes import Named, Odds, Probability, Record, Relation, Stat
 from symprob.terms.tree import children, contains, free_symbols, remembered
 
 Quantity = Probability | Odds
+MOST_ZEROS = 32
+"""Beyond so many events of probability 0, only the event itself is looked for, and not its parts."""
 
 
 class Known(Record, frozen=True):
@@ -77,7 +80,7 @@ class Knowledge:
         self.values: dict[Term, Known] = {}
         self.links: list[Relation] = []
         """The equations among the facts that give no single value."""
-        self.zeros: list[tuple[int, Relation, tuple[Chain, ...]]] = []
+        self.zeros: dict[int, tuple[Relation, tuple[Chain, ...]]] = {}
         """Outcomes of probability 0, each with the statement of that and its derivation."""
         self._alike: dict[tuple[int, int], Probability] = {}
         self.stated = list(dict.fromkeys(q for fact in hypotheses.relations for q in quantities(fact)))
@@ -101,7 +104,7 @@ class Knowledge:
 
     def copy(self) -> Knowledge:
         twin = copy(self)
-        twin.values, twin.zeros, twin._alike = dict(self.values), list(self.zeros), dict(self._alike)
+        twin.values, twin.zeros, twin._alike = dict(self.values), dict(self.zeros), dict(self._alike)
         twin.stated = list(self.stated)
         return twin
 
@@ -118,7 +121,7 @@ class Knowledge:
                 chains += (complement_of(quantity, Rewrite(known.law, (premise,), quantity, premise.right)),)
                 premise = chains[-1].conclusion
             assert isinstance(premise.left, Probability)
-            self.zeros.append((self._outcomes(premise.left)[0], premise, chains))
+            self.zeros.setdefault(self._outcomes(premise.left)[0], (premise, chains))
 
     def learn_proof(self, chains: tuple[Chain, ...], needs: tuple[Term, ...] = ()) -> None:
         """The last chain gives its start a value."""
@@ -133,7 +136,8 @@ class Knowledge:
         inside, condition = self._outcomes(quantity)
         if inside in (0, condition):
             return Known(ONE, "certain", arguments) if inside else Known(ZERO, "impossible", arguments)
-        for premise, chains in self._nulls(inside):
+        if zero := self._null(inside):
+            premise, chains = zero
             return Known(ZERO, "null", (*arguments, premise), chains)
         return None
 
@@ -147,14 +151,15 @@ class Knowledge:
 
     def is_null(self, event: Term, given: Term | None) -> bool:
         """Whether the two together are known to have probability 0."""
-        return bool(self.zeros) and any(self._nulls(self.space.outcomes(event, given)))
+        return bool(self.zeros) and self._null(self.space.outcomes(event, given)) is not None
 
     def alike(self, quantity: Probability) -> Probability | None:
         """A quantity with a value that differs from this one only in outcomes that the facts exclude."""
         return self._alike.get(self._outcomes(quantity)) if self._alike else None
 
-    def _nulls(self, node: int) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
-        return ((premise, chains) for null, premise, chains in self.zeros if self.space.implies(node, null))
+    def _null(self, node: int) -> tuple[Relation, tuple[Chain, ...]] | None:
+        wider = (null for null in islice(self.zeros, MOST_ZEROS) if self.space.implies(node, null))
+        return self.zeros.get(next(wider, node)) if self.zeros else None
 
     def _outcomes(self, quantity: Probability) -> tuple[int, int]:
         return self.space.outcomes(quantity.event, quantity.given), self.space.outcomes(quantity.given)

@@ -76,6 +76,13 @@ class Moves:
         alike = counts(event) and all(chances) and len({chance and chance.value for chance in chances}) == 1
         return None if alike else taken_apart(self.diagram, event, given)
 
+    def product_of_given(self, quantity: Quantity) -> Move | None:
+        """Within a case of a partition, of which there may be many, events whose chances are given multiply."""
+        case, parts = quantity.given, conjuncts(quantity.event)
+        if self.hypotheses.independences and case and case in self.partitions_with:
+            return ("independence", (case, *parts)) if all(self._is_given(part, case) for part in parts) else None
+        return None
+
     def _are_parts(self, names: frozenset[Term], given: Term) -> bool:
         stated = len(names) > 2 and all(self._is_given(n, given) or P(n, given) in self._equated for n in names)
         return stated and {*map(type, names)} == {Event} and bool(independent(self.hypotheses, list(names), given))

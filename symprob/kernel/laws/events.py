@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import combinations, pairwise
 
-from symprob.algebra.diagram import NEVER
 from symprob.algebra.evaluate import counts
-from symprob.kernel.context import Context, need
+from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.finite.families import binomial
 from symprob.kernel.independence import independent
 from symprob.kernel.law import law
@@ -42,9 +40,10 @@ def _odds(event: Term, *given: Term) -> Odds:
 def _union(context: Context, events: Sequence[Term], given: Term) -> int:
     """The union of events that must be disjoint."""
     space = context.hypotheses.space
-    nodes = [space.outcomes(event, given) for event in events]
-    need(space.disjoint(nodes), "the events are not disjoint")
-    return reduce(space.either, nodes, NEVER)
+    union = space.disjoint_union([space.outcomes(event, given) for event in events])
+    if union is None:
+        raise Rejected("the events are not disjoint")
+    return union
 
 
 def _outcomes(context: Context, event: Term | None, given: Term | None = None) -> int:
