@@ -188,6 +188,33 @@ def test_a_proof_over_every_case_says_that_it_needs_them_all():
     assert last("X in {0, 1}; prove Var(E[X | X]) > 0").provided == ("P(X = 0) > 0", "P(X = 1) > 0")
 
 
+def test_tied_symbols_give_way_to_the_first_written():
+    a, b = sympy.symbols("a b")
+    answers = symprob.run("X ~ {1: a, 2: b, 3: 1/2}; P(X = 1) = ?; P(X = 2) = ?; find a")
+    assert [answer.value for answer in answers] == [a, sympy.S.Half - a, sympy.S.Half - b]
+
+
+def test_a_symbol_with_two_solutions_is_undetermined():
+    # a + b = 1/2 and a b = 0.2 × 0.3
+    answer = last("joint X, Y\n  0 1\n 0 a 0.2\n 1 0.3 b\nend\nindependent X, Y; find b")
+    assert (answer.status, set(answer.json()["values"])) == ("undetermined", {"1/5", "3/10"})
+
+
+@pytest.mark.parametrize(
+    "text, value, law",
+    [
+        ("N ~ Uniform{1..6}; H | N ~ Binomial(N, 1/2); find Cov(N, H)", Fraction(35, 24), "tower"),
+        ("A, B, C, D ~ Multinomial(4, 1/4, 1/4, 1/4, 1/4); P(A = 1, C = 2) = ?", Fraction(12 * 2, 4**4), "multinomial"),
+        ("X ~ Binomial(30, 1/2); P(abs(X - 15) > 4) = ?",
+         Fraction(sum(comb(30, k) for k in range(11)), 2**29), "binomial"),
+        ("D ~ Uniform{1..20}; find E[min(D, 5)]", Fraction(1 + 2 + 3 + 4 + 5 * 16, 20), "expectation"),
+    ],
+)  # fmt: skip
+def test_the_law_that_a_book_would_use(text, value, law):
+    answer = last(text)
+    assert (answer.value, law in laws(answer)) == (value, True)
+
+
 def test_a_missing_independence_is_named():
     assert "X and Y are independent" in str(last("X, Y ~ Uniform{1..200}; P(X = Y) = ?"))
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from symprob.algebra.evaluate import rational_truth
+from symprob.algebra.evaluate import constant, rational_truth
 from symprob.answers.verdicts import Value
 from symprob.derivation.finite.lemmas import Setter
 from symprob.derivation.finite.planner import Planner, atoms, under_interventions
@@ -27,7 +27,7 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.problem import Fact, Find
 from symprob.terms.statements import Distributed
-from symprob.terms.tree import substitute
+from symprob.terms.tree import free_symbols, substitute, walk
 
 if TYPE_CHECKING:
     from symprob.answers.events.engine import Events
@@ -117,15 +117,27 @@ class Consistency:
         return tuple(dict.fromkeys(whole[fact] for fact in general_engine(whole).models.conflict() or ()))
 
     def _tie(self) -> None:
-        """Find the symbols that the facts fix, such as the c that makes a row sum to 1."""
+        """Answers come in terms of the symbols that are written first."""
+        ties = self.planner.ties
+        written = dict.fromkeys(part for claim in self.hypotheses.claims for part in walk(claim))
+        for symbol in filter(self.hypotheses.symbols.__contains__, reversed(written)):
+            if (chains := self.solved(symbol)) and ties.keys().isdisjoint(free_symbols(chains[-1].end)):
+                ties[symbol] = chains
+
+    def solved(self, symbol: Term) -> Sequence[Chain]:
+        """The derivation of a symbol that the facts fix, as the c that makes a row sum to 1, or give by others."""
         from symprob.derivation.finite.ties import grafted
 
-        for symbol in sorted(self.hypotheses.symbols, key=str):
-            verdict = self.judge.trying((), Find(symbol, line=0))
-            if isinstance(verdict, Value) and verdict.proof and verdict.value != symbol and not atoms(verdict.value):
-                chains = grafted(verdict.proof.chains, self.demands or (), self._derived, self.hypotheses.claims)
-                decided = Writer(symbol).becomes(verdict.value, "solver", Relation(symbol, "=", verdict.value))
-                self.planner.ties[symbol] = chains or (decided.chain(),)
+        for earlier in self.planner.ties.values():
+            for end, chain in enumerate(earlier, 1):
+                if chain.start == symbol and constant(chain.end) is not None:
+                    return earlier[:end]
+        verdict = self.judge.trying((), Find(symbol, line=0))
+        if not (isinstance(verdict, Value) and verdict.proof) or verdict.value == symbol or atoms(verdict.value):
+            return ()
+        chains = grafted(verdict.proof.chains, self.demands or (), self._derived, self.hypotheses.claims)
+        decided = Writer(symbol).becomes(verdict.value, "solver", Relation(symbol, "=", verdict.value))
+        return chains or (decided.chain(),)
 
     def in_numbers(self, statement: Term) -> Relation | None:
         """The statement with each quantity's value in its place."""

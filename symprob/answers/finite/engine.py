@@ -13,7 +13,7 @@ from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.finite import remarks
 from symprob.answers.finite.consistency import Consistency, general_engine
 from symprob.answers.restated import by_the_graph, with_numbers
-from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Value, Verdict
+from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Undefined, Undetermined, Value, Verdict
 from symprob.derivation.finite.comparing import both_sides, by_independence, by_values
 from symprob.derivation.finite.lemmas import Setter, distinct
 from symprob.derivation.finite.planner import atoms, under_interventions
@@ -141,10 +141,13 @@ class Finite(Engine):
         term, ties = question.expression, self.planner.ties
         if question.in_terms_of or not all(map(self.planner.solve, atoms(term))):
             return None
-        if not atoms(term) and free_symbols(term).isdisjoint(ties):
+        solved = self.facts.solved(term) if ties and term in self.hypotheses.symbols else ()
+        if not (solved or atoms(term)) and free_symbols(term).isdisjoint(ties):
             return None
-        proof = Proof(tuple(ties[term]) if term in ties else setter.chains(term))
+        proof = Proof(tuple(solved) or setter.chains(term))
         value = proof.chains[-1].end
+        if solved and free_symbols(value) and isinstance(few := self.facts.judge.answer(question), Undetermined):
+            return few
         notes: list[Sentence | Table] = [*remarks.counted(self.hypotheses, proof)]
         notes += remarks.bayes_table(self.planner, term, proof)
         provided = self._provided(question, free_symbols(value))

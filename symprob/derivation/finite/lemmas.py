@@ -81,7 +81,8 @@ class Setter:
         move = self.planner.moves[atom]
         parts = list(walk(move.rewrite.replacement))
         long = any(isinstance(part, Iterated) for part in parts) or len(parts) > 24
-        if len(atoms(line)) > 2 and any(isinstance(part, Call) for part in parts):
+        is_an_entry = isinstance(line, Weights) and atom in line.weights
+        if len(atoms(line)) > 2 and not is_an_entry and any(isinstance(part, Call) for part in parts):
             # A family's formula is worked out first, unless its value is longer still.
             value = constant(move.rewrite.replacement)
             long |= value is None or value.denominator < 10**MOST_PLACES

@@ -96,7 +96,10 @@ def _moment(planner: Planner, statistic: Statistic) -> Iterator[Try]:
         linear = direct(planner, moments.by_linearity, statistic)
         if linear and len(atoms(linear.replacement)) <= MOST_VALUES and not _entangled(planner, statistic, linear):
             yield Try(linear, lenient=True)
-        if _outcomes(planner, statistic.arguments[0], *above(planner, statistic)) > MOST_VALUES:
+        if (
+            statistic.name == "Cov"
+            or _outcomes(planner, statistic.arguments[0], *above(planner, statistic)) > MOST_VALUES
+        ):
             yield Try(direct(planner, moments.by_parents, statistic), lenient=True)
         yield Try(_by_cases(planner, statistic), lenient=True)
     if statistic.name != "E":
@@ -205,12 +208,9 @@ def _distribution(planner: Planner, statistic: Statistic) -> Iterator[Try]:
     if listed and len(atoms(listed.replacement)) <= MOST_VALUES:
         parts = conjuncts(statistic.given)
         own = set(random_names(*statistic.arguments))
-        later = [part for part in parts if own <= above(planner, part) and own.isdisjoint(random_names(part))]
-        if (
-            later
-            and own.isdisjoint(random_names(statistic.given))
-            and not samples.table_of(planner.hypotheses, statistic)
-        ):
+        later = [part for part in parts if own & above(planner, part)]
+        are_causes = own <= above(planner, both(*later)) and own.isdisjoint(random_names(statistic.given))
+        if are_causes and not samples.table_of(planner.hypotheses, statistic):
             background = both(*(part for part in parts if part not in later))
             yield Try(planner.by(statistic, "bayes-each", statistic, both(*later), background))
         yield Try(listed, last_resort=True)

@@ -147,9 +147,13 @@ def _multinomial(hypotheses: Hypotheses, event: Term, family: Term | None) -> Fo
         return None
     names = hypotheses.factorisation.structure.sources[next(iter(fixed))].names
     counts = [value for name in names if isinstance(value := fixed.get(name), int) and value >= 0]
-    if len(counts) == len(names) == len(fixed) and sum(counts) == whole(family.parameters[0]):
-        return "multinomial", multinomial(family.parameters[1:], counts)
-    return None
+    trials, *shares = family.parameters
+    rest, others = whole(trials) - sum(counts), [s for name, s in zip(names, shares, strict=True) if name not in fixed]
+    if len(counts) < len(fixed) or rest < 0 or (rest and not others):
+        return None
+    # The kinds that the event leaves open count as one.
+    own = [share for name, share in zip(names, shares, strict=True) if name in fixed]
+    return "multinomial", multinomial([*own, add(*others)], [*counts, rest]) if others else multinomial(own, counts)
 
 
 def under_distribution(hypotheses: Hypotheses, distribution: Term, holds: Callable[[Value], bool]) -> Formula:
@@ -164,9 +168,11 @@ def under_distribution(hypotheses: Hypotheses, distribution: Term, holds: Callab
         return "row" if len(inside) == 1 else "equally-likely", Ratio(number(len(inside)), number(len(row)))
     if len(outside) < len(inside) and (len(inside) > 3 or family) and 0 < len(outside) <= FEW_TERMS:
         return law if family else "row-rest", subtract(ONE, *(row[value] for value in outside))
-    if isinstance(distribution, Family) and FEW_TERMS < len(inside) == int(inside[-1]) - int(inside[0]) + 1:
-        k = unused_index(hypotheses, "k")
-        return law, Iterated("sum", _general_term(distribution, k), k, Span(*map(value_term, (inside[0], inside[-1]))))
+    for run in (inside, outside) if len(inside) > FEW_TERMS else ():
+        if isinstance(distribution, Family) and len(run) == int(run[-1]) - int(run[0]) + 1:
+            k = unused_index(hypotheses, "k")
+            total = Iterated("sum", _general_term(distribution, k), k, Span(value_term(run[0]), value_term(run[-1])))
+            return law, total if run is inside else subtract(ONE, total)
     return law, add(*(row[value] for value in inside))
 
 

@@ -63,17 +63,23 @@ def by_line(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
 
 
 def by_parents(hypotheses: Hypotheses, statistic: Statistic) -> Formula:
-    """E[Y] = E[E[Y | X]] and Var(Y) = E[Var(Y | X)] + Var(E[Y | X]), when Y's family has parameters in X."""
-    source = hypotheses.factorisation.structure.sources.get(statistic.arguments[0])
-    row = source.rows[0] if source and not statistic.given and statistic.name in ("E", "Var") else None
-    if not (row and row.bare and row.given == SURE and isinstance(row.claim, Distributed)):
-        return None
-    mean, variance = (_moment_of(row.claim.distribution, name, False) for name in ("E", "Var"))
-    if not (mean and variance):
-        return None
-    if statistic.name == "E":
-        return "tower", Statistic("E", (mean[1],))
-    return "tower-variance", add(Statistic("E", (variance[1],)), Statistic("Var", (mean[1],)))
+    """E[Y] = E[E[Y | X]], Var(Y) = E[Var(Y | X)] + Var(E[Y | X]) and Cov(X, Y) = Cov(X, E[Y | X]).
+
+    Y's family must have parameters in X.
+    """
+    for child in statistic.arguments if statistic.name in ("E", "Var", "Cov") and not statistic.given else ():
+        source = hypotheses.factorisation.structure.sources.get(child)
+        row = source.rows[0] if source else None
+        if not (row and row.bare and row.given == SURE and isinstance(row.claim, Distributed)):
+            continue
+        mean, variance = (_moment_of(row.claim.distribution, name, False) for name in ("E", "Var"))
+        if not (mean and variance):
+            continue
+        if statistic.name == "Var":
+            return "tower-variance", add(Statistic("E", (variance[1],)), Statistic("Var", (mean[1],)))
+        if sum(argument not in row.bare for argument in statistic.arguments) == 1:
+            return "tower", substitute(statistic, {child: mean[1]})
+    return None
 
 
 def by_substitution(hypotheses: Hypotheses, statistic: Statistic) -> Formula:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 
@@ -13,7 +14,7 @@ from symprob.kernel.finite.expanding import settled
 from symprob.kernel.finite.moments import is_unnested
 from symprob.kernel.finite.totals import SCORE, score_at
 from symprob.kernel.finite.variables import put_in, size_key, value_at
-from symprob.terms.build import add, multiply
+from symprob.terms.build import add, multiply, number
 from symprob.terms.nodes import (
     If,
     Probability,
@@ -24,7 +25,7 @@ from symprob.terms.nodes import (
     Values,
     Weights,
 )
-from symprob.terms.numbers import in_decimals, spelt
+from symprob.terms.numbers import in_decimals, is_long, spelt
 from symprob.terms.tree import is_event, random_names, substitute
 
 Weighted = Sequence[tuple[Fraction | int, Fraction | int]]
@@ -76,6 +77,10 @@ def from_distribution(statistic: Statistic | Probability, quantity: Term, distri
         shape = substitute(statistic.arguments[0], {quantity: SCORE})
         if random_names(shape) != [SCORE]:
             return None
+        with suppress(NotRational):
+            if is_long(distribution):
+                mean = sum(score_at(shape, {SCORE: value_at(v, {})}) * score_at(w, {}) for v, w in pairs)
+                return "expectation", number(mean)
         terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
         return "expectation", add(*terms)
     weights = list(filter(None, exact))
