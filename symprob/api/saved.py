@@ -14,6 +14,7 @@ from symprob.answers.engine import subject
 from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
 from symprob.api.claims import Audit
+from symprob.api.migrations import with_ranges
 from symprob.api.records import Packer, unpacked
 from symprob.api.work import work
 from symprob.kernel.context import Rejected, need
@@ -118,10 +119,19 @@ def _replayed(saved: Any, strict: bool, timeout: float) -> Iterator[Worked]:
                 if isinstance(fresh, Unknown) and answer["status"] != "unknown":
                     raise GaveUp(fresh.reason)
                 with time_limit(timeout):
-                    passed.append(audit.passed(answer, _restored(part, fresh, proofs)))
+                    passed.append(_passed(audit, answer, part, fresh, proofs))
             parts.append(tuple(passed))
         yield Worked(problem, tuple(parts))
     need(not stored, "it has more answers than questions")
+
+
+def _passed(audit: Audit, answer: Any, part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) -> Verdict:
+    """The kernel checks the proof once it is migrated, and the saved steps are those of the proof as it was saved."""
+    if not (fresh.proof and "proof" in proofs and isinstance(fresh.question, Find)):
+        return audit.passed(answer, _restored(part, fresh, proofs))
+    (stored,) = proofs["proof"]
+    verdict = _restored(part, fresh, {**proofs, "proof": (with_ranges(stored, fresh.proof),)})
+    return replace(audit.passed(answer, replace(verdict, proof=stored)), proof=verdict.proof)
 
 
 def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) -> Verdict:
