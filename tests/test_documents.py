@@ -89,7 +89,7 @@ def test_a_notebook_counts_lines_within_cells():
         {"cell_type": "code", "source": [f"# ${SLIP}$"]},
         {"cell_type": "markdown", "source": ["Text\n", "\n", f"${SLIP}$"]},
     ]
-    (entry,) = check_document(json.dumps({"cells": cells}), ".ipynb").findings
+    (entry,) = check_document(json.dumps({"cells": cells}), ".ipynb").entries
     assert (entry.cell, entry.line, entry.verdict.status) == (2, 3, "wrong")
     with pytest.raises(InputError, match="notebook"):
         check_document("[1]", ".ipynb")

@@ -22,7 +22,7 @@ class Findings(Answers):
     def __new__(cls, report: Report, style: Style, name: str, sources: Sequence[Path]) -> Self:
         answers = [
             Answer(alone(entry.verdict, (), Notation()), style, sources, keys={"line": entry.line, **entry.details()})
-            for entry in report.findings
+            for entry in report.entries
         ]
         self = tuple.__new__(cls, answers)
         self.__dict__.update(report=report, style=style, name=name, sources=tuple(sources))

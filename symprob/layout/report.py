@@ -44,7 +44,7 @@ NAMED = Phrase("{place} ({names})", "{place} ({names})", "{place}（{names}）")
 
 def sheet(name: str, report: Report, style: Style) -> Sheet:
     """What needs the writer's attention, in order, and then the summary. In full detail, every chain."""
-    messages = [((e.cell, e.line, 1), tuple(_entry(name, e, style))) for e in report.findings]
+    messages = [((e.cell, e.line, 1), tuple(_entry(name, e, style))) for e in report.entries]
     for remark in report.remarks:
         said = _message(name, remark.cell, remark.line, NOTE(), remark.sentence.text(style.lang), style, "aside")
         messages.append(((remark.cell, remark.line, 0), (said,)))
@@ -58,7 +58,7 @@ def class_sheet(reports: Sequence[tuple[str, Report]], style: Style) -> Sheet:
     statuses = [status for place, status in enumerate(STATUSES) if place < 4 or any(count[status] for count in counts)]
     rows = [tuple(phrase().text(style.lang) for phrase in (FILE, *map(STATUSES.__getitem__, statuses), MISTAKES_MADE))]
     for (name, report), count in zip(reports, counts, strict=True):
-        errors = tuple(_error(entry, entry.verdict) for entry in report.findings if isinstance(entry.verdict, Wrong))
+        errors = tuple(_error(entry, entry.verdict) for entry in report.entries if isinstance(entry.verdict, Wrong))
         listed = Phrase("{errors}", "{errors}", "{errors}")(errors=errors).text(style.lang)
         rows.append(((name,), *((str(count[status]),) for status in statuses), listed))
     return Sheet("", (Section((), (), (Solution((), (Grid(tuple(rows)),)),)),), Notation())
@@ -101,7 +101,7 @@ def _entry(name: str, entry: Entry, style: Style) -> Iterator[Block]:
 def _summary(name: str, report: Report) -> Sentence:
     counted = Counter(verdict.status for verdict in report.verdicts)
     counts = tuple(COUNT(count=counted[status], status=said()) for status, said in STATUSES.items() if counted[status])
-    total = len(report.findings)
+    total = len(report.entries)
     return (MANY if total > 1 else ONE if total else NONE)(file=name, total=total, counts=counts)
 
 

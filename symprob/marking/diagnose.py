@@ -74,23 +74,20 @@ class Diagnoser:
         if deeper and _cheapest(found).cost > UNWRITTEN_LAW:
             found += self._with_a_law(old, new)
         if deeper and _cheapest(found).cost > SAME_VALUE:
-            found += (
-                Account(SAME_VALUE, (part,), (diagnosis,), repaired)
-                for part, diagnosis, repaired in repairs(old, new, self.known, self.moves)
-            )
+            for part, diagnosis, repaired in repairs(old, new, self.known, self.moves):
+                found.append(Account(SAME_VALUE, (part,), (diagnosis,), repaired))
         best = _cheapest(found)
-        rivals = [
-            m for each in found if each.cost == best.cost and _places(each) == _places(best) for m in each.mistakes
-        ]
+        ties = [each for each in found if each.cost == best.cost and _places(each) == _places(best)]
+        rivals = [mistake for each in ties for mistake in each.mistakes]
         if best.cost == SAME_NUMBER and is_plain_number(new):
             # The number may be that of a mistaken formula by chance, but it is certainly the wrong number.
             rivals += (m for each in found for m in each.mistakes if m.name == MISCOPIED.name)
-        sprawls = best.cost or size(best.repaired) > size(new)
-        if deeper and sprawls and _places(best) == [new] and (swapped := swap(old, new, self.known)):
+        may_be_bettered = best.cost or size(best.repaired) > size(new)
+        if deeper and may_be_bettered and _places(best) == [new] and (swapped := swap(old, new, self.known)):
             best = replace(best, marked=swapped[:1], repaired=swapped[1])
         return replace(best, mistakes=_distinct([*best.mistakes, *rivals]))
 
-    def reversed(self) -> Account | None:
+    def backwards(self) -> Account | None:
         """The step read from right to left, for one who writes the formula first and then what it is meant to be."""
         left, right = self.relation.left, self.relation.right
         if isinstance(left, QUANTITY):
@@ -142,9 +139,8 @@ class Diagnoser:
                 if evidence is not None and not (evidence and slip.by_formula_only):
                     found.append((mistake, slip, evidence))
             # Of two spellings of one slip, the writer's own is quoted.
-            found.sort(
-                key=lambda each: (each[1].by_formula_only, known.canonical(each[1].written) != known.canonical(new))
-            )
+            own = known.canonical(new)
+            found.sort(key=lambda each: (each[1].by_formula_only, known.canonical(each[1].written) != own))
             for mistake, slip, evidence in found:
                 right = slip.right if meant == old and not number else old
                 yield self._whole(cost + evidence, new, right, mistake.made(meant, slip.written, *slip.about))
@@ -254,5 +250,7 @@ def _places(account: Account) -> list[Term]:
 
 
 def _distinct(mistakes: list[Diagnosis]) -> tuple[Diagnosis, ...]:
-    first = {mistake.name: mistake for mistake in reversed(mistakes)}
-    return tuple(first[name] for name in dict.fromkeys(mistake.name for mistake in mistakes))[:MOST_NAMES]
+    first: dict[str, Diagnosis] = {}
+    for mistake in mistakes:
+        first.setdefault(mistake.name, mistake)
+    return tuple(first.values())[:MOST_NAMES]

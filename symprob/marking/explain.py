@@ -70,7 +70,7 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
         return finding
     diagnoser = Diagnoser(relation, known)
     account = diagnoser.account(known.written_out(left), right)
-    if (isinstance(right, QUANTITY) or not account.mistakes) and (backwards := diagnoser.reversed()):
+    if (isinstance(right, QUANTITY) or not account.mistakes) and (backwards := diagnoser.backwards()):
         return replace(finding, mistakes=backwards.mistakes, corrected=_checked(backwards.repaired, right, known))
     account = replace(account, marked=tuple(each for pair in account.marked for each in _narrowed(*pair, known)))
     marked = [shown for part, _ in account.marked for shown in _pointed_out(part, account, right)]
@@ -90,9 +90,8 @@ def _diagnosed(finding: Finding, known: Knowledge) -> Finding:
 def _narrowed(part: Term, mended: Term, known: Knowledge) -> list[Pair]:
     """Of a formula in numbers that is mended by changing one of them, only that one."""
     if numeric(part):
-        changed = [
-            (wrong, right) for right, wrong in leaves(mended, part, known.agree) if not known.agree(right, wrong)
-        ]
+        pairs = leaves(mended, part, known.agree)
+        changed = [(wrong, right) for right, wrong in pairs if not known.agree(right, wrong)]
         if len(changed) == 1 and changed[0][0] in parts(part):
             return changed
     return [(part, mended)]
@@ -159,7 +158,6 @@ def carried(relation: Relation, known: Knowledge) -> bool:
     believed = {q: wrong[canonical(q)] for q in quantities(relation.left, relation.right) if canonical(q) in wrong}
     readings = unrounded(relation, known, passed=False)
     if believed:
-        readings.append(
-            Relation(replaced(relation.left, believed), relation.operator, replaced(relation.right, believed))
-        )
+        left, right = replaced(relation.left, believed), replaced(relation.right, believed)
+        readings.append(Relation(left, relation.operator, right))
     return any(holds_by_value(reading, known) for reading in readings)

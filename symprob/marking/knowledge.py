@@ -43,21 +43,20 @@ from symprob.terms.nodes import (
     Record,
     Relation,
     Span,
-    Statistic,
     Symbol,
     Term,
 )
 from symprob.terms.problem import Find
 from symprob.terms.tree import contains
 
-ASKED = (Probability, Odds, Statistic, Symbol, Iterated)
+LOOKED_UP = (*QUANTITY, Symbol, Iterated)
 
 
 def knows_proportions(engine: Engine) -> bool:
     return type(engine).__name__ == ENGINES["densities"]
 
 
-class Result(Record, frozen=True):
+class EarlierResult(Record, frozen=True):
     """The number at which an earlier calculation arrived, and whether that calculation passed."""
 
     written: Term
@@ -67,7 +66,7 @@ class Result(Record, frozen=True):
 class Knowledge:
     """`results` has each quantity that an earlier calculation did not get exactly. Any method may run out of time."""
 
-    def __init__(self, solver: Solver, results: dict[Term, Result] | None = None) -> None:
+    def __init__(self, solver: Solver, results: dict[Term, EarlierResult] | None = None) -> None:
         self.solver, self.hypotheses = solver, solver.hypotheses
         self.results = {} if results is None else results
         self._values: dict[Term, Term | None] = {}
@@ -209,11 +208,8 @@ class Knowledge:
     def follows(self, statement: Term, assumed: Sequence[Term] = ()) -> bool:
         """True only if it holds in every model of the facts that meets the assumed conditions."""
         # The lines after a density hold on its support only, which its engine learns by being asked.
-        if (
-            isinstance(statement, Relation)
-            and kind_of(statement.left) == "density"
-            and self.entails(statement, assumed)
-        ):
+        about_a_density = isinstance(statement, Relation) and kind_of(statement.left) == "density"
+        if about_a_density and self.entails(statement, assumed):
             return True
         decided = self.decides(statement)
         if decided is not None:
@@ -250,7 +246,7 @@ class Knowledge:
 
     def _rational(self, atom: Term) -> Fraction:
         rational = self._numbers.get(atom)
-        if rational is None and isinstance(atom, ASKED) and (value := self._asked(atom)) is not None:
+        if rational is None and isinstance(atom, LOOKED_UP) and (value := self._asked(atom)) is not None:
             rational = self._numbers[atom] = constant(value)
         if rational is None:
             raise NotRational(atom)
@@ -264,7 +260,7 @@ class Knowledge:
     def _filled(self, part: Term) -> Term | None:
         if isinstance(part, Named):
             return rewritten(part.definition, self._filled)
-        return (self._asked(part) or part) if isinstance(part, ASKED) else None
+        return (self._asked(part) or part) if isinstance(part, LOOKED_UP) else None
 
     def _asked(self, term: Term) -> Term | None:
         if term not in self._values:

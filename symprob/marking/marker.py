@@ -13,7 +13,7 @@ from symprob.marking.align import is_plain_number
 from symprob.marking.correction import true_value
 from symprob.marking.explain import explained
 from symprob.marking.judge import holds_by_value, judge
-from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.knowledge import EarlierResult, Knowledge
 from symprob.marking.mistakes import ROUNDING
 from symprob.marking.quantities import QUANTITY, is_equation, numeric, settled
 from symprob.marking.rounding import numeral, rounded_like
@@ -51,7 +51,7 @@ def conclude(check: Check, findings: Sequence[Finding], known: Knowledge, strict
         known.found.add(known.canonical(quantity))
         result = relations[-1].right
         if numeric(result) and any(finding.status != "holds" for finding in findings):
-            known.results[quantity] = Result(result, isinstance(verdict, Correct | Rounded))
+            known.results[quantity] = EarlierResult(result, isinstance(verdict, Correct | Rounded))
     return verdict
 
 
@@ -99,9 +99,7 @@ def _drift(relations: Sequence[Relation], known: Knowledge) -> Drift | None:
     equations = list(_last_equations(relations))
     position = len(relations)
     # 0.2 = 20% only says the result again, and claims no further digit.
-    while (
-        len(equations) > 1 and numeral(last := equations[-1].left) and constant(last) == constant(equations[-1].right)
-    ):
+    while equations[1:] and numeral(last := equations[-1].left) and constant(last) == constant(equations[-1].right):
         equations.pop()
         position -= 1
     if not equations or not (written := numeral(result := equations[-1].right)):

@@ -111,9 +111,8 @@ class Moves:
                 for cases in self.rivals(quantity.event):
                     total = self.instance("total-probability", evidence, rest, Values(cases), Values(()))
                     if bayes and total:
-                        yield Move(
-                            ("bayes", "total-probability"), replaced(bayes, {probability(evidence, rest): total})
-                        )
+                        formula = replaced(bayes, {probability(evidence, rest): total})
+                        yield Move(("bayes", "total-probability"), formula)
 
     def instance(self, name: str, *arguments: Term | str) -> Term | None:
         """The right side of the law, if it applies."""
@@ -161,7 +160,8 @@ class Moves:
             others = (both(*(part for part in conjuncts(each) if part not in own)) for each in events)
             cases = tuple(dict.fromkeys(case for case in others if case != SURE and is_event(case)))
             definite = tuple(case for case in cases if not free_symbols(case))
-            yield from [definite] * (1 < len(definite) <= MOST_CASES)
+            if 1 < len(definite) <= MOST_CASES:
+                yield definite
             yield from self.declared(cases)
             yield from ((case, negate(case)) for case in definite[:MOST_PARTITIONS])
         for claim in self.known.hypotheses.claims:

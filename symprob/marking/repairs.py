@@ -40,9 +40,8 @@ def contracted(formula: Term, known: Knowledge) -> Term | None:
     if not 1 < len(written) <= MOST_QUANTITIES:
         return None
     union = P(Or(tuple(q.event for q in written if not isinstance(q.event, And))), written[0].given)
-    return next(
-        (q for q in dict.fromkeys([*_meanings(formula, formula), union]) if known.sample.agree(formula, q)), None
-    )
+    candidates = dict.fromkeys([*_meanings(formula, formula), union])
+    return next((q for q in candidates if known.sample.agree(formula, q)), None)
 
 
 def as_odds(formula: Term, known: Knowledge) -> Odds | None:
@@ -83,10 +82,8 @@ def _meanings(old: Term, new: Term) -> Iterator[Term]:
         yield from (P(event, condition, given) for condition in conditions if condition != event)
     for first, second in combinations(written, 2):
         if first.given == second.given:
-            yield from (
-                P(both(first.event, second.event), first.given),
-                P(Or((first.event, second.event)), first.given),
-            )
+            yield P(both(first.event, second.event), first.given)
+            yield P(Or((first.event, second.event)), first.given)
 
 
 def _undone(part: Term, wanted: Term, meant: Term, known: Knowledge) -> Term | None:
@@ -100,7 +97,8 @@ def _undone(part: Term, wanted: Term, meant: Term, known: Knowledge) -> Term | N
     for member in children(part):
         if canonical(member) in rest:
             rest.remove(canonical(member))
-            members += [meant] * (not rest)
+            if not rest:
+                members.append(meant)
         else:
             members.append(member)
     return None if rest else (add if isinstance(part, Sum) else multiply)(*members)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_FLOOR, Decimal
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import decimal, digits, literal, multiply, number
 from symprob.terms.nodes import Negative, Number, Power, Product, Record, Term
+from symprob.terms.numbers import significant
 from symprob.terms.tree import remembered
 
 MOST_ZEROS = 8
@@ -86,5 +87,4 @@ def rounded_like(model: Term, exact: Fraction) -> Term:
 
 def _exponent(positive: Fraction) -> int:
     """That of the power of ten at or below it."""
-    context = Context(prec=1, rounding=ROUND_FLOOR, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    return context.divide(Decimal(positive.numerator), Decimal(positive.denominator)).adjusted()
+    return significant(positive, 1, ROUND_FLOOR).adjusted()

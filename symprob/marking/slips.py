@@ -11,7 +11,7 @@ from symprob.algebra.tidy import summands
 from symprob.kernel.ranges import span_of
 from symprob.kernel.runs import member
 from symprob.marking.moves import Cases, Moves, definition_of, patterns, splits
-from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, multiply, negate, number, subtract
+from symprob.terms.build import ONE, SURE, TWO, add, both, conjuncts, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     Iterated,
@@ -62,7 +62,8 @@ def joint_for_conditional(meant: Probability, _: Moves) -> Iterator[Slip]:
 
 def factorised(meant: Probability, moves: Moves) -> Iterator[Slip]:
     each, given = conjuncts(definition_of(meant.event)), meant.given
-    for group in [each] * (len(each) > 1) + [pair for pair in _halves(meant.event) if len(each) > 2]:
+    halves = _halves(meant.event) if len(each) > 2 else []
+    for group in [each, *halves] if len(each) > 1 else []:
         right = multiply(*(P(part, *group[:i], given) for i, part in enumerate(group)))
         yield Slip(multiply(*(P(part, given) for part in group)), right, (Independent(group, given),))
     yield from unconditioned(meant, moves)
@@ -89,7 +90,7 @@ def variances_added(meant: Statistic, moves: Moves) -> Iterator[Slip]:
     if len(signed) > 1:
         plain = tuple(term.term if isinstance(term, Negative) else term for term in signed)
         written = add(*(replace(meant, arguments=(term,)) for term in plain))
-        covariances = (multiply(number(2), Statistic("Cov", pair, meant.given)) for pair in combinations(signed, 2))
+        covariances = (multiply(TWO, Statistic("Cov", pair, meant.given)) for pair in combinations(signed, 2))
         yield Slip(written, add(written, *covariances), (Independent(plain, meant.given),))
     yield from unconditioned(meant, moves)
 

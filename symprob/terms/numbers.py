@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from symprob.terms.build import decimal, number
@@ -33,6 +34,12 @@ def places(value: Fraction, most: int = MOST_PLACES) -> int | None:
     """How many decimal places the value has, if it has few."""
     denominator = value.denominator
     return None if 10**most % denominator else next(n for n in range(most + 1) if 10**n % denominator == 0)
+
+
+def significant(value: Fraction, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
+    """The value to so many significant digits, however large or small it is."""
+    context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
 
 
 def spelt(value: Fraction, decimals: bool, most: int = MOST_PLACES) -> Term:

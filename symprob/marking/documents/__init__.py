@@ -1,4 +1,8 @@
-"""Checks every calculation in a document."""
+"""Checks every calculation in a document.
+
+For each chain, the `reader` makes a `calculation` in plain events (`aliases`, `small_cases`), takes the givens from the
+section's `scope`, and makes an `attempt` at its steps. A step that fails is an error unless there are `doubts`.
+"""
 
 from __future__ import annotations
 

@@ -13,8 +13,8 @@ from symprob.algebra.graphs import ancestors
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import above_and_below
-from symprob.marking.documents.facts import knowing
-from symprob.marking.documents.instances import plain_events, unrelated
+from symprob.marking.documents.aliases import plain_events, unrelated
+from symprob.marking.documents.facts import knowledge_of
 from symprob.marking.documents.partitions import exclusions
 from symprob.marking.judge import is_law
 from symprob.marking.quantities import quantities, replaced, rewritten
@@ -69,16 +69,17 @@ def renamings(left: Term, right: Term) -> Iterator[dict[Term, Term]]:
     pairs = combinations(sorted(words, key=lambda name: len(words[name])), 2)
     if short := {a: b for a, b in pairs if len(words[a]) > 2 and words[b].isalpha() and words[b].startswith(words[a])}:
         yield short
-    found: list[tuple[bool, dict[Term, Term]]] = [(True, {})]
+    # A name that stands on one side only is likelier to be short for something than independent of everything.
+    likelier: list[dict[Term, Term]] = []
+    unlikelier: list[dict[Term, Term]] = []
     for side, other in ((left, right), (right, left)):
         new = [name for name in plain_events(other) if name not in plain_events(side)]
         for name in plain_events(side) if new else ():
             members = all(words[member].lstrip("[").startswith(f"{words[name]}_") for member in new)
             sign = len(new) == 1 and {words[name][:3], words[new[0]][:3]} in ({"+", "pos"}, {"-", "neg"})
             if members or sign or (words[name] == "x" and len(new) > 1):
-                found.append((name in plain_events(other), {name: both(*new)}))
-    # A name that stands on one side only is likelier to be short for something than independent of everything.
-    yield from (names for _, names in sorted(found, key=lambda each: each[0]))
+                (unlikelier if name in plain_events(other) else likelier).append({name: both(*new)})
+    yield from (*likelier, {}, *unlikelier)
 
 
 def distinct(statements: Iterable[Term]) -> Assumed:
@@ -93,7 +94,7 @@ def distinct(statements: Iterable[Term]) -> Assumed:
 def identical(left: Term, right: Term, assumed: Assumed = ()) -> bool:
     """It is no excuse that both sides become 0, or that a term which should not be there does."""
     spend(1)
-    known = knowing(assumed)
+    known = knowledge_of(assumed)
     sample = known.sample
     if not sample.agree(left, right):
         return False
@@ -101,6 +102,10 @@ def identical(left: Term, right: Term, assumed: Assumed = ()) -> bool:
         return False
     relation = Relation(left, "=", right)
     return is_law(relation, known) or known.follows(relation, conditions(relation))
+
+
+def _without_not(event: Term) -> Term:
+    return event.event if isinstance(event, Not) else event
 
 
 def _merged(term: Term, independences: list[Term]) -> Term:
@@ -117,8 +122,9 @@ def _merged(term: Term, independences: list[Term]) -> Term:
             else:
                 others.append(factor)
         for given, events in groups.items():
-            members = tuple(event.event if isinstance(event, Not) else event for event in events)
-            independences.extend([Independent(members, given)] if len(events) > 1 else [])
+            members = tuple(map(_without_not, events))
+            if len(members) > 1:
+                independences.append(Independent(members, given))
         return multiply(*(Probability(both(*events), given) for given, events in groups.items()), *others)
 
     return rewritten(term, merge)
@@ -127,7 +133,7 @@ def _merged(term: Term, independences: list[Term]) -> Term:
 def _under(term: Term, condition: Term) -> tuple[Term, Assumed]:
     """With a condition put back where it was left out, and the independence that leaving it out takes."""
     bare = [q for q in quantities(term) if isinstance(q, Probability) and unrelated([q], [condition])]
-    needed = (Independent((q.event.event if isinstance(q.event, Not) else q.event, condition), q.given) for q in bare)
+    needed = (Independent((_without_not(q.event), condition), q.given) for q in bare)
     return replaced(term, {q: probability(q.event, q.given, condition) for q in bare}), tuple(dict.fromkeys(needed))
 
 
@@ -162,7 +168,7 @@ def _identical_in(graph: Graph, left: Term, right: Term) -> bool:
         return Ratio(mass(both(part.event, part.given)), mass(part.given)) if isinstance(part, Probability) else None
 
     sides = rewritten(left, in_entries), rewritten(right, in_entries)
-    return Sample(knowing(()).hypotheses, laws=False).agree(*sides) and equal(*sides)
+    return Sample(knowledge_of(()).hypotheses, laws=False).agree(*sides) and equal(*sides)
 
 
 def _with_ancestors(path: Mapping[Term, object], graph: Graph) -> Iterator[dict[Term, object]]:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from symprob.marking.align import is_plain_number
-from symprob.marking.documents.instances import Instances, has_any_length, plain_events
+from symprob.marking.documents.aliases import Aliases, plain_events
 from symprob.marking.documents.prose import Prose
+from symprob.marking.documents.small_cases import has_any_length, small_case
 from symprob.marking.meant import as_meant
 from symprob.marking.quantities import is_equation, quantities
 from symprob.syntax.documents.passages import Passage
@@ -36,24 +37,24 @@ class Calculation:
     earlier chains gave numbers to.
     """
 
-    def __init__(self, passage: Passage, instances: Instances, stated: list[Event], last: Calculation | None) -> None:
+    def __init__(self, passage: Passage, aliases: Aliases, stated: list[Event], last: Calculation | None) -> None:
         chain = as_meant(passage.chain)
         sides = _alike(chain.sides)
         meant = replace(chain, sides=tuple(_without_logarithms(sides) if set(chain.signs) == {"="} else sides))
         self.written = chain.check
         self.general = [step if has_any_length(step) else None for step in meant.check.relations]
-        self.check = replace(meant, sides=tuple(instances.small(meant.sides, stated))).check
+        self.check = replace(meant, sides=tuple(map(aliases.plain, small_case(meant.sides, stated)))).check
         self.steps = self.check.relations
         self.start, self.result = self.steps[0].left, self.steps[-1].right
         self.prose: Prose = Prose(passage, last.prose if last else None, bool(last and last.start == self.start))
-        self.is_lone = is_plain_number(self.result) and all(
+        self.is_bare_value = is_plain_number(self.result) and all(
             isinstance(step.left, Probability) and is_equation(step) for step in self.steps
         )
         """`P(A) = 0.3`, or `P(A) = P(B) = 0.3`."""
 
     @property
     def is_one_statement(self) -> bool:
-        return len(self.steps) == 1 or self.is_lone
+        return len(self.steps) == 1 or self.is_bare_value
 
 
 def _alike(sides: Sequence[Term]) -> list[Term]:

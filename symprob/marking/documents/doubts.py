@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from symprob.algebra.evaluate import constant
+from symprob.marking.documents.aliases import plain_events
+from symprob.marking.documents.attempt import IN_WORDS, Attempt, undecided
 from symprob.marking.documents.calculation import Calculation
-from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import plain_events
+from symprob.marking.documents.facts import conflict, knowledge_of
 from symprob.marking.documents.scope import Scope
-from symprob.marking.documents.steps import IN_WORDS, Working, undecided
 from symprob.marking.explain import carried, explained
 from symprob.marking.judge import holds_by_value, judge
 from symprob.marking.knowledge import Knowledge
@@ -50,16 +50,12 @@ ROUGHLY = Fraction(1, 4)
 
 
 class Doubts:
-    """About the steps of one chain, as they were judged in the `working`."""
+    """About the steps of one chain, as they were judged in the attempt."""
 
-    def __init__(self, calculation: Calculation, scope: Scope, working: Working) -> None:
-        self.calculation, self.scope, self.prose, self.single = (
-            calculation,
-            scope,
-            calculation.prose,
-            calculation.is_one_statement,
-        )
-        self.known, self.originals = working.known, working.instances.originals
+    def __init__(self, calculation: Calculation, scope: Scope, attempt: Attempt) -> None:
+        self.calculation, self.scope, self.prose = calculation, scope, calculation.prose
+        self.single = calculation.is_one_statement
+        self.known, self.originals = attempt.known, attempt.aliases.originals
 
     def weighed(self, finding: Finding) -> Finding:
         """A failing step stands as an error only when nothing speaks for it."""
@@ -68,31 +64,35 @@ class Doubts:
             return Finding(relation, "holds", carried=True)
         if finding.fails and _rounds_the_true_value(relation, self.calculation.steps, known):
             return Finding(relation, "rounded")
-        if finding.fails and (reason := self._whatever_the_mistake(finding)):
+        if finding.fails and (reason := self._doubt(finding)):
             return undecided(relation, reason)
         if finding.status == "open":
             finding = _refuted(relation, known)
         if finding.status == "undefined":
             return undecided(relation, NOT_DEFINED(relation=relation))
-        if finding.fails:
-            finding = explained(finding, known)
-        return (
-            undecided(relation)
-            if finding.fails and not finding.mistakes and self._may_rest_on_words(finding)
-            else finding
-        )
+        if not finding.fails:
+            return finding
+        finding = explained(finding, known)
+        return undecided(relation) if not finding.mistakes and self._may_rest_on_words(finding) else finding
 
-    def _whatever_the_mistake(self, finding: Finding) -> Sentence | None:
-        relation, known, prose = finding.relation, self.known, self.prose
+    def _is_disowned(self, relation: Relation) -> bool:
+        """Whether the writer may be showing an error, asking a question or supposing something."""
+        prose, quiz = self.prose, self.scope.quiz
+        if prose.called_an_error if numeric(relation) else prose.disowned:
+            return True
+        if quiz and self.single and not prose.concluded:
+            return True
+        claim = self.single and (not numeric(relation.right) or len(quantities(relation.left)) > 1)
+        return (claim or not is_equation(relation)) and (prose.asked or prose.hypothesis or quiz)
+
+    def _doubt(self, finding: Finding) -> Sentence | None:
+        """One that stands even if the step looks like a known mistake."""
+        relation, known = finding.relation, self.known
         if quantity := next(filter(_is_its_own_condition, quantities(relation)), None):
             return TWO_MEANINGS(quantity=quantity)
-        if self.single and prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
+        if self.single and self.prose.listed and numeric(relation.right) and _transposed_is_given(relation.left, known):
             return TWO_MEANINGS(quantity=relation.left)
-        claim = self.single and (not numeric(relation.right) or len(quantities(relation.left)) > 1)
-        disowned = prose.faulted if numeric(relation) else prose.disowned
-        if disowned or ((claim or not is_equation(relation)) and (prose.asked or prose.hypothesis or self.scope.quiz)):
-            return DISOWNED(relation=relation)
-        if self.scope.quiz and self.single and not prose.concluded:
+        if self._is_disowned(relation):
             return DISOWNED(relation=relation)
         if finding.status == "open":
             return None if self._may_be_a_law(relation) else IN_WORDS(relation=relation)
@@ -110,7 +110,13 @@ class Doubts:
             return any(self.calculation.general) and bool(quantities(left))  # They may say how many terms there are.
         numbers = any(isinstance(part, Number) and part != ONE for part in parts(finding.relation))
         nested = _nested(plain_events(left), plain_events(right))
-        return numbers or not nested or len(quantities(left, right)) <= 2 or self.prose.grounded or self.prose.supposed
+        return (
+            numbers
+            or not nested
+            or len(quantities(left, right)) <= 2
+            or self.prose.gives_a_reason
+            or self.prose.supposed
+        )
 
     def _may_be_a_law(self, relation: Relation) -> bool:
         """Whether a step can claim to hold in general, and not for a reason given in words."""
@@ -129,7 +135,7 @@ class Doubts:
             return False
         if any(set(plain_events(premise)) <= set(names) for premise in self.scope.premises):
             return False
-        return not _priors_may_cancel(left, right, self.known, self.scope.special)
+        return not _priors_may_cancel(left, right, self.known, self.scope.equal_chances)
 
 
 def _nested(these: Sequence[Term], those: Sequence[Term]) -> bool:
@@ -152,9 +158,9 @@ def _carries_a_slip(relation: Relation, known: Knowledge) -> bool:
     slips = [Relation(quantity, "=", result.written) for quantity, result in known.results.items() if not result.passed]
     if not slips:
         return False
-    return carried(relation, known) or (
-        bool(quantities(relation)) and not conflict(slips) and holds_by_value(relation, knowing(slips))
-    )
+    if carried(relation, known):
+        return True
+    return bool(quantities(relation)) and not conflict(slips) and holds_by_value(relation, knowledge_of(slips))
 
 
 def _rounds_the_true_value(relation: Relation, steps: Sequence[Relation], known: Knowledge) -> bool:
@@ -165,11 +171,8 @@ def _rounds_the_true_value(relation: Relation, steps: Sequence[Relation], known:
     if numeral(left) and not numeral(right):
         return holds_by_value(Relation(right, "=", left), known)
     earlier = steps[: steps.index(relation)]
-    if not any(
-        judge(step, known).status == "rounded"
-        for step in earlier
-        if numeric(step.right) and known.number(step.left) is not None
-    ):
+    put_in = (step for step in earlier if numeric(step.right) and known.number(step.left) is not None)
+    if not any(judge(step, known).status == "rounded" for step in put_in):
         return False
     return any(holds_by_value(Relation(step.left, relation.operator, right), known) for step in earlier)
 
@@ -190,7 +193,7 @@ def _transposed_is_given(quantity: Term, known: Knowledge) -> bool:
     return wordy and known.given(Probability(quantity.given, quantity.event)) is not None
 
 
-def _priors_may_cancel(left: Term, right: Term, known: Knowledge, special: bool) -> bool:
+def _priors_may_cancel(left: Term, right: Term, known: Knowledge, equal_chances: bool) -> bool:
     """Equal priors cancel from Bayes' theorem. Those of opposite events are seldom equal unless it is said."""
     cases = [getattr(quantity, "given", None) for quantity in quantities(right)]
     if not all(cases) or not any(getattr(quantity, "given", None) for quantity in quantities(left)):
@@ -200,7 +203,7 @@ def _priors_may_cancel(left: Term, right: Term, known: Knowledge, special: bool)
         return False
     written_out = any(Probability(case) in quantities(left) for case in cases if case)
     weighed = isinstance(right, Ratio) and len(set(cases)) > 1
-    return special or (weighed and (written_out or not any(isinstance(case, Not) for case in cases)))
+    return equal_chances or (weighed and (written_out or not any(isinstance(case, Not) for case in cases)))
 
 
 def _is_compound(event: Term) -> bool:
@@ -221,27 +224,22 @@ def _in_per_cent(left: Fraction, right: Fraction) -> bool:
 
 
 def _rough(relation: Relation, left: Fraction, right: Fraction, known: Knowledge) -> bool:
+    """Whether the sides, whose values these are, are as near as the writer may have meant them to be."""
     if not is_equation(relation):
         return False
     gap, written = abs(left - right), numeral(relation.right)
     calls = {part.name for part in parts(relation) if isinstance(part, Call)}
     if "log" in calls or ("Phi" in calls and gap <= NEAR):
         return True  # The base of the logarithm is not said, and the normal table goes in steps.
-    if relation.operator == "≈" and (
-        written is None or (written.is_near(left) and not written.cuts_off(left) and gap >= written.unit)
-    ):
-        return gap <= abs(left) * ROUGHLY
     if written and written.cuts_off(left):
         return False
+    if relation.operator == "≈" and (written is None or (written.is_near(left) and gap >= written.unit)):
+        return gap <= abs(left) * ROUGHLY
+    # The numbers that went in may themselves be rounded.
     stated = [fact.statement for fact in known.solver.facts] if quantities(relation) else []
     exact = {known.number(quantity) for quantity in known.found | set(known.results)}
-    rounded = [
-        n
-        for term in (relation.left, *stated)
-        for n in parts(term)
-        if _looks_rounded(n) and known.number(n) not in exact
-    ]
-    return bool(rounded) and gap <= abs(left) * NEAR
+    inputs = (part for term in (relation.left, *stated) for part in parts(term))
+    return gap <= abs(left) * NEAR and any(_looks_rounded(n) and known.number(n) not in exact for n in inputs)
 
 
 def _looks_rounded(term: Term) -> bool:

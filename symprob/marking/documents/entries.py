@@ -34,9 +34,9 @@ class Remark(Record, frozen=True):
 
 
 class Report(Record, frozen=True):
-    findings: tuple[Entry, ...]
+    entries: tuple[Entry, ...]
     remarks: tuple[Remark, ...] = ()
 
     @property
     def verdicts(self) -> tuple[Verdict, ...]:
-        return tuple(entry.verdict for entry in self.findings)
+        return tuple(entry.verdict for entry in self.entries)

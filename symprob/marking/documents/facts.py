@@ -10,13 +10,13 @@ from symprob.answers.solver import Solver
 from symprob.answers.verdicts import Undetermined, Verdict
 from symprob.decide.models import Models
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.knowledge import EarlierResult, Knowledge
 from symprob.terms.build import number
 from symprob.terms.nodes import Probability, Term
 from symprob.terms.problem import Fact, Find
 
 
-class _Valuer(Solver):
+class _ByModels(Solver):
     """Most quantities in a document have no value, and the models say so sooner than a search for a proof."""
 
     @cached_property
@@ -32,8 +32,8 @@ class _Valuer(Solver):
         return None if (value := self.models.value(expression)) is None else number(value)
 
 
-def knowing(statements: Iterable[Term], results: Mapping[Term, Result] | None = None) -> Knowledge:
-    return Knowledge(_Valuer(Fact(0, statement) for statement in statements), dict(results or {}))
+def knowledge_of(statements: Iterable[Term], results: Mapping[Term, EarlierResult] | None = None) -> Knowledge:
+    return Knowledge(_ByModels(Fact(0, statement) for statement in statements), dict(results or {}))
 
 
 def conflict(statements: Iterable[Term]) -> list[Term]:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from symprob.answers.solver import Solver
 from symprob.marking.align import above_and_below
+from symprob.marking.documents.aliases import Aliases, plain_events
 from symprob.marking.documents.assumptions import Assumed, assumptions
-from symprob.marking.documents.instances import Instances, has_any_length, plain_events
-from symprob.marking.documents.steps import Working, undecided
+from symprob.marking.documents.attempt import Attempt, undecided
+from symprob.marking.documents.small_cases import has_any_length
 from symprob.marking.quantities import quantities, rewritten
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, TWO, WHOLE_LINE, both, conjuncts, multiply
@@ -48,48 +49,45 @@ def is_formula(step: Relation) -> bool:
     return all(side == ONE or quantities(side) for side in (step.left, step.right))
 
 
-def general_step(general: Relation, small: Relation, start: Term, working: Working) -> Finding:
+def general_step(general: Relation, small: Relation, start: Term, attempt: Attempt) -> Finding:
     """The finding on `small`, a small case of the step. It holds only if the step is proved."""
-    if proof := _by_summing_out(general, working.instances):
-        working.assumes += proof.assumes
-        working.read_as |= proof.read_as
+    if proof := _by_summing_out(general, attempt.aliases):
+        attempt.assumes += proof.assumes
+        attempt.read_as |= proof.read_as
         return Finding(small, "holds")
-    before = len(working.assumes)
-    finding = working.step(small, start)
+    before = len(attempt.assumes)
+    finding = attempt.step(small, start)
     if finding.status != "holds":
         return finding
-    needed = _by_the_prover(general, working.instances.restored(tuple(working.assumes[before:])))
-    working.assumes[before:] = needed or ()
+    needed = _by_the_prover(general, attempt.aliases.restored(tuple(attempt.assumes[before:])))
+    attempt.assumes[before:] = needed or ()
     return undecided(small, NO_PROOF(relation=general)) if needed is None else finding
 
 
-def _by_summing_out(relation: Relation, instances: Instances) -> Working | None:
+def _by_summing_out(relation: Relation, aliases: Aliases) -> Attempt | None:
     """The step proved with each sum and product in closed form; None if it is not."""
     if relation.operator not in ("=", "≈", "∝") or _hides_an_index(relation):
         return None
-    closing = _Closing(relation, instances)
-    left, right = relation.left, relation.right
-    closed = Relation(closing.closed(left), relation.operator, closing.closed(right))
-    working = Working((), {}, {}, instances)
-    if closed.left != closed.right:
-        holds = working.step(closed, closed.left).status == "holds"
-        if not holds or working.taken:
-            return _term_by_term(relation, instances)
-    working.assumes[:0] = closing.assumes
-    return working
+    forms = _ClosedForms(relation, aliases)
+    closed = Relation(forms.closed(relation.left), relation.operator, forms.closed(relation.right))
+    attempt = Attempt((), {}, {}, aliases)
+    if closed.left != closed.right and (attempt.step(closed, closed.left).status != "holds" or attempt.taken):
+        return _term_by_term(relation, aliases)
+    attempt.assumes[:0] = forms.assumes
+    return attempt
 
 
-def _term_by_term(relation: Relation, instances: Instances) -> Working | None:
+def _term_by_term(relation: Relation, aliases: Aliases) -> Attempt | None:
     left, right = relation.left, relation.right
     if isinstance(left, Iterated) and isinstance(right, Iterated) and replace(left, body=right.body) == right:
-        return _by_summing_out(Relation(left.body, "=", right.body), instances) if relation.operator == "=" else None
+        return _by_summing_out(Relation(left.body, "=", right.body), aliases) if relation.operator == "=" else None
     return None
 
 
 def _by_the_prover(relation: Relation, small: Assumed) -> Assumed | None:
     """`small` is what a small case had to assume; the same is assumed of all the events. None if there is no proof."""
     runs = list(dict.fromkeys(_runs(relation)))
-    lifted = tuple(dict.fromkeys(_lifted(statement, runs) for statement in small))
+    lifted = tuple(dict.fromkeys(_for_all_members(statement, runs) for statement in small))
     # Dots and the signs of sum and product are written for two members or more.
     sizes = [Relation(size, ">=", TWO) for run in runs for size in free_symbols(run) & free_symbols(relation)]
     with optional(EFFORT):
@@ -125,7 +123,7 @@ def _run(member: Term, over: Iterated) -> Run | None:
     return None
 
 
-def _lifted(statement: Term, runs: list[Run]) -> Term:
+def _for_all_members(statement: Term, runs: list[Run]) -> Term:
     if not isinstance(statement, Independent | Disjoint | Partition):
         return statement
     members = statement.members if isinstance(statement, Independent) else statement.events
@@ -135,11 +133,11 @@ def _lifted(statement: Term, runs: list[Run]) -> Term:
     return statement
 
 
-class _Closing:
+class _ClosedForms:
     """Total probability removes a sum, and independence a product. Each is shown for a term that stands for any."""
 
-    def __init__(self, relation: Relation, instances: Instances) -> None:
-        self.instances = instances
+    def __init__(self, relation: Relation, aliases: Aliases) -> None:
+        self.aliases = aliases
         self.unions = {part for part in walk(relation) if isinstance(part, Or)}
         self.assumes: list[Term] = []
 
@@ -148,30 +146,31 @@ class _Closing:
 
         def close(part: Term) -> Term | None:
             if not has_any_length(part) or isinstance(part, Probability):
-                return self.instances.plain(part)
+                return self.aliases.plain(part)
             if not isinstance(part, Iterated):
                 return None
             before = len(self.assumes)
             found = (self._product if part.operator == "prod" else self._sum)(self.closed(part.body), part)
             if found is None:
                 del self.assumes[before:]
-            return found or self.instances.named(Symbol, part)
+            return found or self.aliases.named(Symbol, part)
 
         return rewritten(term, close)
 
     def _varies(self, term: Term, index: Symbol) -> bool:
-        written = self.instances.restored(term)
+        written = self.aliases.restored(term)
         return index in free_symbols(written) or Event(index.name, index.index) in walk(written)
 
     def _product(self, body: Term, over: Iterated) -> Term | None:
         if not isinstance(body, Probability) or (body.given and self._varies(body.given, over.index)):
             return None
-        if not (run := _run(self.instances.restored(body.event), over)):
+        if not (run := _run(self.aliases.restored(body.event), over)):
             return None
         self.assumes.append(Independent((run,), body.given))
-        return Probability(self.instances.event(run), body.given)
+        return Probability(self.aliases.event(run), body.given)
 
     def _sum(self, body: Term, over: Iterated) -> Term | None:
+        """The factors that vary must make one joint probability, from which the sum then drops the one case."""
         above, below = above_and_below(body)
         varying = [factor for factor in above if self._varies(factor, over.index)]
         terms = [factor for factor in varying if isinstance(factor, Probability)]
@@ -194,11 +193,11 @@ class _Closing:
 
     def _covered(self, case: Term, over: Iterated) -> list[Term] | None:
         """The event that one of the cases happens, unless it is sure; None if the cases may overlap."""
-        written = self.instances.restored(case)
+        written = self.aliases.restored(case)
         if run := _run(written, over):
             partly = Or((run,)) in self.unions
             self.assumes.append((Disjoint if partly else Partition)((run,)))
-            return [self.instances.event(Or((run,)))] * partly
+            return [self.aliases.event(Or((run,)))] if partly else []
         if isinstance(written, Relation) and written.operator != "=":
             return None
         if not isinstance(over.domain, Variable) and over.domain != WHOLE_LINE:

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import is_true
-from symprob.marking.documents.instances import plain_events, unrelated
+from symprob.marking.documents.aliases import plain_events, unrelated
 from symprob.marking.quantities import parts, quantities
 from symprob.terms.build import both, conjuncts, negate, number
 from symprob.terms.nodes import Name, Or, Probability, Relation, Sum, Term
@@ -19,6 +19,7 @@ MOST_VALUES = 100
 
 
 def exclusions(left: Term, right: Term) -> Iterator[tuple[Term, ...]]:
+    """Each set of statements that is worth assuming, the mildest first."""
     unions = [part.parts for side in (left, right) for part in walk(side) if isinstance(part, Or) and part.parts]
     if unions:
         yield tuple(dict.fromkeys(map(Disjoint, unions)))
@@ -33,11 +34,7 @@ def exclusions(left: Term, right: Term) -> Iterator[tuple[Term, ...]]:
     if len(names) > 1:
         yield (Partition(tuple(names)),)
     outcomes = tuple(dict.fromkeys(q.event for q in quantities(left, right) if isinstance(q, Probability)))
-    if (
-        len(outcomes) == 2
-        and all(len(plain_events(each)) == 1 for each in outcomes)
-        and len(quantities(left, right)) == 2
-    ):
+    if len(outcomes) == len(quantities(left, right)) == 2 and all(len(plain_events(each)) == 1 for each in outcomes):
         yield (Partition(outcomes),)
     if isinstance(left, Probability):
         for cases in splits:
@@ -76,9 +73,10 @@ def value_partitions(left: Term, right: Term, restored: Callable[[Term], Term]) 
     if len(names) != 1 or names.intersection(written) or not bounds or None in ends or len(events) < 2:
         return
     (name,) = names
-    points = _points(bounds, {part.operator for part in comparisons}, name)
+    if not (points := _points(bounds, {part.operator for part in comparisons}, name)):
+        return
     happens = [[is_true(substitute(event, {name: number(point)})) for point in points] for event in written]
-    for denied in (None, *range(len(events))) if points else ():
+    for denied in (None, *range(len(events))):
         rows = ([truth != (place == denied) for truth in row] for place, row in enumerate(happens))
         if all(sum(column) == 1 for column in zip(*rows, strict=True)):
             yield Partition(tuple(negate(event) if place == denied else event for place, event in enumerate(events)))

@@ -28,7 +28,7 @@ _DISOWNED = _any(
     неверн\w* не_верн\w* ошибочн\w* ошибк\w+ заблужден\w* нельзя неправильн\w* противореч\w* верно_ли парадокс\w*""",
     "错误的 错解 误区 误以为 误认为 不成立 不正确 不一定 不能 矛盾 下列 悖论 易错 錯誤 [❌✗✘]",
 )
-_FAULTED = _any(r"wrong\w* incorrect\w* mistake\w* error неверн\w* ошиб\w* неправильн\w*", "错 錯 [❌✗✘]")
+_ERROR = _any(r"wrong\w* incorrect\w* mistake\w* error неверн\w* ошиб\w* неправильн\w*", "错 錯 [❌✗✘]")
 _ASKED = _any(
     "whether check test(?:ing)?_(?:if|for) verify independent_(?:if|iff|when|means) would проверим", r"是否 判断 \? ？"
 )
@@ -43,10 +43,10 @@ _CONDITION = re.compile(
     r"|[ ,]*(?:только|тогда и|если|когда)\b|\s*(?:时|当且仅当)"
 )
 _IF_THEN = re.compile(r"(?is)\bif\b.*\bthen\b|\bесли\b.*\bто\b|(?:若|如果).*(?:则|那么)")
-_GROUNDED = _any(
+_REASON = _any(
     r"since because know told definition_of_(?!cond)\w* case here так_как поскольку известно", "因为 由于 由题意"
 )
-_SPECIAL = _any(
+_EQUAL_CHANCES = _any(
     r"""equally equiprobable equal_(?:prior|prob|chance)\w* uniform\w* symmetr\w+ fair at_random
     same_(?:prior|prob)\w* cancel\w* constant ignor\w+ drop\w* omit\w* proportional
     равновероятн\w* равновозможн\w* симметр\w* одинаков\w* наугад""",
@@ -57,7 +57,7 @@ _VARIED = _any(
     другой теперь_пусть повторн\w+""",
     "另一 再次 更新 改为",
 )
-_AFRESH = _any("for_(?:example|instance) consider например рассмотрим", "例如 考虑")
+_EXAMPLE = _any("for_(?:example|instance) consider например рассмотрим", "例如 考虑")
 _QUIZ = _any(
     r"""true\s*(?:or|/)\s*false t/f which_of_the prove_or_(?:disprove|give|find) верны_ли верно_ли да\W+нет
     какие_из vrai_ou_faux""",
@@ -84,11 +84,9 @@ class Prose:
 
     def __init__(self, passage: Passage, last: Prose | None, same_subject: bool = False) -> None:
         self.passage = passage
-        self.goes_on = (
-            same_subject
-            and len(passage.before.split()) < 3
-            and not re.search(rf"[\d:|{ITEM}]", "".join((passage.before, *passage.chain.said)))
-        )
+        self._adjacent = len(passage.before.split()) < 3
+        labelled = re.search(rf"[\d:|{ITEM}]", "".join((passage.before, *passage.chain.said)))
+        self.continues = same_subject and self._adjacent and not labelled
         """Whether it takes up the left side of the chain just before it, as the next line of one calculation."""
         sentences = _SENTENCE_END.split(passage.before.rstrip() + " ")
         begun = last.sentence if last and len(sentences) == 1 and _LINK.fullmatch(passage.before) else ""
@@ -103,9 +101,9 @@ class Prose:
         return bool(_DISOWNED.search(f"{self.passage.heading} {self._near}")) or r"\questeq" in self.passage.chain.signs
 
     @property
-    def faulted(self) -> bool:
+    def called_an_error(self) -> bool:
         """It is called an error in so many words, as even a sum of numbers may be."""
-        return self.disowned and bool(_FAULTED.search(f"{self.passage.heading} {self._near}"))
+        return self.disowned and bool(_ERROR.search(f"{self.passage.heading} {self._near}"))
 
     @property
     def asked(self) -> bool:
@@ -115,10 +113,8 @@ class Prose:
     @property
     def supposed(self) -> bool:
         """The formula may be a hypothesis or a definition, or be drawn from one."""
-        chain = self.passage.chain
-        return (
-            bool(_SUPPOSED.search(self.sentence)) or self._conditional or IFF in chain.said or THEN in chain.said[-1:]
-        )
+        said = self.passage.chain.said
+        return bool(_SUPPOSED.search(self.sentence)) or self._conditional or IFF in said or THEN in said[-1:]
 
     @property
     def hypothesis(self) -> bool:
@@ -135,7 +131,7 @@ class Prose:
         return comparison and bool(_PROVIDED.search(self.sentence))
 
     @property
-    def general(self) -> bool:
+    def states_a_law(self) -> bool:
         """It may state a law for events of some kind, and say nothing of the example in hand."""
         words = f"{self.sentence} {self._after}"
         return bool(_KINDS.search(words)) and (self.supposed or bool(_CLASS.search(words)))
@@ -143,22 +139,22 @@ class Prose:
     @property
     def listed(self) -> bool:
         """It follows another formula with next to no words between."""
-        return len(self.passage.before.split()) < 3 and not self.concluded
+        return self._adjacent and not self.concluded
 
     @property
-    def introduces(self) -> bool:
+    def new_supposition(self) -> bool:
         """A supposition starts since the last chain."""
         return bool(_SUPPOSED.search(self.passage.before))
 
     @property
-    def grounded(self) -> bool:
+    def gives_a_reason(self) -> bool:
         """A reason is given in words."""
-        return bool(_GROUNDED.search(self.sentence))
+        return bool(_REASON.search(self.sentence))
 
     @property
-    def special(self) -> bool:
+    def equal_chances(self) -> bool:
         """Equal chances are spoken of, which let factors cancel."""
-        return bool(_SPECIAL.search(self.passage.before + self._near))
+        return bool(_EQUAL_CHANCES.search(self.passage.before + self._near))
 
     @property
     def quiz(self) -> bool:
@@ -176,20 +172,15 @@ class Prose:
         return set(map(Event, _DEFINED.findall(self.passage.before)))
 
     @property
-    def afresh(self) -> bool:
+    def new_example(self) -> bool:
         """Another example, or another round of the same one, may have begun."""
         before = self.passage.before
-        return bool(
-            self.varied
-            or _AFRESH.search(before)
-            or self.defined
-            or _NUMBERED.search(before)
-            or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2]))
-        )
+        numbered = _NUMBERED.search(before) or (ITEM in before and re.search(r"\d", before.rpartition(ITEM)[2]))
+        return bool(self.varied or self.defined or numbered or _EXAMPLE.search(before))
 
     @property
     def concluded(self) -> bool:
-        return self.goes_on or bool(_CONCLUDED.search(self.passage.before[-60:]))
+        return self.continues or bool(_CONCLUDED.search(self.passage.before[-60:]))
 
     @property
     def numbers(self) -> set[Fraction]:

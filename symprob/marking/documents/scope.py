@@ -9,10 +9,11 @@ from typing import Literal
 from symprob.algebra.evaluate import constant
 from symprob.decide.statements import bearing_on
 from symprob.marking.align import is_plain_number
+from symprob.marking.documents.aliases import plain_events
+from symprob.marking.documents.attempt import Attempt
 from symprob.marking.documents.calculation import Calculation
 from symprob.marking.documents.facts import conflict
-from symprob.marking.documents.instances import plain_events
-from symprob.marking.knowledge import Knowledge, Result
+from symprob.marking.knowledge import EarlierResult
 from symprob.marking.quantities import numeric, parts
 from symprob.marking.verdicts import Finding
 from symprob.terms.nodes import Event, Record, Relation, Term
@@ -42,34 +43,41 @@ def values_of(givens: Iterable[Given]) -> set[Fraction]:
 
 
 class Scope:
-    """What precedes `firm_from` may belong to another example. A new given may overrule what precedes `fresh_from`."""
+    """A place is the number of a chain within the section."""
 
     def __init__(self) -> None:
         self.givens: list[Given] = []
-        self.results: dict[Term, Result] = {}
+        self.results: dict[Term, EarlierResult] = {}
         self.premises: list[Relation] = []
         """The relations that were laid down, and not shown."""
         self.slips: list[Relation] = []
         self.formulas: dict[Term, Term] = {}
         """What each quantity was last shown to equal."""
-        self.place = self.firm_from = self.fresh_from = self.varied_at = 0
-        self.special = self.quiz = False
+        self.place = 0
+        self.example_start = 0
+        """What precedes this place may belong to another example."""
+        self.givens_start = 0
+        """A number that is stated may overrule what precedes this place."""
+        self.varied_at = 0
+        """Where the words last spoke of a change."""
+        self.equal_chances = self.quiz = False
         self._restated_at = 0
         self._mentioned: dict[Fraction, int] = {}
+        """Each number in the words, with where it last stood."""
 
     def advance(self, calculation: Calculation) -> None:
         prose = calculation.prose
         self.place += 1
-        self.special |= prose.special
+        self.equal_chances |= prose.equal_chances
         self.quiz |= prose.quiz
         if prose.varied or prose.defined.intersection(self.events):
             self.varied_at = self.place
         self._mentioned |= dict.fromkeys(prose.numbers, self.place)
-        if prose.afresh:
-            self.firm_from = self.fresh_from = self.place
-        elif calculation.is_lone and prose.introduces:
-            self.fresh_from = self.place
-        if not calculation.is_lone:
+        if prose.new_example:
+            self.example_start = self.givens_start = self.place
+        elif calculation.is_bare_value and prose.new_supposition:
+            self.givens_start = self.place
+        if not calculation.is_bare_value:
             self._restated_at = 0
 
     @property
@@ -77,30 +85,32 @@ class Scope:
         """Those that the givens are about."""
         return plain_events(*(given.relation for given in self.givens))
 
-    def about(self, terms: Sequence[Term]) -> list[Given]:
+    def bearing_on(self, terms: Sequence[Term]) -> list[Given]:
         """The givens that bear on these terms, directly or through each other."""
         tied = set(bearing_on(terms, (given.relation for given in self.givens)))
         return [given for given in self.givens if given.relation in tied]
 
-    def surer(
-        self, givens: list[Given], calculation: Calculation, findings: list[Finding], known: Knowledge, afresh: bool
+    def still_meant(
+        self, givens: list[Given], calculation: Calculation, failed: Attempt, new_example: bool
     ) -> list[Given]:
-        """Without the givens that the words or the chain restate; if `afresh`, also without an earlier example's."""
-        steps, lone, prose = calculation.steps, calculation.is_lone, calculation.prose
-        stating = lone and not prose.concluded
-        if prose.general and not any(numeric(step.right) for step in steps):
+        """Without the givens that the words or the chain restate; for a `new_example`, also without the last one's."""
+        steps, bare, prose = calculation.steps, calculation.is_bare_value, calculation.prose
+        if prose.states_a_law and not any(numeric(step.right) for step in steps):
             return []
-        since = max((self._mentioned.get(number, 0) for number in numbers_in(findings) - values_of(givens)), default=0)
-        if afresh:
-            since = max(since, self.fresh_from if stating else self.firm_from)
-        subjects = {known.canonical(step.left) for step in (steps if lone else steps[:1])}
+        stating = bare and not prose.concluded
+        new_numbers = numbers_in(failed.findings) - values_of(givens)
+        since = max((self._mentioned.get(number, 0) for number in new_numbers), default=0)
+        if new_example:
+            since = max(since, self.givens_start if stating else self.example_start)
+        canonical = failed.known.canonical
+        subjects = {canonical(step.left) for step in (steps if bare else steps[:1])}
 
         def overruled(given: Given) -> bool:
-            if known.canonical(given.relation.left) not in subjects:
+            if canonical(given.relation.left) not in subjects:
                 return False
             if given.kind == "stated":
-                return lone or numeric(steps[0].right)
-            return stating or not (lone or prose.goes_on)
+                return bare or numeric(steps[0].right)
+            return stating or not (bare or prose.continues)
 
         return [given for given in givens if given.place >= since and given.kind != "taken" and not overruled(given)]
 
@@ -111,7 +121,7 @@ class Scope:
             return old.kind == "stated", old.relation.left != given.relation.left, old.place
 
         dropped: list[Given] = []
-        while clash := conflict(each.relation for each in (*self.about([given.relation]), given)):
+        while clash := conflict(each.relation for each in (*self.bearing_on([given.relation]), given)):
             culprits = [old for old in self.givens if old.relation in clash]
             if not culprits:
                 return dropped
@@ -125,10 +135,12 @@ class Scope:
     def _after_restating(self, given: Given, dropped: list[Given]) -> None:
         """One changed number is a variation on the example. Two in a row are another example."""
         if any(old.kind == "stated" for old in dropped):
-            stale = [old for old in self.about([given.relation]) if old.kind != "stated" and old.place < self.place]
+            stale = [
+                old for old in self.bearing_on([given.relation]) if old.kind != "stated" and old.place < self.place
+            ]
             self.givens = [old for old in self.givens if old not in stale]
-            self.firm_from = max(self.firm_from, self._restated_at)
+            self.example_start = max(self.example_start, self._restated_at)
             self.varied_at = max(self.varied_at, self._restated_at)
             self._restated_at = self._restated_at or self.place
-            self.fresh_from = max(self.fresh_from, self._restated_at)
+            self.givens_start = max(self.givens_start, self._restated_at)
         self.results.clear()

@@ -11,14 +11,14 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import equal
 from symprob.kernel.conditions import conditions
 from symprob.marking.align import above_and_below, corresponding
+from symprob.marking.documents.aliases import Aliases, plain_events, unrelated
 from symprob.marking.documents.assumptions import Assumed, assumptions, identical, renamings
-from symprob.marking.documents.facts import conflict, knowing
-from symprob.marking.documents.instances import Instances, plain_events, unrelated
+from symprob.marking.documents.facts import conflict, knowledge_of
 from symprob.marking.documents.numbers import Numbers, filled, numbers_for, put_in, repeats_for_the_opposite, unknowns
 from symprob.marking.documents.partitions import partitions, value_partitions
 from symprob.marking.judge import judge
-from symprob.marking.knowledge import Knowledge, Result
-from symprob.marking.quantities import numeric, parts, quantities, replaced, settled
+from symprob.marking.knowledge import EarlierResult, Knowledge
+from symprob.marking.quantities import is_equation, numeric, parts, quantities, replaced, settled
 from symprob.marking.verdicts import Finding
 from symprob.terms.build import ONE, add, multiply, negate, number
 from symprob.terms.effort import optional
@@ -55,23 +55,35 @@ def _follows(relation: Relation, known: Knowledge) -> bool:
     return False
 
 
-class Working:
-    """One chain. `premises` are formulas that the document has set quantities equal to."""
+def _together(each: list[Assumed | None]) -> Assumed | None:
+    return None if None in each else tuple(statement for some in each for statement in some or ())
+
+
+class Attempt:
+    """At one chain, with one choice of givens. `premises` are formulas that the document has set quantities equal to.
+
+    As it goes, it notes what the steps assume, and the numbers that are `taken` as given.
+    """
 
     def __init__(
         self,
         facts: Iterable[Term],
-        results: Mapping[Term, Result],
+        results: Mapping[Term, EarlierResult],
         premises: Mapping[Term, Term],
-        instances: Instances,
+        aliases: Aliases,
     ) -> None:
         self.facts = list(facts)
-        self.known = knowing(self.facts, results)
-        self.premises, self.instances, self.opaque = premises, instances, instances.opaque
+        self.known = knowledge_of(self.facts, results)
+        self.premises, self.aliases = premises, aliases
+        self.findings: list[Finding] = []
         self.assumes: list[Term] = []
         self.taken: Numbers = {}
         self.read_as: dict[Term, Term] = {}
         """Names that are short for others in the same step."""
+
+    @property
+    def failures(self) -> int:
+        return sum(finding.fails for finding in self.findings)
 
     def step(self, relation: Relation, start: Term) -> Finding:
         """`start` is the earliest side that the left one has been shown to equal.
@@ -85,7 +97,7 @@ class Working:
             return self._same_optimum(relation)
         if not unknowns(self.known, left, right):
             return judge(relation, self.known)
-        if operator not in ("=", "≈"):
+        if not is_equation(relation):
             return Finding(relation, "holds") if _follows(relation, self.known) else undecided(relation)
         if (settled(left) and not settled(right)) or (isinstance(right, Symbol) and constant(left) is not None):
             return replace(self.step(Relation(right, operator, left), right), relation=relation)
@@ -105,23 +117,29 @@ class Working:
         if numbers:
             if conflict(facts):
                 return False
-            self.facts, self.known = facts, knowing(facts, self.known.results)
+            self.facts, self.known = facts, knowledge_of(facts, self.known.results)
         self.taken |= numbers
         return True
 
     def _values_put_in(self, relation: Relation, start: Term) -> Finding:
+        """A step whose right side has no probability left in it."""
         left, right = relation.left, relation.right
         if settled(left) and self.known.sample.agree(left, right) and equal(left, right):
             return Finding(relation, "holds")
         if constant(right) is not None and (finding := self._numbers_put_in(relation, start)):
             return finding
-        named = isinstance(left, Symbol) and (left not in self.opaque or constant(right) is not None)
-        sums = [self.instances.restored(symbol) for symbol in free_symbols(relation) if symbol in self.opaque]
-        hidden = not named and bool(quantities(*sums) if isinstance(left, Probability) else sums)
-        if hidden or (settled(left) and free_symbols(left) <= free_symbols(right)):
+        if self._hides_a_sum(relation) or (settled(left) and free_symbols(left) <= free_symbols(right)):
             return undecided(relation)
         self.taken[left] = right
         return Finding(relation, "holds")
+
+    def _hides_a_sum(self, relation: Relation) -> bool:
+        """Whether it makes a claim about a sum that was not looked into, and so cannot be taken as a definition."""
+        left, aliases = relation.left, self.aliases
+        if isinstance(left, Symbol) and (left not in aliases.sums or constant(relation.right) is not None):
+            return False
+        sums = [aliases.restored(symbol) for symbol in free_symbols(relation) & aliases.sums]
+        return bool(quantities(*sums) if isinstance(left, Probability) else sums)
 
     def _numbers_put_in(self, relation: Relation, start: Term) -> Finding | None:
         """By the value of the chain's start, if it has one; else with each number taken for what stood in its place."""
@@ -147,11 +165,12 @@ class Working:
         return undecided(relation) if symbols and finding.fails else finding
 
     def _rearranged(self, relation: Relation) -> Finding:
+        """A step from one formula in probabilities to another."""
         known = self.known
         put = put_in(relation.left, relation.right, known)
         for names, numbers in product(self._readings(relation), [put, {}] if put else [{}]):
             left, right = (substitute(filled(side, numbers, known), names) for side in (relation.left, relation.right))
-            if (needed := self._grounds(left, right)) is not None:
+            if (needed := self._assumptions_for(left, right)) is not None:
                 self.assumes += needed
                 self.read_as |= names
                 self.taken |= numbers
@@ -164,7 +183,7 @@ class Working:
         return Finding(relation, "holds" if follows else "open")
 
     def _readings(self, relation: Relation) -> Iterator[dict[Term, Term]]:
-        defined, left, right = self.instances.defined, plain_events(relation.left), plain_events(relation.right)
+        defined, left, right = self.aliases.defined, plain_events(relation.left), plain_events(relation.right)
         on_one_side: set[Term] = {*left} ^ {*right}
         if names := {name: event for name, event in defined.items() if name in on_one_side}:
             yield names
@@ -173,19 +192,19 @@ class Working:
     def _normalised(self, relation: Relation) -> Finding:
         """`= α P(x | y) P(y)` says what `∝` does."""
         left, (above, below) = relation.left, above_and_below(relation.right)
-        constants = [factor for factor in (*above, *below) if isinstance(factor, Symbol) and factor not in self.opaque]
+        constants = [f for f in (*above, *below) if isinstance(f, Symbol) and f not in self.aliases.sums]
         if len(constants) != 1 or free_symbols(relation) != set(constants) or not isinstance(left, Probability):
             return undecided(relation)
         scaled = Relation(left, "∝", replaced(relation.right, {constants[0]: ONE}))
         return Finding(relation, "holds") if self._proportional(scaled, left).status == "holds" else undecided(relation)
 
-    def _grounds(self, left: Term, right: Term) -> Assumed | None:
+    def _assumptions_for(self, left: Term, right: Term) -> Assumed | None:
         """What has to be assumed for the sides to be equal, as wholes or else part by part."""
         if left == right or self._by_values(left, right):
             return ()
         if settled(left) or (settled(right) and right != ONE):
             return None
-        for partition in value_partitions(left, right, self.instances.restored):
+        for partition in value_partitions(left, right, self.aliases.restored):
             if identical(left, right, (partition,)) and self._allowed((partition,)):
                 return (partition,)
         for needed in assumptions(left, right):
@@ -196,16 +215,15 @@ class Working:
         for partition in partitions(left, right) if self.facts else ():
             if self._follows_over(partition, Relation(left, "=", right)):
                 return () if identical(add(*map(Probability, partition.events)), ONE) else (partition,)
-        pairs = corresponding(left, right, self.known.agree)
-        each = [self._grounds(*pair) for pair in pairs or ()]
-        return None if not each or None in each else tuple(needed for some in each for needed in some or ())
+        each = [self._assumptions_for(*pair) for pair in corresponding(left, right, self.known.agree) or ()]
+        return _together(each) if each else None
 
     def _follows_over(self, partition: Partition, relation: Relation) -> bool:
         """Whether it follows from the numbers, given cases whose stated chances add up to 1."""
         facts = [*self.facts, partition]
         if self.known.number(add(*map(Probability, partition.events))) != 1 or conflict(facts):
             return False
-        return _follows(relation, knowing(facts))
+        return _follows(relation, knowledge_of(facts))
 
     def _by_values(self, left: Term, right: Term) -> bool:
         """Whether they are the same once known values, or the document's own formulas, are put in."""
@@ -231,9 +249,8 @@ class Working:
         """Whether the facts leave room for the assumptions."""
         if not self.facts:
             return True
-        for statement in needed:
-            if isinstance(statement, Implies) and isinstance(statement.effect, Or) and self._leaves_out(statement):
-                return False
+        if any(isinstance(s, Implies) and isinstance(s.effect, Or) and self._leaves_out(s) for s in needed):
+            return False
         groups: list[list[Term]] = [[s] for s in needed if isinstance(s, Independent)]
         groups.append([s for s in needed if isinstance(s, Disjoint | Partition | Implies)])
         return not any(conflict([*self.facts, *group]) for group in groups if group)
@@ -260,12 +277,14 @@ class Working:
         about = plain_events(start.event) if isinstance(start, Probability) else []
         if relation.left == start and about and numeric(relation.right) and self.known.number(start) is None:
             return Finding(relation, "holds")  # Only its ratio to the numbers of the other cases says anything.
-        for names in renamings(relation.left, relation.right) if about and not settled(relation.right) else ():
+        if not about or settled(relation.right):
+            return undecided(relation)
+        for names in renamings(relation.left, relation.right):
             left, right = (substitute(side, names) for side in (relation.left, relation.right))
             opposites = [[substitute(side, {name: negate(name)}) for side in (left, right)] for name in about]
-            needed = [self._grounds(multiply(left, b), multiply(a, right)) for a, b in opposites]
-            if None not in needed and set(about) <= set(plain_events(left)):
-                self.assumes += [statement for some in needed for statement in some or ()]
+            needed = _together([self._assumptions_for(multiply(left, b), multiply(a, right)) for a, b in opposites])
+            if needed is not None and set(about) <= set(plain_events(left)):
+                self.assumes += needed
                 self.read_as |= names
                 return Finding(relation, "holds")
         return undecided(relation)

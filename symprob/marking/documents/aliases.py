@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import TypeVar, cast
 
 from msgspec.structs import asdict, replace
 
 from symprob.algebra.evaluate import constant
 from symprob.answers.solver import Solver
-from symprob.marking.quantities import quantities, rewritten, short_range, term_by_term
+from symprob.marking.quantities import quantities, short_range, term_by_term
 from symprob.syntax.latex.reading import Unread
-from symprob.terms.build import INFINITY, add, either, negate
+from symprob.terms.build import either
 from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
@@ -27,7 +27,6 @@ from symprob.terms.nodes import (
     Record,
     Relation,
     Run,
-    Span,
     Statistic,
     Symbol,
     Term,
@@ -35,12 +34,9 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.relations import MIRRORED, OPPOSITE, mirrored, opposite
 from symprob.terms.spelling import plain
-from symprob.terms.tree import children, free_symbols, instantiate, map_children, substitute, subterms, walk
+from symprob.terms.tree import free_symbols, map_children, subterms
 from symprob.terms.wording import Phrase
 
-MEMBERS = 2
-"""A sum, product or list of any length is tried with so many members, unless the givens show how many there are."""
-MOST_LISTED = 8
 EFFORT = 5000
 NOT_WORKED_OUT = Phrase("{term} could not be worked out", "не удалось вычислить {term}", "未能算出 {term}")
 DENIALS = ("!=", ">", "<")
@@ -57,43 +53,15 @@ def unrelated(these: Iterable[Term], those: Iterable[Term]) -> bool:
     return set(plain_events(*these)).isdisjoint(plain_events(*those))
 
 
-def has_any_length(term: Term) -> bool:
-    """Whether it has a list, a sum or a product of probabilities that cannot be written out."""
-    return any(
-        isinstance(part, Run) or (isinstance(part, Iterated) and quantities(part.body) and short_range(part) is None)
-        for part in walk(term)
-    )
-
-
-def _inner_events(event: Term) -> Iterator[Term]:
-    if isinstance(event, Probability | Odds | Not | And | Or):
-        for child in children(event):
-            yield from _inner_events(child)
-    else:
-        yield event
-
-
-class Instances:
+class Aliases:
     """Gives a name of its own to each statement about variables, and to each quantity that is not looked into."""
 
     def __init__(self) -> None:
         self.originals: dict[Term, Term] = {}
-        self.opaque: set[Term] = set()
+        self.sums: set[Term] = set()
         """The names of sums and integrals."""
         self.defined: dict[Term, Term] = {}
         """The events that a formula such as `E = A \\cup B` has defined."""
-
-    def small(self, sides: Sequence[Term], stated: Iterable[Event]) -> list[Term]:
-        """A small case of each side. It has as many members `A_i` as there are among the `stated` events."""
-        stems = {event.name for event in plain_events(*sides) if event.index}
-        places = (event.name.rpartition("_") for event in stated)
-        listed = max((int(place) for stem, _, place in places if stem in stems and place.isdecimal()), default=0)
-        members = listed if 1 < listed <= MOST_LISTED else MEMBERS
-        numbers = {part for side in sides for part in _outside_ranges(side)}
-        ends = [t.high if isinstance(t, Span) else t.last for s in sides for t in walk(s) if isinstance(t, Span | Run)]
-        for length in {symbol for end in ends for symbol in free_symbols(end)} - numbers:
-            sides = [instantiate(side, length, members) for side in sides]
-        return [self.plain(_shortened(side, members)) for side in sides]
 
     def restored(self, kept: Kept) -> Kept:
         """Any record, with what was written back in the place of the names given here."""
@@ -115,7 +83,7 @@ class Instances:
         name = kind(f"[{plain(original)}]")
         self.originals[name] = original
         if isinstance(original, Iterated):
-            self.opaque.add(name)
+            self.sums.add(name)
         return name
 
     def plain(self, term: Term) -> Term:
@@ -157,39 +125,3 @@ class Instances:
             case Relation(_, operator) if operator in DENIALS:
                 return Not(self.named(Event, opposite(event)))
         return self.named(Event, event)
-
-
-def _shortened(term: Term, members: int) -> Term:
-    """With so many members for an endless range, and two values for a variable that is summed or integrated out."""
-
-    def shorten(part: Term) -> Term | None:
-        if not isinstance(part, Iterated) or not quantities(part.body):
-            return None
-        body, index, domain = part.body, part.index, part.domain
-        if (places := short_range(part)) is not None:
-            return _shortened(term_by_term(part, places), members)
-        if index in _outside_ranges(body):
-            return part
-        if isinstance(domain, Span) and part.operator != "integral":
-            if (low := constant(domain.low)) is None or domain.high != INFINITY:
-                return part
-            return _shortened(term_by_term(part, range(int(low), int(low) + members)), members)
-        events = {event for quantity in quantities(body) for event in _inner_events(quantity)}
-        bound = [event for event in events if index in walk(event) or event == Event(index.name, index.index)]
-        if part.operator == "prod" or len(bound) != 1:
-            return part
-        return _shortened(add(body, substitute(body, {bound[0]: negate(bound[0])})), members)
-
-    return rewritten(term, shorten)
-
-
-def _outside_ranges(term: Term) -> Iterator[Term]:
-    """The symbols that are used as numbers, and not just as indices or as the ends of ranges."""
-    if isinstance(term, Iterated):
-        yield from (symbol for symbol in _outside_ranges(term.body) if symbol != term.index)
-        yield from () if quantities(term.body) else free_symbols(term.domain)
-    elif isinstance(term, Symbol):
-        yield term
-    elif not isinstance(term, Probability | Odds | Statistic | Name):
-        for child in children(term):
-            yield from _outside_ranges(child)
