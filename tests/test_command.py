@@ -165,15 +165,15 @@ def sums(folder, count):
 @pytest.fixture
 def handing_over(monkeypatch):
     """Other processes get all the inputs that they may."""
-    take = batch._Crew.take
+    take = batch._Batch.take
 
-    def after_handing_over(crew):
-        crew.timer.join()
-        return take(crew)
+    def after_handing_over(shared):
+        shared.timer.join()
+        return take(shared)
 
     monkeypatch.setattr(batch, "PATIENCE", 0)
     monkeypatch.setattr(batch, "cores", lambda: 2)
-    monkeypatch.setattr(batch._Crew, "take", after_handing_over)
+    monkeypatch.setattr(batch._Batch, "take", after_handing_over)
 
 
 def test_a_pipe_of_the_shell_is_read_among_many_files(symprob, tmp_path, handing_over):

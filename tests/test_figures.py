@@ -15,7 +15,7 @@ from tools import ENVIRONMENT, compile_latex, pdf_text
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.answers.figures.records import leaves
-from symprob.api.work import _Desk
+from symprob.api.work import _Engines
 from symprob.cli import main
 from symprob.layout.blocks import Style
 from symprob.layout.figures import blocks
@@ -248,6 +248,6 @@ def test_a_figure_that_is_cut_off_leaves_the_answer(monkeypatch, fault):
         raise fault
 
     monkeypatch.setattr("symprob.answers.figures.Illustrator.figures", endless)
-    monkeypatch.setattr(_Desk, "verdict", lambda desk, question, _: desk.solver.answer(question))
+    monkeypatch.setattr(_Engines, "verdict", lambda engines, question, _: engines.solver.answer(question))
     answers = symprob.run(f"{MEDICAL}; show", timeout=0.01)
     assert str(answers[0].value) == "1/6" and "Figure not shown" in answers.text()

@@ -71,17 +71,17 @@ def check(
     **options: Unpack[Options],
 ) -> Answer:
     """Check a hand calculation, written in the symprob language or in LaTeX."""
+    from symprob.marking.meant import as_meant
     from symprob.syntax import latex
 
     with guarded():
-        if not latex.looks_like_latex(calculation):
-            return _answer(_posed("check", calculation, given, folder), given, folder, strict, timeout, options)
-        problem = _posed("check", "0 = 0", given, folder)
-        part = problem.parts[0]
-        from symprob.marking.meant import as_meant
-
-        part = replace(part, questions=(as_meant(latex.read_chain(calculation, part.facts)).check,))
-        return _answer(replace(problem, parts=(part,)), given, folder, strict, timeout, options)
+        in_latex = latex.looks_like_latex(calculation)
+        problem = _posed("check", "0 = 0" if in_latex else calculation, given, folder)
+        if in_latex:
+            (part,) = problem.parts
+            question = as_meant(latex.read_chain(calculation, part.facts)).check
+            problem = replace(problem, parts=(replace(part, questions=(question,)),))
+        return _answer(problem, given, folder, strict, timeout, options)
 
 
 def _read(text: str, folder: Folder) -> Problem:
@@ -98,7 +98,8 @@ def _posed(verb: str, question: str, given: Given, folder: Folder) -> Problem:
     if not question:
         raise InputError("the question is empty")
     complete = question.endswith("?") or question.lower().startswith((f"{verb} ", "solve "))
-    problem = _read(f"{facts}\n" * bool(facts) + f"{verb} " * (not complete) + question, folder)
+    asked = question if complete else f"{verb} {question}"
+    problem = _read(f"{facts}\n{asked}" if facts else asked, folder)
     if len(problem.parts) != 1 or len(problem.parts[0].questions) != 1:
         raise InputError("this takes facts and one question; for parts or several questions, call symprob.run")
     return problem

@@ -92,7 +92,7 @@ class _Shown:
             with guarded():
                 save(output, picture(self.sheets(style), format, style))
         else:
-            save(output, self.render(format, **options).encode(errors="backslashreplace"))
+            save(output, self.render(format, **options))
 
     def text(self, **options: Unpack[Options]) -> str:
         return self.render("text", **options)

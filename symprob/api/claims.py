@@ -49,12 +49,8 @@ class Audit:
 
     def passed(self, answer: dict[str, Any], verdict: Verdict) -> Verdict:
         """The verdict with the saved counterexample, if it has one. Raises Rejected."""
-        if (
-            answer["status"] == "unknown"
-            and answer.keys() <= OF_NO_ANSWER
-            and "reason" in answer
-            and not answer["steps"]
-        ):
+        bare = answer.keys() <= OF_NO_ANSWER and "reason" in answer and not answer["steps"]
+        if bare and answer["status"] == "unknown":
             return verdict  # it ran out of time, and claims nothing
         where = f"of the answer at line {verdict.question.line}"
         true = data.answer(verdict, (), "en")
@@ -95,7 +91,7 @@ class Audit:
 
         reached: set[Place] = set()
         told: set[Relation] = set()
-        between = True
+        between = True  # whether a new chain may start here
         for step in steps:
             seconds_left()
             starts = reached | chains.starting[step[0]] if between else reached

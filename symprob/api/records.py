@@ -136,14 +136,13 @@ def _record(row: Any, records: list[Record]) -> Record:
     values = {key: _field(row[key], hints[key], records) for key in row.keys() - {"is"}}
     for key, value in values.items():
         spelling = SPELLINGS.get(f"{kind.__name__}.{key}")
-        if spelling and not all(
-            re.fullmatch(spelling, word) for word in ([value] if isinstance(value, str) else value)
-        ):
+        words = [value] if isinstance(value, str) else value
+        if spelling and not all(re.fullmatch(spelling, word) for word in words):
             raise ValueError(value)
     record = kind(**values)
     if not _well_formed(record):
         raise ValueError(record)
-    return _apart(record) if isinstance(record, Check) else record
+    return _unshared(record) if isinstance(record, Check) else record
 
 
 def _well_formed(record: Record) -> bool:
@@ -172,7 +171,7 @@ def _well_formed(record: Record) -> bool:
     return type(record) not in (Record, Term, Question)
 
 
-def _apart(check: Check) -> Check:
+def _unshared(check: Check) -> Check:
     """Marking tells one occurrence of a number from another by identity, so a calculation shares no part."""
 
     def copy(term: Term) -> Term:

@@ -34,7 +34,9 @@ def protect(output: Path, inputs: Iterable[str | int | Path]) -> None:
                 )
 
 
-def save(output: Path, content: bytes) -> None:
+def save(output: Path, content: str | bytes) -> None:
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")
     try:
         if output.exists() and not output.is_file():
             output.write_bytes(content)  # a pipe or a device is not to be replaced

@@ -64,7 +64,7 @@ def work(problem: Problem, strict: bool, timeout: float) -> Worked:
     return Worked(problem, tuple(tuple(_verdicts(part, strict, timeout)) for part in problem.parts))
 
 
-class _Desk:
+class _Engines:
     """What answers the questions of one part, each loaded when it is first needed."""
 
     def __init__(self, facts: tuple[Fact, ...], strict: bool) -> None:
@@ -94,21 +94,21 @@ class _Desk:
 
 
 def _verdicts(part: Part, strict: bool, timeout: float) -> Iterator[Verdict]:
-    """Work that reaches a limit may be cut off anywhere, so the next question starts at a new desk."""
-    desk = _Desk(part.facts, strict)
+    """Work that reaches a limit may be cut off anywhere, so the next question gets new engines."""
+    engines = _Engines(part.facts, strict)
     for question in part.questions:
         try:
-            verdict = desk.verdict(question, timeout)
+            verdict = engines.verdict(question, timeout)
         except LIMITS as limit:
-            verdict, desk = Unknown(question=question, reason=_reason(limit)), _Desk(part.facts, strict)
+            verdict, engines = Unknown(question=question, reason=_reason(limit)), _Engines(part.facts, strict)
         if verdict.question.shows:
             try:
-                figures = desk.figures(verdict, timeout)
+                figures = engines.figures(verdict, timeout)
             except LIMITS as limit:
                 from symprob.answers.figures.records import Undrawn
 
                 figures = tuple(Undrawn(kind, _reason(limit)) for kind in dict.fromkeys(verdict.question.shows))
-                desk = _Desk(part.facts, strict)
+                engines = _Engines(part.facts, strict)
             verdict = replace(verdict, figures=figures)
         yield verdict
 

@@ -31,13 +31,13 @@ def results(jobs: Sequence[Job]) -> Generator[Result, None, None]:
     if len(jobs) < 2 or cores() < 2 or streams:
         yield from map(perform, jobs)
         return
-    crew = _Crew(jobs)
+    batch = _Batch(jobs)
     try:
-        while job := crew.take():
+        while job := batch.take():
             yield perform(job)
-        yield from crew.handed_over()
+        yield from batch.handed_over()
     finally:
-        crew.dismiss()
+        batch.close()
 
 
 def _follow_parent() -> None:
@@ -56,7 +56,7 @@ def _ready() -> None:
     """To run this, a new process has to load symprob."""
 
 
-class _Crew:
+class _Batch:
     """This process works through the queue, until a timer has other processes ready and gives them the rest."""
 
     def __init__(self, jobs: Sequence[Job]) -> None:
@@ -104,7 +104,7 @@ class _Crew:
         except RuntimeError:  # a process was killed, or a result was too deep to pickle
             yield from map(perform, self.rest[done:])
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         self.timer.cancel()
         with self.lock:
             self.queue.clear()

@@ -51,9 +51,8 @@ class Command:
         if self.output:
             names = [*options.files, options.facts or ""]
             protect(self.output, [0 if name == STANDARD_INPUT else name for name in names])
-        streamed = not self.output and (
-            options.format == "json" or (options.format == "text" and not options.worksheet)
-        )
+        piecemeal = options.format == "json" or (options.format == "text" and not options.worksheet)
+        streamed = piecemeal and not self.output
         results = self._gathered(self._jobs(), streamed)
         status = max(result.status for result in results)
         if self.output:
@@ -113,7 +112,7 @@ class Command:
 
             save(output, picture(self._sheets(results), self.options.format, self.style))
         else:
-            save(output, self._whole(results).encode(errors="backslashreplace"))
+            save(output, self._whole(results))
 
     def _whole(self, results: Sequence[Result]) -> str:
         if self.options.format == "json":

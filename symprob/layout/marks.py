@@ -11,7 +11,7 @@ from symprob.answers.verdicts import Table
 from symprob.kernel.law import find_law
 from symprob.layout.blocks import Block, Equations, Line, Paragraph, Style
 from symprob.layout.decimals import approximation
-from symprob.layout.outcomes import PROVIDED, QUANTITY, grid
+from symprob.layout.outcomes import PROVIDED, as_block, tabulated
 from symprob.layout.proofs import Narrator
 from symprob.marking.align import is_plain_number
 from symprob.marking.mistakes import MISTAKES
@@ -119,11 +119,8 @@ def headline(verdict: Marked) -> Sentence:
 
 def blocks(verdict: Marked, style: Style) -> list[Block]:
     lines = tuple(_line(verdict, position, style) for position in range(len(verdict.findings)))
-    said: list[Block] = [Equations(lines)]
-    for part in _wrong(verdict, style) if isinstance(verdict, Wrong) else _right(verdict, style):
-        if isinstance(part, Sentence | Table):
-            part = grid(part, style.lang) if isinstance(part, Table) else Paragraph(part.text(style.lang))
-        said.append(part)
+    comments = _wrong(verdict, style) if isinstance(verdict, Wrong) else _right(verdict, style)
+    said = [Equations(lines), *(as_block(comment, style.lang) for comment in comments)]
     if verdict.assumes:
         said.append(Paragraph(ASSUMES(facts=verdict.assumes).text(style.lang), "aside"))
     return said
@@ -183,9 +180,8 @@ def _wrong(verdict: Wrong, style: Style) -> Iterator[Block | Sentence | Table]:
     elif verdict.bounds and verdict.bounds != (ZERO, ONE):
         start, (low, high) = verdict.findings[0].relation.left, verdict.bounds
         yield ONLY_BOUNDS(bounds=And((Relation(low, "<=", start), Relation(start, "<=", high))))
-    if verdict.solution and style.detail == "full":
-        proof = verdict.solution.proof()
-        yield from Narrator(Style(lang=style.lang, digits=style.digits)).blocks(proof) if proof else ()
+    if verdict.solution and style.detail == "full" and (proof := verdict.solution.proof()):
+        yield from Narrator(Style(lang=style.lang, digits=style.digits)).blocks(proof)
 
 
 def _from_the_start(verdict: Wrong) -> Finding:
@@ -208,7 +204,7 @@ def _explanation(finding: Finding, style: Style, whole: bool) -> Iterator[Block 
         yield sides
     if finding.counterexample and whole:
         yield COUNTEREXAMPLE()
-        yield Table((tuple(heading() for heading in QUANTITY), *finding.counterexample))
+        yield tabulated(finding.counterexample)
         yield from finding.notes
     if (corrected := finding.corrected) and whole:
         yield SHOULD_READ()
@@ -233,7 +229,7 @@ def _no_probability(verdict: Wrong) -> Term | None:
     """The result, if its size alone should have given the slip away."""
     relations = [finding.relation for finding in verdict.findings]
     value = constant(relations[-1].right)
-    equal = isinstance(relations[0].left, Probability) and all(is_equation(each) for each in relations)
+    equal = isinstance(relations[0].left, Probability) and all(map(is_equation, relations))
     return relations[-1].right if equal and value is not None and not 0 <= value <= 1 else None
 
 

@@ -9,17 +9,18 @@ from symprob.answers.verdicts import Contradiction, Proved, Refuted, Table, Unde
 from symprob.layout.blocks import Block, Equations, Grid, Line, Paragraph, Style
 from symprob.layout.decimals import approximation
 from symprob.layout.proofs import Narrator
-from symprob.terms.nodes import And, Constant, Negative, Relation, Term, Values
+from symprob.terms.build import INFINITY
+from symprob.terms.nodes import And, Negative, Relation, Term, Values
 from symprob.terms.problem import Find, Solve
 from symprob.terms.tree import is_event, walk
-from symprob.terms.wording import Phrase, Sentence, Text
+from symprob.terms.wording import Phrase, Sentence, as_text
 
 PROVIDED = Phrase("This holds provided {conditions}.", "Это верно при {conditions}.", "成立条件：{conditions}。")
 PROVED = Phrase("This completes the proof.", "Что и требовалось доказать.", "证毕。")
 REFUTED = Phrase(
     "It does not follow. Here is a counterexample:", "Нет, не следует. Контрпример:", "不能推出。反例如下："
 )
-QUANTITY = Phrase("quantity", "величина", "量"), Phrase("value", "значение", "取值")
+QUANTITY, VALUE = Phrase("quantity", "величина", "量"), Phrase("value", "значение", "取值")
 UNDETERMINED = Phrase(
     "The facts do not determine the answer.", "Для ответа недостаточно данных.", "已知条件不足以确定答案。"
 )
@@ -45,22 +46,27 @@ def outcome(verdict: Verdict, narrator: Narrator, style: Style) -> Iterator[Bloc
     if verdict.proof:
         for proof in (verdict.proof, *(verdict.cases if isinstance(verdict, Proved) else ())):
             yield from narrator.blocks(proof, answer=isinstance(verdict, Value) and not solving)
-    notes = [grid(note, lang) if isinstance(note, Table) else Paragraph(note.text(lang)) for note in verdict.notes]
-    yield from notes if solving else ()
+    notes = [as_block(note, lang) for note in verdict.notes]
+    if solving:
+        yield from notes  # They are the working, so they come before the answer.
     if isinstance(verdict, Value) and (solving or not verdict.proof):
         yield from _result(verdict, style)
     if verdict.provided:
         yield Paragraph(PROVIDED(conditions=verdict.provided).text(lang), "aside")
-    yield from () if solving else notes
+    if not solving:
+        yield from notes
     if isinstance(verdict, Proved):
         yield Paragraph(PROVED().text(lang), "good")
 
 
-def grid(table: Table, lang: str) -> Grid:
-    def cell(entry: Term | Sentence | str) -> Text:
-        return entry.text(lang) if isinstance(entry, Sentence) else (entry,)
+def as_block(said: Block | Sentence | Table, lang: str) -> Block:
+    if isinstance(said, Table):
+        return Grid(tuple(tuple(as_text(cell, lang) for cell in row) for row in said.rows))
+    return Paragraph(said.text(lang)) if isinstance(said, Sentence) else said
 
-    return Grid(tuple(tuple(map(cell, row)) for row in table.rows))
+
+def tabulated(example: tuple[tuple[Term, Term], ...]) -> Table:
+    return Table(((QUANTITY(), VALUE()), *example))
 
 
 def _opening(verdict: Verdict, style: Style) -> Iterator[Block]:
@@ -76,9 +82,11 @@ def _opening(verdict: Verdict, style: Style) -> Iterator[Block]:
                 yield say(BOUNDS(bounds=bounds))
             if decimals := _irrational_bounds(verdict, style.digits):
                 yield say(ROUGHLY(decimals=decimals))
-            if missing:
-                yield say(MISSING_ANY() if missing[1:] else MISSING(fact=missing[0]))
-            yield from (say(fact, "item") for fact in missing if missing[1:])
+            if len(missing) > 1:
+                yield say(MISSING_ANY())
+                yield from (say(fact, "item") for fact in missing)
+            elif missing:
+                yield say(MISSING(fact=missing[0]))
         case Contradiction(conflict=conflict):
             yield say((CONTRADICTION if conflict[1:] else IMPOSSIBLE)(), "bad")
             yield from (say(LINE(line=fact.line, fact=fact.statement), "item") for fact in conflict[:MOST_CONFLICTING])
@@ -86,7 +94,7 @@ def _opening(verdict: Verdict, style: Style) -> Iterator[Block]:
                 yield say(MORE(count=len(left_out)))
         case Refuted(counterexample=example):
             yield say(REFUTED(), "bad")
-            yield grid(Table((tuple(heading() for heading in QUANTITY), *example)), lang)
+            yield as_block(tabulated(example), lang)
         case Unknown(reason=reason):
             yield say(UNKNOWN(reason=reason), "bad")
         case Verdict(status="undefined"):
@@ -101,16 +109,16 @@ def _bounds(verdict: Undetermined) -> Term | None:
         return Relation(asked, "in", Values(verdict.values))
     low, high = ("<" if attained is False else "<=" for attained in verdict.attained)
     links = []
-    if verdict.lower and verdict.lower != Negative(Constant("oo")):
+    if verdict.lower and verdict.lower != Negative(INFINITY):
         links.append(Relation(verdict.lower, low, asked))
-    if verdict.upper and verdict.upper != Constant("oo"):
+    if verdict.upper and verdict.upper != INFINITY:
         links.append(Relation(asked, high, verdict.upper))
     return And(tuple(links)) if links else None
 
 
 def _irrational_bounds(verdict: Undetermined, digits: int) -> tuple[Term, ...]:
     ends = [end for end in verdict.values or (verdict.lower, verdict.upper) if end and constant(end) is None]
-    finite = [end for end in ends if Constant("oo") not in walk(end)]
+    finite = [end for end in ends if INFINITY not in walk(end)]
     return tuple(Relation(end, "≈", decimal) for end in finite if (decimal := approximation(end, digits)))
 
 

@@ -57,8 +57,9 @@ class Narrator:
             if chain.supposing and chain.supposing != supposing:
                 blocks.append(Paragraph(self._text(SUPPOSING(conditions=chain.supposing))))
             supposing, conclusion = chain.supposing, chain.conclusion
-            self._count += chain is not last
-            number = None if chain is last else self._count
+            number = None
+            if chain is not last:
+                number = self._count = self._count + 1
             lines = self._lines(chain, conclusion)
             if chain is last and chain.steps and chain.steps[-1].relation == "=":
                 lines[-1] = replace(lines[-1], approximately=approximation(chain.end, self.style.digits))

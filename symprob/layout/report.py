@@ -13,16 +13,17 @@ from symprob.marking.documents.entries import Entry, Report
 from symprob.marking.mistakes import MISTAKES
 from symprob.marking.verdicts import Marked, Wrong
 from symprob.terms.problem import Notation
-from symprob.terms.wording import Phrase, Sentence, Text
+from symprob.terms.wording import Phrase, Sentence, Text, as_text
 
 STATUSES = {
-    "correct": Phrase("correct", "верно", "正确"),
-    "rounded": Phrase("rounded", "округлено", "已舍入"),
-    "wrong": Phrase("wrong", "неверно", "错误"),
+    "correct": marks.MARKS["holds"],
+    "rounded": marks.MARKS["rounded"],
+    "wrong": marks.MARKS["false"],
     "unknown": Phrase("unknown", "не проверено", "未能判定"),
-    "undefined": Phrase("undefined", "не определено", "无定义"),
+    "undefined": marks.MARKS["undefined"],
     "contradiction": Phrase("contradiction", "противоречие", "矛盾"),
 }
+ALWAYS_COUNTED = ("correct", "rounded", "wrong", "unknown")
 NOTE = Phrase("note", "замечание", "提示")
 TAKEN = Phrase("Taken as given: {numbers}.", "Принято как данное: {numbers}.", "视为已知：{numbers}。")
 COUNT = Phrase("{count} {status}", "{status} — {count}", "{status} {count} 个")
@@ -50,18 +51,22 @@ def sheet(name: str, report: Report, style: Style) -> Sheet:
         messages.append(((remark.cell, remark.line, 0), (said,)))
     shown = [blocks for _, blocks in sorted(messages, key=lambda message: message[0]) if blocks]
     shown.append((Paragraph(_summary(name, report).text(style.lang)),))
-    return Sheet("", (Section((), (), tuple(Solution((), blocks) for blocks in shown)),), Notation())
+    return _untitled(shown)
 
 
 def class_sheet(reports: Sequence[tuple[str, Report]], style: Style) -> Sheet:
     counts = [Counter(verdict.status for verdict in report.verdicts) for _, report in reports]
-    statuses = [status for place, status in enumerate(STATUSES) if place < 4 or any(count[status] for count in counts)]
+    statuses = [status for status in STATUSES if status in ALWAYS_COUNTED or any(count[status] for count in counts)]
     rows = [tuple(phrase().text(style.lang) for phrase in (FILE, *map(STATUSES.__getitem__, statuses), MISTAKES_MADE))]
     for (name, report), count in zip(reports, counts, strict=True):
         errors = tuple(_error(entry, entry.verdict) for entry in report.entries if isinstance(entry.verdict, Wrong))
-        listed = Phrase("{errors}", "{errors}", "{errors}")(errors=errors).text(style.lang)
-        rows.append(((name,), *((str(count[status]),) for status in statuses), listed))
-    return Sheet("", (Section((), (), (Solution((), (Grid(tuple(rows)),)),)),), Notation())
+        rows.append(((name,), *((str(count[status]),) for status in statuses), as_text(errors, style.lang)))
+    return _untitled([(Grid(tuple(rows)),)])
+
+
+def _untitled(messages: Sequence[tuple[Block, ...]]) -> Sheet:
+    section = Section(title=(), facts=(), solutions=tuple(Solution((), blocks) for blocks in messages))
+    return Sheet("", (section,), Notation())
 
 
 def _place(cell: int, line: int) -> str:

@@ -35,4 +35,4 @@ def worksheet(sheets: Sequence[Sheet], lang: str) -> list[Sheet]:
             if labelled:
                 solved.append(Section(title, (), tuple(labelled), (), sheet.notation))
     halves = (QUESTIONS, asked), (SOLUTIONS, solved)
-    return [Sheet(getattr(title, lang), tuple(sections), Notation()) for title, sections in halves]
+    return [Sheet(title.words(lang), tuple(sections), Notation()) for title, sections in halves]

@@ -98,7 +98,7 @@ class Slides(Article):
 
     def _close(self) -> None:
         if self.body:
-            title = self.title + getattr(CONTINUED, self.style.lang) * self.continued
+            title = self.title + CONTINUED.words(self.style.lang) * self.continued
             subtitle = f"\\framesubtitle{{{self.subtitle}}}\n" if self.subtitle else ""
             body = "\n".join(self.body).replace("\\end{itemize}\\par\n\\begin{itemize}", "")
             self.frames.append(
@@ -131,7 +131,7 @@ class Slides(Article):
         return self.folder.lines(self.phrase(text), room - 1, prose=True)
 
     def _title_lines(self, text: Text) -> int:
-        return len(self._lines((*text, getattr(CONTINUED, self.style.lang)), self.room / TITLE_SCALE))
+        return len(self._lines((*text, CONTINUED.words(self.style.lang)), self.room / TITLE_SCALE))
 
     # Blocks
 
@@ -152,7 +152,7 @@ class Slides(Article):
     def givens(self, block: Givens) -> str:
         if len(block.facts) > MOST_LISTED:
             return Renderer.givens(self, block)
-        self.paragraph(Paragraph((getattr(GIVEN, self.style.lang),)))
+        self.paragraph(Paragraph((GIVEN.words(self.style.lang),)))
         return "".join(self.paragraph(Paragraph(fact, "item")) for fact in block.facts)
 
     def paragraph(self, block: Paragraph) -> str:
@@ -182,11 +182,8 @@ class Slides(Article):
         heights = [sum(map(self._height, line)) for line in lines]
         heights[-1] += self.afterword
         whole = DISPLAY + sum(heights)
-        if (
-            self.free < min(whole, 0.75 * self.height)
-            and whole <= self.height
-            and (self.continued or self.body[1:] or self.slide)
-        ):
+        begun = self.continued or self.body[1:] or self.slide
+        if begun and whole <= self.height and self.free < min(whole, 0.75 * self.height):
             self._turn()
         run: list[Row] = []
         self.free -= DISPLAY

@@ -30,6 +30,7 @@ Sides = Sequence[tuple[Box | None, Box]]
 """Each line of a chain: its left side if it has one, and its right side, which starts with the relation."""
 
 BREAKS_BEFORE = ("binary", "relation", "connective", "gap", "slash", "text")
+NEVER_FIRST = tuple(",.;:)，。；：）")
 MARKS = ("changed", "wrong", "brace")
 FRACTIONS = ("fraction", "minor", "major")
 TALLEST = 10
@@ -52,7 +53,8 @@ class Row(Record, frozen=True):
     reason: Box = NOTHING
     aside: bool = False
     opens: bool = False
-    """Whether the right side starts here."""
+    closes: bool = False
+    """Whether the right side starts here, and whether it ends here."""
 
 
 class Folder:
@@ -87,9 +89,11 @@ class Folder:
         for place, (left, right) in enumerate(sides):
             if left and hang:
                 rows += [Row(NOTHING, box, place) for box in self.lines(left, room, indent)]
-            for number, box in enumerate(self.lines(right, room - margin, indent)):
-                beside = left if left and not (hang or number) else NOTHING
-                rows.append(Row(beside, row(INDENT, box) if hang else box, place, opens=not number))
+            boxes = self.lines(right, room - margin, indent)
+            for number, box in enumerate(boxes):
+                opens, closes = number == 0, number == len(boxes) - 1
+                beside = left if left and opens and not hang else NOTHING
+                rows.append(Row(beside, row(INDENT, box) if hang else box, place, opens=opens, closes=closes))
         return rows
 
     def lines(self, box: Box, room: float, indent: float = 0, prose: bool = False) -> list[Box]:
@@ -142,13 +146,8 @@ class Folder:
             return [(form, (piece,)) for piece in self.pieces(content[0], room)]
         form = "fraction" if form in FRACTIONS else form
         if form in ("fraction", "boxed"):
-            stacked: Box = (
-                form,
-                tuple(
-                    self._stacked(part, room - (0.8 if form == "boxed" else 0.3), form == "fraction")
-                    for part in content
-                ),
-            )
+            inside = room - (0.8 if form == "boxed" else 0.3)
+            stacked: Box = form, tuple(self._stacked(part, inside, bracketed=form == "fraction") for part in content)
             if self.size(stacked)[1] <= TALLEST:
                 return [stacked]
         if form in ("power", "subscript") and self.width(content[1]) < room / 3:
@@ -176,9 +175,8 @@ class Folder:
                 cut = self.pieces(fence(part), room)  # on one level, a factor after it would seem to divide too
             if not cut:
                 continue
-            free = free or (
-                form in BREAKS_BEFORE and not str(first_leaf(cut[0])[1]).startswith(tuple(",.;:)，。；：）"))
-            )
+            if form in BREAKS_BEFORE and not str(first_leaf(cut[0])[1]).startswith(NEVER_FIRST):
+                free = True
             if not free and self.width(self._resumed(pieces[-1])) + self.width(cut[0]) <= room + self.sign:
                 cut[0] = row(pieces.pop(), cut[0])
             pieces += cut
@@ -209,10 +207,9 @@ def unstacked(form: str, parts: tuple[Box, ...]) -> Box:
             top, bottom = (part if isinstance(part[1], str) else fence(part, "[]") for part in parts)
             return row(top, ("binary", "/"), bottom)
         case "power" | "subscript":
+            base, script = parts
             return row(
-                parts[0],
-                ("sign", "^" if form == "power" else "_"),
-                parts[1] if parts[1][0] == "fence" else fence(parts[1]),
+                base, ("sign", "^" if form == "power" else "_"), script if script[0] == "fence" else fence(script)
             )
         case "root":
             return row(("sign", "√"), fence(parts[0]))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import add
 from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
 from symprob.render import tex
 from symprob.render.folding import Row
-from symprob.render.page import PART, QUESTION, SHEET, Givens, Heading
+from symprob.render.page import PART, QUESTION, Givens, Heading
 from symprob.render.preamble import needs, preamble
 from symprob.render.typeset import MOST_ROWS, FittedTable, Typeset
 from symprob.terms.spelling.boxes import NOTHING, Box, Target, speller
@@ -21,8 +22,10 @@ ARTICLE = r"""\documentclass[11pt,fleqn]{article}
 \usepackage[a4paper,margin=25mm]{geometry}
 """
 WORDS = re.compile(r"\\text\{[^{}]*\}(?:\\text\{[^-',{}][^{}]*\})+")
+ALL_WORDS = re.compile(r"\\text\{([^{}]*)\}")
 BOLD, ITALIC = r"\textbf{{{}}}", r"\emph{{{}}}"
 RAGGED = r"\raggedright\allowdisplaybreaks"
+SPACING = r"\setlength{\parskip}{0.6ex}\setlength{\jot}{5pt}"
 
 
 def small(size: str) -> Target[str]:
@@ -30,9 +33,7 @@ def small(size: str) -> Target[str]:
 
     def reason(*lines: str) -> str:
         runs = [WORDS.sub(lambda run: run[0].replace("}\\text{", ""), line) for line in lines]
-        texts = [
-            found[1].strip() if (found := re.fullmatch(r"\\text\{([^{}]*)\}", run)) else f"${run}$" for run in runs
-        ]
+        texts = [found[1].strip() if (found := ALL_WORDS.fullmatch(run)) else f"${run}$" for run in runs]
         stacked = "\\begin{tabular}{@{}r@{}}" + "\\\\".join(f"{{{text}}}" for text in texts) + "\\end{tabular}"
         return f"{{{size} {stacked if texts[1:] else texts[0]}}}"
 
@@ -50,16 +51,14 @@ class Article(Typeset):
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         pieces: list[str] = []
-        bare, self.sheets = True, 0
+        bare = True
         for block in blocks:
             bare = bare and isinstance(block, Equations) and len(block.lines) < 10
             # A blank line before a display would leave an empty line on the page.
             pieces += "\n" * (bool(pieces) and not isinstance(block, Equations)), self.block(block), "\n"
         body = "".join(pieces).replace("\\end{itemize}\n\n\\begin{itemize}\n", "")
         if self.style.standalone:
-            return self.whole(
-                ARTICLE, f"{RAGGED}\n\\setlength{{\\parskip}}{{0.6ex}}\\setlength{{\\jot}}{{5pt}}\n\n{body}"
-            )
+            return self.whole(ARTICLE, f"{RAGGED}\n{SPACING}\n\n{body}")
         return needs(body) + (body if bare else f"\\begingroup{RAGGED}\n{body}\\par\\endgroup\n")
 
     def whole(self, opening: str, body: str) -> str:
@@ -85,9 +84,9 @@ class Article(Typeset):
     def heading(self, block: Heading) -> str:
         if block.level == QUESTION:
             return f"\\medskip {self.prose(block.text, self.room / 1.2, BOLD, asks=True)}\\nopagebreak"
-        self.sheets += block.level == SHEET
-        turn = "\\newpage\n" * (self.style.worksheet and block.level == SHEET and self.sheets > 1)
-        return f"{turn}\\{'sub' * (block.level == PART)}section*{{{self.prose(block.text, self.room / 1.8)}}}"
+        turn = "\\newpage\n" if block.new_page else ""
+        command = "subsection" if block.level == PART else "section"
+        return f"{turn}\\{command}*{{{self.prose(block.text, self.room / 1.8)}}}"
 
     def paragraph(self, block: Paragraph) -> str:
         if block.tone == "item":
@@ -142,14 +141,9 @@ class Article(Typeset):
             f"p{{{width:.1f}em}}" if width else "c" if centred else "l"
             for width, centred in zip(table.widths, table.centred, strict=True)
         )
-        header, *body = (
-            "  "
-            + " & ".join(
-                f"\\raggedright {cell}" if width else cell for cell, width in zip(cells, table.widths, strict=True)
-            )
-            + (" \\tabularnewline" if table.widths[-1] else " \\\\")
-            for cells in self.cells(table)
-        )
+        end = " \\tabularnewline" if table.widths[-1] else " \\\\"
+        starts = ["\\raggedright " if width else "" for width in table.widths]
+        header, *body = (f"  {' & '.join(map(add, starts, cells))}{end}" for cells in self.cells(table))
         # Unlike `center`, this lets no page turn between a table and the sentence that leads into it.
         opening = "{\\centering\\medskip\\renewcommand{\\arraystretch}{1.2}\n\\begin{tabular}{" + "".join(columns) + "}"
         rule = "  \\hline"

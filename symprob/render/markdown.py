@@ -41,9 +41,8 @@ class Markdown(Typeset):
         return " ".join(self.inline_form.format(tex.continuing(piece).strip()) for piece in pieces)
 
     def heading(self, block: Heading) -> str:
-        return (
-            f"{'#' * (block.level + (block.level == QUESTION))} {self.prose(block.text, asks=block.level == QUESTION)}"
-        )
+        asks = block.level == QUESTION
+        return f"{'#' * (4 if asks else block.level)} {self.prose(block.text, asks=asks)}"
 
     def paragraph(self, block: Paragraph) -> str:
         return "- " * (block.tone == "item") + self.prose(block.text).strip()

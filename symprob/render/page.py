@@ -26,6 +26,7 @@ class Heading(Block, frozen=True):
 
     text: Text
     level: int
+    new_page: bool = False
 
 
 class Givens(Block, frozen=True):
@@ -48,22 +49,19 @@ class Renderer(ABC):
         return self.assemble(self.stream(sheets, titled))
 
     def stream(self, sheets: Sequence[Sheet], titled: bool = False) -> Iterator[Block]:
-        """Sheets have their titles when they are among others."""
+        """The blocks in reading order. The notation changes on the way, so set each before taking the next."""
         if self.style.worksheet:
             from symprob.layout.worksheet import worksheet
 
             sheets = worksheet(sheets, self.style.lang)
-        return (block for sheet in sheets for block in self.blocks(sheet, titled or len(sheets) > 1))
-
-    def blocks(self, sheet: Sheet, titled: bool) -> Iterator[Block]:
-        """The sheet in reading order. The notation changes as they are drawn, so set each before taking the next."""
-        self.use(chosen(sheet.notation, self.style))
-        if titled and sheet.title:
-            yield Heading((sheet.title,), SHEET)
-        for section in sheet.sections:
-            if section.notation:
-                self.use(chosen(section.notation, self.style))
-            yield from self.section(section)
+        for place, sheet in enumerate(sheets):
+            self.use(chosen(sheet.notation, self.style))
+            if sheet.title and (titled or len(sheets) > 1):
+                yield Heading((sheet.title,), SHEET, new_page=self.style.worksheet and place > 0)
+            for section in sheet.sections:
+                if section.notation:
+                    self.use(chosen(section.notation, self.style))
+                yield from self.section(section)
 
     def section(self, section: Section) -> Iterator[Block]:
         if section.title:
@@ -112,8 +110,8 @@ class Renderer(ABC):
 
     def givens(self, block: Givens) -> str:
         lang = self.style.lang
-        listed = joined_text(getattr(SEPARATOR, lang), block.facts)
-        return self.paragraph(Paragraph((getattr(GIVEN, lang), *listed, getattr(STOP, lang))))
+        listed = joined_text(SEPARATOR.words(lang), block.facts)
+        return self.paragraph(Paragraph((GIVEN.words(lang), *listed, STOP.words(lang))))
 
     @abstractmethod
     def assemble(self, blocks: Iterator[Block]) -> str:

@@ -62,11 +62,9 @@ def _script(size: Size) -> Size:
 
 
 def _fence(opening: Size, body: Size, closing: Size) -> Size:
-    return (
-        (opening[0] + body[0] + closing[0], body[1])
-        if body[1] < 1.29
-        else _padded(body, 1.3 if body[1] < 1.7 else 2, 0.1)
-    )
+    if body[1] < 1.29:
+        return opening[0] + body[0] + closing[0], body[1]
+    return _padded(body, 1.3 if body[1] < 1.7 else 2, 0.1)
 
 
 def _limits(sign: Size, low: Size, high: Size) -> Size:

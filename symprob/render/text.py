@@ -15,7 +15,7 @@ from symprob.render.tables import column_groups, fitted_widths
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import TYPED
 from symprob.terms.spelling.boxes import Box, Target, speller
-from symprob.terms.wording import Text, columns, harmless
+from symprob.terms.wording import Text, columns, harmless, padded
 
 if TYPE_CHECKING:
     from symprob.layout.figures import Figure
@@ -115,8 +115,7 @@ class Terminal(Renderer):
         sides = self.sides(block, braced=False)
         margin, longest = self.folder.margin(sides), self.folder.longest(sides)
         rows = self.folder.rows(sides, room, hang=longest + NARROWEST_REASON > room and margin > room / 4)
-        lines = list(self._annotated(rows, block.lines, room))
-        return label + f"\n{' ' * len(label)}".join(lines)
+        return label + f"\n{' ' * len(label)}".join(self._annotated(rows, block.lines, room))
 
     def _annotated(self, rows: list[Row], lines: tuple[Line, ...], room: float) -> Iterator[str]:
         """The reasons stand in one column. One that has no room there goes under its line."""
@@ -127,9 +126,9 @@ class Terminal(Renderer):
         lengths = [self._width(self.phrase(text)) for reason in reasons for text in reason]
         limit = WIDEST_ALIGNED if room == inf else room - GUTTER - min(max(lengths, default=0), NARROWEST_REASON)
         column = GUTTER + max((end for i, end in ends.items() if end <= limit and reasons[i]), default=margin)
-        for place, row in enumerate(rows):
-            formula = " " * (margin - lefts[place]) + self.spelt(row.left) + self.spelt(row.right)
-            if not reasons[row.line] or (place + 1 < len(rows) and rows[place + 1].line == row.line):
+        for row, left in zip(rows, lefts, strict=True):
+            formula = " " * (margin - left) + self.spelt(row.left) + self.spelt(row.right)
+            if not (row.closes and reasons[row.line]):
                 yield formula.rstrip()
                 continue
             pen = self._pen("aside")
@@ -158,12 +157,11 @@ class Terminal(Renderer):
             cells = [[self.wrapped(row[i], widths[i]) for i in group] for row in block.rows]
             sizes = [max(columns(line) for cell in column for line in cell) for column in zip(*cells, strict=True)]
             cells.insert(1, [["─" * size] for size in sizes])
-            tables.append("\n".join(line for row in cells for line in _padded(row, sizes)))
+            tables.append("\n".join(line for row in cells for line in _side_by_side(row, sizes)))
         return "\n\n".join(tables)
 
 
-def _padded(cells: list[list[str]], sizes: list[int]) -> Iterator[str]:
+def _side_by_side(cells: list[list[str]], sizes: list[int]) -> Iterator[str]:
     for depth in range(max(map(len, cells))):
         texts = [cell[depth] if depth < len(cell) else "" for cell in cells]
-        padded = (text + " " * (size - columns(text)) for text, size in zip(texts, sizes, strict=True))
-        yield ("  " + "   ".join(padded)).rstrip()
+        yield ("  " + "   ".join(map(padded, texts, sizes))).rstrip()

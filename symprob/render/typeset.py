@@ -71,6 +71,10 @@ class Typeset(Renderer):
         """A question's formula with its fractions stacked, if with slashes it would be too long to take in."""
         if all(map(whole_ratio, subterms(term, Ratio))) or self.folder.width(self.printer.inline(term)) < LONG_FORMULA:
             return None
+        return self.in_display(term)
+
+    def in_display(self, term: Term) -> Box | None:
+        """With its fractions stacked, if it then fits a line."""
         box = self.printer.box(term)
         return box if self.folder.width(box) < self.room - 2 else None
 
@@ -109,9 +113,9 @@ class Typeset(Renderer):
 
     def _flushed(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
         """Each reason at the right margin: beside its line if that is short, and else just under it."""
-        for place, each in enumerate(rows):
+        for each in rows:
             reason = reasons[each.line]
-            if not (reason and _ends_line(rows, place)):
+            if not (reason and each.closes):
                 yield each
             elif beside := self._folded(reason, (room - self.folder.width(each.right) - GUTTER) / SMALL):
                 yield replace(each, reason=beside)
@@ -146,9 +150,9 @@ class Typeset(Renderer):
         return lines
 
     def _under(self, rows: list[Row], reasons: list[Box | None], room: float) -> Iterator[Row]:
-        for place, each in enumerate(rows):
+        for each in rows:
             yield each
-            if (reason := reasons[each.line]) and _ends_line(rows, place):
+            if (reason := reasons[each.line]) and each.closes:
                 for line in self.folder.lines(reason, room / SMALL, prose=True):
                     yield Row(NOTHING, row(INDENT, INDENT, ("reason", (line,))), each.line, aside=True)
 
@@ -168,11 +172,5 @@ class Typeset(Renderer):
         return [[self.prose(*pair) for pair in zip(cells, table.widths, strict=True)] for cells in table.rows]
 
 
-def _ends_line(rows: list[Row], place: int) -> bool:
-    return place + 1 == len(rows) or rows[place + 1].line != rows[place].line
-
-
 def _annotated(rows: list[Row], reasons: list[Box]) -> list[Row]:
-    return [
-        replace(each, reason=reasons[each.line]) if _ends_line(rows, place) else each for place, each in enumerate(rows)
-    ]
+    return [replace(each, reason=reasons[each.line]) if each.closes else each for each in rows]

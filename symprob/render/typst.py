@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symprob.layout.blocks import Block, Equations, Grid, Paragraph, Style
-from symprob.render.page import QUESTION, SHEET, Givens, Heading
+from symprob.render.page import QUESTION, Givens, Heading
 from symprob.render.typeset import FittedTable, Typeset
 from symprob.terms.spelling.boxes import Target, respelt, speller
 from symprob.terms.wording import harmless
@@ -123,7 +123,6 @@ class Typst(Typeset):
         super().__init__(style)
         self.page = PAGE if style.standalone else ""
         """What sets the page up. A fragment has nothing here, and keeps its rules to itself."""
-        self.sheets = 0
 
     def assemble(self, blocks: Iterator[Block]) -> str:
         body = "".join(f"\n{self.block(block)}\n" for block in blocks)
@@ -142,13 +141,9 @@ class Typst(Typeset):
         return "\u200b".join([f"#box(${first.strip()}$)", *(f'#box($""{piece}$)' for piece in rest)])
 
     def heading(self, block: Heading) -> str:
-        self.sheets += block.level == SHEET
-        turn = "#pagebreak()\n" * (
-            self.style.worksheet and self.page == PAGE and block.level == SHEET and self.sheets > 1
-        )
-        words = self.prose(
-            block.text, self.room / (1.2 if block.level == QUESTION else 1.6), asks=block.level == QUESTION
-        )
+        turn = "#pagebreak()\n" if block.new_page and self.page == PAGE else ""
+        asks = block.level == QUESTION
+        words = self.prose(block.text, self.room / (1.2 if asks else 1.6), asks=asks)
         return f"{turn}{'=' * block.level} {words}" if len(words) <= LONGEST_HEADING else f"{turn}#strong[{words}]"
 
     def paragraph(self, block: Paragraph) -> str:

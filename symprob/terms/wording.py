@@ -24,6 +24,10 @@ class Phrase(Record, frozen=True):
     def __call__(self, **slots: Slot) -> Sentence:
         return Sentence(self, tuple(slots.items()))
 
+    def words(self, language: str) -> str:
+        template: str = getattr(self, language)
+        return template
+
 
 class Sentence(Record, frozen=True):
     phrase: Phrase
@@ -32,8 +36,8 @@ class Sentence(Record, frozen=True):
     def text(self, language: str = "en") -> Text:
         slots = dict(self.slots)
         pieces: list[str | Term] = []
-        for words, name, _, _ in Formatter().parse(getattr(self.phrase, language)):
-            pieces += (words, *_filled(slots[name], language)) if name else (words,)
+        for words, name, _, _ in Formatter().parse(self.phrase.words(language)):
+            pieces += (words, *as_text(slots[name], language)) if name else (words,)
         return tuple(piece for piece in pieces if piece != "")
 
 
@@ -41,10 +45,10 @@ Slot = Term | Sentence | str | int | tuple[Term | Sentence | str | int, ...]
 """A tuple reads as a list with commas."""
 
 
-def _filled(slot: Slot, language: str) -> Text:
+def as_text(slot: Slot, language: str) -> Text:
     if isinstance(slot, tuple):
         comma = "，" if language == "zh" else ", "
-        return joined_text(comma, (_filled(item, language) for item in slot))
+        return joined_text(comma, (as_text(item, language) for item in slot))
     if isinstance(slot, Sentence):
         return slot.text(language)
     return (slot if isinstance(slot, Term) else str(slot),)
@@ -52,6 +56,10 @@ def _filled(slot: Slot, language: str) -> Text:
 
 def joined_text(separator: str, texts: Iterable[Text]) -> Text:
     return tuple(piece for text in texts for piece in (separator, *text))[1:]
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
 
 
 def columns(text: str) -> int:

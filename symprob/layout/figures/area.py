@@ -132,7 +132,7 @@ class _Geometry:
                 return labels
         values = [(e.right,) if name and isinstance(e := name[0], Relation) else name for name in names]
         names = values if len(names) > 4 and common_variable(self.cases) else names
-        return [[*[name] * bool(name), label[-1]] for name, label in zip(names, stacked, strict=True)]
+        return [[name, label[-1]] if name else [label[-1]] for name, label in zip(names, stacked, strict=True)]
 
     def _width(self, label: Sequence[Text]) -> float:
         return SMALL * max(map(self.easel.measure, label)) + 0.8
@@ -171,7 +171,8 @@ class _Geometry:
             left, right = self.edges[place : place + 2]
             yield Rectangle(left, self.top, right - left, SIDE, "blank" if place % 2 or self.rows else "shade")
             for cell, (low, high) in zip(case.branches, pairwise(levels), strict=True):
-                marked += [(Rectangle(left, high, right - left, low - high), cell.role)] * bool(cell.role)
+                if cell.role:
+                    marked.append((Rectangle(left, high, right - left, low - high), cell.role))
             cuts += (Path(((left, y), (right, y)), weight=0.02) for y in levels[1:-1])
         cuts += (Path(((x, self.top), (x, self.bottom)), weight=0.02) for x in self.edges[1:-1])
         yield Rectangle(self.left, self.top, SIDE, SIDE, colour="rule", weight=0.04)

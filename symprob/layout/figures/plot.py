@@ -88,11 +88,12 @@ def draw(plot: Plot, easel: Easel) -> Drawing:
     def shapes() -> Iterator[Shape]:
         for rank, curve in enumerate(curves):
             points = tuple(zip(map(x, plot.places), map(y, curve.heights), strict=True))
-            bar = min(2.2, 0.8 * (x(1) - x(0)) / len(curves))
-            for at, height in points if has_bars(plot) else ():
-                start = at + bar * (rank - len(curves) / 2)
-                yield Rectangle(start, height, bar, bottom - height, curve.fill, curve.colour, 0.04)
-            if not has_bars(plot):
+            if has_bars(plot):
+                bar = min(2.2, 0.8 * (x(1) - x(0)) / len(curves))
+                for at, height in points:
+                    start = at + bar * (rank - len(curves) / 2)
+                    yield Rectangle(start, height, bar, bottom - height, curve.fill, curve.colour, 0.04)
+            else:
                 within = [i for i, height in enumerate(curve.heights) if height < top] or [0]
                 yield _line(points[max(within[0] - 1, 0) : within[-1] + 2], curve)
             if plot.discrete and MOST_BARS < len(points) <= 60:

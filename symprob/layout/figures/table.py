@@ -12,7 +12,7 @@ from symprob.answers.figures.records import ASKED, OBSERVED, Known, Tree, leaves
 from symprob.answers.finite.remarks import HEADINGS, TOTAL
 from symprob.kernel.finite.variables import total_weight
 from symprob.layout.figures.shapes import Drawing, Easel, Path, Rectangle, Shape, Writing
-from symprob.terms.build import ONE, ZERO, number
+from symprob.terms.build import ONE, ZERO
 from symprob.terms.nodes import Record, Term
 from symprob.terms.statements import Joint
 from symprob.terms.wording import Text
@@ -81,8 +81,8 @@ def bayes(tree: Tree, lang: str) -> Cells:
     for case, posterior in zip(tree.branches, tree.posteriors, strict=True):
         seen = case.branches[0]
         numbers = cell(case.chance.value), cell(seen.chance.value), cell(seen.joint.value, seen.role)
-        rows.append((cell(case.event), *numbers, cell(posterior.value, ASKED * (seen.role == ASKED))))
-    totals = cell(number(1)), Cell(()), cell(tree.margins[0].value, OBSERVED), cell(number(1))
+        rows.append((cell(case.event), *numbers, cell(posterior.value, ASKED if seen.role == ASKED else "")))
+    totals = cell(ONE), Cell(()), cell(tree.margins[0].value, OBSERVED), cell(ONE)
     return Cells((*rows, (Cell(TOTAL().text(lang)), *totals)))
 
 

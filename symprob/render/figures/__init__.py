@@ -44,7 +44,9 @@ def captioned(figure: Figure) -> list[Block]:
 def caption_lines(page: Typeset, text: Text) -> list[Text]:
     """A caption too long for one line is parted before its sum."""
     place = next((place for place, piece in enumerate(text) if _is_sum(piece)), 0)
-    return [text[:place], text[place:]] if place and caption_width(page, text) > page.room else [text] * bool(text)
+    if place and caption_width(page, text) > page.room:
+        return [text[:place], text[place:]]
+    return [text] if text else []
 
 
 def caption_width(page: Typeset, text: Text) -> float:
@@ -62,9 +64,12 @@ def _is_sum(piece: str | Term) -> bool:
 
 
 def _stacked(page: Typeset, piece: str | Term) -> Box | None:
-    """The sum with stacked fractions, if it then fits a line."""
-    box = page.printer.box(piece) if isinstance(piece, Term) and _is_sum(piece) else None
-    return box if box and page.folder.width(box) < page.room - 2 else None
+    return page.in_display(piece) if isinstance(piece, Term) and _is_sum(piece) else None
+
+
+def label(page: Typeset, text: Text) -> str:
+    """On one line, however long."""
+    return "".join(page.prose((piece,), room=1000) for piece in text)
 
 
 def decimal(length: float) -> str:

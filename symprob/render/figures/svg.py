@@ -67,7 +67,7 @@ class Svg:
     def picture(self, figure: Figure, drawing: Drawing, ground: bool = False) -> str:
         width, height = (round(EM * (side + 1)) for side in (drawing.width, drawing.height))
         shapes = [Rectangle(-0.5, -0.5, width / EM, height / EM, "paper")] * ground + [*drawing.shapes]
-        title = getattr(TITLES[figure.kind], self.page.style.lang)
+        title = TITLES[figure.kind].words(self.page.style.lang)
         opening = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-EM // 2} {-EM // 2} {width} {height}" '
             f'width="{width}" height="{height}" aria-label="{title}" font-family="{FONTS}" stroke-linejoin="round">'

@@ -16,7 +16,7 @@ from symprob.render.markdown import Markdown
 from symprob.render.page import Renderer
 from symprob.render.text import Terminal
 from symprob.terms.nodes import Relation, Term
-from symprob.terms.wording import columns
+from symprob.terms.wording import columns, padded
 
 SKYLINE, STOREYS, BLOCKS = 60, 4, " ▁▂▃▄▅▆▇█"
 
@@ -53,13 +53,13 @@ def _sketch(page: Terminal, figure: Figure) -> list[str]:
         return []
     rows = list(_outline(page, figure.subject.branches, "  ", "┌"))
     stems, joints = (max(columns(row[place]) for row in rows) for place in (0, 1))
-    return [f"{_padded(stem, stems)}   {_padded(joint, joints)}  {mark}".rstrip() for stem, joint, mark in rows]
+    return [f"{padded(stem, stems)}   {padded(joint, joints)}  {mark}".rstrip() for stem, joint, mark in rows]
 
 
 def _skylines(page: Terminal, subject: Plot) -> list[str]:
     """Each curve in block characters, to one scale, above one axis."""
     (curves, top), places = plot.series(subject), subject.places
-    names = [getattr(curve.name, page.style.lang) for curve in curves]
+    names = [curve.name.words(page.style.lang) for curve in curves]
     margin = 4 + max(map(columns, names))
     width = int(max(min(SKYLINE, page.width - margin - 10), 10))
     step = (places[-1] - places[0]) / width
@@ -69,18 +69,14 @@ def _skylines(page: Terminal, subject: Plot) -> list[str]:
         eighths = [round(8 * STOREYS * max(curve.heights[a : max(b, a + 1)]) / top) for a, b in pairwise(starts)]
         for storey in reversed(range(max(1, ceil(max(eighths) / 8)))):
             blocks = "".join(BLOCKS[min(max(height - 8 * storey, 0), 8)] for height in eighths)
-            lines.append((_padded("" if storey else f"  {name}", margin) + blocks).rstrip())
+            lines.append((padded("" if storey else f"  {name}", margin) + blocks).rstrip())
         lines.append("")
     axis, labels = ["─"] * (width + 1), ""
     for tick in plot.ticks(places[0], places[-1], subject.discrete, most=width // 9 + 1):
         at, label = round((float(tick) - places[0]) / step), page.spelt(page.phrase((plot.axis_label(tick),)))
-        axis[at], labels = "┬", _padded(labels + " ", margin + at - len(label) // 2) + label
+        axis[at], labels = "┬", padded(labels + " ", margin + at - len(label) // 2) + label
     variable = page.spelt(page.phrase((subject.variable or "",)))
     return [*lines[:-1], f"{' ' * margin}{''.join(axis)} {variable}", labels]
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - columns(text))
 
 
 def _outline(page: Terminal, branches: Sequence[Branch], indent: str, first: str) -> Iterator[tuple[str, str, str]]:

@@ -7,7 +7,7 @@ from math import ceil
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Drawing, Path, Rectangle, Shape, Writing
 from symprob.render.beamer import SKIP, TEXT_LINE, Slides
-from symprob.render.figures import caption_line, caption_lines, caption_width, decimal, fitted, instead
+from symprob.render.figures import caption_line, caption_lines, caption_width, decimal, fitted, instead, label
 from symprob.render.latex import Article
 
 PAGE, LARGEST = 44, 1.2
@@ -24,9 +24,8 @@ def in_article(page: Article, figure: Figure) -> str:
 def on_slide(page: Slides, figure: Figure) -> str:
     """With its caption, on the frame in hand if it has room there."""
     lines = caption_lines(page, figure.caption)
-    words = (
-        1.1 + 1.3 * bool(lines) + sum(SKIP + TEXT_LINE * ceil(caption_width(page, line) / page.room) for line in lines)
-    )
+    heights = (SKIP + TEXT_LINE * ceil(caption_width(page, line) / page.room) for line in lines)
+    words = 1.1 + 1.3 * bool(lines) + sum(heights)
     if not (fit := fitted(page, figure, max(page.height - words, 1), LARGEST)):
         return "".join(map(page.block, instead(figure, page.style.lang)))
     caption = "".join(f"\\par\\medskip\n{caption_line(page, line)}" for line in lines)
@@ -41,17 +40,9 @@ def picture(page: Article, drawing: Drawing, scale: float) -> str:
     used = {getattr(shape, key, "") for shape in drawing.shapes for key in ("fill", "colour")}
     colours = [f"\\definecolor{{{name}}}{{HTML}}{{{COLOURS[name].upper()}}}" for name in COLOURS if name in used]
     unit = decimal(scale)
-    return (
-        "\n  ".join(
-            [
-                f"\\begin{{tikzpicture}}[x={unit}em, y=-{unit}em, inner sep=0, line join=round]",
-                *colours,
-                f"\\useasboundingbox (0,0) rectangle {_point(drawing.width, drawing.height)};",
-                *shapes,
-            ]
-        )
-        + "\n\\end{tikzpicture}"
-    )
+    opening = f"\\begin{{tikzpicture}}[x={unit}em, y=-{unit}em, inner sep=0, line join=round]"
+    bounds = f"\\useasboundingbox (0,0) rectangle {_point(drawing.width, drawing.height)};"
+    return "\n  ".join([opening, *colours, bounds, *shapes]) + "\n\\end{tikzpicture}"
 
 
 def _point(x: float, y: float) -> str:
@@ -62,7 +53,7 @@ def _shape(page: Article, shape: Shape, scale: float) -> str:
     if isinstance(shape, Writing):
         size = f", scale={decimal(shape.size * scale)}" * (shape.size * scale != 1)
         colour = f", text={shape.colour}" * (shape.colour != "ink")
-        words = "".join(page.prose((piece,), 1000) for piece in shape.text)
+        words = label(page, shape.text)
         return f"\\node[anchor={ANCHORS[shape.anchor]}{size}{colour}] at {_point(shape.x, shape.baseline)} {{{words}}};"
     options = [f"fill={shape.fill}"] * bool(shape.fill)
     if shape.colour and not (isinstance(shape, Path) and shape.fill):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from symprob.layout.figures import Figure
 from symprob.layout.figures.shapes import COLOURS, Path, Rectangle, Shape, Writing
-from symprob.render.figures import caption_line, caption_lines, decimal, fitted, instead
+from symprob.render.figures import caption_line, caption_lines, decimal, fitted, instead, label
 from symprob.render.typst import Typst
 
 PAGE = 50
@@ -37,7 +37,7 @@ def _colour(name: str) -> str:
 
 def _shape(page: Typst, shape: Shape) -> str:
     if isinstance(shape, Writing):
-        words = "".join(page.prose((piece,), 1000) for piece in shape.text)
+        words = label(page, shape.text)
         body = f"[{words}]" if shape.colour == "ink" else f"text({_colour(shape.colour)})[{words}]"
         return f"write({_em(shape.x)}, {_em(shape.baseline)}, {SIDES[shape.anchor]}, {_em(shape.size)}, {body})"
     dash = ', dash: "dashed"' * (isinstance(shape, Path) and shape.dashed)

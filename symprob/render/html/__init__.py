@@ -56,10 +56,11 @@ class Html(Typeset):
         body = "\n".join(map(self.block, blocks)).replace("</ul>\n<ul>", "\n")
         lang, folder = self.style.lang, files(__name__)
         buttons = (
-            f'<button id="{name}"><kbd>{key}</kbd> {getattr(words, lang)}</button>'
-            for name, (key, words) in BUTTONS.items()
+            f'<button id="{name}"><kbd>{key}</kbd> {label.words(lang)}</button>'
+            for name, (key, label) in BUTTONS.items()
         )
-        code = [(folder / name).read_text("utf-8") for name in ("steps.js", *["sliders.js"] * bool(self.scripts))]
+        names = ["steps.js", "sliders.js"] if self.scripts else ["steps.js"]
+        code = [(folder / name).read_text("utf-8") for name in names]
         lines = [
             f'<!DOCTYPE html>\n<html lang="{lang}">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -112,10 +113,10 @@ class Html(Typeset):
         return '<div class="wide"><table class="chain">\n' + "\n".join(groups) + "\n</table></div>"
 
     def grid(self, block: Grid) -> str:
-        rows = (
-            "<tr>" + "".join(f"<{tag}>{self.prose(cell)}" for cell in cells)
-            for tag, cells in zip(["th", *["td"] * len(block.rows)], block.rows, strict=False)
-        )
+        rows: list[str] = []
+        for cells in block.rows:
+            tag = "td" if rows else "th"
+            rows.append("<tr>" + "".join(f"<{tag}>{self.prose(cell)}" for cell in cells))
         return f'<div{self._classes("wide")}><table class="grid">\n' + "\n".join(rows) + "\n</table></div>"
 
     def drawn(self, block: Drawn) -> str:

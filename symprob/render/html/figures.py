@@ -109,10 +109,10 @@ class Moving(Easel, Themed):
         strips = [self.size(branch.chance) / area.THINNEST for tree in areas for branch in every(tree.branches)]
         function = script.function(lengths=self.moving, numbers=numbers, limits=limits, strips=strips)
         widened = f'<p class="aside widened"{" hidden" * (not any(map(area.caveat, areas)))}>'
-        pictures.append(f"{widened}{getattr(area.WIDENED, self.lang)}</p>" * bool(areas))
+        pictures.append(f"{widened}{area.WIDENED.words(self.lang)}</p>" * bool(areas))
         options = json.dumps({"digits": min(page.style.digits, 12), "comma": page.printer.notation.decimal_comma})
         page.scripts.append(f"connect(document.getElementById('{name}'), {options}, {function});")
-        reset = f'<button type="reset">{getattr(RESET, self.lang)}</button>'
+        reset = f'<button type="reset">{RESET.words(self.lang)}</button>'
         form = f'<form autocomplete="off" hidden>\n{rows}\n{reset}</form>'
         return f'<section class="panel" id="{name}">\n<div>{"".join(pictures)}</div>\n{form}\n</section>'
 
