@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symprob.algebra.evaluate import constant
-from symprob.terms.build import ZERO, both, conjuncts, negate
+from symprob.algebra.evaluate import constant, rational_truth
+from symprob.terms.build import INTEGERS, ZERO, both, conjuncts, negate
 from symprob.terms.nodes import (
     Call,
     Do,
@@ -92,6 +92,10 @@ def _conditions(term: Term) -> Sequence[Term]:
                 found.append(Relation(base, "!=" if power.denominator == 1 else ">" if power < 0 else ">=", ZERO))
         case Call("sqrt" | "log" | "ln" as name, (argument, *_)):
             found.append(Relation(argument, ">=" if name == "sqrt" else ">", ZERO))
+        case Call("factorial" | "gamma" as name, (argument,)) if not free_symbols(argument):
+            sign = Relation(argument, ">=" if name == "factorial" else ">", ZERO)
+            if not rational_truth(no_pole := Or((sign, negate(Relation(argument, "in", INTEGERS))))):
+                found.append(no_pole)
         case Statistic(_, _, Term() as given) if events := [part for part in conjuncts(given) if is_event(part)]:
             seen = given if len(events) == len(conjuncts(given)) else both(*events)
             # E[1 / X | X > 0] asks nothing of the outcomes that its condition rules out.

@@ -91,7 +91,7 @@ class Consistency:
 
     def _reduce(self, shape: NetworkShape) -> None:
         """Each further fact on probabilities becomes one on numbers."""
-        self.demands = list(shape.demands)
+        self.demands, setter = list(shape.demands), Setter(self.planner)
         for relation in (each for outer in shape.relations for each in (*conditions(outer), outer)):
             found = self.in_numbers(relation)
             if found is None or rational_truth(found) is False:
@@ -99,7 +99,7 @@ class Consistency:
             if rational_truth(found) is None:
                 from symprob.derivation.finite.ties import in_symbols
 
-                chains = in_symbols(Setter(self.planner), relation)
+                chains = in_symbols(setter, relation)
                 self.demands.append(chains[-1].conclusion if chains else found)
                 self._derived |= {self.demands[-1]: chains} if chains else {}
         if shape.totals:
@@ -141,6 +141,7 @@ class Consistency:
 
     def in_numbers(self, statement: Term) -> Relation | None:
         """The statement with each quantity's value in its place."""
+        statement = under_interventions(statement)
         values = {atom: self.planner.value(atom) for atom in atoms(statement)}
         known = {atom: value for atom, value in values.items() if value is not None}
         found = substitute(statement, known)
@@ -165,7 +166,7 @@ class Consistency:
         """Whether it can hold together with those assumed before; None if that cannot be told here."""
         if not self.hypotheses.symbols and (self._divided_by(condition) or self.planner.established(condition)):
             return True
-        if (found := self.in_numbers(under_interventions(condition))) is None:
+        if (found := self.in_numbers(condition)) is None:
             return self.planner.established(condition) or None
         if (plain := rational_truth(found)) is not None:
             return plain

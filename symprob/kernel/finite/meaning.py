@@ -7,7 +7,8 @@ from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from symprob.algebra.diagram import TOO_MANY
-from symprob.algebra.evaluate import NotRational
+from symprob.algebra.evaluate import NotRational, rational_truth
+from symprob.kernel.conditions import conditions
 from symprob.kernel.finite.families import is_joint, masses, sequences
 from symprob.kernel.finite.variables import (
     Domains,
@@ -62,7 +63,11 @@ def _meaning(known: Domains, claim: Term) -> Iterator[Term]:
             for values in product(*(range_of(known, parent) for parent in parents)):
                 case = dict(zip(parents, values, strict=True))
                 distribution = put_in(claim.distribution, case)
-                yield from _row(known, claim.variables, distribution, both(happening(case), claim.given))
+                given = both(happening(case), claim.given)
+                if any(rational_truth(needed) is False for needed in conditions(distribution)):
+                    yield Relation(P(given), "=", ZERO)  # Bernoulli(1 / X) says that X is not 0.
+                else:
+                    yield from _row(known, claim.variables, distribution, given)
             if claim.iid and len(claim.variables) > 1:
                 yield independence_of(claim)
         case ConditionalTable(variable, parents, rows):
