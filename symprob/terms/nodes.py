@@ -11,8 +11,8 @@ class Record(Struct, frozen=True, cache_hash=True):
     """An immutable value that compares by class and fields, and pickles."""
 
 
-class Term(Record, frozen=True):
-    """A number, an event or a statement."""
+class Term(Record, frozen=True, gc=False):
+    """A number, an event or a statement. Terms form no cycles, so the garbage collector need not look at them."""
 
 
 # Numbers
