@@ -185,9 +185,7 @@ class Diagnoser:
             return
         exact, written, given = known.size(old), numeral(new), known.given(old)
         inside = old is not self.relation.left
-        near = exact is not None and written is not None and written.value != 0 and written.is_near(exact)
-        if exact is not None and written is not None and written.value in known.givens and not numeric(old):
-            near = written.admits(exact) and not inside
+        near = _is_near(old, new, known, inside)
         found = []
         # Numbers that an unwritten law brings in are not the writer's, so they show no slip in arithmetic.
         if written_down and numeric(new) and not (quantities(old) or free_symbols(old)):
@@ -204,8 +202,9 @@ class Diagnoser:
             elif not given:
                 found.insert(0 if self.relation.operator == "≈" else len(found), rounding)
         if found:
-            vague = isinstance(old, QUANTITY) and not near and not self.labeller.source(old)
-            cost = SAME_NUMBER + (UNWRITTEN_LAW + 1 if vague else 0) + (0 if is_plain_number(new) else 1)
+            cost = SAME_NUMBER if is_plain_number(new) else SAME_NUMBER + 1
+            if isinstance(old, QUANTITY) and not near and not self.labeller.source(old):
+                cost += UNWRITTEN_LAW + 1  # It had to be worked out, so a slip in a law explains it better.
             yield self._whole(cost, new, old, *found)
 
     def _whole(self, cost: int, new: Term, right: Term, *mistakes: Diagnosis) -> Account:
@@ -230,6 +229,16 @@ class Diagnoser:
                     return
         for base in bases:
             yield from self._by_catalogue(base, new, UNWRITTEN_LAW)
+
+
+def _is_near(old: Term, new: Term, known: Knowledge, inside: bool) -> bool:
+    """Whether `new` may be `old` badly rounded. A number from the facts was more likely copied from there."""
+    exact, written = known.size(old), numeral(new)
+    if exact is None or written is None:
+        return False
+    if written.value in known.givens and not numeric(old):
+        return written.admits(exact) and not inside
+    return written.value != 0 and written.is_near(exact)
 
 
 def _natural(quantity: Term, move: Move) -> bool:
