@@ -1,5 +1,7 @@
 """Proofs of false statements, written by hand. The checker must reject each, or say what it would take."""
 
+from fractions import Fraction
+
 import pytest
 from enumeration import read_term as term
 
@@ -185,10 +187,18 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
         "network X -> Y; X, Y in {0, 1}; P(X = 1) = 0; P(Y = 1) = 0; check P(Y = 1 | do(X = 1)) = 0",
         "network A -> B; P(B) = 0; P(B | do(A)) = 0.3; find P(A)",
         "assume p = 1/2; prove diff(p^2, p) = 0",
+        "X, Z ~ iid Uniform{1..2}; prove E[X | X] = E[X | Z]",
+        "X, Z ~ iid Uniform{1..2}; prove Var(X | X) = Var(X | X + Z)",
+        "X ~ Bernoulli(1/2); prove E[X | X] = E[X | X = 1]",
     ],
 )
 def test_no_search_reaches_a_false_verdict(text):
     assert symprob.run(text)[-1].status in ("refuted", "unknown")
+
+
+def test_the_indicators_of_a_partition_exclude_each_other():
+    asked = "P((if A then 1 else 0) + (if B then 1 else 0) = 1)"
+    assert symprob.derive(asked, "partition A, B, C; P(A) = 0.2; P(B) = 0.3").value == Fraction(1, 2)
 
 
 def test_zero_is_not_raised_to_a_power_that_may_be_negative():

@@ -17,7 +17,7 @@ from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Count, Event, Label, Named, Not, Or, Relation, Run, Term, Values, Variable
 from symprob.terms.statements import Disjoint, Implies, Partition, Value
-from symprob.terms.tree import random_names
+from symprob.terms.tree import is_event, random_names
 from symprob.terms.wording import Phrase
 
 NEVER, ALWAYS = 0, 1
@@ -251,6 +251,9 @@ class Diagram:
             case Relation(variable, operator) if (positions := self._named_values(event)) is not None:
                 among = self._among(variable, len(self.domains[variable]), positions)
                 return self.complement(among) if operator == "!=" else among
+        if not is_event(event):
+            # The X of E[Y | X] is neither true nor false. It gets a name of its own, apart from that for X's values.
+            return self._name(Values((event,)))
         try:
             if isinstance(event, Count):
                 return self._count(event.kind, evaluate(event.count), event.events)
@@ -292,12 +295,16 @@ class Diagram:
 
     def _tabulate(self, event: Term) -> int:
         """An event about variables, by trying their values."""
-        names = sorted(random_names(event), key=self._level)
+        names = sorted(random_names(event), key=self._asked_at)
         if any(isinstance(name, Variable) and name not in self.domains for name in names):
             raise NotRational(event)
         if prod(len(self.values(name)) for name in names) > MOST_OUTCOMES:
             raise GaveUp(TOO_MANY(most=MOST_OUTCOMES))
         return self._decide(event, names, {})
+
+    def _asked_at(self, name: Term) -> int:
+        """In a sample space, a case of a partition is asked about at the level of the partition."""
+        return self._nodes[self.node(name)][0] if isinstance(name, Event) else self._level(name)
 
     def _decide(self, event: Term, names: Sequence[Term], outcome: dict[Term, Value]) -> int:
         """What is left of the event once the earlier names have the values in the outcome."""
@@ -314,4 +321,6 @@ class Diagram:
         for value in self.values(name):
             outcome[name] = value
             branches.append(self._decide(event, later, outcome))
+        if isinstance(name, Event):
+            return self.either(self.both(self.node(name), branches[0]), self.without(branches[1], self.node(name)))
         return self._make(self._levels[name], branches, range(1, len(branches) + 1))
