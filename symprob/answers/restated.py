@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from symprob.answers.engine import Asked
+from symprob.answers.engine import Asked, subject
 from symprob.answers.verdicts import Proved, Refuted, Undefined, Value, Verdict
 from symprob.derivation.finite.causes import observed
 from symprob.derivation.finite.lemmas import distinct
 from symprob.derivation.finite.planner import Planner, atoms
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.laws.variables import is_number
-from symprob.kernel.proof import Chain, Proof, Rewrite
+from symprob.kernel.proof import Chain, Proof
 from symprob.terms.nodes import Do, Odds, Probability, Relation, Statistic, Term, Values
 from symprob.terms.problem import Find, Prove
 from symprob.terms.tree import children, kinds
@@ -28,18 +28,27 @@ def _inner_numbers(term: Term) -> list[Term]:
     return [atom for atom in inner if isinstance(atom, Probability | Statistic) and is_number(atom)]
 
 
-def with_numbers(question: Find, answer: Answer) -> Verdict | None:
+def with_numbers(question: Asked, answer: Answer) -> Verdict | None:
     """Each inner number is a lemma."""
-    if question.in_terms_of or not (inner := _inner_numbers(question.expression)):
+    term = subject(question)
+    suits = not question.in_terms_of if isinstance(question, Find) else isinstance(question, Prove)
+    if not suits or not (inner := _inner_numbers(term)):
         return None
-    proofs = []
+    lemmas: list[Chain] = []
+    rewrites = []
     for atom in inner:
         verdict = answer(Find(atom, line=question.line))
         if not (isinstance(verdict, Value) and verdict.proof):
             return replace(verdict, question=question) if isinstance(verdict, Undefined) else None
-        proofs.append(verdict.proof.chains)
-    opening = Writer(question.expression).rewrite(*(cited(chains[-1]) for chains in proofs))
-    return _continued(question, opening, [chain for chains in proofs for chain in chains], answer)
+        lemmas += verdict.proof.chains
+        rewrites.append(cited(lemmas[-1]))
+    match question:
+        case Find():
+            return _continued(question, Writer(term).rewrite(*rewrites), lemmas, answer)
+        case Prove(Relation(left, operator, right)):
+            sides = Writer(left).rewrite(*rewrites), Writer(right).rewrite(*rewrites)
+            return _compared(question, sides[0], operator, sides[1], lemmas, answer)
+    return None
 
 
 def _continued(question: Find, opening: Writer, lemmas: list[Chain], answer: Answer) -> Verdict | None:
@@ -61,16 +70,20 @@ def by_the_graph(question: Asked, planner: Planner, answer: Answer) -> Verdict |
         case Prove(Relation(Probability() as quantity, "=", right)) if Do not in kinds(right):
             ways = list(observed(planner, quantity))
             for way in sorted(ways, key=lambda way: not set(atoms(way.replacement)) <= set(atoms(right)))[:1]:
-                return _compared(question, way, right, planner, answer)
+                writer = Writer(quantity).rewrite(way)
+                if planner.hypotheses.same(writer.line, right):
+                    return Proved(question=question, proof=Proof((writer.chain(),)))
+                return _compared(question, writer, "=", Writer(right), [], answer)
     return None
 
 
-def _compared(question: Prove, way: Rewrite, right: Term, planner: Planner, answer: Answer) -> Verdict | None:
-    writer = Writer(way.target).rewrite(way)
-    if planner.hypotheses.same(writer.line, right):
-        return Proved(question=question, proof=Proof((writer.chain(),)))
-    verdict = answer(replace(question, statement=Relation(writer.line, "=", right)))
+def _compared(
+    question: Prove, left: Writer, operator: str, right: Writer, lemmas: list[Chain], answer: Answer
+) -> Verdict | None:
+    """The relation between two sides, from that between what each has been rewritten to."""
+    verdict = answer(replace(question, statement=Relation(left.line, operator, right.line)))
     if isinstance(verdict, Proved) and verdict.proof:
-        writer.becomes(right, "lemma", verdict.proof.conclusion)
-        return replace(verdict, question=question, proof=Proof((*verdict.proof.chains, writer.chain())))
+        left.becomes(right.line, "lemma", verdict.proof.conclusion, relation=operator).then(right.turned())
+        chains = distinct([*lemmas, *verdict.proof.chains, left.chain()])
+        return replace(verdict, question=question, proof=Proof(chains))
     return replace(verdict, question=question) if isinstance(verdict, Refuted) else None

@@ -65,7 +65,7 @@ class Finite(Engine):
         term = subject(question)
         if _has_own_method(question) and self.facts.small:
             return None
-        if isinstance(question, Find) and (restated := with_numbers(question, self.answer)):
+        if restated := with_numbers(question, self.answer):
             return restated
         if absent := [done.event for done in subterms(term, Do) if not self.hypotheses.diagram.node(done.event)]:
             return Undefined(question=question, notes=(NO_SUCH_VALUE(event=absent[0]),))

@@ -14,7 +14,7 @@ from symprob.kernel.finite.summaries import from_distribution, summarised
 from symprob.kernel.finite.totals import terms_of_sum
 from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Rewrite
-from symprob.terms.build import both, conjuncts, members_of, number
+from symprob.terms.build import TWO, both, conjuncts, members_of, number
 from symprob.terms.nodes import (
     Call,
     Do,
@@ -22,6 +22,7 @@ from symprob.terms.nodes import (
     Iterated,
     Named,
     Odds,
+    Power,
     Probability,
     Relation,
     Span,
@@ -133,6 +134,8 @@ def _has_formula(planner: Planner, statistic: Statistic) -> bool:
     found = chances.row_under(planner.hypotheses, name, statistic.given)
     if len(terms_of_sum(name)) > 1:
         return True
+    if statistic.arguments[0] not in (name, Power(name, TWO)):
+        return False
     match found[0].marginal(name, found[1]) if found else None:
         case Family("Uniform", (Span(),)):
             quoted = statistic not in planner.asked and name == statistic.arguments[0]

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
+from operator import mul
 
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.kernel.finite.chances import Formula
 from symprob.kernel.finite.expanding import settled
 from symprob.kernel.finite.moments import is_unnested
-from symprob.kernel.finite.totals import SCORE, score_at
+from symprob.kernel.finite.totals import SCORE, score_at, whole_weights
 from symprob.kernel.finite.variables import put_in, size_key, value_at
 from symprob.terms.build import add, multiply, number
 from symprob.terms.nodes import (
@@ -32,7 +33,7 @@ Weighted = Sequence[tuple[Fraction | int, Fraction | int]]
 """Values, each with its weight."""
 
 
-def best(options: Sequence[Term], scores: Sequence[Fraction]) -> Term:
+def best(options: Sequence[Term], scores: Sequence[Fraction | int]) -> Term:
     """The option with the highest score, or all that tie."""
     top = max(scores)
     found = tuple(option for option, score in zip(options, scores, strict=True) if score == top)
@@ -79,13 +80,14 @@ def from_distribution(statistic: Statistic | Probability, quantity: Term, distri
             return None
         with suppress(NotRational):
             if is_long(distribution):
-                mean = sum(score_at(shape, {SCORE: value_at(v, {})}) * score_at(w, {}) for v, w in pairs)
-                return "expectation", number(mean)
+                counts = whole_weights([weight for _, weight in pairs])
+                scores = (score_at(shape, {SCORE: value_at(value, {})}) for value, _ in pairs)
+                return "expectation", number(Fraction(sum(map(mul, scores, counts)), sum(counts)))
         terms = [multiply(settled(put_in(shape, {SCORE: value_at(v, {})})), weight) for v, weight in pairs]
         return "expectation", add(*terms)
-    weights = list(filter(None, exact))
-    if summarised(statistic) != quantity or len(weights) < len(pairs):
+    if summarised(statistic) != quantity or None in exact:
         return None
+    weights = whole_weights([weight for _, weight in pairs])
     if statistic.name == "map":
         return "most-probable", best([value for value, _ in pairs], weights)
     if statistic.name not in ("median", "quantile"):

@@ -202,7 +202,7 @@ def whole_weights(weights: Sequence[Term]) -> list[int]:
     if len(known) < len(values):
         raise NotRational(weights[0])
     scale = lcm(*(value.denominator for value in known.values()))
-    scaled = {weight: int(value * scale) for weight, value in known.items()}
+    scaled = {weight: value.numerator * (scale // value.denominator) for weight, value in known.items()}
     return [scaled[weight] for weight in weights]
 
 

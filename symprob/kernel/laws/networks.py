@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import partial
 
-from symprob.algebra.evaluate import constant
-from symprob.algebra.tables import Pool, formulas, product, total
+from symprob.algebra.tables import Pool, product, total
 from symprob.kernel.context import Context, need
 from symprob.kernel.finite.causes import Effect
 from symprob.kernel.finite.chances import by_branches
@@ -18,7 +18,7 @@ from symprob.kernel.laws.events import independence, irrelevance
 from symprob.kernel.laws.variables import declare, is_number
 from symprob.terms.build import ZERO, add, both, conjuncts, number, value_term
 from symprob.terms.nodes import Do, Probability, Ratio, Relation, Statistic, Term, Weights
-from symprob.terms.statements import Potential, SummedOut
+from symprob.terms.statements import Potential, SummedOut, Value
 from symprob.terms.tree import is_event
 from symprob.terms.wording import Phrase
 
@@ -103,23 +103,25 @@ def read_off(hypotheses: Hypotheses, quantity: Probability | Statistic, left: Se
     table = hypotheses.factorisation.once(product, tuple(left))
     if isinstance(quantity, Probability) and not _observes(quantity):
         return total(table)
-    weights = [*table.formulas, *map(number, table.weights)] if _observes(quantity) else formulas(table)
-    found = {key[0]: weight for key, weight in zip(table.keys, weights, strict=True)}
-    size = add(*weights)
-    if (exact := constant(size)) == 0:
-        raise ZeroDivisionError
-
-    def share(weight: Term) -> Term:
-        if exact is not None and (value := constant(weight)) is not None and _observes(quantity):
-            return number(value / exact)
-        return Ratio(weight, size) if _observes(quantity) else weight
-
+    found = hypotheses.factorisation.once(_shares, table, _observes(quantity))
     if isinstance(quantity, Probability):
-        return share(found[True]) if True in found else ZERO
+        return found.get(True, ZERO)
     (variable,) = quantity.arguments
     values = list(found) if any(isinstance(value, str) for value in found) else sorted(found)
     keys = [has_value(variable, value) if is_event(variable) else value_term(value) for value in values]
-    return Weights(tuple(keys), tuple(share(found[value]) for value in values))
+    return Weights(tuple(keys), tuple(found[value] for value in values))
+
+
+def _shares(table: Potential, of_the_total: bool) -> dict[Value, Term]:
+    """The entries of a table over one name, perhaps each divided by their total."""
+    values = [key[0] for key in table.keys]
+    if not table.formulas:
+        if not (whole := sum(table.weights)):
+            raise ZeroDivisionError
+        below = whole if of_the_total else table.denominator
+        return {value: number(Fraction(weight, below)) for value, weight in zip(values, table.weights, strict=True)}
+    size = add(*table.formulas)
+    return {v: Ratio(w, size) if of_the_total else w for v, w in zip(values, table.formulas, strict=True)}
 
 
 @law("elimination", Phrase("variable elimination", "исключение переменных", "变量消元"))
