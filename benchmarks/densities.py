@@ -61,12 +61,12 @@ def normal_by_sympy(_: Path) -> Job:
 def beta_by_sympy(_: Path) -> Job:
     import sympy
 
-    from symprob.algebra.worker import bounded
+    from symprob.algebra.worker import in_worker
 
     theta, a, b = sympy.symbols("theta a b", positive=True)
     n, k = sympy.symbols("n k", integer=True, nonnegative=True)
     joint = sympy.binomial(n, k) * theta ** (a + k - 1) * (1 - theta) ** (b + n - k - 1) / sympy.beta(a, b)
-    return lambda: bounded(sympy.integrate, joint, (theta, 0, 1), seconds=PATIENCE)
+    return lambda: in_worker(sympy.integrate, joint, (theta, 0, 1), seconds=PATIENCE)
 
 
 def readings(size: int, seed: int) -> str:

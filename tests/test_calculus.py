@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.calculus.general import confirmed
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.worker import bounded, worker
+from symprob.algebra.worker import in_worker, worker
 from symprob.answers.certify import certify
 from symprob.answers.densities.curves import curves
 from symprob.answers.densities.engine import Densities
@@ -30,15 +30,15 @@ from symprob.terms.errors import GaveUp
 
 
 def test_the_worker_is_kept_and_a_runaway_is_killed():
-    assert bounded(math.gcd, 12, 18) == 6
+    assert in_worker(math.gcd, 12, 18) == 6
     process = worker.process
-    assert bounded(math.sqrt, -1) is None and worker.process is process
-    assert bounded(time.sleep, 600, seconds=0.1) is None
+    assert in_worker(math.sqrt, -1) is None and worker.process is process
+    assert in_worker(time.sleep, 600, seconds=0.1) is None
     assert process.poll() is not None
-    assert bounded(math.gcd, 4, 6) == 2
+    assert in_worker(math.gcd, 4, 6) == 2
     process = worker.process
     with pytest.raises(GaveUp), time_limit(0.2):
-        bounded(time.sleep, 600, seconds=600)
+        in_worker(time.sleep, 600, seconds=600)
     assert process.poll() is not None
 
 

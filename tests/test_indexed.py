@@ -15,7 +15,7 @@ from test_proving import chains, laws, verdict
 import symprob
 from symprob.algebra.evaluate import constant
 from symprob.algebra.series import closed_series
-from symprob.derivation.indexed.instances import written
+from symprob.derivation.indexed.instances import at_choice
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import all_laws, find_law
@@ -48,9 +48,11 @@ def confirmed(facts, relations, size, draw):
     """In how many random models of the facts the relations were seen to hold, with every size this one."""
     choice = {Symbol("n"): number(size), Symbol("k"): number(size), Symbol("j"): number(1)}
     facts = [
-        c for fact in facts for c in (conjuncts if isinstance(fact, ForEach) else lambda f: [f])(written(fact, choice))
+        c
+        for fact in facts
+        for c in (conjuncts if isinstance(fact, ForEach) else lambda f: [f])(at_choice(fact, choice))
     ]
-    relations = [written(relation, choice) for relation in relations]
+    relations = [at_choice(relation, choice) for relation in relations]
     names = [name.name for name in random_names(*facts, *relations)]
     count = 0
     for model in islice(models(draw, names), 40):

@@ -46,7 +46,7 @@ def roughly(term: Term) -> Fraction | None:
     return numerical(term, ROUGH_DIGITS)
 
 
-def compared(left: Term, operator: str, right: Term) -> bool | None:
+def numeric_truth(left: Term, operator: str, right: Term) -> bool | None:
     """Whether a comparison of two values holds whatever their symbols are; None if that is not plain.
 
     Digits can show that two numbers differ, but only algebra shows that they are equal.

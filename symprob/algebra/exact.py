@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from symprob.algebra.approximate import compared
+from symprob.algebra.approximate import numeric_truth
 from symprob.algebra.evaluate import COMPARISONS, constant, rational_truth
 from symprob.terms.build import number
 from symprob.terms.nodes import And, Call, Constant, Not, Or, Relation, Term, Values
@@ -35,7 +35,7 @@ def _decided(statement: Term) -> bool | None:
         case Relation(left, operator, right) if operator in COMPARISONS:
             if (infinite := [side == Constant("oo") for side in (left, right)]) != [False, False]:
                 return bool(COMPARISONS[operator](*infinite))
-            return compared(left, operator, right)
+            return numeric_truth(left, operator, right)
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from symprob.algebra.tidy import opposite
+from symprob.algebra.tidy import minus
 from symprob.terms.build import add, multiply
 from symprob.terms.nodes import Negative, Product, Ratio, Relation, Sum, Term
 from symprob.terms.tree import children
@@ -39,11 +39,11 @@ def _moved(side: Term, place: int, other: Term) -> tuple[Term, Term]:
     part = rest.pop(place)
     match side, part:
         case Sum(), Negative(inner):
-            return inner, add(*rest, opposite(other))
+            return inner, add(*rest, minus(other))
         case Sum(), _:
-            return part, add(other, *map(opposite, rest))
+            return part, add(other, *map(minus, rest))
         case Product(), _:
             return part, Ratio(other, multiply(*rest))
         case Ratio(), _:
             return part, Ratio(rest[0], other) if place else multiply(other, rest[0])
-    return part, opposite(other)
+    return part, minus(other)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless, length
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation
-from symprob.algebra.worker import UNTIL_TIMEOUT, bounded
+from symprob.algebra.worker import UNTIL_TIMEOUT, in_worker
 from symprob.terms.build import INFINITY, ONE, add, number, subtract
 from symprob.terms.nodes import Call, Iterated, Number, Ratio, Relation, Span, Term
 from symprob.terms.tree import free_symbols, substitute, subterms
@@ -23,14 +23,14 @@ SAMPLE_SIZES = (1, 2, 5, 60)
 @lru_cache(maxsize=256)
 def closed_series(term: Iterated) -> Term | None:
     """For an endless sum, it holds where the conditions of `convergence` do."""
-    found: Term | None = bounded(_closed_form, term)
+    found: Term | None = in_worker(_closed_form, term)
     return found if found and all(_agrees(term, found, size) for size in SAMPLE_SIZES) else None
 
 
 @lru_cache(maxsize=256)
 def convergence(total: Iterated) -> tuple[Term, ...] | None:
     """Conditions on its symbols under which an endless sum converges; None if none are found."""
-    found: tuple[Term, ...] | None = bounded(_convergence, total, seconds=UNTIL_TIMEOUT)
+    found: tuple[Term, ...] | None = in_worker(_convergence, total, seconds=UNTIL_TIMEOUT)
     return found
 
 

@@ -11,7 +11,7 @@ import sympy
 
 from symprob.algebra.approximate import magnitude
 from symprob.algebra.symbolic import NoSpelling, Translation, from_sympy, to_sympy
-from symprob.algebra.worker import UNTIL_TIMEOUT, bounded
+from symprob.algebra.worker import UNTIL_TIMEOUT, in_worker
 from symprob.terms.build import add, number
 from symprob.terms.nodes import Negative, Power, Term
 
@@ -60,7 +60,7 @@ def _zeros(value: Any, x: Any) -> list[Term] | None:
     alternating = any(power.exp.has(x) and not power.base.is_positive for power in value.atoms(sympy.Pow))
     if value.has(*JUMPS) or alternating:
         return None
-    found = bounded(sympy.solveset, value, x, sympy.S.Reals, seconds=UNTIL_TIMEOUT)
+    found = in_worker(sympy.solveset, value, x, sympy.S.Reals, seconds=UNTIL_TIMEOUT)
     return list(map(from_sympy, found)) if found is sympy.S.EmptySet or isinstance(found, sympy.FiniteSet) else None
 
 
@@ -86,7 +86,7 @@ def _irreducible(polynomial: Any) -> list[Term]:
     return list(map(from_sympy, radicals if len(radicals) == len(roots) else roots))
 
 
-def formulas(zeros: Sequence[Term], unknowns: Sequence[Term]) -> list[dict[Term, Term]] | None:
+def general_solutions(zeros: Sequence[Term], unknowns: Sequence[Term]) -> list[dict[Term, Term]] | None:
     """The solutions in terms of the other symbols, for values of those that are not special."""
     translation = Translation()
     numerators = [sympy.numer(translation.expression(zero).cancel()) for zero in zeros]

@@ -53,9 +53,9 @@ class Root(sympy.Function):  # type: ignore[misc]
         return not self.free_symbols
 
     def _eval_evalf(self, bits: int) -> Expr:
-        from symprob.algebra.calculus.numeric import number
+        from symprob.algebra.calculus.numeric import numeric_value
 
-        value = number(self, {}, bits * 3 // 10 + 2)
+        value = numeric_value(self, {}, bits * 3 // 10 + 2)
         return None if value is None else sympy.Float(value, precision=bits)
 
 

@@ -29,10 +29,10 @@ def summands(term: Term) -> list[Term]:
     """With brackets opened: `a - (b - c)` has `a`, `-b` and `c`."""
     if isinstance(term, Sum):
         return [inner for part in term.terms for inner in summands(part)]
-    return [opposite(part) for part in summands(term.term)] if isinstance(term, Negative) else [term]
+    return [minus(part) for part in summands(term.term)] if isinstance(term, Negative) else [term]
 
 
-def opposite(term: Term) -> Term:
+def minus(term: Term) -> Term:
     return term.term if isinstance(term, Negative) else Negative(term)
 
 
@@ -40,7 +40,7 @@ def _sum(term: Term) -> Term:
     parts: list[Term] = []
     for part in term.terms if isinstance(term, Sum) else (term,):
         inner = tidy(part.term if isinstance(part, Negative) else part)
-        parts += summands(opposite(inner) if isinstance(part, Negative) else inner)
+        parts += summands(minus(inner) if isinstance(part, Negative) else inner)
     places = [i for i, part in enumerate(parts) if constant(part) is not None]
     if len(places) > 1 or (places and not constant(parts[places[0]])):
         total = sum(constant(parts[i]) or 0 for i in places)

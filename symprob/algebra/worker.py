@@ -83,7 +83,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=worker.forget)
 
 
-def bounded(function: Callable[..., Any], *arguments: Any, seconds: float = 3) -> Any:
+def in_worker(function: Callable[..., Any], *arguments: Any, seconds: float = 3) -> Any:
     """A module-level function's result, or None if it fails or takes longer. Raises GaveUp at the question's limit."""
     return worker.call(function, arguments, seconds)
 

@@ -11,9 +11,10 @@ from symprob.answers.verdicts import Proved, Value, Verdict
 from symprob.kernel.check import check, concludes
 from symprob.kernel.context import Rejected, need
 from symprob.kernel.definedness import defined
-from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import equations, factorisations, outcomes
+from symprob.kernel.independence import equations, outcomes
+from symprob.kernel.indexed.generic import generic_equations
+from symprob.kernel.joint.independence import factorisations
 from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO, both, conjuncts, negate, probability
 from symprob.terms.effort import optional

@@ -14,11 +14,10 @@ from symprob.algebra.tidy import summands, tidy
 from symprob.decide.statements import as_row, independences, is_exclusion, is_plain, one_minus, probabilities_and_odds
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import equations
-from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import ONE, add, both, multiply, number
 from symprob.terms.effort import spend
 from symprob.terms.nodes import Named, Negative, Probability, Product, Ratio, Record, Relation, Sum, Term
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import MIRRORED, surplus
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import substitute
 

@@ -11,7 +11,7 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Oracle, Rejected, need
 from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.indices import enter, places
+from symprob.kernel.indices import enter, sums_around
 from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
 from symprob.kernel.powers import require_brought_in, require_powers
@@ -98,7 +98,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
     for rewrite in step.rewrites:
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
         if has_sums:
-            found = list(places(old, rewrite.target))
+            found = list(sums_around(old, rewrite.target))
             under_a_sum |= any(found)
             enter(context, found, rewrite.target, rewrite.replacement)
         if step.backwards:

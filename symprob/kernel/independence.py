@@ -14,13 +14,10 @@ from symprob.terms.build import both, conjuncts, members_of, multiply, negate, p
 from symprob.terms.nodes import (
     Do,
     Event,
-    Name,
-    Named,
     Probability,
     Relation,
     Run,
     Statistic,
-    Symbol,
     Term,
     Values,
     Variable,
@@ -178,22 +175,3 @@ def products(members: Sequence[Sequence[Term]], given: Term, pairwise: bool) -> 
             for events in product(*chosen):
                 factors = [probability(event, given) for event in events]
                 yield Relation(probability(both(*events), given), "=", multiply(*factors))
-
-
-def factorisations(claim: Independent) -> list[Relation]:
-    """What the claim means for variables that have densities: the joint one is the product of theirs."""
-    return [
-        _factorisation(claim, some) for some in (combinations(claim.members, 2) if claim.pairwise else [claim.members])
-    ]
-
-
-def _factorisation(claim: Independent, members: Sequence[Term]) -> Relation:
-    groups = [members_of(member) for member in members]
-    for place, group in enumerate(groups):
-        named = all(isinstance(part, Name | Named) for part in group)
-        groups[place] = (
-            group if named else tuple(Relation(p, "=", Symbol(f"t_{place + 1}{j or ''}")) for j, p in enumerate(group))
-        )
-    given = both(claim.given, *claim.whether) if claim.given or claim.whether else None
-    joint = Statistic("density", tuple(part for group in groups for part in group), given)
-    return Relation(joint, "=", multiply(*(Statistic("density", group, given) for group in groups)))

@@ -12,18 +12,18 @@ Sums = tuple[Iterated, ...]
 """Those that a part of a line stands under, outermost first."""
 
 
-def places(term: Term, target: Term, sums: Sums = ()) -> Iterator[Sums]:
+def sums_around(term: Term, target: Term, sums: Sums = ()) -> Iterator[Sums]:
     """For each occurrence of the target, the sums and products that it stands under."""
     if term == target or Iterated not in kinds(term):
         if target in walk(term):
             yield sums
     elif isinstance(term, Iterated):
         need(term.index != target, "an index cannot be rewritten")
-        yield from places(term.body, target, (*sums, term))
-        yield from places(term.domain, target, sums)
+        yield from sums_around(term.body, target, (*sums, term))
+        yield from sums_around(term.domain, target, sums)
     else:
         for child in children(term):
-            yield from places(child, target, sums)
+            yield from sums_around(child, target, sums)
 
 
 def enter(context: Context, found: list[Sums], *terms: Term) -> None:

@@ -58,7 +58,7 @@ def at(term: Term, index: Symbol, value: Term) -> Term:
     return substitute(term, {index: value})
 
 
-def linear(term: Term) -> dict[Term, Fraction] | None:
+def whole_coefficients(term: Term) -> dict[Term, Fraction] | None:
     """The coefficients of a sum of whole multiples of symbols, with the constant under ONE; else None."""
     for part in walk(term):
         whole = isinstance(part, Number) and part.value.denominator == 1
@@ -76,7 +76,7 @@ def linear(term: Term) -> dict[Term, Fraction] | None:
 
 def follows(first: Term, second: Term) -> bool:
     """Whether the second index is the one after the first."""
-    return linear(subtract(second, first)) == linear(ONE)
+    return whole_coefficients(subtract(second, first)) == whole_coefficients(ONE)
 
 
 def least_sizes(terms: Iterable[Term]) -> dict[Term, Fraction]:
@@ -94,12 +94,12 @@ def plainly_ordered(context: Context, low: Term, high: Term) -> bool:
     """Whether low <= high follows from the ranges alone: of the indices in hand, of the facts and of the goal."""
     if high == INFINITY:
         return True
-    slopes = linear(subtract(high, low))
+    slopes = whole_coefficients(subtract(high, low))
     for index, span in reversed(context.bound.items()):
         if slopes and index in slopes and isinstance(span, Span):
             end = span.low if slopes[index] > 0 else span.high
             high, low = at(high, index, end), at(low, index, end)
-            slopes = linear(subtract(high, low))
+            slopes = whole_coefficients(subtract(high, low))
     if slopes is None:
         return False
     least = {ONE: Fraction(1)} | least_sizes([*context.hypotheses.claims, context.goal, *context.bound.values()])
@@ -108,10 +108,10 @@ def plainly_ordered(context: Context, low: Term, high: Term) -> bool:
     return sum(slope * least[term] for term, slope in slopes.items()) >= 0
 
 
-def ordered(context: Context, low: Term, high: Term) -> None:
+def require_ordered(context: Context, low: Term, high: Term) -> None:
     """Both are whole numbers, or the second is endless, and they come in this order."""
     for end in (low,) if high == INFINITY else (low, high):
-        need(linear(end), "an index may not be whole")
+        need(whole_coefficients(end), "an index may not be whole")
         unknown = free_symbols(end) - _whole_symbols(context)
         context.require(*(Relation(symbol, "in", Constant("integers")) for symbol in unknown))
     if not plainly_ordered(context, low, high):
@@ -134,16 +134,16 @@ def _whole_symbols(context: Context) -> set[Symbol]:
     return found
 
 
-def proper(context: Context, span: Span) -> None:
+def require_proper(context: Context, span: Span) -> None:
     """The range may be empty, but has no negative length."""
-    ordered(context, subtract(span.low, ONE), span.high)
+    require_ordered(context, subtract(span.low, ONE), span.high)
 
 
-def within(context: Context, inner: Span, outer: Span) -> None:
-    ordered(context, outer.low, inner.low)
+def require_within(context: Context, inner: Span, outer: Span) -> None:
+    require_ordered(context, outer.low, inner.low)
     need(inner.low != INFINITY, "there is no last member")
     if inner.high != INFINITY or outer.high != INFINITY:
-        ordered(context, inner.high, outer.high)
+        require_ordered(context, inner.high, outer.high)
 
 
 def calculable(context: Context, *terms: Term) -> None:
@@ -157,7 +157,7 @@ def _has_proper_ranges(context: Context, *terms: Term) -> None:
     for term in (term for term in terms if not kinds(term).isdisjoint((Iterated, Constant))):
         need(not isinstance(term, Sum | Product | Ratio | Power) or INFINITY not in children(term), "∞ is no number")
         if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
-            proper(context, term.domain)
+            require_proper(context, term.domain)
             nested = Iterated in kinds(term.body)
             _has_proper_ranges(context.under(term.index, term.domain) if nested else context, term.body)
         else:

@@ -37,7 +37,7 @@ def entries(relation: Relation, known: Knowledge) -> list[Relation]:
         if isinstance(left, Family) and isinstance(right, Family):
             if left.name == right.name and len(left.parameters) == len(right.parameters):
                 return [Relation(a, sign, b) for a, b in zip(left.parameters, right.parameters, strict=True)]
-            from symprob.kernel.families import moments
+            from symprob.kernel.joint.families import moments
 
             # Two families may overlap, so only a difference settles it.
             for a, b in zip(moments(left) or (), moments(right) or (), strict=False):

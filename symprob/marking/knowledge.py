@@ -9,7 +9,7 @@ from functools import cached_property
 
 from msgspec.structs import astuple
 
-from symprob.algebra.approximate import apart, compared, magnitude, roughly
+from symprob.algebra.approximate import apart, magnitude, numeric_truth, roughly
 from symprob.algebra.evaluate import COMPARISONS, NotRational, constant, evaluate
 from symprob.answers.engine import Engine
 from symprob.answers.solver import ENGINES, Solver
@@ -203,7 +203,7 @@ class Knowledge:
         left, right = self.value(statement.left), self.value(statement.right)
         if left is None or right is None:
             return None
-        return compared(left, statement.operator, right)
+        return numeric_truth(left, statement.operator, right)
 
     def follows(self, statement: Term, assumed: Sequence[Term] = ()) -> bool:
         """True only if it holds in every model of the facts that meets the assumed conditions."""

@@ -8,8 +8,8 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.tidy import summands
+from symprob.kernel.indexed.runs import member
 from symprob.kernel.ranges import span_of
-from symprob.kernel.runs import member
 from symprob.marking.moves import Cases, Moves, definition_of, patterns, splits
 from symprob.terms.build import ONE, SURE, TWO, add, both, conjuncts, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P

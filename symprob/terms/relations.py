@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from symprob.terms.nodes import Relation
+from symprob.terms.build import subtract
+from symprob.terms.nodes import Relation, Term
 
 MIRRORED = {"=": "=", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 OPPOSITE = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -17,3 +18,10 @@ def mirrored(comparison: Relation) -> Relation:
 def opposite(comparison: Relation) -> Relation:
     """`a >= b` for `a < b`."""
     return Relation(comparison.left, OPPOSITE[comparison.operator], comparison.right)
+
+
+def surplus(relation: Relation) -> Term:
+    """What the relation says is zero, not negative, or positive."""
+    if relation.operator in ("<", "<="):
+        return subtract(relation.right, relation.left)
+    return subtract(relation.left, relation.right)

@@ -71,7 +71,7 @@ def same_sign(value: Expr, known: Known) -> Expr:
     return sympy.Mul(*(known.sign(factor) or factor for factor in sympy.Mul.make_args(value)))
 
 
-def is_continuous(arcs: list[Arc], x: Expr, known: Known) -> bool:
+def has_no_jump(arcs: list[Arc], x: Expr, known: Known) -> bool:
     meeting = [(a, b) for a in arcs for b in arcs if a.high == b.low and known.allows(a.conditions + b.conditions)]
     return all(is_zero((a.value - b.value).xreplace({x: a.high}), known.also(a.conditions)) for a, b in meeting)
 

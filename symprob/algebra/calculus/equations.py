@@ -12,7 +12,7 @@ from symprob.algebra.calculus.constraints import Case, Unsolved, bounds, case, c
 from symprob.algebra.calculus.forms import is_zero, merged
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.numeric import DIGITS, number
+from symprob.algebra.calculus.numeric import DIGITS, numeric_value
 from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.calculus.regions import slices, solved_cases
 from symprob.algebra.calculus.scope import Scope
@@ -126,7 +126,7 @@ def monotone_roots(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) ->
 def _root(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) -> Expr | None:
     """Where a monotone function changes sign, if it is seen to: as a simple fraction, if it is one."""
     root = Root(sympy.Lambda(x, value), low, high)
-    if (near := number(root, {}, DIGITS)) is None:
+    if (near := numeric_value(root, {}, DIGITS)) is None:
         return None
     guess = sympy.Rational(str(near)).limit_denominator(1000)
     exact = abs(guess - near) < 1e-9 and not value.has(sympy.Integral) and is_zero(value.xreplace({x: guess}), known)

@@ -10,10 +10,10 @@ import sympy
 
 from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.numeric import number
+from symprob.algebra.calculus.numeric import numeric_value
 from symprob.algebra.calculus.regions import samples
 from symprob.algebra.symbolic import Expr, NoSpelling, from_sympy
-from symprob.algebra.worker import bounded
+from symprob.algebra.worker import in_worker
 from symprob.terms.clock import seconds_left
 
 PATIENCE = 2.0
@@ -27,7 +27,7 @@ def by_sympy(whole: Expr, known: Known) -> Expr | None:
     if _hopeless(whole):
         return None
     dressed = known.between(variable, low, high).dressed({*whole.free_symbols, variable})
-    value = bounded(_worked_out, whole.xreplace(dressed), seconds=min(PATIENCE, seconds_left() / 4))
+    value = in_worker(_worked_out, whole.xreplace(dressed), seconds=min(PATIENCE, seconds_left() / 4))
     if value is None or value.has(sympy.Integral, sympy.Sum, sympy.nan, sympy.oo, -sympy.oo, sympy.zoo):
         return None
     value = value.xreplace({stand_in: symbol for symbol, stand_in in dressed.items()})
@@ -81,7 +81,7 @@ def confirmed(whole: Expr, value: Expr, known: Known) -> bool:
     except Unsolved:
         return False
     for point in points:
-        a, b = number(whole, point, 9), number(value, point)
+        a, b = numeric_value(whole, point, 9), numeric_value(value, point)
         if a is None or b is None or abs(a - b) > 1e-8 * abs(b) + 1e-15:
             return False
     return bool(points)

@@ -12,7 +12,7 @@ from sympy import oo
 from symprob.algebra.calculus.constraints import slope
 from symprob.algebra.calculus.forms import merged
 from symprob.algebra.calculus.known import Known, Needs
-from symprob.algebra.calculus.polynomials import degree_in, factored, summands
+from symprob.algebra.calculus.polynomials import degree_in, factored, summands_in
 from symprob.algebra.calculus.shapes import ONE, ZERO, shape
 from symprob.algebra.calculus.table import (
     Inapplicable,
@@ -84,7 +84,7 @@ def _without(known: Known, variable: Expr) -> Known:
 
 
 def _by_terms(body: Expr, variable: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
-    terms = summands(body, variable)
+    terms = summands_in(body, variable)
     if len(terms) == 1:
         return None
     mark, results = len(needs), []

@@ -15,7 +15,7 @@ from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Needs
 from symprob.algebra.calculus.limits import FEW, recut
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.series import total
+from symprob.algebra.calculus.series import closed_sum
 from symprob.algebra.calculus.simplifying import (
     Diverges,
     in_branches,
@@ -142,7 +142,7 @@ def _innermost(scope: Scope, inner: Scope, term: Iterated, needs: Needs, general
         return None
     if any(call.has(sympy.exp) or call.args[0].is_Mul for call in body.atoms(sympy.log) if call.has(x)):
         body = logarithms(body, inner.known)
-    found = (total if term.operator == "sum" else integral)(body, x, low, high, known, needs)
+    found = (closed_sum if term.operator == "sum" else integral)(body, x, low, high, known, needs)
     if found is None and general:
         value = by_sympy((sympy.Sum if term.operator == "sum" else sympy.Integral)(body, (x, low, high)), known)
         found = None if value is None else Evaluated(value, "sympy")

@@ -88,7 +88,7 @@ def inverses(scope: Scope, quantity: Term, value: Term, variable: Symbol) -> Ite
                 )
 
 
-def support(scope: Scope, found: Sequence[Cell], loose: Sequence[Term], subjects: Sequence[Term]) -> Term:
+def common_support(scope: Scope, found: Sequence[Cell], loose: Sequence[Term], subjects: Sequence[Term]) -> Term:
     """What all the cells' conditions have in common."""
     shared = hull([cell.conditions for cell in found], scope.known, [scope.expression(each) for each in loose])
     if subjects:

@@ -12,7 +12,7 @@ from typing import Any
 import mpmath
 import sympy
 
-from symprob.algebra.calculus.polynomials import summands
+from symprob.algebra.calculus.polynomials import summands_in
 from symprob.algebra.symbolic import Expr, Root, to_sympy
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Term
@@ -55,7 +55,9 @@ def approximate(term: Term, digits: int = 12) -> Fraction | None:
     whole = to_sympy(term)
     if whole.has(sympy.Integral) and digits > MOST_BY_QUADRATURE:
         return None
-    value = number(whole, {}, min(digits, DIGITS) if whole.has(sympy.Integral) and digits <= DIGITS + 4 else digits)
+    value = numeric_value(
+        whole, {}, min(digits, DIGITS) if whole.has(sympy.Integral) and digits <= DIGITS + 4 else digits
+    )
     if value is None or (value and abs(mpmath.mag(value)) > MOST_BITS):
         return None
     return Fraction(*mpmath.libmp.to_rational(value._mpf_))
@@ -74,7 +76,7 @@ def heights(term: Term, symbol: Term, places: Sequence[float]) -> list[float | N
     return found
 
 
-def number(value: Expr, point: Mapping[Expr, Expr], digits: int = 12) -> Any:
+def numeric_value(value: Expr, point: Mapping[Expr, Expr], digits: int = 12) -> Any:
     """A finite real mpmath number, or None."""
     with mpmath.workdps(digits + (6 if value.has(sympy.Integral) else 40)):
         try:
@@ -192,7 +194,7 @@ def _beta_shape(body: Expr, x: Expr) -> tuple[Expr, Expr, Expr] | None:
 @lru_cache(maxsize=64)
 def _humps(body: Expr, x: Expr) -> list[Expr]:
     """A mixture of bell curves term by term: each may have its peak where the others show nothing."""
-    parts = summands(body, x)
+    parts = summands_in(body, x)
     bells = [part for part in parts if any(call.args[0].diff(x).has(x) for call in part.atoms(sympy.exp))]
     return parts if len(bells) > 1 and len(bells) == len(parts) else [body]
 

@@ -13,7 +13,7 @@ from symprob.algebra.calculus.arcs import (
     Optimum,
     arcs_of,
     candidates_on,
-    is_continuous,
+    has_no_jump,
     peak_cases,
 )
 from symprob.algebra.calculus.constraints import Case, Unsolved, case, constraint
@@ -65,7 +65,7 @@ def _in_range(
         return of_a_sequence(scope, scope.expression(function), x, low, high, known)
     arcs = list(arcs_of(scope, function, variable, domain, known))
     numeric = all(arc.value.free_symbols <= {x} and arc.low.is_number and arc.high.is_number for arc in arcs)
-    continuous = is_continuous(arcs, x, known)
+    continuous = has_no_jump(arcs, x, known)
     if not (continuous or (numeric and closed)) or any(arc.slope.atoms(AppliedUndef) for arc in arcs):
         raise Unsolved(function)
     try:

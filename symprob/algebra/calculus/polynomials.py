@@ -67,7 +67,7 @@ def degree_in(polynomial: Expr, variable: Expr) -> int:
     return sum(degrees) if polynomial.is_Mul else max(degrees, default=1)
 
 
-def summands(body: Expr, variable: Expr) -> list[Expr]:
+def summands_in(body: Expr, variable: Expr) -> list[Expr]:
     """The outermost sums that hold the variable, multiplied out."""
     if body.is_Add:
         return list(body.args)

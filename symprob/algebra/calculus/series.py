@@ -12,7 +12,7 @@ from symprob.algebra.calculus.constraints import slope
 from symprob.algebra.calculus.forms import as_gammas
 from symprob.algebra.calculus.integrals import Evaluated
 from symprob.algebra.calculus.known import Known, Needs
-from symprob.algebra.calculus.polynomials import summands
+from symprob.algebra.calculus.polynomials import summands_in
 from symprob.algebra.calculus.shapes import ONE, ZERO
 from symprob.algebra.evaluate import TOO_LARGE
 from symprob.algebra.symbolic import Expr
@@ -68,7 +68,7 @@ def series(body: Expr, index: Expr) -> Series | None:
     return Series(index, polynomial, core, rate, above, below)
 
 
-def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
+def closed_sum(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: Needs) -> Evaluated | None:
     """The range is not empty. None if no formula fits."""
     count = sympy.expand(high - low + 1)
     if count.is_Integer and count <= MOST_ADDED:
@@ -80,14 +80,14 @@ def total(body: Expr, index: Expr, low: Expr, high: Expr, known: Known, needs: N
     if body == 0:
         return Evaluated(ZERO, "summation")
     if low.is_infinite:
-        return None if high is oo else total(body.xreplace({index: -index}), index, -high, oo, known, needs)
+        return None if high is oo else closed_sum(body.xreplace({index: -index}), index, -high, oo, known, needs)
     if any(end.is_Integer and abs(end) > FARTHEST for end in (low, high)) and not body.is_rational_function(index):
         raise GaveUp(TOO_LARGE())
     found = series(body, index)
     if found is not None:
         return _by_formula(found, low, high, known, needs)
-    parts = summands(body, index)
-    results = [total(part, index, low, high, known, needs) for part in parts] if len(parts) > 1 else [None]
+    parts = summands_in(body, index)
+    results = [closed_sum(part, index, low, high, known, needs) for part in parts] if len(parts) > 1 else [None]
     values = [result.value for result in results if result]
     if len(values) < len(results) or any(value.is_infinite for value in values):
         return None

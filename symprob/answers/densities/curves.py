@@ -17,7 +17,7 @@ from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.frames import is_listed
-from symprob.kernel.joint.queries import Improper, proper, raw
+from symprob.kernel.joint.queries import Improper, raw, with_proper_factors
 from symprob.kernel.joint.reading import density, mentioned, quantities, spelt_out
 from symprob.terms.build import SURE, ZERO, both
 from symprob.terms.nodes import If, Record, Statistic, Symbol, Term, Variable
@@ -92,7 +92,7 @@ def _curve(book: Derivation, subject: Statistic) -> Term | None:
     with suppress(NotDetermined, Improper):
         here = book.frame(subject)
         if subject.name == "mle":
-            formula = here.expansion(proper(here.model, raw(here.setting))).formula
+            formula = here.expansion(with_proper_factors(here.model, raw(here.setting))).formula
             formula = calculated(here.scope, formula, True, here.varying).result
         else:
             formula = book.value(subject).end

@@ -16,9 +16,9 @@ from symprob.derivation.densities.statements import compare
 from symprob.kernel.check import check
 from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
-from symprob.kernel.independence import factorisations
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
+from symprob.kernel.joint.independence import factorisations
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, quantities, spelt_out
 from symprob.kernel.proof import Chain

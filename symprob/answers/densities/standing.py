@@ -11,11 +11,11 @@ from symprob.decide.conflicts import smallest_conflict
 from symprob.derivation.densities.parameters import Settled, settle
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
-from symprob.kernel.families import moments
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.independence import factorisations
 from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
-from symprob.kernel.joint.factors import stated
+from symprob.kernel.joint.factors import stated_factors
+from symprob.kernel.joint.families import moments
+from symprob.kernel.joint.independence import factorisations
 from symprob.kernel.joint.model import Model, model, unsupported
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, quantities
@@ -137,7 +137,7 @@ class Standing:
 
     def _check_restated(self, claim: Term) -> None:
         """A second line about a variable contradicts the first if their families' moments differ."""
-        for new in stated(claim):
+        for new in stated_factors(claim):
             old = self.base.factors.get(new.variables[0])
             if old and old.family and new.family and not (old.parents or new.parents):
                 pairs = zip(moments(old.family) or (), moments(new.family) or (), strict=False)

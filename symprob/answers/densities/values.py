@@ -12,8 +12,8 @@ from symprob.answers.densities.entailment import Entailment
 from symprob.answers.densities.standing import Standing
 from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.derivation.densities.quantities import Derivation
-from symprob.kernel.families import density_at, folded
 from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.families import density_at, folded
 from symprob.kernel.joint.queries import conditioning_event, where
 from symprob.kernel.proof import Chain
 from symprob.terms.build import INTEGERS, ONE, both, conjuncts, either

@@ -17,11 +17,11 @@ from symprob.decide.models import Models
 from symprob.decide.statements import as_demand, as_limit, bearing_on, is_exclusion, is_plain
 from symprob.decide.symbols import always_possible, restrictions
 from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import INFINITY, INTEGERS, ZERO, conjuncts, either, number, subtract
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Constant, Negative, Not, Record, Relation, Span, Term, Values
+from symprob.terms.relations import surplus
 from symprob.terms.tree import free_symbols, map_children, substitute, subterms
 from symprob.terms.wording import Phrase
 

@@ -13,7 +13,7 @@ from symprob.algebra.closed import closed_form, factored_form, size
 from symprob.algebra.evaluate import constant
 from symprob.algebra.exact import in_closed_form
 from symprob.algebra.iterated import factors
-from symprob.algebra.solutions import cleared, formulas
+from symprob.algebra.solutions import cleared, general_solutions
 from symprob.algebra.tidy import summands
 from symprob.answers.events.chart import UNSOLVED, Chart, relations
 from symprob.answers.events.impossible import FAILS
@@ -24,13 +24,13 @@ from symprob.decide.models import Models
 from symprob.decide.statements import is_plain
 from symprob.derivation.writing import substituted
 from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import INTEGERS, ZERO, both, either, members_of
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Not, Record, Relation, Symbol, Term, Values
 from symprob.terms.numbers import spelt
 from symprob.terms.problem import Fact, Find, Solve
+from symprob.terms.relations import surplus
 from symprob.terms.tree import free_symbols, is_event, substitute, walk
 from symprob.terms.wording import Phrase, Sentence
 
@@ -157,7 +157,7 @@ def _clearing(statement: Term, unknown: Term) -> Iterator[Sentence]:
 def _by_formula(question: Solve, statement: Term, models: Models) -> Solved:
     """With further symbols, or several unknowns. SymPy proposes, and Z3 confirms that the answer says the same."""
     unknowns, gaps = question.unknowns, [surplus(r) for r in relations(statement) if r.operator == "="]
-    found = formulas(gaps or list(map(surplus, relations(statement))), unknowns)
+    found = general_solutions(gaps or list(map(surplus, relations(statement))), unknowns)
     if found is None or not (gaps or len(found) == len(unknowns) == 1):
         raise GaveUp(UNSOLVED(statement=statement))
     ways = [both(*(Relation(x, "=", closed_form(value)) for x, value in solution.items())) for solution in found]

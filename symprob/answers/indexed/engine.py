@@ -22,14 +22,14 @@ from symprob.answers.verdicts import Contradiction, Refuted, Undefined, Undeterm
 from symprob.decide.models import Models
 from symprob.derivation.events.absurdity import NOT_ONE, OUT_OF_RANGE
 from symprob.derivation.indexed.conditions import Conditions, concrete_facts, has_generic_value, is_general
-from symprob.derivation.indexed.extension import cut_short, is_endless, repeats_itself
+from symprob.derivation.indexed.extension import cut_short, has_endless_family, repeats_itself
 from symprob.derivation.indexed.finding import GENERAL_MOVERS, found
-from symprob.derivation.indexed.instances import Choice, choices, large, plain_truth, written, written_facts
+from symprob.derivation.indexed.instances import Choice, at_choice, choices, large, plain_truth, written_facts
 from symprob.derivation.indexed.weights import Total, normalised, totals
 from symprob.derivation.prove.prover import Prover
 from symprob.kernel.conditions import conditions
-from symprob.kernel.generic import generic_equations
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.generic import generic_equations
 from symprob.kernel.proof import Proof
 from symprob.kernel.ranges import least_sizes
 from symprob.terms.build import ONE, ZERO, conjuncts, multiply, number
@@ -125,7 +125,8 @@ class Indexed(Engine):
             or next(filter(None, counterexamples), None)
             or self._large_counterexample(question)
             or Unknown(
-                question=question, reason=(NO_ENDLESS_PROOF if is_endless(self.hypotheses, term) else NO_PROOF)()
+                question=question,
+                reason=(NO_ENDLESS_PROOF if has_endless_family(self.hypotheses, term) else NO_PROOF)(),
             )
         )
 
@@ -177,15 +178,15 @@ class Indexed(Engine):
     def _models(hypotheses: Hypotheses, term: Term, choice: Choice) -> Models | None:
         try:
             models = Models(Hypotheses(written_facts(hypotheses, term, choice)))
-            return models if models.satisfiable(conditions(written(term, choice, models.hypotheses))) else None
+            return models if models.satisfiable(conditions(at_choice(term, choice, models.hypotheses))) else None
         except NotRational:
             return None
 
     def _small_counterexample(self, question: Prove, witness: tuple[Choice, Models]) -> Verdict | None:
         choice, models = witness
-        if is_endless(self.hypotheses, question.statement):
+        if has_endless_family(self.hypotheses, question.statement):
             return None
-        statement = written(question.statement, choice, models.hypotheses)
+        statement = at_choice(question.statement, choice, models.hypotheses)
         if models.entails(statement, conditions(statement)):
             return None
         verdict = refute(replace(question, statement=statement), models)
@@ -196,7 +197,7 @@ class Indexed(Engine):
     def _large_counterexample(self, question: Prove) -> Verdict | None:
         """Where both sides have closed forms in n alone, look among larger n."""
         statement = question.statement
-        if not isinstance(statement, Relation) or is_endless(self.hypotheses, statement):
+        if not isinstance(statement, Relation) or has_endless_family(self.hypotheses, statement):
             return None
         sides = (statement.left, statement.right)
         proofs = {side: proof for side in sides if random_names(side) and (proof := found(self._prover, side))}
@@ -232,7 +233,7 @@ class Indexed(Engine):
             provided = tuple(dict.fromkeys((*self._restrictions(value), *self._provided(expression, value))))
             return Value(question=question, value=value, proof=proof, provided=provided)
         if (
-            not is_endless(self.hypotheses, expression)
+            not has_endless_family(self.hypotheses, expression)
             and not question.in_terms_of
             and self._varies(expression, choice, models)
         ):
@@ -243,7 +244,7 @@ class Indexed(Engine):
     @staticmethod
     def _varies(expression: Term, choice: Choice, models: Models) -> bool:
         """Two models with the same parameters give different values."""
-        term = written(expression, choice, models.hypotheses)
+        term = at_choice(expression, choice, models.hypotheses)
         model = models.example(conditions(term), [term])
         if not model or not (value := model.value(term)):
             return False

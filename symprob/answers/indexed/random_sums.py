@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from symprob.algebra.evaluate import constant
 from symprob.answers.engine import Asked, subject
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.runs import positions
+from symprob.kernel.indexed.runs import positions
 from symprob.terms.build import INFINITY, ONE, ZERO, number
 from symprob.terms.nodes import If, Iterated, Relation, Run, Span, Symbol, Term, Values, Variable
 from symprob.terms.problem import Fact, Find

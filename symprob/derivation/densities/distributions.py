@@ -9,12 +9,12 @@ from symprob.algebra.calculus.simplifying import is_finite, pending
 from symprob.algebra.evaluate import NotRational
 from symprob.derivation.densities.working import Notebook, Working
 from symprob.kernel.context import Rejected
-from symprob.kernel.families import ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import LISTED, Factor
+from symprob.kernel.joint.families import ranges
 from symprob.kernel.joint.frames import Frame, is_listed
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import Improper, easiest, proper, raw, weight
+from symprob.kernel.joint.queries import Improper, easiest, raw, weight, with_proper_factors
 from symprob.kernel.joint.reading import density, mentioned, pinned, quantities
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import split, updated
@@ -33,7 +33,7 @@ def by_integral(work: Working) -> Working:
     names = carriers(here, found)
     if not set(names).isdisjoint(mentioned(*found.points)):
         names = []
-    posteriors = [posterior(book, name, subject.given) for name in names]
+    posteriors = [derive_posterior(book, name, subject.given) for name in names]
     if any(pending(chain.end) for chain in posteriors):
         posteriors = []
     if not posteriors:
@@ -47,7 +47,7 @@ def by_integral(work: Working) -> Working:
 
 def best_order(here: Frame, found: Setting) -> Term:
     """The variant of the integral to write down."""
-    found = proper(here.model, found)
+    found = with_proper_factors(here.model, found)
     return number(easiest(lambda variant: here.expansion(found, variant), here.scope, here.varying)[0])
 
 
@@ -99,7 +99,7 @@ def carriers(here: Frame, found: Setting) -> list[Term]:
     return list(factors) if all(has_formula(*pair) for pair in factors.items()) else []
 
 
-def posterior(book: Notebook, variable: Term, given: Term | None) -> Chain:
+def derive_posterior(book: Notebook, variable: Term, given: Term | None) -> Chain:
     """The chain that names its family, or else the one that gives its density."""
     return _named(book, (variable,), given) or book.value(density((variable,), given))
 
@@ -163,7 +163,7 @@ def _named(book: Notebook, variables: tuple[Term, ...], given: Term | None) -> C
     return None
 
 
-def distribution(work: Working) -> Chain:
+def derive_distribution(work: Working) -> Chain:
     book, subject = work.book, work.statistic
     if is_listed(work.here.model, subject):
         try:

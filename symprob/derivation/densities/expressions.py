@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symprob.algebra.calculus.simplifying import is_optimum
-from symprob.derivation.densities.optimum import optimum
+from symprob.derivation.densities.optimum import derive_optimum
 from symprob.derivation.densities.working import Notebook, Working
 from symprob.kernel.context import Rejected
 from symprob.kernel.joint.factors import has_quantity
@@ -27,7 +27,7 @@ def expression(book: Notebook, term: Term) -> Chain:
     return completed(work).done()
 
 
-def nested(work: Working, inner: Sequence[Term]) -> Chain:
+def derive_nested(work: Working, inner: Sequence[Term]) -> Chain:
     """A quantity with others inside it, such as E[Var(Y | X)]."""
     try:
         for function in filter(is_function, inner):
@@ -48,7 +48,7 @@ def completed(work: Working) -> Working:
         work.apply("simplifying", work.line, work.here.plain(work.line))
     while call := next(filter(is_optimum, walk(work.line)), None):
         if call == work.line and is_optimum(work.start):
-            optimum(work.integrate())
+            derive_optimum(work.integrate())
         else:
             work.cite([book.value(call) if call == work.line else _single(book.value(call))])
     return work.work_out()

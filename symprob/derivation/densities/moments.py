@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from symprob.algebra.calculus.simplifying import Diverges, is_finite, pending
 from symprob.algebra.tidy import tidy
-from symprob.derivation.densities.distributions import aggregates, by_integral, carriers, posterior
+from symprob.derivation.densities.distributions import aggregates, by_integral, carriers, derive_posterior
 from symprob.derivation.densities.expressions import completed
 from symprob.derivation.densities.working import Working
 from symprob.kernel.context import Rejected
-from symprob.kernel.families import moments, square
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED
+from symprob.kernel.joint.families import moments, square
+from symprob.kernel.joint.linearity import Linear, linear
 from symprob.kernel.joint.reading import density, quantities, run_of, spelt_out
 from symprob.kernel.joint.setting import Setting, setting
 from symprob.kernel.laws.densities import by_supports
@@ -24,7 +25,6 @@ from symprob.kernel.laws.moments import (
     linear_parts,
     mean,
 )
-from symprob.kernel.linearity import Linear, linear
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, TWO
 from symprob.terms.clock import seconds_left
@@ -33,7 +33,7 @@ from symprob.terms.nodes import Call, Family, Power, Ratio, Statistic, Term, Val
 from symprob.terms.tree import random_names
 
 
-def probability(work: Working) -> Chain:
+def derive_probability(work: Working) -> Chain:
     with suppress(NotDetermined):
         if independent_parts(work.here.model, work.start):
             return _closed(work.apply("independent-factors"))
@@ -55,7 +55,7 @@ def _setting(work: Working, *parts: Term) -> Setting | None:
     return None
 
 
-def expectation(work: Working) -> Chain:
+def derive_expectation(work: Working) -> Chain:
     subject, here = work.statistic, work.here
     term = spelt_out(subject.arguments[0])
     if _has_alike_terms(work):
@@ -81,7 +81,7 @@ def expectation(work: Working) -> Chain:
     return by_integral(work).as_variable().done()
 
 
-def variance(work: Working) -> Chain:
+def derive_variance(work: Working) -> Chain:
     """Or a covariance."""
     subject = work.statistic
     if subject.name == "Var" and _has_alike_terms(work):
@@ -148,7 +148,7 @@ def _by_family(work: Working, found: Setting) -> bool:
         work.apply(law, *(bounds if tower or bounds else aggregates(work, found)))
         return True
     if isinstance(subject.arguments[0], Variable) and carriers(here, found):
-        named = posterior(book, subject.arguments[0], subject.given)
+        named = derive_posterior(book, subject.arguments[0], subject.given)
         if isinstance(named.end, Family) and moments(named.end):
             work.apply("family-moment", named)
             return True

@@ -43,7 +43,7 @@ def estimate(work: Working) -> Chain:
     function, over = children(work.line)[:2]
     if not here.scope.is_whole(over) and here.scope.holds(Relation(function, ">=", ZERO)):
         _as_loss(work.apply("logarithm", work.line))
-    optimum(work)
+    derive_optimum(work)
     if len(term.arguments) < len(here.arguments) and work.steps[-1].rewrites[0].law == "optimum-in-turn":
         return work.afresh().apply("coordinate", book.value(with_nuisance(here))).done()
     return work.as_variable().done()
@@ -76,7 +76,7 @@ def _penalty(term: Term, variables: tuple[Symbol, ...]) -> tuple[Term, Term] | N
     return None
 
 
-def optimum(work: Working) -> Working:
+def derive_optimum(work: Working) -> Working:
     """The line is an argmax or an argmin of a closed formula."""
     call = work.line
     assert isinstance(call, Call)

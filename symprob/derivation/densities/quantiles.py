@@ -26,7 +26,7 @@ NO_QUANTILE = Phrase(
 FARTHEST = 2**14
 
 
-def quantile(work: Working) -> Chain:
+def derive_quantile(work: Working) -> Chain:
     book, term = work.book, work.statistic
     here, quantity = work.here, term.arguments[0]
     try:

@@ -13,16 +13,16 @@ from symprob.terms.nodes import Name, Probability, Statistic, Term, Values
 from symprob.terms.tree import children
 
 DERIVATIONS: dict[str, Callable[[Working], Chain]] = {
-    "P": moments.probability,
-    "E": moments.expectation,
-    "Var": moments.variance,
-    "Cov": moments.variance,
+    "P": moments.derive_probability,
+    "E": moments.derive_expectation,
+    "Var": moments.derive_variance,
+    "Cov": moments.derive_variance,
     "density": distributions.density_function,
-    "distribution": distributions.distribution,
+    "distribution": distributions.derive_distribution,
     "map": optimum.estimate,
     "mle": optimum.estimate,
-    "median": quantiles.quantile,
-    "quantile": quantiles.quantile,
+    "median": quantiles.derive_quantile,
+    "quantile": quantiles.derive_quantile,
 }
 
 
@@ -31,7 +31,7 @@ class Derivation(Notebook):
         if not isinstance(term, Probability | Statistic):
             return expressions.expression(self, term)
         if inner := quantities(Values(tuple(children(term)))):
-            return expressions.nested(Working(self, term), inner)
+            return expressions.derive_nested(Working(self, term), inner)
         if isinstance(term, Statistic) and term.name == "mle" and not all(isinstance(p, Name) for p in term.arguments):
             return expressions.completed(Working(self, term).apply("invariance")).as_variable().done()
         if (name := term.name if isinstance(term, Statistic) else "P") not in DERIVATIONS:

@@ -74,7 +74,7 @@ class Cells:
         return both(*parts)
 
 
-def value_of(
+def value_by_cells(
     hypotheses: Hypotheses, rows: Sequence[Row], top: Form, bottom: Form
 ) -> tuple[Term, list[Multiple]] | None:
     """The value v of top / bottom, and multiples of equations that add up to `top - v × bottom`."""

@@ -9,7 +9,7 @@ from math import comb
 
 from symprob.algebra.diagram import Diagram
 from symprob.algebra.evaluate import counts
-from symprob.derivation.events.shapes import factored, factors, grouped, opened, restricted
+from symprob.derivation.events.shapes import conjoined, factored, grouped, restricted, unfolded
 from symprob.terms.build import conjuncts, either, negate
 from symprob.terms.nodes import Event, Named, Not, Or, Term
 from symprob.terms.tree import random_names
@@ -22,7 +22,7 @@ FEW_WAYS = 11
 
 def taken_apart(diagram: Diagram, event: Term, given: Term) -> Move:
     """The one move for an event whose names are independent."""
-    shape = opened(event)
+    shape = unfolded(event)
     if counted := counts(event):
         events, sizes = counted
         ways = sum(comb(len(events), size) for size in sizes)
@@ -43,13 +43,13 @@ def taken_apart(diagram: Diagram, event: Term, given: Term) -> Move:
 
 
 def in_series(diagram: Diagram, event: Term) -> list[Term]:
-    shape = opened(event)
+    shape = unfolded(event)
     shape = (isinstance(shape, Or) and factored(diagram, shape)) or shape
-    return max((grouped(diagram, parts) for parts in (conjuncts(shape), factors(shape))), key=lambda g: len(g) > 1)
+    return max((grouped(diagram, parts) for parts in (conjuncts(shape), conjoined(shape))), key=lambda g: len(g) > 1)
 
 
 def in_parallel(diagram: Diagram, event: Term) -> list[Term]:
-    shape = opened(event)
+    shape = unfolded(event)
     return grouped(diagram, shape.parts, either) if isinstance(shape, Or) else [event]
 
 

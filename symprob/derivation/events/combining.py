@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.linear import Form
-from symprob.algebra.tidy import opposite, summands
+from symprob.algebra.tidy import minus, summands
 from symprob.derivation.events.known import quantities
 from symprob.derivation.writing import Writer
 from symprob.kernel.proof import Chain, Rewrite, Step, rewritten
@@ -49,9 +49,9 @@ def times(coefficient: Term, term: Term, decimals: bool) -> Term:
     """`2 x`, `-x` or `2 x / 3`."""
     value = constant(coefficient)
     if value is not None and value < 0:
-        return opposite(times(number(-value), term, decimals))
+        return minus(times(number(-value), term, decimals))
     if value is None and isinstance(coefficient, Negative):
-        return opposite(times(coefficient.term, term, decimals))
+        return minus(times(coefficient.term, term, decimals))
     coefficient = coefficient if value is None else spelt(value, decimals)
     if value == 1 or term == ONE:
         return term if value == 1 else coefficient
@@ -67,7 +67,7 @@ def total(terms: Iterable[Term]) -> Term:
     return add(*listed[leader : leader + 1], *listed[:leader], *listed[leader + 1 :])
 
 
-def written(form: Form, decimals: bool) -> Term:
+def form_term(form: Form, decimals: bool) -> Term:
     """`0.1 + 0.8 x`."""
     return total(times(form[atom], atom, decimals) for atom in sorted(form, key=lambda atom: atom != ONE))
 
@@ -134,9 +134,7 @@ def _add_up(writer: Writer, formula: Term, multiples: Sequence[Multiple], direct
     relation = "=" if operators <= {"="} else direction if operators & {"<", ">"} else f"{direction}="
     # The surplus of `a <= b` is b - a, but that of `a = b` is a - b.
     turned = relation == "=" and direction == "<"
-    pairs = [
-        term for weight, premise in multiples for term in (opposite(weight) if turned else weight, premise.relation)
-    ]
+    pairs = [term for weight, premise in multiples for term in (minus(weight) if turned else weight, premise.relation)]
     if pairs:
         writer.becomes(formula, "combination", Relation(writer.line, relation, formula), *pairs, relation=relation)
     else:

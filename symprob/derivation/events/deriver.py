@@ -8,7 +8,7 @@ from math import inf
 from symprob.algebra.evaluate import constant
 from symprob.derivation.events.equations import Equations
 from symprob.derivation.events.exposition import Exposition
-from symprob.derivation.events.known import Knowledge, Known, quantities, unsettled, written_out
+from symprob.derivation.events.known import Knowledge, Known, in_probabilities, quantities, unsettled
 from symprob.derivation.events.plan import Plan
 from symprob.derivation.events.search import Search
 from symprob.kernel.context import Context, Oracle
@@ -91,7 +91,7 @@ class Deriver:
         return None
 
     def by_moves(self, term: Term, effort: int, leads: Mapping[Term, str] | None = None) -> Chains | None:
-        opening = written_out(self.hypotheses, term)
+        opening = in_probabilities(self.hypotheses, term)
         plan = self.plan([opening.line], effort, leads=leads)
         if plan is None or unsettled((chains := self.written(plan, opening.line))[-1].end):
             return None

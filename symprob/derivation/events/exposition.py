@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import counts
 from symprob.derivation.events.equations import BY_SHAPE, SMALL_LAWS, Equation
 from symprob.derivation.events.known import Known, Quantity, quantities, spelt_alike
 from symprob.derivation.events.plan import Plan
-from symprob.derivation.events.shapes import affirmed, opened, restricted
+from symprob.derivation.events.shapes import affirmed, restricted, unfolded
 from symprob.derivation.writing import Writer
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import IMPOSSIBLE, SURE
@@ -108,7 +108,7 @@ class Exposition:
         if spelt_alike(written, wanted):
             return None
         negated = isinstance(written.event, Not) and isinstance(written.event.event, And | Or)
-        law = "de-morgan" if negated and opened(written.event) == wanted.event else "same-event"
+        law = "de-morgan" if negated and unfolded(written.event) == wanted.event else "same-event"
         return Rewrite(law, (written, wanted), written, wanted)
 
     def _values(self, line: Term) -> Iterator[Rewrite]:

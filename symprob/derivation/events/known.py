@@ -51,7 +51,7 @@ def unsettled(term: Term) -> bool:
     return contains(term, Probability, Odds, Statistic, Variable)
 
 
-def written_out(hypotheses: Hypotheses, term: Term) -> Writer:
+def in_probabilities(hypotheses: Hypotheses, term: Term) -> Writer:
     """From means, variances and sums over values to plain probabilities."""
     writer = Writer(term)
     if hypotheses.diagram.domains and (plain := expanded(hypotheses, term)) != term:

@@ -12,20 +12,19 @@ from symprob.algebra.closed import closed_form
 from symprob.algebra.evaluate import constant
 from symprob.algebra.linear import Form, linear_forms
 from symprob.algebra.tidy import summands
-from symprob.derivation.events.cells import Row, bound_of, value_of
-from symprob.derivation.events.combining import Multiple, Premise, combine, derived, times, written
+from symprob.derivation.events.cells import Row, bound_of, value_by_cells
+from symprob.derivation.events.combining import Multiple, Premise, combine, derived, form_term, times
 from symprob.derivation.events.deriver import GLANCE, Chains, Deriver
-from symprob.derivation.events.known import quantities, unsettled, written_out
+from symprob.derivation.events.known import in_probabilities, quantities, unsettled
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.conditions import conditions
 from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.law import find_law
-from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, add
 from symprob.terms.effort import spend
 from symprob.terms.nodes import Negative, Odds, Probability, Ratio, Relation, Term
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import MIRRORED, surplus
 from symprob.terms.tree import free_symbols, substitute
 
 MOST_EQUATIONS = 300
@@ -54,7 +53,7 @@ class Linear:
             if top is None or bottom is None:
                 continue
             equations = [row for row in self.rows if row.premise.relation.operator == "="]
-            if (found := value_of(self.hypotheses, equations, top, bottom)) is None:
+            if (found := value_by_cells(self.hypotheses, equations, top, bottom)) is None:
                 return None
             value, multiples = self.deriver.spelt(found[0]), found[1]
             # A weight shows which formula in the symbols the solution divides by.
@@ -90,7 +89,7 @@ class Linear:
         return (*lemmas, writer.becomes(claim.right, "combination", *reason, relation=claim.operator).chain())
 
     def _written(self, form: Form) -> Term:
-        return written(form, self.decimals)
+        return form_term(form, self.decimals)
 
     def _cleared(self, form: Form, operator: str) -> Relation:
         """That the form is zero, not negative or positive, with its negative terms moved across."""
@@ -179,7 +178,7 @@ class Linear:
 
     def _unconditional(self, term: Term, evaluated: bool) -> tuple[Writer, Chains]:
         """The term without odds or conditions; if `evaluated`, with the values that are known so far put in."""
-        writer = written_out(self.hypotheses, term)
+        writer = in_probabilities(self.hypotheses, term)
         lemmas: list[Chain] = []
         while True:
             rewrites = []

@@ -10,7 +10,7 @@ from symprob.algebra.diagram import ALWAYS, NEVER
 from symprob.algebra.evaluate import counts
 from symprob.derivation.events.circuits import Move, in_parallel, taken_apart
 from symprob.derivation.events.known import Knowledge, Quantity
-from symprob.derivation.events.shapes import factored, factors, grouped, opened, restricted
+from symprob.derivation.events.shapes import conjoined, factored, grouped, restricted, unfolded
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent, outcomes
 from symprob.terms.build import SURE, both, conjuncts, either, negate
@@ -40,7 +40,7 @@ class Moves:
     def on(self, quantity: Quantity) -> Iterator[Move]:
         event, given = quantity.event, quantity.given or SURE
         if isinstance(quantity, Odds):
-            yield from (("bayes-odds", (event, *split)) for split in self._splits(factors(given)))
+            yield from (("bayes-odds", (event, *split)) for split in self._splits(conjoined(given)))
             yield "odds", (event, given)
             yield "from-odds", (event, given)
             return
@@ -110,22 +110,22 @@ class Moves:
                 yield rest, part
 
     def _conditional(self, event: Term, given: Term) -> Iterator[Move]:
-        for split in self._splits(factors(given)):
+        for split in self._splits(conjoined(given)):
             yield "bayes", (event, *split)
             yield "definition", (event, *split)
 
     def _independence(self, event: Term, given: Term) -> Iterator[Move]:
-        yield from (("irrelevance", (event, *split)) for split in self._splits(factors(given)))
+        yield from (("irrelevance", (event, *split)) for split in self._splits(conjoined(given)))
         yield from self._trials(event, given)
         yield from (("independence", (given, *pair)) for pair in self._apart if event in pair and given == SURE)
-        shape = opened(event)
+        shape = unfolded(event)
         if isinstance(shape, Or):
             # Two events alone are added, less their overlap.
             circuit = any(len(claim.members) > 3 for claim in self.hypotheses.independences)
             if len(ways := in_parallel(self.diagram, shape)) > (1 if circuit else 2):
                 yield "any-of", (given, *ways)
             shape = factored(self.diagram, shape) or shape
-        for parts in dict.fromkeys([conjuncts(shape), factors(shape)]):
+        for parts in dict.fromkeys([conjuncts(shape), conjoined(shape)]):
             groups = grouped(self.diagram, parts)
             if len(groups) > 1 and independent(self.hypotheses, groups, given):
                 yield "independence", (given, *groups)
@@ -153,25 +153,25 @@ class Moves:
             yield "trials", (event, given, *(known.arguments[0] for known in values if known and known.law == "given"))
 
     def _compound(self, event: Term, given: Term) -> Iterator[Move]:
-        shape = opened(event)
+        shape = unfolded(event)
         if isinstance(shape, Or):
             yield "addition", (shape, given, *shape.parts)
             if len(shape.parts) <= 4:
                 yield "inclusion-exclusion", (given, *shape.parts)
         elif isinstance(shape, And):
-            parts = factors(shape)
+            parts = conjoined(shape)
             if len(parts) > 2:
                 yield "chain", (given, *self._in_order(parts, given))
             yield from (("product", (given, *pair)) for pair in self._splits(parts) if pair[1] != SURE)
             yield from self._distributed(event, parts, given)
             # P(A and not B) = P(A) - P(A and B), where P(A) is neither given nor asked for.
             for part, rest in self._splits(parts):
-                if rest != SURE and part in parts and not isinstance(opened(part), Or):
+                if rest != SURE and part in parts and not isinstance(unfolded(part), Or):
                     yield "cases", (rest, given, both(*parts), both(*(negate(p) if p == part else p for p in parts)))
 
     def _distributed(self, event: Term, parts: tuple[Term, ...], given: Term) -> Iterator[Move]:
         for part in parts:
-            if isinstance(union := opened(part), Or):
+            if isinstance(union := unfolded(part), Or):
                 ways = [both(*(way if other == part else other for other in parts)) for way in union.parts]
                 yield from self._compound(either(*ways), given)
 
@@ -190,7 +190,7 @@ class Moves:
         return canonical(P(event, given)) in values or canonical(P(negate(event), given)) in values
 
     def _by_cases(self, event: Term, given: Term) -> Iterator[Move]:
-        listed = counts(event) and opened(event) != event
+        listed = counts(event) and unfolded(event) != event
         for cases in self._conditions if listed else dict.fromkeys([*self._conditions, *self._pivots(event)]):
             if event in cases and len(cases) == 2 and negate(event) in cases:
                 continue
@@ -209,7 +209,7 @@ class Moves:
         """The outcomes of each of its names, if neither the event nor its complement falls into unrelated factors."""
         diagram = self.diagram
         names = diagram.support(diagram.node(event))
-        if len(names) <= 1 or any(len(grouped(diagram, factors(side))) != 1 for side in (event, negate(event))):
+        if len(names) <= 1 or any(len(grouped(diagram, conjoined(side))) != 1 for side in (event, negate(event))):
             return []
         return [cases for name in self._names if name in names for cases in self._outcomes(name)]
 
@@ -297,7 +297,7 @@ class Moves:
     def _completed(self, cases: Cases) -> Cases:
         rest = both(*map(negate, cases))
         node = self.space.outcomes(rest)
-        return (*cases, self._spelt(node, opened(rest))) if node else cases
+        return (*cases, self._spelt(node, unfolded(rest))) if node else cases
 
 
 def conjunction(hypotheses: Hypotheses, node: int) -> Term | None:

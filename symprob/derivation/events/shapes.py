@@ -16,17 +16,17 @@ from symprob.terms.tree import map_children, remembered
 MOST_WAYS = 40
 
 
-def opened(event: Term) -> Term:
+def unfolded(event: Term) -> Term:
     """With its outermost `and` or `or` in view: a name unfolded, De Morgan applied, a count written out."""
     match event:
         case Event():
             return event
         case Named(_, definition):
-            return opened(definition)
+            return unfolded(definition)
         case Not(Not(inner)):
-            return opened(inner)
+            return unfolded(inner)
         case Not(Named(_, definition)):
-            return opened(Not(definition))
+            return unfolded(Not(definition))
         case Not(And(parts)):
             return either(*map(negate, parts))
         case Not(Or(parts)):
@@ -43,7 +43,7 @@ def affirmed(event: Term) -> Term:
     """With `A or B` wherever it has `not (not A and not B)`, and likewise for `and`."""
     match event:
         case Not(And(parts) | Or(parts)) if all(isinstance(part, Not) for part in parts):
-            return affirmed(opened(event))
+            return affirmed(unfolded(event))
         case And(parts):
             return both(*map(affirmed, parts))
         case Not() | Or():
@@ -63,12 +63,12 @@ def _ways(event: Term) -> Term:
     return either(*(both(*(e if i in places else negate(e) for i, e in enumerate(events))) for places in chosen))
 
 
-def factors(event: Term | None) -> tuple[Term, ...]:
+def conjoined(event: Term | None) -> tuple[Term, ...]:
     """The conjuncts, looking inside names and negations too."""
     found: list[Term] = []
     for part in conjuncts(event):
-        inner = opened(part)
-        found += factors(inner) if isinstance(inner, And) else (part,)
+        inner = unfolded(part)
+        found += conjoined(inner) if isinstance(inner, And) else (part,)
     return tuple(dict.fromkeys(found))
 
 
@@ -83,12 +83,12 @@ def restricted(diagram: Diagram, event: Term, within: int) -> Term:
         events = [restricted(diagram, part, within) for part in event.events]
         left = tuple(part for part in events if part not in (SURE, IMPOSSIBLE))
         rest = Count(event.kind, number(wanted - events.count(SURE)), left)
-        plainer = left != event.events and (len(left) <= 2 or len(conjuncts(opened(rest))) == len(left))
-        return opened(rest) if plainer else rest
+        plainer = left != event.events and (len(left) <= 2 or len(conjuncts(unfolded(rest))) == len(left))
+        return unfolded(rest) if plainer else rest
     if isinstance(event, Not):
         inner = restricted(diagram, event.event, within)
         return event if inner == event.event else negate(inner)
-    shape = opened(event)
+    shape = unfolded(event)
     if not isinstance(shape, And | Or) or len(shape.parts) > MOST_WAYS:
         return event
     parts = list(shape.parts)
@@ -107,7 +107,7 @@ def restricted(diagram: Diagram, event: Term, within: int) -> Term:
 
 def factored(diagram: Diagram, union: Or) -> Term | None:
     """`AC or AD or BC or BD` as `(A or B) and (C or D)`: events that never stand together share a bracket."""
-    ways = [factors(part) for part in union.parts]
+    ways = [conjoined(part) for part in union.parts]
     brackets: list[set[Term]] = []
     for event in dict.fromkeys(event for way in ways for event in way):
         partners = {other for way in ways if event in way for other in way}

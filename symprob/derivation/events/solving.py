@@ -13,29 +13,30 @@ from symprob.algebra.linear import linear_forms
 from symprob.algebra.roots import roots
 from symprob.algebra.solutions import cleared
 from symprob.algebra.tidy import tidy
-from symprob.derivation.events.combining import total, written
+from symprob.derivation.events.combining import form_term, total
 from symprob.derivation.events.deriver import Chains, Deriver
 from symprob.derivation.events.known import quantities
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import is_chance, surplus
+from symprob.kernel.laws.reasoning import is_chance
 from symprob.terms.build import ONE, ZERO, multiply, number, subtract
 from symprob.terms.nodes import Negative, Odds, Power, Probability, Product, Ratio, Relation, Term
+from symprob.terms.relations import surplus
 from symprob.terms.tree import contains, free_symbols, walk
 
 
-def collected(term: Term, decimals: bool) -> Term:
+def like_terms_collected(term: Term, decimals: bool) -> Term:
     """With like terms collected, as `0.1 + 0.8 P(H)` or a fraction of two such, if that has fewer probabilities."""
     forms = [term, tidy(term)]
     if quantities(term):
         top, bottom, denominator = linear_forms(term, lambda atom: isinstance(atom, Probability))
         if top is not None and bottom is not None and not contains(term, Odds):
-            above, below = written(top, decimals), written(bottom, decimals)
+            above, below = form_term(top, decimals), form_term(bottom, decimals)
             forms.insert(1, above if denominator == ONE else Ratio(above, below))
     return min(forms, key=lambda form: (len(quantities(form)), size(form)))
 
 
-def solutions(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chains]:
+def solving_chains(deriver: Deriver, premise: Relation, unknowns: Sequence[Term]) -> Iterator[Chains]:
     """The last chain of each gives one of the unknowns, perhaps in terms of the others."""
     present = [unknown for unknown in unknowns if unknown in walk(premise)]
     for unknown in present:
@@ -51,7 +52,7 @@ def _linear(deriver: Deriver, premise: Relation, unknown: Term) -> Chains | None
         return None
     decimals = bool(deriver.decimals)
     value = deriver.spelt(closed_form(Ratio(Negative(form.get(ONE, ZERO)), form[unknown])))
-    value = collected(value, decimals) if quantities(value) else value
+    value = like_terms_collected(value, decimals) if quantities(value) else value
     lemmas = _cross_multiplied(premise, unknown, decimals)
     premise = lemmas[-1].conclusion if lemmas else premise
     formula = (constant(value) is not None and _moved_across(deriver, premise, unknown)) or value
@@ -74,7 +75,7 @@ def _cross_multiplied(premise: Relation, unknown: Term, decimals: bool) -> Chain
     writer = Writer(whole.left).becomes(whole.right, "cross-multiplying", whole, multiplier, premise)
     form, _, denominator = linear_forms(whole.right, partial(eq, unknown))
     if form and denominator == ONE and free_symbols(premise) <= {unknown}:
-        writer.simplify(written(form, decimals))
+        writer.simplify(form_term(form, decimals))
     return (writer.chain(),)
 
 

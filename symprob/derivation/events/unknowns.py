@@ -11,9 +11,9 @@ from symprob.derivation.events.exposition import Exposition
 from symprob.derivation.events.known import Known, quantities, unsettled
 from symprob.derivation.events.plan import Plan
 from symprob.derivation.writing import Writer
-from symprob.kernel.laws.reasoning import surplus
 from symprob.terms.build import both, conjuncts
 from symprob.terms.nodes import Event, Not, Probability, Relation, Symbol, Term
+from symprob.terms.relations import surplus
 from symprob.terms.tree import substitute, walk
 
 MOST_CHOICES = 14
@@ -61,14 +61,14 @@ def clashes(deriver: Deriver, unknowns: Sequence[Term]) -> list[tuple[Plan, Rela
 
 def equation(deriver: Deriver, plan: Plan, fact: Relation) -> Chains:
     """`0.85 = P(A or B) = ...`: from one side's value, through the fact, to the other's."""
-    from symprob.derivation.events.solving import collected
+    from symprob.derivation.events.solving import like_terms_collected
 
     exposition = Exposition(plan, deriver.decimals)
     first, last = (exposition.write(side, rough=True) for side in (fact.left, fact.right))
     for side in (first, last):
         # An unknown is spelt in one way throughout, or it would be solved for in terms of itself.
         line = substitute(side.line, {each: deriver.equations.canonical(each) for each in quantities(side.line)})
-        side.simplify(collected(line, bool(deriver.decimals)))
+        side.simplify(like_terms_collected(line, bool(deriver.decimals)))
     if len(first.steps) > len(last.steps):
         first, last = last, first
     if not quantities(first.start) and constant(first.start) is not None:
@@ -113,12 +113,12 @@ def _solve_one(deriver: Deriver, named: Sequence[Term], unknowns: Sequence[Term]
     if not unknowns:
         return None
     for plan, fact in clashes(deriver, named):
-        from symprob.derivation.events.solving import solutions
+        from symprob.derivation.events.solving import solving_chains
 
         chains = equation(deriver, plan, fact)
         premise = chains[-1].conclusion
         if not quantities(fact) and len(chains[-1].steps) == 1:
             chains, premise = chains[:-1], fact
-        if solution := next(solutions(deriver, premise, unknowns), None):
+        if solution := next(solving_chains(deriver, premise, unknowns), None):
             return chains if chains and solution[-1].conclusion == premise else (*chains, *solution)
     return None

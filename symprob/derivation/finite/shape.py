@@ -14,13 +14,13 @@ from math import lcm
 from symprob.algebra.evaluate import NotRational, constant, rational_truth
 from symprob.algebra.graphs import Parents, ancestors
 from symprob.kernel.conditions import possible
-from symprob.kernel.families import ranges
 from symprob.kernel.finite.chances import row_total
 from symprob.kernel.finite.families import masses, support
 from symprob.kernel.finite.rows import Row, Source, Structure, name_and_value
 from symprob.kernel.finite.samples import table_of
 from symprob.kernel.finite.variables import Outcome, happening, total_weight, value_at, values_of
 from symprob.kernel.independence import d_separated, equations, outcomes
+from symprob.kernel.joint.families import ranges
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.nodes import Draws, Family, Relation, Span, Term, Values, Variable

@@ -11,8 +11,8 @@ from symprob.decide.models import Models
 from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import place, positions
 from symprob.kernel.ranges import at, least_sizes, plainly_ordered
-from symprob.kernel.runs import place, positions
 from symprob.terms.build import INFINITY, both, conjuncts, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Name, Probability, Relation, Run, Span, Symbol, Term, Variable

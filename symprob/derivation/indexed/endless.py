@@ -11,8 +11,8 @@ from symprob.algebra.iterated import length
 from symprob.decide.models import Models
 from symprob.kernel.conditions import possible
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import member
 from symprob.kernel.ranges import at, span_of
-from symprob.kernel.runs import member
 from symprob.terms.build import INFINITY, INTEGERS, ONE, TWO, ZERO, number
 from symprob.terms.nodes import Event, Iterated, Power, Probability, Ratio, Record, Relation, Run, Span, Symbol, Term
 from symprob.terms.problem import Fact

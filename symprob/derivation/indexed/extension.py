@@ -14,9 +14,9 @@ from symprob.derivation.indexed.weights import totals
 from symprob.derivation.prove.setting import probabilities
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import place
 from symprob.kernel.laws.induction import transition
 from symprob.kernel.ranges import follows, least_sizes, span_of
-from symprob.kernel.runs import place
 from symprob.terms.build import INFINITY, ONE, ZERO, both, negate, number
 from symprob.terms.nodes import Event, Iterated, Name, Not, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
@@ -26,7 +26,7 @@ KEPT = 2
 """How many members of an endless family its model has."""
 
 
-def is_endless(hypotheses: Hypotheses, term: Term) -> bool:
+def has_endless_family(hypotheses: Hypotheses, term: Term) -> bool:
     return any(INFINITY in walk(each) for each in (term, *hypotheses.claims))
 
 
@@ -113,7 +113,7 @@ def _is_sum_of_chances(condition: Term) -> bool:
 
 def cut_short(hypotheses: Hypotheses, term: Term) -> tuple[Hypotheses, Term] | None:
     """The problem with each endless family cut short, if a model of that shows that the whole has one."""
-    if not is_endless(hypotheses, term):
+    if not has_endless_family(hypotheses, term):
         return hypotheses, term
     needed, claims = conditions(term), hypotheses.claims
     exclusions = [claim for claim in claims if is_general(claim)]

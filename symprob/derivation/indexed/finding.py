@@ -24,10 +24,10 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, Rejected
 from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import member, positions
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import at, span_of
-from symprob.kernel.runs import member, positions
 from symprob.terms.build import INFINITY, ONE, ZERO
 from symprob.terms.nodes import Call, Iterated, Name, Odds, Power, Relation, Run, Span, Statistic, Sum, Symbol, Term
 from symprob.terms.statements import ForEach

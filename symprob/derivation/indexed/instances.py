@@ -8,8 +8,8 @@ from itertools import islice, product
 from symprob.algebra.evaluate import NotRational, constant, truth
 from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.finite.families import support
-from symprob.kernel.generic import is_discrete
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.generic import is_discrete
 from symprob.kernel.ranges import least_sizes
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, value_term
 from symprob.terms.clock import seconds_left
@@ -105,7 +105,7 @@ def large(hypotheses: Hypotheses, size: Symbol) -> Iterator[Term]:
                 yield value
 
 
-def written(term: Term, choice: Choice, hypotheses: Hypotheses | None = None) -> Term:
+def at_choice(term: Term, choice: Choice, hypotheses: Hypotheses | None = None) -> Term:
     """With the values put in, and runs, sums, products and repeated facts written out.
 
     Raises NotRational if a range has no whole ends.
@@ -122,7 +122,7 @@ def written(term: Term, choice: Choice, hypotheses: Hypotheses | None = None) ->
 def _unrolled(term: Term) -> Term:
     match term:
         case Iterated("sum" | "prod", body, index, Span() as span) | ForEach(body, index, Span() as span):
-            parts = [written(body, {index: value_term(value)}) for value in support(span)]
+            parts = [at_choice(body, {index: value_term(value)}) for value in support(span)]
             if isinstance(term, ForEach):
                 return And(tuple(claim for part in parts for claim in Fact(0, part).claims))
             return add(*parts) if term.operator == "sum" else multiply(*parts)
@@ -143,7 +143,7 @@ def written_facts(hypotheses: Hypotheses, subject: Term, choice: Choice) -> list
     """A variable whose values nothing lists is given two."""
     found = [Fact(0, Relation(name, "in", Values(BINARY)), True) for name in _unlisted(hypotheses, subject)]
     for fact in hypotheses.facts:
-        statement = written(fact.statement, choice)
+        statement = at_choice(fact.statement, choice)
         parts = (
             conjuncts(statement)
             if isinstance(fact.statement, ForEach) or Run in map(type, children(fact.statement))

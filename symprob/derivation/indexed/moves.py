@@ -16,12 +16,12 @@ from symprob.derivation.prove.routine import MOMENTS
 from symprob.derivation.prove.setting import Move, Setting, background, indices, probabilities
 from symprob.derivation.writing import Writer
 from symprob.kernel.context import Context
-from symprob.kernel.generic import is_discrete
+from symprob.kernel.indexed.generic import is_discrete
+from symprob.kernel.indexed.runs import members, place, positions
 from symprob.kernel.law import instance_of
 from symprob.kernel.laws.induction import transition
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.ranges import follows, span_of
-from symprob.kernel.runs import members, place, positions
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, number, subtract
 from symprob.terms.nodes import (
     And,

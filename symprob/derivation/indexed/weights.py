@@ -11,9 +11,9 @@ from symprob.derivation.prove.joining import by_algebra
 from symprob.derivation.writing import Writer
 from symprob.kernel.conditions import conditions
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import member
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import span_of
-from symprob.kernel.runs import member
 from symprob.terms.build import INFINITY, ONE, multiply
 from symprob.terms.nodes import Iterated, Probability, Record, Relation, Run, Symbol, Term
 from symprob.terms.statements import Disjoint, ForEach, Partition

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import factors, is_endless, length, quotient
-from symprob.algebra.tidy import opposite, summands, tidy
+from symprob.algebra.tidy import minus, summands, tidy
 from symprob.derivation.prove.setting import Setting, probabilities
 from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.nodes import (
@@ -59,8 +59,8 @@ def extent(term: Term) -> int:
 def without_opposites(parts: Iterable[Term]) -> list[Term]:
     kept: list[Term] = []
     for part in parts:
-        if opposite(part) in kept:
-            kept.remove(opposite(part))
+        if minus(part) in kept:
+            kept.remove(minus(part))
         else:
             kept.append(part)
     return kept

@@ -21,10 +21,10 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Rejected
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.laws.proving import turned_round
-from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, ZERO
 from symprob.terms.nodes import Iterated, Negative, Odds, Ratio, Relation, Term, Values
+from symprob.terms.relations import surplus
 from symprob.terms.tree import contains, kinds, random_names
 
 

@@ -9,10 +9,10 @@ from symprob.derivation.prove.setting import Move, Setting
 from symprob.derivation.prove.states import State, Use, spellings
 from symprob.kernel.conditions import conditions
 from symprob.kernel.laws.proving import turned_round
-from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Rewrite
 from symprob.terms.build import ZERO, add, multiply, subtract
 from symprob.terms.nodes import Probability, Ratio, Relation, Term
+from symprob.terms.relations import surplus
 from symprob.terms.tree import substitute
 
 

@@ -23,19 +23,18 @@ from symprob.derivation.prove.states import (
     Sides,
     State,
     Use,
-    bounded,
+    after_move,
+    bounding_moves,
     positive_events,
-    rewritten,
-    settled,
     targets,
+    with_needs_met,
 )
 from symprob.kernel.conditions import conditions
-from symprob.kernel.laws.reasoning import surplus
 from symprob.kernel.proof import Chain
 from symprob.terms.build import number
 from symprob.terms.effort import spend
 from symprob.terms.nodes import Odds, Probability, Relation, Term
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import MIRRORED, surplus
 from symprob.terms.tree import walk
 
 Mover = Callable[[Setting, Term], Iterable[Move]]
@@ -96,7 +95,7 @@ class Search:
 
     def _next(self) -> State | None:
         estimate, _, state = heappop(self._queue)
-        ready = settled(self.setting, state)
+        ready = with_needs_met(self.setting, state)
         if ready and ready.cost > state.cost:
             heappush(self._queue, (estimate + ready.cost - state.cost, next(self._order), ready))
             return None
@@ -111,7 +110,7 @@ class Search:
             yield end
         for child in self.children(state):
             if self.closed(child):
-                yield from filter(None, [settled(self.setting, child)])
+                yield from filter(None, [with_needs_met(self.setting, child)])
             else:
                 self._push(child)
 
@@ -133,10 +132,10 @@ class Search:
 
     def _made(self, state: State, move: Move, places: Places) -> Iterator[State]:
         if move.relation == "=":
-            yield rewritten(state, move, places)
+            yield after_move(state, move, places)
         elif self.relation != "=":
             for side, wanted in enumerate((self.relation, MIRRORED[self.relation])):
-                yield from bounded(self.setting, state, move, side, places[side], wanted) if places[side] else ()
+                yield from bounding_moves(self.setting, state, move, side, places[side], wanted) if places[side] else ()
 
     def _by_routine(self, state: State, bold: bool) -> State | None:
         """A `bold` attempt may use the union bound, and condition on an event that might have probability 0."""
@@ -158,7 +157,7 @@ class Search:
 
     def _by_margin(self, way: Callable[[Setting, State, str], State | None], state: State | None) -> State | None:
         ended = way(self.setting, state, self.relation) if state and self.relation != "=" else None
-        return settled(self.setting, ended) if ended and self.closed(ended) else None
+        return with_needs_met(self.setting, ended) if ended and self.closed(ended) else None
 
     def _routine(self, state: State, bold: bool) -> Iterator[State]:
         choices = []
@@ -169,7 +168,7 @@ class Search:
             choices += [(order, move, places) for order, move in self._turns[target] if bold or order != GIVING_AWAY]
         for order, move, places in sorted(choices, key=lambda choice: choice[0]):
             for child in self._made(state, move, places):
-                ready = settled(self.setting, child) if self._mark(child) else None
+                ready = with_needs_met(self.setting, child) if self._mark(child) else None
                 if ready and (ready.splits == state.splits or (bold and order <= TOWARDS)):
                     yield ready
 

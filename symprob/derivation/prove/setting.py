@@ -13,7 +13,7 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.finite.variables import Outcome, happening
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.proof import Chain, Rewrite
-from symprob.kernel.ranges import linear
+from symprob.kernel.ranges import whole_coefficients
 from symprob.terms.build import ONE, SURE, both, conjuncts, probability, subtract
 from symprob.terms.nodes import (
     And,
@@ -208,7 +208,7 @@ def background(atom: Probability) -> Term:
 def _granted(condition: Term) -> bool:
     claim = condition.statement if isinstance(condition, ForEach) else condition
     if isinstance(claim, Relation) and claim.operator == "<=":
-        gap = linear(subtract(claim.right, claim.left)) or {}
+        gap = whole_coefficients(subtract(claim.right, claim.left)) or {}
         need(list(gap) != [ONE] or gap[ONE] >= 0, "an index is out of its range")
     return True
 

@@ -68,7 +68,7 @@ def targets(setting: Setting, state: State) -> list[Places]:
     return list(found.values())
 
 
-def rewritten(state: State, move: Move, places: Places) -> State:
+def after_move(state: State, move: Move, places: Places) -> State:
     new = move.rewrite.replacement
     left, right = (
         substitute(line, dict.fromkeys(own, new)) if own else line
@@ -78,7 +78,9 @@ def rewritten(state: State, move: Move, places: Places) -> State:
     return State((left, right), state.path + uses, state.cost + move.cost, tuple(conditions(new)), state.splits)
 
 
-def bounded(setting: Setting, state: State, move: Move, side: int, own: list[Term], wanted: str) -> Iterator[State]:
+def bounding_moves(
+    setting: Setting, state: State, move: Move, side: int, own: list[Term], wanted: str
+) -> Iterator[State]:
     """One side moves towards the other, to which it should stand in the wanted relation."""
     line, new = state.sides[side], move.rewrite.replacement
     changes = dict.fromkeys(own, new)
@@ -101,7 +103,7 @@ def bounded(setting: Setting, state: State, move: Move, side: int, own: list[Ter
             return
 
 
-def settled(setting: Setting, state: State) -> State | None:
+def with_needs_met(setting: Setting, state: State) -> State | None:
     """The state with its needs met, by a split into cases if must be; None if they cannot be."""
     splits = list(state.splits)
     for need in state.needs:

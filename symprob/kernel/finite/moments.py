@@ -6,7 +6,6 @@ Each function returns the name of its law and the formula, or None if it does no
 from __future__ import annotations
 
 from symprob.algebra.evaluate import constant
-from symprob.kernel.families import moments
 from symprob.kernel.finite.chances import FEW_TERMS, Formula, common_urn, row_under
 from symprob.kernel.finite.expanding import settled
 from symprob.kernel.finite.rows import name_and_value
@@ -14,6 +13,7 @@ from symprob.kernel.finite.totals import SCORE, all_alike, independent_rows, suc
 from symprob.kernel.finite.variables import merged, put_in, unrolled
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
+from symprob.kernel.joint.families import moments
 from symprob.terms.build import ONE, SURE, TWO, ZERO, add, conjuncts, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,

@@ -9,10 +9,10 @@ from math import prod
 from symprob.algebra.evaluate import NotRational, constant
 from symprob.algebra.tables import Key
 from symprob.algebra.tidy import tidy
-from symprob.kernel.families import marginal
 from symprob.kernel.finite.families import is_joint, masses
 from symprob.kernel.finite.variables import Domains, Outcome, assignments, parents_of, put_in, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.joint.families import marginal
 from symprob.terms.build import ONE, SURE, conjuncts, subtract
 from symprob.terms.nodes import Event, Family, Not, Number, Probability, Relation, Span, Term, Values, Variable, Weights
 from symprob.terms.numbers import in_decimals, spelt

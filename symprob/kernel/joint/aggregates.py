@@ -10,12 +10,12 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import simplified
 from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
-from symprob.kernel.families import moments, square, summed
 from symprob.kernel.joint.extremes import extremes
 from symprob.kernel.joint.factors import LISTED, Factor, of_family
+from symprob.kernel.joint.families import moments, square, summed
+from symprob.kernel.joint.linearity import Linear, combined, linear
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import both_extremes, run_of
-from symprob.kernel.linearity import Linear, combined, linear
 from symprob.terms.build import ONE, TWO, ZERO, add, multiply, subtract
 from symprob.terms.nodes import (
     Call,

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.integration import Worked, calculated
-from symprob.algebra.calculus.limits import Cell, piecewise, support
+from symprob.algebra.calculus.limits import Cell, common_support, piecewise
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import Diverges, pending
-from symprob.kernel.families import square
+from symprob.kernel.joint.families import square
 from symprob.kernel.joint.integrands import Integrands
 from symprob.kernel.joint.model import Model, per_model
 from symprob.kernel.joint.parts import Part
@@ -61,7 +61,7 @@ def _expansion(model: Model, found: Setting, scope: Scope, variant: int, on_supp
         parts = [signed for part in parts for signed in _by_sign(scope, part, loose)]
         placed = [(part, cell) for part in parts for cell in cut(scope, part, loose)]
     subjects = symbols_of((*found.loose, *found.arguments))
-    where = support(scope, [cell for _, cell in placed], loose, subjects) if placed else IMPOSSIBLE
+    where = common_support(scope, [cell for _, cell in placed], loose, subjects) if placed else IMPOSSIBLE
     scope = scope.assuming(where) if on_support and placed else scope
     named, formula = (
         piecewise(scope, [(cell.conditions, part.over(cell, scope, by_name)) for part, cell in placed], loose)

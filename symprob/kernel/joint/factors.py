@@ -9,10 +9,10 @@ from typing import cast
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.tidy import tidy
-from symprob.kernel.families import density_at
 from symprob.kernel.finite.families import is_continuous, masses
 from symprob.kernel.finite.variables import assignments, happening, has_value, parents_of
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.joint.families import density_at
 from symprob.terms.build import ONE, SURE, add, both, conjuncts, either, negate, subtract
 from symprob.terms.nodes import (
     Draws,
@@ -101,7 +101,7 @@ def has_quantity(term: Term) -> bool:
     return contains(term, Probability, Odds, Statistic)
 
 
-def stated(claim: Term) -> Iterator[Factor]:
+def stated_factors(claim: Term) -> Iterator[Factor]:
     """The factors of a `~` or a `density` line, or none if it is another claim or one that cannot be read so."""
     line, plate = claim, None
     if isinstance(claim, ForEach) and isinstance(claim.domain, Span):
@@ -132,7 +132,7 @@ def stated(claim: Term) -> Iterator[Factor]:
             yield Factor(variables, parents, made.pieces, made.kind, (claim,), own)
 
 
-def tabulated(hypotheses: Hypotheses, relations: dict[Relation, Term]) -> Iterator[Factor]:
+def tabulated_factors(hypotheses: Hypotheses, relations: dict[Relation, Term]) -> Iterator[Factor]:
     """The factors that probabilities of single outcomes make, such as P(A | B) = 0.3, with each one's claim."""
     rows: dict[tuple[tuple[Term, ...], Term | None], dict[Term, tuple[Term, Term]]] = {}
     partitions = {event: p for p in hypotheses.exclusions if isinstance(p, Partition) for event in p.events}

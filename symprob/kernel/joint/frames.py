@@ -9,9 +9,9 @@ from symprob.algebra.calculus.limits import span
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import is_optimum
 from symprob.kernel.context import Context
-from symprob.kernel.families import square
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, has_quantity
+from symprob.kernel.joint.families import square
 from symprob.kernel.joint.model import Model, model, per_model, unsupported
 from symprob.kernel.joint.queries import conditioning_event, where
 from symprob.kernel.joint.reading import (

@@ -12,12 +12,12 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
 from symprob.kernel.conditions import conditions
-from symprob.kernel.families import folded, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, member_of, uncovered
+from symprob.kernel.joint.families import folded, ranges
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.joint.parts import ChangeOfVariable, Integrand, Part, smooth
-from symprob.kernel.joint.reading import density, is_atom, pinned, steps
+from symprob.kernel.joint.reading import density, is_atom, pinned, random_floors
 from symprob.kernel.joint.setting import Setting
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, in_integers, lower, negate, probability
 from symprob.terms.errors import GaveUp
@@ -90,7 +90,11 @@ class Integrands:
     def _count_steps(self) -> list[Symbol]:
         """Each floor(u) becomes a whole number j to be summed over, outermost, with j <= u < j + 1."""
         formulas = (piece.formula for factor in self.found.factors if not factor.plate for piece in factor.pieces)
-        moving = [s for s in steps(*self.found.terms, *formulas) if not self.symbols.keys().isdisjoint(random_names(s))]
+        moving = [
+            s
+            for s in random_floors(*self.found.terms, *formulas)
+            if not self.symbols.keys().isdisjoint(random_names(s))
+        ]
         for step in moving:
             self.symbols[step] = self._fresh(Variable("J"))
             self.events += [Relation(step, "<=", step.arguments[0]), Relation(step.arguments[0], "<", add(step, ONE))]

@@ -12,8 +12,8 @@ from symprob.algebra.calculus.reals import over_data
 from symprob.algebra.calculus.scope import Scope, scope
 from symprob.algebra.diagram import OTHER
 from symprob.algebra.graphs import ancestors
-from symprob.kernel.families import ranges
 from symprob.kernel.hypotheses import Hypotheses
+from symprob.kernel.indexed.runs import place
 from symprob.kernel.joint.factors import (
     CONTINUOUS,
     LISTED,
@@ -21,11 +21,11 @@ from symprob.kernel.joint.factors import (
     Factor,
     Piece,
     has_quantity,
-    stated,
-    tabulated,
+    stated_factors,
+    tabulated_factors,
 )
+from symprob.kernel.joint.families import ranges
 from symprob.kernel.ranges import span_of
-from symprob.kernel.runs import place
 from symprob.terms.build import (
     IMPOSSIBLE,
     INTEGERS,
@@ -89,12 +89,12 @@ class Model:
         self._above: dict[Term, tuple[Term, ...]] = {}
         self.memory: dict[Any, Any] = {}
         claims = list(self.original)
-        for factor in [factor for claim in claims for factor in stated(claim)]:
+        for factor in [factor for claim in claims for factor in stated_factors(claim)]:
             self._add(factor)
         relations: dict[Relation, Term] = {claim: claim for claim in hypotheses.relations}
         if any(_tabular(claim) for claim in claims):
             relations |= {given: claim for given, claim in hypotheses.givens.items() if _tabular(claim)}
-        for factor in tabulated(hypotheses, relations):
+        for factor in tabulated_factors(hypotheses, relations):
             self._add(factor)
         read = {claim for factor in self.factors.values() for claim in factor.claims}
         rest = [c for c in claims if c not in read and not isinstance(c, Independent | Network | Let)]
@@ -241,7 +241,9 @@ def _inner(claim: Term) -> Term:
 
 
 def _tabular(claim: Term) -> bool:
-    return isinstance(claim, Joint | ConditionalTable) or (isinstance(claim, Distributed) and not any(stated(claim)))
+    return isinstance(claim, Joint | ConditionalTable) or (
+        isinstance(claim, Distributed) and not any(stated_factors(claim))
+    )
 
 
 def _exclusive(node: Callable[[Term, Term], int], old: Factor, new: Factor) -> bool:

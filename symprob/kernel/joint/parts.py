@@ -12,7 +12,7 @@ from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.limits import Cell, cells, inverses, orders
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
-from symprob.kernel.families import folded
+from symprob.kernel.joint.families import folded
 from symprob.terms.build import ONE, ZERO, both, multiply
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Iterated, Record, Relation, Span, Symbol, Term

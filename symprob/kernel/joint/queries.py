@@ -61,7 +61,7 @@ def raw(found: Setting) -> Setting:
     )
 
 
-def proper(model: Model, found: Setting) -> Setting:
+def with_proper_factors(model: Model, found: Setting) -> Setting:
     return replace(found, factors=tuple(_normalised(model, f) if f.proportional else f for f in found.factors))
 
 

@@ -11,8 +11,8 @@ from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
 from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, WHOLE, has_quantity
+from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model, position, unsupported
-from symprob.kernel.linearity import linear
 from symprob.terms.build import (
     IMPOSSIBLE,
     ONE,
@@ -173,12 +173,12 @@ def _is_about_counts(model: Model, comparison: Relation) -> bool:
     weights = map(constant, form.values())
     variables = [part for part in form if part != ONE and part not in symbols.values()]
     counts = all(
-        part in steps(part) or (isinstance(part, Variable) and model.kind(part) == WHOLE) for part in variables
+        part in random_floors(part) or (isinstance(part, Variable) and model.kind(part) == WHOLE) for part in variables
     )
     return counts and all(weight is not None and weight.denominator == 1 for weight in weights)
 
 
-def steps(*terms: Term) -> list[Call]:
+def random_floors(*terms: Term) -> list[Call]:
     """Where something random is rounded down."""
     calls = (part for term in terms for part in walk(term) if isinstance(part, Call) and part.name == "floor")
     return list(dict.fromkeys(filter(random_names, calls)))
@@ -186,7 +186,7 @@ def steps(*terms: Term) -> list[Call]:
 
 def without_steps(quantity: Term) -> Term:
     """With a whole number for each part that is rounded down."""
-    return substitute(quantity, dict.fromkeys(steps(quantity), ONE))
+    return substitute(quantity, dict.fromkeys(random_floors(quantity), ONE))
 
 
 def is_atom(quantity: Term, value: Term) -> bool:

@@ -11,6 +11,7 @@ from symprob.algebra.graphs import components
 from symprob.kernel.joint.aggregates import aggregated
 from symprob.kernel.joint.determinacy import factorised
 from symprob.kernel.joint.factors import CONTINUOUS, Factor, has_quantity
+from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model, per_model, unsupported
 from symprob.kernel.joint.reading import (
     apart_from_members,
@@ -20,7 +21,6 @@ from symprob.kernel.joint.reading import (
     spelt_out,
     without_steps,
 )
-from symprob.kernel.linearity import linear
 from symprob.terms.build import ONE, conjuncts
 from symprob.terms.nodes import (
     Call,

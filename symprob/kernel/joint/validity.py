@@ -9,10 +9,10 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from symprob.algebra.calculus.scope import Scope
-from symprob.kernel.families import ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece
+from symprob.kernel.joint.families import ranges
 from symprob.kernel.joint.model import Model, per_model, unsupported
 from symprob.kernel.joint.queries import alone
 from symprob.kernel.joint.reading import mentioned

@@ -10,13 +10,13 @@ from symprob.algebra.calculus.limits import over_support
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context, need
-from symprob.kernel.families import density_at, folded, marginal, ranges
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
 from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.families import density_at, folded, marginal, ranges
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.model import unsupported
-from symprob.kernel.joint.queries import proper, raw, weight, where
+from symprob.kernel.joint.queries import raw, weight, where, with_proper_factors
 from symprob.kernel.joint.reading import mentioned, pinned, quantities, spelt_out
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import sole_factor, updated
@@ -61,7 +61,7 @@ def _expanded(context: Context, variant: Term, posteriors: Sequence[Relation]) -
     found = updated(here, posteriors, context.assumed)
     need(found, "those are not the posteriors that are needed")
     assert found
-    return here, found, here.expansion(proper(here.model, found), int(constant(variant) or 0))
+    return here, found, here.expansion(with_proper_factors(here.model, found), int(constant(variant) or 0))
 
 
 @law("by-density", Phrase("over the region", "по области", "在区域上积分"))
@@ -90,7 +90,7 @@ def put_in(context: Context, variant: Term, *posteriors: Relation) -> Relation:
 
 def unnormalised(here: Frame, variant: Term) -> Expansion:
     need(here.arguments, "that is not a density")
-    return here.expansion(proper(here.model, raw(here.setting)), int(constant(variant) or 0))
+    return here.expansion(with_proper_factors(here.model, raw(here.setting)), int(constant(variant) or 0))
 
 
 @law("bayes-proportional", Phrase("Bayes' theorem", "формула Байеса", "贝叶斯公式"))

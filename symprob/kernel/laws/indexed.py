@@ -16,11 +16,11 @@ from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.finite.families import is_joint, masses, whole
 from symprob.kernel.finite.variables import parents_of, value_at
 from symprob.kernel.independence import covers
+from symprob.kernel.indexed.runs import Members, lines_of, member, members, place, tally
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
-from symprob.kernel.ranges import at, linear, ordered, span_of, within
-from symprob.kernel.runs import Members, lines_of, member, members, place, tally
+from symprob.kernel.ranges import at, require_ordered, require_within, span_of, whole_coefficients
 from symprob.terms.build import INFINITY, ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
@@ -54,7 +54,7 @@ GIVEN = Phrase("given values", "по условию", "代入已知")
 
 def _gap(first: Term, second: Term) -> Fraction | None:
     """Their difference, if it is a number."""
-    apart = linear(subtract(first, second))
+    apart = whole_coefficients(subtract(first, second))
     return apart[ONE] if apart and list(apart) == [ONE] else None
 
 
@@ -83,7 +83,7 @@ def addition(context: Context, union: Term, also: Term, given: Term, index: Symb
     run = next((run for run in runs if isinstance(run, Run) and member(run, index) == found.event), None)
     need(run, "the events are not known to be disjoint")
     assert run
-    within(context, found.span, span_of(run))
+    require_within(context, found.span, span_of(run))
     return Relation(
         P(both(also, union), given), "=", Iterated("sum", P(both(also, found.event), given), index, found.span)
     )
@@ -127,7 +127,7 @@ def monotone(context: Context, event: Term, given: Term, index: Symbol, position
     found = members(context, event, index)
     need(found, "the event is not about a whole family")
     assert found
-    within(context, Span(position, position), found.span)
+    require_within(context, Span(position, position), found.span)
     return Relation(P(event, given), "<=" if found.every else ">=", P(at(found.event, index, position), given))
 
 
@@ -142,7 +142,7 @@ def independent_run(context: Context, event: Term, index: Symbol, span: Span, gi
         for run in (run for run in claim.members if isinstance(run, Run)):
             typical = replace(_in_case(context, claim, given), members=(member(run, index), member(run, other)))
             if covers(context.hypotheses, typical, (event, at(event, index, other)), given):
-                within(context, span, span_of(run))
+                require_within(context, span, span_of(run))
                 return replace(claim, members=(run,))
     raise Rejected("that independence is not stated")
 
@@ -156,7 +156,7 @@ def _in_case(context: Context, claim: Independent, given: Term) -> Independent:
     ):
         for case in conjuncts(given):
             if isinstance(case, Event) and (found := place(case)) and found[0] == run.first.name:
-                within(context, Span(found[1], found[1]), span_of(run))
+                require_within(context, Span(found[1], found[1]), span_of(run))
                 return replace(claim, given=both(claim.given, case), whether=())
     return claim
 
@@ -207,7 +207,7 @@ def count_the_rest(context: Context, one: Term, count: Count | Relation, given: 
     counted = need(tally(context, count, index), "the event is not about a count")
     low, high = counted.span.low, counted.span.high
     need(position in (low, high) and position != INFINITY, "that is not the first or the last")
-    ordered(context, low, high)
+    require_ordered(context, low, high)
     rest = Span(tidy(add(low, ONE)), high) if position == low else Span(low, tidy(subtract(high, ONE)))
     happens, fails = (one == at(outcome, index, position) for outcome in (counted.one, counted.zero))
     need(happens or fails, "that is not one of the members")
@@ -243,7 +243,7 @@ def binomial(context: Context, event: Term, given: Term, over: Symbol) -> Relati
         return multiply(*ways, *(base if k == ONE else Power(base, k) for base, k in powers if k != ZERO))
 
     def exactly(count: Term) -> Term:
-        within(context, Span(count, count), Span(ZERO, size))
+        require_within(context, Span(count, count), Span(ZERO, size))
         return formula(count)
 
     if counted.operator == "=":
@@ -258,7 +258,7 @@ def binomial(context: Context, event: Term, given: Term, over: Symbol) -> Relati
             return Relation(P(event, given), "=", subtract(ONE, *listed) if beyond else add(*listed))
     need(counted.operator in ("<=", ">="), "the counts cannot be listed")
     fresh(over, event, given, chance)
-    within(context, Span(counted.count, counted.count), Span(ZERO, size))
+    require_within(context, Span(counted.count, counted.count), Span(ZERO, size))
     span = Span(ZERO, counted.count) if counted.operator == "<=" else Span(counted.count, size)
     return Relation(P(event, given), "=", Iterated("sum", formula(over), over, span))
 
@@ -281,7 +281,7 @@ def absorption(context: Context, event: Term, given: Term, position: Term) -> Re
     found = members(context, event, Symbol("#"))
     need(found, "the event is not about a whole family")
     assert found
-    within(context, Span(position, position), found.span)
+    require_within(context, Span(position, position), found.span)
     one = at(found.event, Symbol("#"), position)
     return Relation(P(both(one, event), given), "=", P(event if found.every else one, given))
 
@@ -291,7 +291,7 @@ def chain(context: Context, event: Term, given: Term, index: Symbol) -> Relation
     found = _family(context, event, given, index, every=True)
     need(isinstance(found.event, Event) and found.span.low == ONE, "the events do not run from the first")
     assert isinstance(found.event, Event)
-    ordered(context, ONE, found.span.high)
+    require_ordered(context, ONE, found.span.high)
     earlier = And((Run(Event(found.event.name, ONE), Event(found.event.name, subtract(index, ONE))),))
     rest = Iterated("prod", P(found.event, earlier, given), index, Span(number(2), found.span.high))
     return Relation(P(event, given), "=", multiply(P(at(found.event, index, ONE), given), rest))
@@ -316,7 +316,7 @@ def each(context: Context, fact: ForEach, position: Term, link: Term = ZERO) -> 
     """A repeated fact at one index. In a chain of relations, `link` says which."""
     need(fact in context.hypotheses.claims and isinstance(fact.domain, Span), "that is not among the facts")
     assert isinstance(fact.domain, Span)
-    within(context, Span(position, position), fact.domain)
+    require_within(context, Span(position, position), fact.domain)
     claims = Fact(0, at(fact.statement, fact.index, position)).claims
     need(0 <= whole(link) < len(claims), "the fact has no such link")
     said = claims[whole(link)]
@@ -339,7 +339,7 @@ def masses_of(context: Context, variable: Term, given: Term) -> Mapping[Value, T
     node = context.hypotheses.diagram.node
     for line, run in lines_of(context.hypotheses, Variable(found[0])):
         if node(line.given) == node(given) and not parents_of(line) and not is_joint(line.distribution):
-            within(context, Span(found[1], found[1]), span_of(run))
+            require_within(context, Span(found[1], found[1]), span_of(run))
             with suppress(NotRational):
                 return masses(line.distribution)
     raise Rejected("no line gives that")

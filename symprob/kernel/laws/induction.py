@@ -8,7 +8,7 @@ from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.law import law
 from symprob.kernel.laws.indexed import one_member
 from symprob.kernel.laws.sums import fresh
-from symprob.kernel.ranges import at, follows, linear, within
+from symprob.kernel.ranges import at, follows, require_within, whole_coefficients
 from symprob.terms.build import INFINITY, ONE, add, multiply, negate, subtract
 from symprob.terms.nodes import Event, Not, Power, Probability, Relation, Span, Symbol, Term
 from symprob.terms.statements import ForEach
@@ -51,13 +51,13 @@ def induction(context: Context, step: Relation, each: Relation, position: Term, 
     (before,) = subterms(step.right, Probability)
     (name, (family, earlier)), (later_name, (later_family, later)) = one_member(before), one_member(step.left)
     need((before, step.left) == (Probability(name), Probability(later_name)), "the step is not about whole members")
-    offset = linear(subtract(earlier, index)) or {}
+    offset = whole_coefficients(subtract(earlier, index)) or {}
     need(family == later_family and follows(earlier, later) and list(offset) == [ONE], "they are not neighbours")
     need(not random_names(limit, ratio), "the limit and the ratio must be numbers")
     need(equal(subtract(step.right, limit), multiply(ratio, subtract(before, limit))), "that is not the step")
     first = tidy(at(earlier, index, span.low))
     last = INFINITY if span.high == INFINITY else tidy(at(later, index, span.high))
-    within(context, Span(position, position), Span(first, last))
+    require_within(context, Span(position, position), Span(first, last))
     start, wanted = (Probability(at(Event(family, index), index, place)) for place in (first, position))
     distance = multiply(subtract(start, limit), Power(ratio, tidy(subtract(position, first))))
     return Relation(wanted, "=", add(limit, distance))

@@ -13,10 +13,11 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
-from symprob.kernel.families import marginal, moments, square
 from symprob.kernel.joint.determinacy import NotDetermined, factorised
 from symprob.kernel.joint.factors import has_quantity
+from symprob.kernel.joint.families import marginal, moments, square
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
+from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.reading import is_bare, mentioned, pinned, run_of, spelt_out
 from symprob.kernel.joint.setting import linked_groups, setting
@@ -24,7 +25,6 @@ from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
-from symprob.kernel.linearity import linear
 from symprob.terms.build import (
     ONE,
     TWO,

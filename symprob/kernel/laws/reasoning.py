@@ -8,8 +8,9 @@ from symprob.kernel.conditions import conditions
 from symprob.kernel.context import Context, need
 from symprob.kernel.law import law
 from symprob.kernel.ranges import calculable
-from symprob.terms.build import ONE, ZERO, add, multiply, subtract
+from symprob.terms.build import ONE, ZERO, add, multiply
 from symprob.terms.nodes import Probability, Relation, Term
+from symprob.terms.relations import surplus
 from symprob.terms.wording import Phrase
 
 
@@ -34,13 +35,6 @@ def algebra(context: Context, left: Term, right: Term) -> Relation:
         calculable(context, left, right)
     need(equal(canonical(left), canonical(right)) if a is None or b is None else a == b, "the two sides differ")
     return Relation(left, "=", right)
-
-
-def surplus(relation: Relation) -> Term:
-    """What the relation says is zero, not negative, or positive."""
-    if relation.operator in ("<", "<="):
-        return subtract(relation.right, relation.left)
-    return subtract(relation.left, relation.right)
 
 
 @law("rearranging", Phrase("all on one side", "переносим всё в одну часть", "移项整理"))

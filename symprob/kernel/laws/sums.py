@@ -9,10 +9,10 @@ from symprob.algebra.iterated import is_endless, spread
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.convergence import has_no_negative_term, summable
-from symprob.kernel.generic import is_discrete
+from symprob.kernel.indexed.generic import is_discrete
+from symprob.kernel.indexed.runs import member
 from symprob.kernel.law import law
-from symprob.kernel.ranges import at, calculable, follows, proper, span_of
-from symprob.kernel.runs import member
+from symprob.kernel.ranges import at, calculable, follows, require_proper, span_of
 from symprob.terms.build import INFINITY, ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
@@ -93,7 +93,7 @@ def telescoping(context: Context, total: Iterated, *others: Term) -> Relation:
             raise Rejected("that does not telescope")
     need(context.hypotheses.same(at(this, index, subtract(index, ONE)), last), "the terms are not consecutive")
     need(not is_endless(span), "there is no last term")
-    proper(context, span)
+    require_proper(context, span)
     return Relation(join(at(last, index, low), total, *others), "=", join(at(this, index, high), *others))
 
 
@@ -103,7 +103,7 @@ def empty_term(context: Context, total: Iterated) -> Relation:
     """A sum of sums may take in one more index, at either end, at which the inner sum is empty."""
     match total:
         case Iterated("sum", Iterated("sum", _, _, Span() as inner), index, Span(low, high) as span):
-            proper(context, span)
+            require_proper(context, span)
             before, after = tidy(subtract(low, ONE)), tidy(add(high, ONE))
             for place, wider in ((before, Span(before, high)), (after, Span(low, after))):
                 if follows(at(inner.high, index, place), at(inner.low, index, place)):

@@ -9,9 +9,9 @@ from symprob.derivation.prove.setting import Move, Setting, background, probabil
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.independence import outcomes
+from symprob.kernel.indexed.runs import place
 from symprob.kernel.law import find_law
 from symprob.kernel.proof import Chain, Rewrite, Step
-from symprob.kernel.runs import place
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, either, multiply, negate, subtract
 from symprob.terms.nodes import (
     And,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.kernel.ranges import follows, ordered, proper, span_of, within
+from symprob.kernel.ranges import follows, require_ordered, require_proper, require_within, span_of
 from symprob.terms.build import INFINITY, ONE, ZERO, conjuncts, negate, number
 from symprob.terms.nodes import (
     And,
@@ -108,7 +108,7 @@ def _listed(context: Context, event: Term, index: Symbol) -> Members | None:
             return Members(True, member(event, index), span_of(event))
         case Relation(Call("max" | "min" as extreme, (Run() as run,)), "<" | "<=" | ">" | ">=" as operator, bound):
             if not random_names(bound):
-                ordered(context, span_of(run).low, span_of(run).high)
+                require_ordered(context, span_of(run).low, span_of(run).high)
                 every = (extreme == "max") == (operator[0] == "<")
                 return Members(every, Relation(member(run, index), operator, bound), span_of(run))
         case Relation(Run(Variable()) as run, "=", Run(Symbol()) as values) if span_of(run) == span_of(values):
@@ -142,7 +142,7 @@ def _joined(context: Context, parts: tuple[Term, ...], index: Symbol) -> Members
     if len(indices) != len(rest):
         return None
     if rest:
-        proper(context, span)
+        require_proper(context, span)
     while indices:
         if after := next((i for i in indices if follows(span.high, i)), None):
             span = Span(span.low, after)
@@ -171,6 +171,6 @@ def _is_indicator(context: Context, variable: Variable, span: Span) -> bool:
     hypotheses, covered = context.hypotheses, 0
     for line, run in lines_of(hypotheses, variable):
         if isinstance(line.distribution, Family) and line.distribution.name == "Bernoulli":
-            within(context, span, span_of(run))
+            require_within(context, span, span_of(run))
             covered = hypotheses.diagram.either(covered, hypotheses.node(line.given))
     return covered == hypotheses.possible

@@ -1,0 +1,1 @@
+"""What the laws on families of any size, and on sums over values, compute."""
