@@ -9,7 +9,7 @@ from symprob.algebra.evaluate import COMPARISONS, constant
 from symprob.algebra.identity import equal
 from symprob.terms.build import members_of
 from symprob.terms.nodes import Call, Iterated, Label, Name, Odds, Probability, Statistic, Term, Values
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import contains, free_symbols, random_names, subterms, walk
 
 DIGITS = 60
 ROUGH_DIGITS = 20
@@ -20,7 +20,7 @@ def magnitude(term: Term) -> Fraction | None:
     """A rational term's exact value, or another real number's first 60 digits; None if it is not a real number."""
     exact = constant(term)
     bound = {part.arguments[1] for part in walk(term) if isinstance(part, Call) and part.name == "root"}
-    unknown = (part for part in walk(term) if isinstance(part, Name | Probability | Odds | Statistic | Values))
+    unknown = subterms(term, Name, Probability, Odds, Statistic, Values)
     if exact is not None or not bound.issuperset(unknown):
         return exact
     from symprob.algebra.symbolic import numerical
@@ -39,7 +39,7 @@ def apart(a: Fraction, b: Fraction) -> bool:
 @lru_cache(maxsize=256)
 def roughly(term: Term) -> Fraction | None:
     """The magnitude; or, with a sum or an integral that has no closed form, its first 20 digits."""
-    if Iterated not in map(type, walk(term)) or free_symbols(term) or random_names(term):
+    if not contains(term, Iterated) or free_symbols(term) or random_names(term):
         return magnitude(term)
     from symprob.algebra.symbolic import numerical
 

@@ -14,7 +14,7 @@ from symprob.algebra.identity import fractions
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
 from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Product, Ratio, Statistic, Sum, Term
-from symprob.terms.tree import children, free_symbols, subterms, walk
+from symprob.terms.tree import children, free_symbols, subterms
 
 MOST_TO_FACTOR = 60
 """Factoring can run away, and a polynomial with more terms than this has no form that fits a page."""
@@ -26,7 +26,7 @@ def closed_form(term: Term) -> Term:
     written = tidy(term)
     if constant(written) is not None or isinstance(written, Name | Probability):
         return written
-    if not any(isinstance(part, Name | Probability | Statistic) for part in walk(written)):
+    if not subterms(written, Name, Probability, Statistic):
         return _irrational(written)
     if _is_one_term(written) or _has_high_power(written) or _as_bayes_leaves_it(written):
         return written

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from symprob.algebra.approximate import numeric_truth
 from symprob.algebra.evaluate import COMPARISONS, constant, rational_truth
-from symprob.terms.build import number
-from symprob.terms.nodes import And, Call, Constant, Not, Or, Relation, Term, Values
+from symprob.terms.build import INFINITY, number
+from symprob.terms.nodes import And, Call, Not, Or, Relation, Term, Values
 from symprob.terms.tree import walk
 
 
@@ -33,7 +33,7 @@ def _decided(statement: Term) -> bool | None:
         case Relation(left, "in", Values(members)):
             return _decided(Or(tuple(Relation(left, "=", member) for member in members)))
         case Relation(left, operator, right) if operator in COMPARISONS:
-            if (infinite := [side == Constant("oo") for side in (left, right)]) != [False, False]:
+            if any(infinite := [side == INFINITY for side in (left, right)]):
                 return bool(COMPARISONS[operator](*infinite))
             return numeric_truth(left, operator, right)
     return None

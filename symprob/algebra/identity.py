@@ -10,7 +10,7 @@ from typing import Any
 from symprob.algebra.evaluate import constant, evaluate
 from symprob.algebra.tidy import tidy
 from symprob.terms.nodes import Call, Constant, If, Iterated, Power, Span, Symbol, Term
-from symprob.terms.tree import walk
+from symprob.terms.tree import subterms, walk
 
 
 def equal(left: Term, right: Term) -> bool:
@@ -39,8 +39,8 @@ def _runs_forwards(total: Iterated) -> bool:
     """SymPy takes a sum that ends before it begins for a negative one, and here it is empty."""
     match total:
         case Iterated("sum" | "prod", body, index, Span(low, high)) if not isinstance(high, Constant):
-            inner = (term for term in walk(body) if isinstance(term, Span))
-            return constant(low) in (0, 1) and isinstance(high, Symbol) and all(index not in walk(s) for s in inner)
+            steady = all(index not in walk(span) for span in subterms(body, Span))
+            return constant(low) in (0, 1) and isinstance(high, Symbol) and steady
     return True
 
 

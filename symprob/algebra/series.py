@@ -12,7 +12,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import is_endless, length
 from symprob.algebra.symbolic import Expr, NoSpelling, Translation
 from symprob.algebra.worker import UNTIL_TIMEOUT, in_worker
-from symprob.terms.build import INFINITY, ONE, add, number, subtract
+from symprob.terms.build import INFINITY, ONE, TWO, add, number, subtract
 from symprob.terms.nodes import Call, Iterated, Number, Ratio, Relation, Span, Term
 from symprob.terms.tree import free_symbols, substitute, subterms
 
@@ -43,7 +43,7 @@ def with_binomials_cancelled(formula: Term) -> Term:
 
 def _agrees(term: Iterated, form: Term, size: int) -> bool:
     """Factorials have poles where a product has a factor 0, so the formula is tried against plain arithmetic."""
-    point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(number(2), number(7)))
+    point: dict[Term, Term] = dict.fromkeys(free_symbols(term), Ratio(TWO, number(7)))
     point |= dict.fromkeys(free_symbols(term.domain), number(size))
     count = constant(substitute(length(term.domain), point)) if isinstance(term.domain, Span) else None
     value = constant(substitute(term, point)) if count is not None and 0 <= count <= 2 * size else None

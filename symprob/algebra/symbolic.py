@@ -9,7 +9,7 @@ from typing import Any
 import sympy
 
 from symprob.algebra.evaluate import evaluate
-from symprob.terms.build import ONE, add, multiply, number
+from symprob.terms.build import INFINITY, ONE, add, multiply, number
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     And,
@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
-from symprob.terms.tree import substitute, walk
+from symprob.terms.tree import substitute, subterms
 from symprob.terms.wording import Phrase
 
 Expr = Any
@@ -159,7 +159,7 @@ class Translation:
         found = self.symbols.get(term)
         if found is None:
             assumed = self.assumptions.get(term, {})
-            inside = list(dict.fromkeys(t for t in walk(term) if isinstance(t, Symbol) and not t.index and t != term))
+            inside = [symbol for symbol in subterms(term, Symbol) if not symbol.index and symbol != term]
             if inside:
                 head = sympy.Function(f"_f{len(self.symbols)}", **assumed)
                 self.symbols[term] = None
@@ -183,7 +183,7 @@ class Translation:
         if value.is_Add:
             return add(*map(self.term, sorted(value.as_ordered_terms(), key=lambda t: t.could_extract_minus_sign())))
         if value is sympy.S.NegativeInfinity:
-            return Negative(Constant("oo"))
+            return Negative(INFINITY)
         if value.is_Mul or value.is_Pow:
             return self._quotient(value)
         return self._function(value)

@@ -16,7 +16,7 @@ from symprob.kernel.laws.variables import is_number
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.nodes import Do, Odds, Probability, Relation, Statistic, Term, Values
 from symprob.terms.problem import Find, Prove
-from symprob.terms.tree import children, kinds
+from symprob.terms.tree import children, contains
 
 Answer = Callable[[Asked], Verdict | None]
 
@@ -67,7 +67,7 @@ def by_the_graph(question: Asked, planner: Planner, answer: Answer) -> Verdict |
             for way in observed(planner, quantity):
                 if isinstance(found := _continued(question, Writer(quantity).rewrite(way), [], answer), Value):
                     return found
-        case Prove(Relation(Probability() as quantity, "=", right)) if Do not in kinds(right):
+        case Prove(Relation(Probability() as quantity, "=", right)) if not contains(right, Do):
             ways = list(observed(planner, quantity))
             for way in sorted(ways, key=lambda way: not set(atoms(way.replacement)) <= set(atoms(right)))[:1]:
                 writer = Writer(quantity).rewrite(way)

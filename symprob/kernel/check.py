@@ -19,7 +19,7 @@ from symprob.kernel.proof import Chain, Proof, Rewrite, Step, rewritten
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Power, Probability, Relation, Statistic, Term
 from symprob.terms.relations import MIRRORED, mirrored
-from symprob.terms.tree import kinds, subterms, walk
+from symprob.terms.tree import contains, subterms, walk
 
 MALFORMED = (TypeError, AttributeError, AssertionError, ValueError, ArithmeticError, LookupError, NotRational)
 
@@ -63,7 +63,7 @@ def _replay(context: Context, chain: Chain) -> None:
     context.varying = {symbol for lemma in cited for symbol in context.functions.get(lemma, ())}
     context.bound, context.subject = {}, chain.start
     context.require(*context.defined(chain.start))
-    if Power in kinds(chain.start):
+    if contains(chain.start, Power):
         require_powers(context, chain.start, context.goal, *context.hypotheses.claims, *context.lemmas)
     line = chain.start
     for step in chain.steps:
@@ -94,7 +94,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
         for sign, sums in signs:
             enter(context, [sums], sign)
             context.require(sign)
-    present, has_sums, under_a_sum = set(walk(old)), Iterated in kinds(old), False
+    present, has_sums, under_a_sum = set(walk(old)), contains(old, Iterated), False
     for rewrite in step.rewrites:
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
         if has_sums:
@@ -104,9 +104,9 @@ def _step(context: Context, line: Term, step: Step) -> None:
         if step.backwards:
             context.require(*context.defined(rewrite.target))
         instance = _justify(context, rewrite, relations[rewrite.target])
-        if Power in kinds(step.result):
+        if contains(step.result, Power):
             require_brought_in(context, rewrite, instance, step.backwards)
-        if rewrite.law == "lemma" and context.hypotheses.continuous and Statistic in kinds(rewrite.target):
+        if rewrite.law == "lemma" and context.hypotheses.continuous and contains(rewrite.target, Statistic):
             from symprob.kernel.laws.densities import citable
 
             need(citable(context, old, rewrite.target, step.backwards), "a density is used off its support")
@@ -124,9 +124,9 @@ def _justify(context: Context, rewrite: Rewrite, relation: str) -> Relation:
     same = context.hypotheses.same
     target, replacement = rewrite.target, rewrite.replacement
     instance = find_law(rewrite.law).instance(context, *rewrite.arguments)
-    if Do in kinds(instance.left) or Do in kinds(instance.right):
+    if contains(instance.left, Do) or contains(instance.right, Do):
         events = (chance.event for chance in subterms(instance, Probability))
-        need(all(Do not in kinds(event) for event in events), "an intervention has no probability")
+        need(not any(contains(event, Do) for event in events), "an intervention has no probability")
     context.require(*context.defined(replacement))
     claim = Relation(target, relation, replacement)
     if concludes(context.hypotheses, instance, claim):

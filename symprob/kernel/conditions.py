@@ -29,7 +29,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, is_event, kinds, remembered, walk
+from symprob.terms.tree import children, contains, free_symbols, is_event, kinds, remembered
 
 _ALWAYS_DEFINED = frozenset((Number, Symbol, Sum, Negative, Product))
 
@@ -74,9 +74,9 @@ def _conditions(term: Term) -> Sequence[Term]:
             return []
         case Iterated("integral", body, index, _) | Call("root", (body, Symbol() as index, *_)):
             return [c for c in conditions(body) if index not in free_symbols(c)]
-        case If(test, then, otherwise) if not any(isinstance(part, Variable | Event) for part in walk(test)):
+        case If(test, then, otherwise) if not contains(test, Variable, Event):
             needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
-            shared = (c if Probability in map(type, walk(c)) else Or((other, c)) for other, c in needed)
+            shared = (c if contains(c, Probability) else Or((other, c)) for other, c in needed)
             return [*conditions(test), *shared]
         case If(test, then, otherwise):
             needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
@@ -99,7 +99,7 @@ def _conditions(term: Term) -> Sequence[Term]:
         case Statistic(_, _, Term() as given) if events := [part for part in conjuncts(given) if is_event(part)]:
             seen = given if len(events) == len(conjuncts(given)) else both(*events)
             # E[1 / X | X > 0] asks nothing of the outcomes that its condition rules out.
-            found = [Or((negate(seen), c)) if is_pointwise(c) and Do not in kinds(seen) else c for c in found]
+            found = [Or((negate(seen), c)) if is_pointwise(c) and not contains(seen, Do) else c for c in found]
             found.append(possible(seen))
     return found
 

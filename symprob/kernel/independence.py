@@ -23,7 +23,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import Independent, Network
-from symprob.terms.tree import children, is_event, random_names, walk
+from symprob.terms.tree import children, contains, is_event, random_names
 
 
 def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | None) -> Term | None:
@@ -34,7 +34,7 @@ def independent(hypotheses: Hypotheses, events: Sequence[Term], given: Term | No
 
 
 def _separates(hypotheses: Hypotheses, network: Network, events: Sequence[Term], given: Term | None) -> bool:
-    if any(isinstance(t, Run | Do | Statistic | Probability) for term in (*events, both(given)) for t in walk(term)):
+    if any(contains(term, Run, Do, Statistic, Probability) for term in (*events, both(given))):
         return False
     parents = network.graph
     inside = all(name in parents for name in random_names(*events, given))
@@ -87,7 +87,7 @@ def covers(hypotheses: Hypotheses, claim: Independent, events: Sequence[Term], g
 def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int | None:
     """The one of the claim's conditions that the given event lies within."""
     space, inside = hypotheses.space, hypotheses.space.outcomes(given)
-    case = hypotheses.space.outcomes(claim.given)
+    case = space.outcomes(claim.given)
     for term in claim.whether:
         if isinstance(term, Run):
             return None
@@ -103,7 +103,7 @@ def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int
 def _fixes(event: Term, variable: Term) -> bool:
     if not isinstance(event, Relation) or (event.left, event.operator) != (variable, "="):
         return False
-    return not any(isinstance(term, Variable | Event) for term in walk(event.right))
+    return not contains(event.right, Variable, Event)
 
 
 def _owners(hypotheses: Hypotheses, claim: Independent) -> dict[Term | int, int]:

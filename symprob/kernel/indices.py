@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from symprob.kernel.context import Context, need
 from symprob.terms.nodes import Iterated, Term
-from symprob.terms.tree import children, free_symbols, kinds, walk
+from symprob.terms.tree import children, contains, free_symbols, walk
 
 Sums = tuple[Iterated, ...]
 """Those that a part of a line stands under, outermost first."""
@@ -14,7 +14,7 @@ Sums = tuple[Iterated, ...]
 
 def sums_around(term: Term, target: Term, sums: Sums = ()) -> Iterator[Sums]:
     """For each occurrence of the target, the sums and products that it stands under."""
-    if term == target or Iterated not in kinds(term):
+    if term == target or not contains(term, Iterated):
         if target in walk(term):
             yield sums
     elif isinstance(term, Iterated):

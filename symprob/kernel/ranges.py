@@ -11,7 +11,7 @@ from fractions import Fraction
 from symprob.algebra.evaluate import constant, evaluate
 from symprob.kernel.context import Context, need
 from symprob.kernel.convergence import summable
-from symprob.terms.build import INFINITY, ONE, subtract
+from symprob.terms.build import INFINITY, ONE, in_integers, subtract
 from symprob.terms.nodes import (
     And,
     Constant,
@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Term,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, instantiate, kinds, substitute, walk
+from symprob.terms.tree import children, contains, free_symbols, instantiate, kinds, substitute, walk
 
 
 def span_of(run: Run) -> Span:
@@ -113,7 +113,7 @@ def require_ordered(context: Context, low: Term, high: Term) -> None:
     for end in (low,) if high == INFINITY else (low, high):
         need(whole_coefficients(end), "an index may not be whole")
         unknown = free_symbols(end) - _whole_symbols(context)
-        context.require(*(Relation(symbol, "in", Constant("integers")) for symbol in unknown))
+        context.require(*map(in_integers, unknown))
     if not plainly_ordered(context, low, high):
         context.require(Relation(low, "<=", high))
 
@@ -158,7 +158,7 @@ def _has_proper_ranges(context: Context, *terms: Term) -> None:
         need(not isinstance(term, Sum | Product | Ratio | Power) or INFINITY not in children(term), "∞ is no number")
         if isinstance(term, Iterated) and term.operator != "integral" and isinstance(term.domain, Span):
             require_proper(context, term.domain)
-            nested = Iterated in kinds(term.body)
+            nested = contains(term.body, Iterated)
             _has_proper_ranges(context.under(term.index, term.domain) if nested else context, term.body)
         else:
             _has_proper_ranges(context, *children(term))

@@ -19,7 +19,7 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import SURE, both
 from symprob.terms.nodes import Iterated, Record, Relation, Symbol, Term
-from symprob.terms.tree import walk
+from symprob.terms.tree import contains
 
 
 class Solution(Record, frozen=True):
@@ -137,7 +137,7 @@ def _root(value: Expr, x: Expr, low: Expr, high: Expr, known: Known) -> Expr | N
 def crossings(scope: Scope, function: Term, level: Term, variable: Symbol) -> list[Solution]:
     """Where a function that never falls has the level. An analytic piece, unless constant, has it once at most."""
     with suppress(Unsolved):
-        if not any(isinstance(part, Iterated) for part in walk(function)):
+        if not contains(function, Iterated):
             return solutions(scope, Relation(function, "=", level), (variable,))
     x, found = scope.expression(variable), []
     for condition, piece in pieces(function, [variable]):

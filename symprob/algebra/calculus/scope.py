@@ -36,7 +36,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.relations import OPPOSITE
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, contains, free_symbols, walk
+from symprob.terms.tree import children, contains, free_symbols, subterms, walk
 
 
 class Scope:
@@ -213,9 +213,7 @@ def _evident(gap: Expr, operator: str, known: Known) -> bool:
 def symbols_in(*terms: Term) -> list[Symbol]:
     """The free symbols, in the order in which they are written."""
     free = set().union(*map(free_symbols, terms))
-    return list(
-        dict.fromkeys(part for term in terms for part in walk(term) if isinstance(part, Symbol) and part in free)
-    )
+    return [symbol for symbol in subterms(Values(terms), Symbol) if symbol in free]
 
 
 def briefly(statements: Sequence[Term]) -> tuple[Term, ...]:

@@ -21,7 +21,7 @@ from symprob.kernel.joint.queries import Improper, raw, with_proper_factors
 from symprob.kernel.joint.reading import density, mentioned, quantities, spelt_out
 from symprob.terms.build import SURE, ZERO, both
 from symprob.terms.nodes import If, Record, Statistic, Symbol, Term, Variable
-from symprob.terms.tree import free_symbols, walk
+from symprob.terms.tree import contains, free_symbols
 
 SCAN = 400
 VISIBLE = 0.004
@@ -97,7 +97,7 @@ def _curve(book: Derivation, subject: Statistic) -> Term | None:
         else:
             formula = book.value(subject).end
         curve = formula if here.support == SURE else If(here.support, formula, ZERO)
-        if free_symbols(curve) <= set(here.arguments[:1]) and not any(isinstance(t, Variable) for t in walk(curve)):
+        if free_symbols(curve) <= set(here.arguments[:1]) and not contains(curve, Variable):
             return curve
     return None
 

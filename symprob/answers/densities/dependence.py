@@ -23,7 +23,7 @@ from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out
-from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, either, in_integers, multiply, negate, number
+from symprob.terms.build import ONE, SURE, TWO, ZERO, both, conjuncts, either, in_integers, multiply, negate, number
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import If, Power, Probability, Relation, Run, Statistic, Symbol, Term, Values, Variable
@@ -78,7 +78,7 @@ def _measured(quantity: Probability | Statistic) -> Term:
         for part in quantity.arguments[: 1 if quantity.name == "quantile" else None]
     ]
     term = multiply(*events)
-    return term if quantity.name in ("E", "Cov") else Power(term, number(2))
+    return term if quantity.name in ("E", "Cov") else Power(term, TWO)
 
 
 def _sensitive(

@@ -24,7 +24,7 @@ from symprob.kernel.proof import Proof
 from symprob.terms.build import SURE, both, conjuncts, either, members_of, negate
 from symprob.terms.nodes import Event, Name, Not, Odds, Relation, Run, Symbol, Term
 from symprob.terms.problem import Fact
-from symprob.terms.tree import random_names, substitute, walk
+from symprob.terms.tree import contains, random_names, substitute
 from symprob.terms.wording import Phrase, Sentence
 
 FLAWS = {
@@ -115,7 +115,7 @@ class Standing:
 
     def _can_work_out(self, book: Derivation, claim: Term) -> bool:
         with suppress(NotDetermined, Improper):
-            plain = isinstance(claim, Relation) and Odds not in map(type, walk(claim))
+            plain = isinstance(claim, Relation) and not contains(claim, Odds)
             return plain and all(book.value(quantity).steps for quantity in quantities(claim))
         return False
 

@@ -32,8 +32,8 @@ from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.indexed.generic import generic_equations
 from symprob.kernel.proof import Proof
 from symprob.kernel.ranges import least_sizes
-from symprob.terms.build import ONE, ZERO, conjuncts, multiply, number
-from symprob.terms.nodes import Call, Constant, Iterated, Probability, Relation, Term, Variable
+from symprob.terms.build import INTEGERS, ONE, ZERO, conjuncts, multiply, number
+from symprob.terms.nodes import Call, Iterated, Probability, Relation, Term, Variable
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import free_symbols, random_names, substitute, walk
@@ -258,7 +258,7 @@ class Indexed(Engine):
         symbols = sorted((s for s in free_symbols(value) & self.hypotheses.symbols if not s.index), key=str)
         usual = [Relation(size, ">=", number(least)) for size, least in least_sizes(self.hypotheses.claims).items()]
         said = restrictions(self._conditions.models, symbols) if symbols else []
-        said = [each for each in said if each not in usual and Constant("integers") not in walk(each)]
+        said = [each for each in said if each not in usual and INTEGERS not in walk(each)]
         for total in self._totals:
             own = free_symbols(total.demand)
             about = own & {*symbols} and own <= {*symbols, *free_symbols(total.weights.domain)}

@@ -16,7 +16,7 @@ from symprob.kernel.proof import Chain
 from symprob.terms.build import conjuncts
 from symprob.terms.nodes import Ratio, Relation, Term
 from symprob.terms.numbers import in_decimals, spelt
-from symprob.terms.tree import free_symbols, kinds
+from symprob.terms.tree import contains, free_symbols
 
 Chains = tuple[Chain, ...]
 """Lemmas, then the chain that they lead to."""
@@ -35,7 +35,7 @@ class Deriver:
         self.context = Context(self.hypotheses, assumed, oracle)
         self.equations = Equations(knowledge, self.context)
         facts = self.hypotheses.relations
-        self.decimals = in_decimals(facts) or (False if any(Ratio in kinds(fact) for fact in facts) else None)
+        self.decimals = in_decimals(facts) or (False if any(contains(fact, Ratio) for fact in facts) else None)
         """Whether results are decimals; None where the facts have only whole numbers, and each line decides."""
         self.last: Search | None = None
         self._barred: set[object] = set()

@@ -20,7 +20,7 @@ from symprob.kernel.ranges import follows, least_sizes, span_of
 from symprob.terms.build import INFINITY, ONE, ZERO, both, negate, number
 from symprob.terms.nodes import Event, Iterated, Name, Not, Probability, Relation, Run, Span, Term
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, random_names, substitute, walk
+from symprob.terms.tree import free_symbols, random_names, substitute, subterms, walk
 
 KEPT = 2
 """How many members of an endless family its model has."""
@@ -81,9 +81,9 @@ def _is_a_case(hypotheses: Hypotheses, given: Term | None) -> bool:
 
 def _members(hypotheses: Hypotheses, *terms: Term) -> list[Term]:
     """The indices of the members of families that the terms name one by one, as `A_3`."""
-    general = (inner for claim in hypotheses.claims for inner in walk(claim) if isinstance(inner, Name) and inner.index)
+    general = (inner for claim in hypotheses.claims for inner in subterms(claim, Name) if inner.index)
     families = {name.name for name in general}
-    named = (place(name) for term in terms for name in walk(term) if isinstance(name, Name) and not name.index)
+    named = (place(name) for term in terms for name in subterms(term, Name) if not name.index)
     return [found[1] for found in named if found and found[0] in families]
 
 

@@ -25,7 +25,7 @@ from symprob.kernel.context import Context, Rejected
 from symprob.kernel.convergence import summable
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.indexed.runs import member, positions
-from symprob.kernel.law import find_law
+from symprob.kernel.law import instance_of
 from symprob.kernel.proof import Chain, Proof, Rewrite
 from symprob.kernel.ranges import at, span_of
 from symprob.terms.build import INFINITY, ONE, ZERO
@@ -52,7 +52,7 @@ class Finding(Search):
         self._wanted = [atom for term in in_terms_of for atom in probabilities(term)]
 
     def _unknown(self, line: Term) -> list[Term]:
-        others = [term for term in walk(line) if isinstance(term, Odds | Statistic)]
+        others = subterms(line, Odds, Statistic)
         return [*others, *(atom for atom in probabilities(line) if not self._is_wanted(atom))]
 
     def _is_wanted(self, atom: Term) -> bool:
@@ -192,10 +192,8 @@ def _worked_out(setting: Setting, term: Term) -> list[Rewrite]:
         return []
     steady &= term.operator == "prod"
     law = "vanishing" if steady else "series"
-    try:
-        value = find_law(law).instance(setting.hopeful, term).right
-    except Rejected:
+    if not (instance := instance_of(setting.hopeful, law, term)):
         return []
     if steady and not all(setting.holds(Relation(term.body, *bound)) for bound in ((">=", ZERO), ("<", ONE))):
         return []
-    return [Rewrite(law, (term,), term, value)]
+    return [Rewrite(law, (term,), term, instance.right)]

@@ -22,7 +22,7 @@ from symprob.kernel.law import instance_of
 from symprob.kernel.laws.induction import transition
 from symprob.kernel.proof import Rewrite
 from symprob.kernel.ranges import follows, span_of
-from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, number, subtract
+from symprob.terms.build import ONE, SURE, TWO, ZERO, both, conjuncts, number, subtract
 from symprob.terms.nodes import (
     And,
     Count,
@@ -42,9 +42,9 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.problem import Fact
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import mirrored
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, kinds, random_names, substitute, subterms, walk
+from symprob.terms.tree import contains, free_symbols, random_names, substitute, subterms, walk
 
 LETTERS = "ijklm"
 TYPICAL = Symbol("#")
@@ -96,7 +96,7 @@ def _partitions(setting: Setting) -> Iterator[tuple[Term, Term]]:
 
 
 def _family_names(term: Term) -> set[str]:
-    return {name.name for name in walk(term) if isinstance(name, Event | Variable)}
+    return {name.name for name in subterms(term, Event, Variable)}
 
 
 def _over_cases(setting: Setting, atom: Probability) -> Iterator[Move]:
@@ -162,7 +162,7 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield from _by(setting, atom, 0.5, law, given, *conjuncts(event))
     if not (found := members(setting.hopeful, event, TYPICAL)):
         yield from _by(setting, atom, 0.6, "binomial-n", event, given, _index(setting, TYPICAL, atom))
-        if isinstance(event, Relation) and Run in kinds(event):
+        if isinstance(event, Relation) and contains(event, Run):
             yield from _by(setting, atom, 0.6, "at-the-bound", event, given)
         return
     index = _index(setting, found.span, atom)
@@ -174,9 +174,7 @@ def _over_members(setting: Setting, atom: Probability) -> Iterator[Move]:
         yield replace(bound, kind="consequence") if disjointly else bound
     yield from disjointly
     if any(isinstance(fact, ForEach) and any(a.given for a in probabilities(fact)) for fact in about):
-        yield from _by(
-            setting, atom, 1, "chain-n", event, given, _index(setting, Span(number(2), found.span.high), atom)
-        )
+        yield from _by(setting, atom, 1, "chain-n", event, given, _index(setting, Span(TWO, found.span.high), atom))
     for position in dict.fromkeys(positions(setting.goal)):
         if not free_symbols(position) & indices(setting.goal).keys():
             yield from _by(setting, atom, 1, "monotone-n", event, given, TYPICAL, position)
@@ -226,7 +224,7 @@ def _repeated(setting: Setting, atom: Probability | Statistic) -> Iterator[Move]
                     if solved is not None:
                         yield Move(Rewrite("each", arguments, atom, solved), 0.3, fact=fact)
                 elif said and said.operator != "!=":
-                    for way in (said, Relation(said.right, MIRRORED[said.operator], said.left)):
+                    for way in (said, mirrored(said)):
                         if type(way.left) is type(atom) and setting.key(way.left) == key:
                             yield Move(Rewrite("each", arguments, atom, way.right), 0.5, way.operator, fact=fact)
 

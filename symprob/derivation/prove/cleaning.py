@@ -44,7 +44,7 @@ def _cleaned(setting: Setting, line: Term) -> Term:
     uniform = substitute(line, {atom: setting.P(atom.event, atom.given) for atom in probabilities(line)})
     shorter = _cancelled(tidy(uniform))
     if in_decimals([line]):
-        fractions = {t: value for t in walk(shorter) if isinstance(t, Ratio) and (value := constant(t)) is not None}
+        fractions = {t: value for t in subterms(shorter, Ratio) if (value := constant(t)) is not None}
         shorter = substitute(shorter, {term: spelt(value, True) for term, value in fractions.items()})
     return shorter if _clutter(shorter) < _clutter(line) else line
 

@@ -6,7 +6,7 @@ from symprob.algebra.evaluate import constant
 from symprob.derivation.writing import Writer, cited, turned
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step
 from symprob.terms.nodes import Iterated, Relation, Term
-from symprob.terms.tree import walk
+from symprob.terms.tree import contains
 
 ALGEBRA = ("algebra", "arithmetic", "sums")
 
@@ -20,7 +20,7 @@ def before_algebra(chain: Chain) -> Chain:
 
 
 def by_algebra(line: Term, result: Term) -> Step:
-    if any(isinstance(term, Iterated) for side in (line, result) for term in walk(side)):
+    if contains(line, Iterated) or contains(result, Iterated):
         return Step(result, (Rewrite("sums", (line, result), line, result),))
     return Writer(line).simplify(result).steps[0]
 

@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach, Independent, Partition
-from symprob.terms.tree import free_symbols, random_names, subterms, walk
+from symprob.terms.tree import contains, free_symbols, random_names, subterms, walk
 
 
 class Move(Record, frozen=True):
@@ -63,7 +63,7 @@ def indices(term: Term) -> dict[Symbol, Term]:
 
 def _names(term: Term) -> set[Hashable]:
     """All the members of a family, `A_1` and `A_i`, count as one name."""
-    named = (inner for inner in walk(term) if isinstance(inner, Event | Variable | Symbol))
+    named = subterms(term, Event, Variable, Symbol)
     return {(type(name), name.name.partition("_")[0]) for name in named}
 
 
@@ -91,10 +91,10 @@ class Setting:
         self.mentions = {fact: {self.key(atom) for atom in probabilities(fact)} for fact in self.facts}
         self.given = set().union(*self.mentions.values())
         """The keys of the probabilities that the facts mention."""
-        extremes = (call for call in walk(goal) if isinstance(call, Call) and call.name in ("max", "min"))
+        extremes = (call for call in subterms(goal, Call) if call.name in ("max", "min"))
         self.kept = self.given | {self.key(atom) for call in extremes for atom in probabilities(call)}
         """Those that a proof should end in, and not take apart."""
-        self.has_odds = any(isinstance(term, Odds) for term in walk(goal))
+        self.has_odds = contains(goal, Odds)
         self.cleaned: dict[Term, Term] = {}
 
     def _in_order(self) -> list[Event | Variable]:
@@ -179,9 +179,7 @@ class Setting:
         """What it costs to bring in events that are neither the problem's own nor plain intersections."""
         new = (atom for atom in probabilities(term) if atom not in self.table)
         parts = (part for atom in new for part in conjuncts(atom.event))
-        return sum(
-            len(list(walk(part))) / 10 for part in parts if any(isinstance(t, Or | And | Count) for t in walk(part))
-        )
+        return sum(len(list(walk(part))) / 10 for part in parts if contains(part, Or, And, Count))
 
     def holds(self, condition: Term) -> bool:
         """The kernel will ask the judge too, and it will not mention what this case supposes."""

@@ -8,7 +8,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.terms.build import ONE, SURE, TWO, ZERO, add, both, in_integers, multiply, number, subtract
 from symprob.terms.nodes import Call, Constant, Family, Negative, Power, Ratio, Relation, Span, Symbol, Term
-from symprob.terms.tree import substitute, walk
+from symprob.terms.tree import substitute, subterms
 
 MOST_WORKED_OUT = 1000
 
@@ -23,7 +23,7 @@ def square(term: Term) -> Power:
 
 def folded(term: Term) -> Term:
     """Tidied, but a large binomial coefficient or factorial is left as it is written."""
-    calls = (part for part in walk(term) if isinstance(part, Call) and part.name in ("binomial", "factorial", "gamma"))
+    calls = (part for part in subterms(term, Call) if part.name in ("binomial", "factorial", "gamma"))
     large = [part for part in calls if _is_large(part)]
     hidden: dict[Term, Term] = {part: Symbol(f" {place}") for place, part in enumerate(large)}
     shown = {name: call(part.name, *map(tidy, part.arguments)) for part in large for name in [hidden[part]]}

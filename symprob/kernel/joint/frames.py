@@ -43,7 +43,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, walk
+from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, subterms, walk
 
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 
@@ -232,7 +232,7 @@ def chosen_variables(model: Model, term: Term) -> list[Term]:
 
 def _left_free(term: Term) -> list[Term]:
     """The bare variables of densities under an integral that are not integrated over."""
-    integrals = [part for part in walk(term) if isinstance(part, Iterated)]
+    integrals = subterms(term, Iterated)
     bound = {integral.index for integral in integrals}
     functions = [
         q for integral in integrals for q in quantities(integral) if isinstance(q, Statistic) and is_function(q)

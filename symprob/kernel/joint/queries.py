@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from symprob.algebra.calculus.integration import calculated
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import Diverges, is_finite, pending
+from symprob.kernel.conditions import possible_event
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion, expansion
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, Factor, Piece, renamed
@@ -29,7 +30,6 @@ from symprob.kernel.joint.reading import (
 from symprob.kernel.joint.setting import Setting, setting
 from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, ZERO, both, conjuncts, in_integers, lower, probability
 from symprob.terms.nodes import (
-    Probability,
     Ratio,
     Relation,
     Statistic,
@@ -142,8 +142,6 @@ def where(model: Model, given: Term) -> Term:
 def conditioning_event(condition: Term) -> Term | None:
     """The event that a condition says is possible."""
     match condition:
-        case Relation(Probability(event, None), ">", zero) if zero == ZERO:
-            return event
         case Relation(Statistic("density", parts, None), ">", zero) if zero == ZERO:
             return both(*parts)
-    return None
+    return possible_event(condition)

@@ -134,7 +134,7 @@ def pinned(part: Term) -> tuple[Term, Term] | None:
 
 def presumed(model: Model, term: Term) -> list[Term]:
     """That a symbol is whole if a count is compared with it, as in X > n; that a run is long enough."""
-    comparisons = (part for part in walk(term) if isinstance(part, Relation) and part.operator != "in")
+    comparisons = (part for part in subterms(term, Relation) if part.operator != "in")
     symbols = {symbol for part in comparisons if _is_about_counts(model, part) for symbol in free_symbols(part)}
     whole = [in_integers(symbol) for symbol in sorted(symbols - model.parameters, key=repr) if not symbol.index]
     rests = (rest.domain for total in apart_from_members(term).values() for rest in subterms(total, Iterated))
@@ -166,7 +166,7 @@ def apart_from_members(term: Term) -> dict[Term, Term]:
 
 def _is_about_counts(model: Model, comparison: Relation) -> bool:
     """Whether it is linear in whole-number variables and in symbols, with whole coefficients."""
-    if has_quantity(comparison) or not random_names(comparison) or Run in map(type, walk(comparison)):
+    if has_quantity(comparison) or not random_names(comparison) or contains(comparison, Run):
         return False
     symbols: dict[Term, Term] = {symbol: Variable(f" {symbol.name}") for symbol in free_symbols(comparison)}
     form = linear(substitute(spelt_out(add(comparison.left, Negative(comparison.right))), symbols)) if symbols else {}
@@ -180,7 +180,7 @@ def _is_about_counts(model: Model, comparison: Relation) -> bool:
 
 def random_floors(*terms: Term) -> list[Call]:
     """Where something random is rounded down."""
-    calls = (part for term in terms for part in walk(term) if isinstance(part, Call) and part.name == "floor")
+    calls = (part for term in terms for part in subterms(term, Call) if part.name == "floor")
     return list(dict.fromkeys(filter(random_names, calls)))
 
 

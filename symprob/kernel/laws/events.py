@@ -10,7 +10,7 @@ from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.finite.families import binomial
 from symprob.kernel.independence import independent
 from symprob.kernel.law import law
-from symprob.terms.build import ONE, SURE, ZERO, add, both, either, multiply, negate, number, subtract
+from symprob.terms.build import ONE, SURE, TWO, ZERO, add, both, either, multiply, negate, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
@@ -179,7 +179,7 @@ TRIALS = tuple(Relation(P(event), "=", THIRD) for event in (A, B, C))
 
 
 @law("trials", Phrase("binomial formula", "формула Бернулли", "二项概率公式"),
-     Count("at least", number(2), (A, B, C)), SURE, *TRIALS, when=(Independent((A, B, C)), *TRIALS))  # fmt: skip
+     Count("at least", TWO, (A, B, C)), SURE, *TRIALS, when=(Independent((A, B, C)), *TRIALS))  # fmt: skip
 def trials(context: Context, event: Term, given: Term, *facts: Relation) -> Relation:
     """Each fact gives one of the independent events the same probability."""
     events, sizes = need(counts(event), "that is not a count")

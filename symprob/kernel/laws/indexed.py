@@ -21,7 +21,7 @@ from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
 from symprob.kernel.ranges import at, require_ordered, require_within, span_of, whole_coefficients
-from symprob.terms.build import INFINITY, ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract
+from symprob.terms.build import INFINITY, ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, number, subtract
 from symprob.terms.build import probability as P
 from symprob.terms.nodes import (
     And,
@@ -43,7 +43,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.statements import Disjoint, ForEach, Independent, Partition, Value
-from symprob.terms.tree import free_symbols, kinds, random_names, substitute
+from symprob.terms.tree import contains, free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase
 
 ALL, ANY = And((RUN,)), Count("at least", ONE, (RUN,))
@@ -60,7 +60,7 @@ def _gap(first: Term, second: Term) -> Fraction | None:
 
 def one_member(term: Term) -> tuple[Name, tuple[str, Term]]:
     """The only name in the term, with its family and index. Under a sum, one name stands for many members."""
-    names = random_names(term) if Iterated not in kinds(term) else []
+    names = random_names(term) if not contains(term, Iterated) else []
     if len(names) == 1 and isinstance(name := names[0], Name) and (found := place(name)):
         return name, found
     raise Rejected("that is not about one member of a family")
@@ -177,7 +177,7 @@ def independence_in_case(context: Context, given: Term, *events: Term) -> Relati
 
 
 @law("independent-members", INDEPENDENCE, SURE, Event("A", n), Not(Event("A", subtract(n, ONE))),
-     when=(Independent((RUN,)), Relation(n, ">=", number(2))))  # fmt: skip
+     when=(Independent((RUN,)), Relation(n, ">=", TWO)))  # fmt: skip
 def independent_members(context: Context, given: Term, *events: Term) -> Relation:
     """Each event is about one member, or counts those in a range, and no member is in two of them."""
     spans, statements, index = [], set(), Symbol("#")
@@ -293,7 +293,7 @@ def chain(context: Context, event: Term, given: Term, index: Symbol) -> Relation
     assert isinstance(found.event, Event)
     require_ordered(context, ONE, found.span.high)
     earlier = And((Run(Event(found.event.name, ONE), Event(found.event.name, subtract(index, ONE))),))
-    rest = Iterated("prod", P(found.event, earlier, given), index, Span(number(2), found.span.high))
+    rest = Iterated("prod", P(found.event, earlier, given), index, Span(TWO, found.span.high))
     return Relation(P(event, given), "=", multiply(P(at(found.event, index, ONE), given), rest))
 
 

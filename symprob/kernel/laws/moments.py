@@ -51,7 +51,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, instantiate, random_names, substitute, walk
+from symprob.terms.tree import children, contains, free_symbols, instantiate, random_names, substitute, subterms, walk
 from symprob.terms.wording import Phrase
 
 SIGNED = ("Normal", "Laplace", "Uniform")
@@ -122,7 +122,7 @@ def linear_parts(scope: Scope, term: Term) -> dict[Term, Term]:
     if any(isinstance(part, Iterated) and (squared or not run_of(part)) for part in walk(term)):
         members: dict[Term, Term] = {v: Symbol(f" {v.name}", v.index) for v in walk(term) if isinstance(v, Variable)}
         apart = scope.term(scope.expression(substitute(term, members)))
-        sums = [part for part in walk(apart) if isinstance(part, Iterated)]
+        sums = subterms(apart, Iterated)
         return linear(substitute(expanded_in(scope, apart, sums), {s: v for v, s in members.items()}))
     names: dict[Term, Term] = {name: Symbol(f" {place}") for place, name in enumerate(random_names(term))}
     if is_tame(term) and all(name in names for name in mentioned(term)) and all(isinstance(n, Variable) for n in names):
@@ -148,7 +148,7 @@ def alike_terms(model: Model, subject: Statistic) -> Term | None:
     index, (low, high), names = total.index, children(total.domain), random_names(total)
     if len(names) != 1 or not isinstance(member := names[0], Variable) or member.index != index:
         return None
-    if any(isinstance(part, Iterated | Run) for part in walk(total.body)):
+    if contains(total.body, Iterated, Run):
         return None
     run = Run(Variable(member.name, low), Variable(member.name, high))
     factor, start = model.factor(run), constant(low)

@@ -11,12 +11,11 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.independence import independent
 from symprob.kernel.law import law
-from symprob.terms.build import ONE, SURE, both, conjuncts, lower, multiply
-from symprob.terms.nodes import Constant, Iterated, Negative, Ratio, Relation, Span, Statistic, Term, Variable
-from symprob.terms.tree import free_symbols, is_event, map_children, walk
+from symprob.terms.build import ONE, SURE, WHOLE_LINE, both, conjuncts, lower, multiply
+from symprob.terms.nodes import Iterated, Ratio, Relation, Statistic, Term, Variable
+from symprob.terms.tree import free_symbols, is_event, map_children, subterms
 from symprob.terms.wording import Phrase
 
-WHOLE_LINE = Span(Negative(Constant("oo")), Constant("oo"))
 MOST_SPLIT = 7
 
 
@@ -69,7 +68,7 @@ def _marginal(hypotheses: Hypotheses, integral: Iterated, body: Term) -> Term | 
     """The integral of c p(x, y) over all x is c p(y)."""
     if integral.operator != "integral" or integral.domain != WHOLE_LINE:
         return None
-    joints = [part for part in walk(body) if isinstance(part, Statistic) and integral.index in free_symbols(part)]
+    joints = [part for part in subterms(body, Statistic) if integral.index in free_symbols(part)]
     parts = list(dict.fromkeys(part for each in joints for part in each.arguments))
     moving = [part for part in parts if integral.index in free_symbols(part)]
     if (
@@ -105,7 +104,7 @@ def same_densities(context: Context, left: Term, right: Term) -> Relation:
 
 def proportional(hypotheses: Hypotheses, subject: Term, left: Term, right: Term) -> bool:
     """Whether the ratio is free of the arguments of the subject's first density."""
-    first = next((part for part in walk(subject) if isinstance(part, Statistic) and is_density(part)), None)
+    first = next((part for part in subterms(subject, Statistic) if is_density(part)), None)
     varying = free_symbols(both(*points(first.arguments)) if first else SURE)
     above, below = in_joints(hypotheses, left), in_joints(hypotheses, right)
     if not (varying and depends_on(above) and depends_on(below)):

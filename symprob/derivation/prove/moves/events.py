@@ -29,7 +29,7 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.statements import Partition
-from symprob.terms.tree import kinds, substitute, walk
+from symprob.terms.tree import contains, kinds, substitute, walk
 
 MOST_PARTS, MOST_CASES = 8, 64
 
@@ -200,7 +200,7 @@ def _additivity(setting: Setting, atom: Probability) -> Iterator[Move]:
             yield sum_of("addition", 0.7, alternatives)
         else:
             yield sum_of("addition", 0.95, _firsts(alternatives))
-    elif any(isinstance(inner, Count | Or) for inner in walk(event)) and Run not in map(type, walk(event)):
+    elif contains(event, Count, Or) and not contains(event, Run):
         paths = list(islice(diagram.paths(diagram.node(event)), MOST_PARTS + 1))
         if 1 < len(paths) <= MOST_PARTS:
             yield sum_of("addition", 1.1, [setting.cell(dict(path)) for path in paths])

@@ -13,8 +13,8 @@ from symprob.derivation.writing import Writer, given
 from symprob.kernel.proof import Chain, Rewrite
 from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts, multiply, negate, probability
 from symprob.terms.nodes import And, Call, Or, Probability, Product, Relation, Run, Symbol, Term
-from symprob.terms.relations import MIRRORED
-from symprob.terms.tree import is_event, walk
+from symprob.terms.relations import mirrored
+from symprob.terms.tree import contains, is_event, subterms
 
 
 def premises(setting: Setting, atom: Term) -> Iterator[Move]:
@@ -37,12 +37,9 @@ def premises(setting: Setting, atom: Term) -> Iterator[Move]:
 
 
 def _sides(setting: Setting, atom: Term, fact: Relation) -> Iterator[Move]:
-    for side, relation, other in (
-        (fact.left, fact.operator, fact.right),
-        (fact.right, MIRRORED[fact.operator], fact.left),
-    ):
-        if isinstance(side, Probability) and setting.key(side) == setting.key(atom):
-            yield Move(Rewrite("premise", (fact,), atom, other), 0.5, relation, fact=fact)
+    for way in (fact, mirrored(fact)):
+        if isinstance(way.left, Probability) and setting.key(way.left) == setting.key(atom):
+            yield Move(Rewrite("premise", (fact,), atom, way.right), 0.5, way.operator, fact=fact)
 
 
 def rearrangeable(setting: Setting) -> Iterator[tuple[Relation, tuple[Chain, ...]]]:
@@ -93,7 +90,7 @@ def _almost_sure(setting: Setting, atom: Probability) -> Iterator[Move]:
 def _extremes(setting: Setting, term: Term) -> Iterator[Move]:
     """A weighted term is bounded as a whole, so that the same probability inside the `max` stays as it is."""
     factors = term.factors if isinstance(term, Product) else (term,)
-    for call in (call for call in walk(setting.goal) if isinstance(call, Call) and call.name in ("max", "min")):
+    for call in (call for call in subterms(setting.goal, Call) if call.name in ("max", "min")):
         for factor in (factor for factor in factors if factor in call.arguments and call not in factors):
             weights = [other for other in factors if other is not factor]
             rewrite = Rewrite("least-or-greatest", (factor, call, *weights), term, multiply(call, *weights))
@@ -114,7 +111,7 @@ def bounds(setting: Setting, atom: Term) -> Iterator[Move]:
         if fact not in setting.relations and fact.operator in ("<", ">") and ONE in (fact.left, fact.right):
             yield from _sides(setting, atom, fact)
     others = [rest for _, rest in subsets(conjuncts(event)) if rest != SURE]
-    others += event.parts if isinstance(event, Or) and Run not in map(type, walk(event)) else ()
+    others += event.parts if isinstance(event, Or) and not contains(event, Run) else ()
     others += [event for other in setting.table for event in (other.event, other.given) if event]
     for other in dict.fromkeys(setting.P(other, condition) for other in others):
         here, there = setting.node(atom), setting.node(other)
