@@ -250,3 +250,12 @@ def test_a_replay_that_runs_out_of_time_does_not_call_the_answer_false():
     undetermined = symprob.run("P(A) = 0.3; P(B) = 0.4; P(A and B) = ?").render("json")
     with pytest.raises(InputError, match="could not be replayed: the time limit"):
         replay(undetermined, False, 1e-9)
+
+
+def test_an_answer_that_was_cut_short_replays():
+    saved = json.loads(symprob.run("P(A) = 0.3; P(A and B) = ?\npart b\nP(A and B) = 0.4; P(B) = ?").render("json"))
+    bounded, clash = saved["answers"]
+    bounded |= {"upper": None, "attained": [True, None]}
+    clash["steps"], saved["record"]["proofs"][1] = [], {}
+    (worked,) = replay(json.dumps(saved), False, 30)
+    assert [verdict.status for part in worked.verdicts for verdict in part] == ["undetermined", "contradiction"]

@@ -216,6 +216,8 @@ def test_a_symbol_with_two_solutions_is_undetermined():
         ("A, B, C, D ~ Multinomial(4, 1/4, 1/4, 1/4, 1/4); P(A = 1, C = 2) = ?", Fraction(12 * 2, 4**4), "multinomial"),
         ("X ~ Binomial(30, 1/2); P(abs(X - 15) > 4) = ?",
          Fraction(sum(comb(30, k) for k in range(11)), 2**29), "binomial"),
+        (f"{DICE}; find P(A = 6 | A + B + C >= 10) by bayes", Fraction(36 - 3, 135), "bayes"),
+        (f"{DICE}; find P(A = 6 | A + B + C >= 10) by definition", Fraction(36 - 3, 135), "equally-likely"),
         ("D ~ Uniform{1..20}; find E[min(D, 5)]", Fraction(1 + 2 + 3 + 4 + 5 * 16, 20), "expectation"),
     ],
 )  # fmt: skip

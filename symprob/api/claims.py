@@ -27,7 +27,7 @@ CLAIMS = ("line", "status", "value", "family", "parameters", "support", "conflic
 """The keys that must be just what the facts give. Wording may change between releases."""
 
 BOUNDS = ("lower", "upper", "attained", "values")
-"""These are left out when they take too long."""
+"""These are left out, one by one, when they take too long."""
 
 OF_A_RELATION = ("lhs", "relation", "rhs", "status")
 OF_A_FAULT = ("lhs_equals", "rhs_equals", "mistakes", "corrected")
@@ -54,7 +54,9 @@ class Audit:
             return verdict  # it ran out of time, and claims nothing
         where = f"of the answer at line {verdict.question.line}"
         true = data.answer(verdict, (), "en")
-        for key in (*CLAIMS, *(key for key in BOUNDS if answer.get(key) not in (None, [None, None]))):
+        if isinstance(ends := answer.get("attained"), list) and "attained" in true:
+            true["attained"] = [None if end is None else now for end, now in zip(ends, true["attained"], strict=True)]
+        for key in (*CLAIMS, *(key for key in BOUNDS if answer.get(key) is not None)):
             need(answer.get(key) == true.get(key), f"the key {key!r} {where} is not what the facts give")
         need(self._marks(answer, true, verdict), f"the key 'relations' {where} is not what the facts give")
         steps = [(s["lhs"], s.get("relation", "="), s["rhs"], frozenset(s["laws"])) for s in answer["steps"]]

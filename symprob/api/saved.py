@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from symprob.answers.certify import certify
 from symprob.answers.engine import subject
 from symprob.answers.solver import Solver
-from symprob.answers.verdicts import Proved, Unknown, Value, Verdict
+from symprob.answers.verdicts import Contradiction, Proved, Unknown, Value, Verdict
 from symprob.api.claims import Audit
 from symprob.api.migrations import with_ranges
 from symprob.api.records import Packer, unpacked
@@ -136,6 +136,8 @@ def _passed(audit: Audit, answer: Any, part: Part, fresh: Verdict, proofs: dict[
 
 def _restored(part: Part, fresh: Verdict, proofs: dict[str, tuple[Any, ...]]) -> Verdict:
     question = fresh.question
+    if isinstance(fresh, Contradiction) and fresh.proof and not proofs:
+        return replace(fresh, proof=None, notes=())  # The time ran out before the clash was explained.
     if not proofs or not isinstance(question, Find | Prove | Solve) or proofs == _proofs(fresh):
         return fresh
     assert all(isinstance(proof, Proof) for each in proofs.values() for proof in each)

@@ -25,7 +25,7 @@ from symprob.kernel.independence import equations, outcomes
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import ZERO, conjuncts, negate
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Do, Probability, Relation, Statistic, Symbol, Term, Values
+from symprob.terms.nodes import Call, Do, Probability, Relation, Statistic, Symbol, Term, Values, Variable
 from symprob.terms.problem import Fact, Find, Prove, Solve
 from symprob.terms.statements import Independent
 from symprob.terms.tree import contains, free_symbols, kinds, substitute, subterms, walk
@@ -63,15 +63,22 @@ class Finite(Engine):
         if (setter := self.setter) is None:
             return Contradiction(question=question, conflict=self.facts.conflict) if self.facts.conflict else None
         term = subject(question)
-        if _has_own_method(question) and self.facts.small:
-            return None
         if restated := with_numbers(question, self.answer):
             return restated
         if absent := [done.event for done in subterms(term, Do) if not self.hypotheses.diagram.node(done.event)]:
             return Undefined(question=question, notes=(NO_SUCH_VALUE(event=absent[0]),))
         self.planner.asked, self.facts.assumed = set(atoms(term)), []
+        if isinstance(question, Find) and not self._follows_method(question) and self.facts.small:
+            return None
         verdict = self._by_rows(question, setter) or self._unanswered(question)
         return verdict and replace(verdict, notes=(*verdict.notes, *remarks.sources(self.hypotheses, term)))
+
+    def _follows_method(self, question: Find) -> bool:
+        """Of the methods that are asked for by name, odds, tables and any on events are the general engine's."""
+        match question.by, question.expression:
+            case "bayes" | "definition" as law, Probability(_, Term()) as term if contains(term, Variable):
+                return not contains(term, Do) and self.planner.start_with(law, term)
+        return not question.by or contains(question.expression, Statistic)
 
     def _by_rows(self, question: Asked, setter: Setter) -> Verdict | None:
         term = subject(question)
@@ -255,8 +262,3 @@ def _needs(hypotheses: Hypotheses, term: Term) -> list[Term]:
     pairs = ((c, given) for quantity, given in inner for c in conditions(quantity) if is_pointwise(c))
     surely = [Relation(Probability(negate(condition), given), "=", ZERO) for condition, given in pairs]
     return [*(condition for condition in conditions(term) if not is_pointwise(condition)), *surely]
-
-
-def _has_own_method(question: Asked) -> bool:
-    """The general engine follows a method that is asked for by name."""
-    return isinstance(question, Find) and bool(question.by) and not contains(question.expression, Statistic)

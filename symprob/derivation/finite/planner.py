@@ -164,6 +164,13 @@ class Planner:
             self.moves[atom] = move
         return move
 
+    def start_with(self, law: str, quantity: Probability) -> bool:
+        """Make Bayes' theorem or the definition the quantity's first move, if that leads to its value."""
+        rewrite = self.by(quantity, law, quantity.event, both(quantity.given), SURE)
+        if move := rewrite and self._completed(Try(rewrite, lenient=True), rewrite):
+            self.moves[quantity] = move
+        return bool(move)
+
     def _search_afresh(self, atom: Term) -> Move | None:
         """With an allowance of its own. In a large network, that is small for an effect that the rows give."""
         outer = self._failed, self._tried
