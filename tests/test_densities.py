@@ -375,6 +375,10 @@ def test_updating_in_stages_is_updating_at_once():
     assert staged["parameters"] == at_once["parameters"] == ["10", "7"]
 
 
+def test_a_sum_of_one_variable_up_to_n_is_declined():
+    assert last("X ~ Normal(0, 1); find E[sum(X^2, i = 1..n)]").status == "unknown"
+
+
 def test_a_posterior_reads_as_a_lecture():
     laws = [step["laws"][0] for step in last(f"{COIN}; find distribution(theta | K = k)").json()["steps"]]
     assert laws == ["bayes-proportional", "proportional-formulas", "constants", "collecting", "kernel"]

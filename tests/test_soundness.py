@@ -189,6 +189,8 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
         "assume p = 1/2; prove diff(p^2, p) = 0",
         "X, Z ~ iid Uniform{1..2}; prove E[X | X] = E[X | Z]",
         "X, Z ~ iid Uniform{1..2}; prove Var(X | X) = Var(X | X + Z)",
+        "assume n = -1; prove sum(P(A), i = 1..n) = n P(A)",
+        "assume n <= 0; prove sum(P(A), i = 1..n) = n P(A)",
         "X ~ Bernoulli(1/2); prove E[X | X] = E[X | X = 1]",
     ],
 )
@@ -199,6 +201,15 @@ def test_no_search_reaches_a_false_verdict(text):
 def test_the_indicators_of_a_partition_exclude_each_other():
     asked = "P((if A then 1 else 0) + (if B then 1 else 0) = 1)"
     assert symprob.derive(asked, "partition A, B, C; P(A) = 0.2; P(B) = 0.3").value == Fraction(1, 2)
+
+
+def test_the_end_of_a_sum_is_a_count_and_its_index_has_no_value():
+    assert symprob.prove("sum(1, i = 1..n) = n").status == "proved"
+    assert "sum(i × (1/2), i = 1..3) = 3" in str(symprob.prove("sum(i p, i = 1..3) = 7 p", "assume p = 1/2"))
+
+
+def test_a_linear_equation_is_solved_in_one_line():
+    assert str(symprob.derive("a", "assume a + b + 0.3 = 1")).startswith("a = 7/10 − b ")
 
 
 def test_zero_is_not_raised_to_a_power_that_may_be_negative():

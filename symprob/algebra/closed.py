@@ -46,7 +46,7 @@ def factored_form(term: Term) -> Term:
 
 def _is_one_term(term: Term) -> bool:
     """`0.6 x`, `1.3 - x` or `1 - (5/6)^n`, than which nothing is shorter."""
-    varying = [part for part in summands(term) if constant(part) is None]
+    varying = [part for part in (term.terms if isinstance(term, Sum) else (term,)) if constant(part) is None]
     if len(varying) != 1:
         return False
     match varying[0].term if isinstance(varying[0], Negative) else varying[0]:

@@ -21,7 +21,7 @@ from symprob.terms.nodes import (
     Symbol,
     Term,
 )
-from symprob.terms.tree import free_symbols, map_children, substitute, walk
+from symprob.terms.tree import free_symbols, map_children, substitute, subterms, walk
 
 Binders = tuple[tuple[Symbol, Term], ...]
 Monomial = tuple[Binders, list[tuple[Term, int]]]
@@ -34,6 +34,12 @@ def length(span: Span) -> Term:
 
 def is_endless(domain: Term) -> bool:
     return INFINITY in walk(domain)
+
+
+def runs_to_a_symbol(term: Term) -> bool:
+    """Whether a sum or product in it ends at a free symbol, which is then a count."""
+    spans = (total.domain for total in subterms(term, Iterated) if total.operator != "integral")
+    return any(isinstance(span, Span) and span.high in free_symbols(term) for span in spans)
 
 
 def is_series(term: Term) -> TypeGuard[Iterated]:

@@ -8,6 +8,7 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
+from symprob.algebra.iterated import runs_to_a_symbol
 from symprob.answers.certify import certify
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.finite.data import complete_cases
@@ -126,7 +127,7 @@ class Solver:
     def engines(self, term: Term) -> Iterator[Engine]:
         """Those that suit the facts and this term, best first."""
         wanted = self.kinds(term)
-        if "finite" in wanted and any(map(_has_generic_values, walk(term))):
+        if runs_to_a_symbol(term) or ("finite" in wanted and any(map(_has_generic_values, walk(term)))):
             wanted.add("indexed")
         for name in dict.fromkeys(name for kind, name in ENGINES.items() if kind in wanted):
             yield self._engine(name)

@@ -25,7 +25,6 @@ from symprob.decide.statements import (
     is_exclusion,
     is_outcome_name,
     is_plain,
-    mentioned,
     probabilities_and_odds,
 )
 from symprob.decide.venn import Venn, elementary, filled_in
@@ -294,7 +293,7 @@ class Models:
         outcomes, symbols = tidy_model(self.hypotheses, statements)
         used = set(random_names(*statements, *about))
         names = [name for name in random_names(*self.hypotheses.claims, *about, *statements) if name in used]
-        symbols |= {name: ONE for term in (*statements, *about) for name in mentioned(term) - {*names, *symbols}}
+        symbols |= {name: ONE for term in (*statements, *about) for name in free_symbols(term) - symbols.keys()}
         model = Model(self.hypotheses, names, outcomes, symbols, used.issuperset(random_names(*self.statements)))
         if not all(map(model.holds, statements)):
             raise GaveUp(NO_EXAMPLE())

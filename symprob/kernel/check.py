@@ -16,6 +16,7 @@ from symprob.kernel.law import find_law
 from symprob.kernel.monotony import demands
 from symprob.kernel.powers import require_brought_in, require_powers
 from symprob.kernel.proof import Chain, Proof, Rewrite, Step, rewritten
+from symprob.kernel.ranges import check_counts
 from symprob.kernel.rearranging import STRONGER, rearranges
 from symprob.terms.nodes import Do, Iterated, Power, Probability, Relation, Statistic, Term
 from symprob.terms.relations import MIRRORED, mirrored
@@ -39,6 +40,8 @@ def check(proof: Proof, goal: Relation, hypotheses: Hypotheses, assumed: Iterabl
     need(not proof.chains[-1].supposing, "only one case is proved")
     need(concludes(hypotheses, proof.conclusion, goal), "the conclusion is not what was asked")
     check_binders(context, proof)
+    if context.presumed:
+        check_counts(context)
     return list(context.open)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from fractions import Fraction
 from typing import TypeVar
 
 from symprob.algebra.evaluate import COMPARISONS, constant
@@ -56,6 +57,8 @@ class Context:
         """The range of each index that the part in hand is summed over, outermost first."""
         self.open: dict[Term, None] = {}
         """Conditions that the proof needs and that do not follow."""
+        self.presumed: dict[Term, Fraction] = {}
+        """The counts whose least value the proof relies on. That is a convention, and not a fact."""
         self.supposed: frozenset[Term] = frozenset()
         self.cases: list[tuple[frozenset[Term], Relation]] = []
         """What has been shown in one case only, with what that case supposes."""

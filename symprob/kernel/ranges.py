@@ -11,7 +11,7 @@ from fractions import Fraction
 from symprob.algebra.evaluate import constant, evaluate
 from symprob.kernel.context import Context, need
 from symprob.kernel.convergence import summable
-from symprob.terms.build import INFINITY, ONE, in_integers, subtract
+from symprob.terms.build import INFINITY, ONE, in_integers, number, subtract
 from symprob.terms.nodes import (
     And,
     Constant,
@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Term,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, contains, free_symbols, instantiate, kinds, substitute, walk
+from symprob.terms.tree import children, contains, free_symbols, instantiate, kinds, random_names, substitute, walk
 
 
 def span_of(run: Run) -> Span:
@@ -105,7 +105,19 @@ def plainly_ordered(context: Context, low: Term, high: Term) -> bool:
     least = {ONE: Fraction(1)} | least_sizes([*context.hypotheses.claims, context.goal, *context.bound.values()])
     if not all(term == ONE or (slope > 0 and term in least) for term, slope in slopes.items()):
         return False
-    return sum(slope * least[term] for term, slope in slopes.items()) >= 0
+    if sum(slope * least[term] for term, slope in slopes.items()) < 0:
+        return False
+    context.presumed.update({count: least[count] for count in slopes if count != ONE})
+    return True
+
+
+def check_counts(context: Context) -> None:
+    """After `assume n = -1`, a sum up to n is empty, and nothing may rest on n's being at least 1."""
+    stated = (claim for fact in context.hypotheses.facts if not fact.implied for claim in fact.claims)
+    limited = {symbol for claim in stated if not random_names(claim) for symbol in free_symbols(claim)}
+    for count, least in list(context.presumed.items()):
+        if count in limited:
+            need(not context.oracle(Relation(count, "<", number(least))), "a range ends before it begins")
 
 
 def require_ordered(context: Context, low: Term, high: Term) -> None:

@@ -49,7 +49,7 @@ def multiplied_out(value: Expr, *variables: Expr) -> Expr:
     def hide(part: Expr) -> Expr:
         if part.is_Atom:
             return part
-        if not part.has(*variables):
+        if not part.has(*variables) or isinstance(part, sympy.Sum | sympy.Product | sympy.Integral):
             return hidden.setdefault(part, sympy.Dummy())
         return part.func(*map(hide, part.args))
 

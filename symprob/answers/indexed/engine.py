@@ -12,7 +12,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from symprob.algebra.evaluate import NotRational
-from symprob.algebra.iterated import factors
+from symprob.algebra.iterated import factors, runs_to_a_symbol
 from symprob.answers.certify import goals
 from symprob.answers.engine import Asked, Engine, subject
 from symprob.answers.events.impossible import NULL_CONDITION
@@ -104,7 +104,7 @@ class Indexed(Engine):
         if isinstance(term, Independent):
             declared = (c for c in self.hypotheses.claims if not (isinstance(c, Relation) and c.operator == "in"))
             return all(isinstance(c, Independent) for c in declared) and bool(generic_equations(self.hypotheses, term))
-        return any(
+        return runs_to_a_symbol(term) or any(
             has_generic_value(t) or (isinstance(t, Iterated) and isinstance(t.domain, Variable)) for t in walk(term)
         )
 
