@@ -313,3 +313,16 @@ def test_a_variable_with_thousands_of_values_each_with_a_fact():
     chances = [Fraction(1 + value % 97, 100) for value in range(2000)]
     facts = "\n".join(f"P(T | H = {value}) = {chance}" for value, chance in enumerate(chances))
     assert last(f"H ~ Uniform{{0..1999}}\n{facts}\nP(H = 5 | T) = ?").value == chances[5] / sum(chances)
+
+
+@pytest.mark.parametrize(
+    "text, written",
+    [("assume a + b = 1/2; find a", "a = 1/2 − b "), ("X ~ Bernoulli(p); find E[exp(t X)]", "= 1 − p + ")],
+)
+def test_a_formula_ends_as_a_book_writes_it(text, written):
+    assert written in str(last(text))
+
+
+def test_a_density_whose_total_has_no_value_is_not_answered():
+    text = "density X, Y = 24 X Y for 0 < X < 1 or 0 < Y < 1 - X; P(Y < X) = ?"
+    assert last(text).status in ("unknown", "contradiction")

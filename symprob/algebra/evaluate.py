@@ -257,6 +257,7 @@ ARITHMETIC: dict[type[Term], Callable[[list[Any]], Any]] = {
 FUNCTIONS: dict[str, Callable[..., Fraction | int | None]] = {
     "abs": abs,
     "binomial": _binomial,
+    "exp": lambda x: None if x else 1,
     "factorial": _factorial,
     "floor": math.floor,
     "gamma": lambda x: _factorial(x - 1),

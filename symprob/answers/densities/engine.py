@@ -72,7 +72,7 @@ def _limits() -> Iterator[None]:
     """What the calculus cannot do is a limit that has been reached."""
     try:
         yield
-    except (Unsolved, NoSpelling):
+    except (Unsolved, NoSpelling, Diverges):
         raise GaveUp(NO_CLOSED_FORM()) from None
 
 
