@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from types import NoneType
@@ -39,6 +39,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.relations import COUNTED
+from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, instantiate, remembered
 from symprob.terms.wording import Phrase
 
@@ -81,7 +82,7 @@ def constant(term: Term) -> Fraction | None:
     try:
         if operation := ARITHMETIC.get(type(term)):
             # By way of its parts, which the writer of a line and the kernel ask about too.
-            values = list(map(constant, children(term)))
+            values = _operands(term, map(constant, children(term)))
             value = None if NoneType in map(type, values) else operation(values)
         else:
             value = evaluate(term)
@@ -95,7 +96,7 @@ def evaluate(term: Term, lookup: Lookup = refuse) -> Any:
     if type(term) is Number:
         return term.value
     if operation := ARITHMETIC.get(type(term)):
-        return operation([evaluate(part, lookup) for part in children(term)])
+        return operation(_operands(term, (evaluate(part, lookup) for part in children(term))))
     match term:
         case Probability() | Variable() | Symbol():
             return lookup(term)
@@ -133,6 +134,8 @@ def truth(event: Term, lookup: Lookup = refuse) -> bool:
             return len({evaluate(variable, lookup) for variable in variables}) == len(variables)
         case Named():
             return truth(event.definition, lookup)
+        case ForEach() if instances := _instances(event, lookup):
+            return all(truth(instance, lookup) for instance in instances)
     return bool(lookup(event))
 
 
@@ -162,10 +165,46 @@ def _divide(top: Any, bottom: Any) -> Any:
     return top / bottom
 
 
-def _product(values: list[Any]) -> Any:
-    if len(values) > 2:
-        _within(sum(_bits(value) for value in values if type(value) is Fraction), MOST_BITS)
-    return reduce(operator.mul, values)
+def _operands(term: Term, values: Iterable[Any]) -> list[Any]:
+    return _factors(values) if type(term) is Product and len(term.factors) > 2 else list(values)
+
+
+def _factors(values: Iterable[Any]) -> list[Any]:
+    """Gives up as soon as they are too large together, before the rest are worked out."""
+    found, bits = [], 0
+    for value in values:
+        found.append(value)
+        _within(bits := bits + (_bits(value) if type(value) is Fraction else 0), MOST_BITS)
+    return found
+
+
+def _by_halves(operation: Callable[[Any, Any], Any], values: list[Any]) -> Any:
+    """So that only the last few operations are on long numbers."""
+    if len(values) <= 16:
+        return reduce(operation, values)
+    middle = len(values) // 2
+    return operation(_by_halves(operation, values[:middle]), _by_halves(operation, values[middle:]))
+
+
+def _instances(term: Iterated | ForEach, lookup: Lookup) -> Iterator[Term] | None:
+    """The body at each value of the index, or None if those cannot be listed."""
+    if not isinstance(term.domain, Span):
+        return None
+    first, last = evaluate(term.domain.low, lookup), evaluate(term.domain.high, lookup)
+    if not (_whole(first) and _whole(last)):
+        return None
+    body = term.body if isinstance(term, Iterated) else term.statement
+    _within((last - first + 1) * _least_terms(body), MOST_TERMS)
+    return (instantiate(body, term.index, i) for i in range(int(first), int(last) + 1))
+
+
+def _least_terms(term: Term) -> int:
+    """How many terms the sums and products in it have, as far as their ends are numbers."""
+    match term:
+        case Iterated("sum" | "prod", body, _, Span(low, high)) | ForEach(body, _, Span(low, high)):
+            first, last = constant(low), constant(high)
+            return 1 if first is None or last is None else max(1, int(last - first + 1) * _least_terms(body))
+    return max(map(_least_terms, children(term))) if type(term) in ARITHMETIC else 1
 
 
 def _bits(value: Fraction) -> int:
@@ -200,13 +239,10 @@ def _special(term: Term, lookup: Lookup) -> Any:
             except NotRational:
                 return None
             return evaluate(then if holds else otherwise, lookup)
-        case Iterated("sum" | "prod" as kind, body, index, Span(low, high)):
-            first, last = evaluate(low, lookup), evaluate(high, lookup)
-            if not (_whole(first) and _whole(last)):
-                return None
-            _within(last - first, MOST_TERMS)
-            values = [evaluate(instantiate(body, index, i), lookup) for i in range(int(first), int(last) + 1)]
-            return sum(values, Fraction(0)) if kind == "sum" else _product([Fraction(1), *values])
+        case Iterated("sum") if parts := _instances(term, lookup):
+            return _by_halves(operator.add, [Fraction(0), *(evaluate(part, lookup) for part in parts)])
+        case Iterated("prod") if parts := _instances(term, lookup):
+            return _by_halves(operator.mul, [Fraction(1), *_factors(evaluate(part, lookup) for part in parts)])
     return None
 
 
@@ -249,7 +285,7 @@ def _binomial(n: Fraction, k: Fraction) -> int | None:
 
 ARITHMETIC: dict[type[Term], Callable[[list[Any]], Any]] = {
     Sum: partial(reduce, operator.add),
-    Product: _product,
+    Product: partial(reduce, operator.mul),
     Negative: lambda values: -values[0],
     Ratio: lambda values: _divide(*values),
 }
