@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import TypeVar
 
@@ -10,18 +11,41 @@ from symprob.terms.effort import optional, spend
 
 Item = TypeVar("Item")
 STEPS_TO_SHRINK = 3000
+MOST_TESTED, TESTS_OF_EACH = 5000, 20
+"""How many items all the tests of a LONG conflict may have together: so many, and so many more for each item."""
+LONG = 30
 
 
-def smallest_conflict(items: Sequence[Item], consistent: Callable[[list[Item]], bool]) -> list[Item]:
-    """The items must clash. None of those returned can be left out, and none fewer clash, as far as was searched."""
+class _Enough(Exception):
+    """To show that each member of a long conflict is needed takes a test for each, which is quadratic."""
+
+
+def smallest_conflict(
+    items: Sequence[Item], consistent: Callable[[list[Item]], bool], *suspects: Collection[Item]
+) -> list[Item]:
+    """The items must clash. None of those returned can be left out, and none fewer clash, as far as was searched.
+
+    The search starts from the first set of suspects that clash.
+    """
+    conflict, tested = set(range(len(items))), 0
 
     def holds(chosen: set[int]) -> bool:
+        nonlocal conflict, tested
         spend(0.05 * len(chosen))
-        return consistent([items[i] for i in sorted(chosen)])
+        if (tested := tested + len(chosen)) > MOST_TESTED + TESTS_OF_EACH * len(items) and len(conflict) > LONG:
+            raise _Enough
+        if consistent([items[i] for i in sorted(chosen)]):
+            return True
+        conflict = min(chosen, conflict, key=len)
+        return False
 
-    conflict = _minimal(set(), list(range(len(items))), holds)
-    with optional(STEPS_TO_SHRINK):
-        conflict = _fewest(len(items), conflict, holds)
+    with suppress(_Enough):
+        for some in filter(None, suspects):
+            if not holds({i for i, item in enumerate(items) if item in some}):
+                break
+        conflict = _minimal(set(), sorted(conflict), holds)
+        with optional(STEPS_TO_SHRINK):
+            conflict = _fewest(len(items), conflict, holds)
     return [items[i] for i in sorted(conflict)]
 
 

@@ -24,6 +24,7 @@ from symprob.terms.build import ONE, ZERO, number, subtract
 from symprob.terms.effort import optional
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Relation, Term
+from symprob.terms.statements import Disjoint, Partition
 from symprob.terms.wording import Phrase
 
 if TYPE_CHECKING:
@@ -146,11 +147,14 @@ def _roundings(value: Fraction) -> Iterator[list[Fraction]]:
 
 def _outcome(diagram: Diagram, cell: int) -> Outcome:
     """One outcome in the cell. The facts do not tell its outcomes apart, so that one may have all its weight."""
-    outcome = {}
+    outcome: dict[Term, int] = {}
     while cell > ALWAYS:
         name, branches = diagram.branches(cell)
-        outcome[name] = next(position for position, branch in enumerate(branches) if branch)
-        cell = branches[outcome[name]]
+        position, cell = next((position, branch) for position, branch in enumerate(branches) if branch)
+        if isinstance(name, Partition | Disjoint):
+            outcome |= dict.fromkeys(name.events[position : position + 1], 0)
+        else:
+            outcome[name] = position
     return outcome
 
 

@@ -223,7 +223,13 @@ class Models:
         def consistent(facts: list[Fact]) -> bool:
             return self._consistent(peeled(self.diagram, [s for fact in facts for s in self.said[fact]]).core)
 
-        return tuple(smallest_conflict([fact for fact, said in self.said.items() if said], consistent))
+        facts, shape = [fact for fact, said in self.said.items() if said], self.peeled.shape
+        unpeeled = {fact for fact in facts if any(statement in shape.left for statement in self.said[fact])}
+        # A fact that is no branch of the tree most often clashes with what is said of its own names.
+        branches = {statement for unit in set(shape.units.values()) for statement in unit.said}
+        names = set(random_names(*(statement for statement in shape.left if statement not in branches)))
+        near = {fact for fact in unpeeled if names.issuperset(random_names(*self.said[fact]))}
+        return tuple(smallest_conflict(facts, consistent, near, unpeeled))
 
     def _reduced(self, added: list[Term]) -> list[Term]:
         """Statements that have a model just when the facts and the added ones do."""

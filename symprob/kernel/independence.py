@@ -88,7 +88,7 @@ def _case(hypotheses: Hypotheses, claim: Independent, given: Term | None) -> int
     """The one of the claim's conditions that the given event lies within."""
     space, inside = hypotheses.space, hypotheses.space.outcomes(given)
     case = space.outcomes(claim.given)
-    for term in claim.whether:
+    for term in space.whether(claim, given):
         if isinstance(term, Run):
             return None
         fixed = [part for part in conjuncts(given) if _fixes(part, term)]

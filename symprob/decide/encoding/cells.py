@@ -19,6 +19,7 @@ class Cells(Measure):
         super().__init__(diagram, whole, prefix)
         self._weights: dict[int, Amount] = {whole: Fraction(1)}
         self._halves: dict[int, tuple[int, int]] = {}
+        self._latest = whole
 
     def leaves(self) -> dict[int, Amount]:
         found, stack = {}, [self.whole]
@@ -32,13 +33,16 @@ class Cells(Measure):
 
     def mass(self, node: int) -> Amount:
         node = self.diagram.both(node, self.whole)
+        if node in self._weights and node != self.whole:
+            self._latest = node
         if node not in self._masses:
-            self._masses[node] = self._named(total(self._within(self.whole, node)))
+            self._masses[node] = self._named(total(self._within(self._around(node), node)))
         return self._masses[node]
 
     def fix(self, node: int, weight: Amount) -> None:
         diagram = self.diagram
-        cell, node = self.whole, diagram.both(node, self.whole)
+        node = diagram.both(node, self.whole)
+        cell = self._around(node)
         while inner := next((half for half in self._halves.get(cell, ()) if diagram.implies(node, half)), NEVER):
             cell = inner
         if node in (NEVER, cell) or cell in self._halves:
@@ -48,6 +52,10 @@ class Cells(Measure):
         for amount in (weight, rest):
             self.require(amount, ">=", Fraction(0))
         self._split(cell, node, self._named(weight), self._named(rest))
+
+    def _around(self, node: int) -> int:
+        """A cell that holds the event. Facts go through a partition case by case, so the latest one often does."""
+        return self._latest if node and self.diagram.implies(node, self._latest) else self.whole
 
     def _within(self, cell: int, node: int) -> list[Amount]:
         found, stack = [], [cell]
@@ -76,6 +84,6 @@ class Cells(Measure):
     def _split(self, cell: int, part: int, weight: Amount, rest: Amount) -> None:
         if len(self._halves) >= MOST_CASES:
             raise GaveUp(TOO_MANY_CASES(count=MOST_CASES))
-        other = self.diagram.without(cell, part)
+        other = self._latest = self.diagram.without(cell, part)
         self._halves[cell] = part, other
         self._weights |= {part: weight, other: rest}

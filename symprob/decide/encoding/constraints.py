@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from symprob.algebra.approximate import magnitude
-from symprob.algebra.evaluate import NotRational, constant, evaluate
+from symprob.algebra.evaluate import NotRational, constant, evaluate, rational_truth
+from symprob.algebra.space import SampleSpace
 from symprob.decide.encoding.cells import Cells
 from symprob.decide.encoding.flows import Flows, Order, flow_order
 from symprob.decide.encoding.functions import definition
@@ -43,7 +45,7 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.relations import MIRRORED
-from symprob.terms.statements import Independent, Network
+from symprob.terms.statements import ForEach, Independent, Network
 from symprob.terms.tree import random_names, substitute
 
 if TYPE_CHECKING:
@@ -81,8 +83,13 @@ class Encoding:
         self._atoms: dict[Term, Quotient] = {}
         rows = {statement: row for statement in statements if (row := as_row(statement))}
         exclusions = list(filter(is_exclusion, statements))
+        space = SampleSpace(self.diagram.domains, exclusions) if exclusions else None
+        self._cases = space.cases if space else {}
+        self._partitions = Counter(self._cases.values())
+        order, events = self._flow(statements, terms)
+        if space and space.cases and not order:
+            self.diagram = space
         whole = self.diagram.all(map(self._node, exclusions))
-        order, events = self._flow(statements, terms, whole)
         self.measure: Measure = Flows(self.diagram, prefix) if order else Cells(self.diagram, whole, prefix)
         self._waiting = sorted(rows.values(), key=lambda row: len(self.diagram.support(self._node(row.given))))
         self._chances = {self._key(self._node(row.event), self._node(row.given)): row.value for row in rows.values()}
@@ -119,6 +126,8 @@ class Encoding:
             case Not(inner):
                 self.branching = True
                 return f"(not {self.formula(inner)})"
+            case ForEach() if (holds := rational_truth(statement)) is not None:
+                return "true" if holds else "false"
             case Independent() if self._listed(statement):
                 return joined("and", map(self.formula, equations(self.hypotheses, statement)))
             case _ if is_exclusion(statement):
@@ -166,7 +175,8 @@ class Encoding:
 
     def _node(self, event: Term | None) -> int:
         node = self.diagram.node(event)
-        self.omitted += [name for name in self.diagram.support(node) if not is_outcome_name(self.diagram, name)]
+        names = self.diagram.support(node) - self._partitions.keys()
+        self.omitted += [name for name in names if not is_outcome_name(self.diagram, name)]
         return node
 
     def _key(self, event: int, condition: int) -> tuple[int, int]:
@@ -291,12 +301,16 @@ class Encoding:
         self.measure.factors += [c for c in chances if isinstance(c, Unknown) and not c.signed]
         return chances
 
-    def _flow(self, statements: Sequence[Term], terms: Sequence[Term], whole: int) -> tuple[Order | None, list[int]]:
+    def _flow(self, statements: Sequence[Term], terms: Sequence[Term]) -> tuple[Order | None, list[int]]:
         """An order for a flow, and the events that it must measure, if there would be many cells and there is one."""
         names = random_names(*statements, *terms)
-        if prod(len(self.diagram.values(name)) for name in names) <= FEW_CELLS:
+        # A flow would have to tell the cases of a partition apart too, so the largest does not count.
+        sizes = sorted(self._partitions.values())[:-1]
+        sizes += [len(self.diagram.values(name)) for name in names if name not in self._cases]
+        if prod(sizes) <= FEW_CELLS:
             return None, []
         events = [self.diagram.complement(self._node(claim)) for claim in statements if is_exclusion(claim)]
+        whole = self.diagram.complement(self.diagram.any(events))
         for each in (each for term in (*statements, *terms) for each in probabilities_and_odds(term)):
             sides = (each.event, None, *([negate(each.event)] if isinstance(each, Odds) else []))
             events += [self.diagram.both(self._node(side), self._node(each.given)) for side in sides]

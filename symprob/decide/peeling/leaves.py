@@ -21,7 +21,7 @@ from symprob.algebra.identity import equal
 from symprob.algebra.space import SampleSpace
 from symprob.decide.peeling.shape import Link, Shape, Unit
 from symprob.decide.peeling.signs import Signs
-from symprob.decide.statements import bare, event_of, is_plain
+from symprob.decide.statements import bare, event_of, is_plain, taking
 from symprob.kernel.conditions import possible
 from symprob.terms.build import ONE, SURE, add, conjuncts
 from symprob.terms.effort import spend
@@ -138,26 +138,22 @@ class Peeled:
     def _apart(self, unit: Unit, case: Case, names: set[Term]) -> bool:
         """Whether the unit is independent of the names, given just this case."""
         diagram = self.diagram
-        if len(names) <= len(diagram.support(case.condition)) and all(self._value(case.condition, n) for n in names):
+        few = len(names) <= len(diagram.support(case.condition))
+        if few and all(_value(diagram, case.condition, name) for name in names):
             return True
         for link in () if unit.joined else unit.links:
-            condition = diagram.both(case.condition, self._possible)
-            stated = diagram.both(diagram.node(link.given), self._possible)
-            for name in map(bare, link.whether):
-                stated = diagram.both(stated, self._value(condition, name) if name else NEVER)
-            others = names.difference(map(bare, (*link.whether, *conjuncts(link.given))))
+            space, given = self._space, unit.givens[case.condition]
+            condition, stated = space.outcomes(given), space.outcomes(link.claim.given)
+            for name in map(bare, space.whether(link.claim, given)):
+                stated = space.both(stated, _value(space, condition, name) if name else NEVER)
+            others = (names - link.whether).difference(map(bare, conjuncts(link.claim.given)))
             if stated == condition and others <= link.names and others.isdisjoint(link.mates[link.places[unit][0]]):
                 return True
         return False
 
-    def _value(self, condition: int, name: Term) -> int:
-        """The event that the name has the value to which the condition fixes it, if there is one."""
-        values = (self.diagram.value(name, position) for position in range(len(self.diagram.values(name))))
-        return next((value for value in values if self.diagram.implies(condition, value)), NEVER)
-
     @cached_property
-    def _possible(self) -> int:
-        return self.diagram.all(map(self.diagram.node, self.shape.exclusions))
+    def _space(self) -> SampleSpace:
+        return SampleSpace(self.diagram.domains, self.shape.exclusions)
 
     def _peel(self) -> None:
         # The earliest name is at the top of the diagram, where taking it out of an event costs least.
@@ -236,8 +232,8 @@ class Peeled:
     def _even(self, link: Link, regions: set[int]) -> bool:
         """Whether no region cuts through a case in which the link's members are independent."""
         diagram = self.diagram
-        given, whether = diagram.node(link.given), set(map(bare, link.whether))
-        return all(diagram.support(r) <= whether or diagram.both(r, given) in (NEVER, given) for r in regions)
+        given = diagram.node(link.claim.given)
+        return all(diagram.support(r) <= link.whether or diagram.both(r, given) in (NEVER, given) for r in regions)
 
     def _case(self, condition: int, entries: dict[int, Term], allowed: list[int], ranges: list[Term]) -> Case | None:
         """None if the chances cannot hold throughout the condition. What they need of symbols goes to `ranges`."""
@@ -274,3 +270,9 @@ class Peeled:
         groups = (Values(tuple(filter(stays, m.members))) if isinstance(m, Values) else m for m in statement.members)
         members = tuple(member for member in groups if stays(member) and member != Values(()))
         return replace(statement, members=members) if len(members) > 1 else None
+
+
+def _value(diagram: Diagram, condition: int, name: Term) -> int:
+    """The event that the name has the value to which the condition fixes it, if there is one."""
+    values = (diagram.node(taking(diagram, name, position)) for position in range(len(diagram.values(name))))
+    return next((value for value in values if diagram.implies(condition, value)), NEVER)

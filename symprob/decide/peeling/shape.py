@@ -40,8 +40,9 @@ class Link:
     A network has one for each node, whose two members are that node and all the rest.
     """
 
-    def __init__(self, given: Term | None, whether: tuple[Term, ...], names: frozenset[Term]) -> None:
-        self.given, self.whether, self.names = given, whether, names
+    def __init__(self, claim: Independent, names: frozenset[Term]) -> None:
+        self.claim, self.names = claim, names
+        self.whether = set(map(bare, claim.whether))
         self.places: dict[Unit, list[int]] = {}
         self.mates: dict[int, set[Term]] = {}
         self.sizes: Counter[int] = Counter()
@@ -154,7 +155,7 @@ class Shape:
     def _file_independence(self, claim: Independent) -> None:
         members = [members_of(member) for member in claim.members]
         names = frozenset(name for member in members for name in map(bare, member) if name)
-        link = Link(claim.given, claim.whether, frozenset() if claim.pairwise and len(members) > 2 else names)
+        link = Link(claim, frozenset() if claim.pairwise and len(members) > 2 else names)
         self.hold(Values((*claim.whether, *conjuncts(claim.given))), link)
         for place, member in enumerate(members):
             for term in member:
@@ -165,7 +166,7 @@ class Shape:
         for node, parents in zip(network.nodes, network.parents, strict=True):
             if bare(node) != node or self.unit(node).joined:
                 self.hold(network, None)
-            link = Link(None, parents, names)
+            link = Link(Independent((node,), None, parents), names)
             link.sizes[1] = 1
             self.hold(Values(parents), link)
             self._enrol(node, link, 0)

@@ -18,6 +18,7 @@ from symprob.terms.statements import Disjoint, Partition
 from symprob.terms.tree import free_symbols, random_names, substitute
 from symprob.terms.wording import Phrase, Sentence
 
+FEW_FACTS = 12
 OUT_OF_RANGE = Phrase(
     "But a probability lies between 0 and 1.",
     "Но вероятность лежит между 0 и 1.",
@@ -40,7 +41,9 @@ Absurdity = tuple[Chains, Sentence]
 
 def absurdity(deriver: Deriver) -> Absurdity | None:
     """The shortest that moves reach. The deriver must take no condition on trust, since these facts entail anything."""
-    found = [*_sums(deriver), *_out_of_range(deriver), *_against_facts(deriver)] or _overfull(deriver)
+    found = _sums(deriver)
+    if not found or len(deriver.hypotheses.relations) <= FEW_FACTS:
+        found = [*found, *_out_of_range(deriver), *_against_facts(deriver)] or _overfull(deriver)
     return min(found, key=lambda each: sum(len(chain.steps) for chain in each[0]), default=None)
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
-from symprob.algebra.diagram import ALWAYS, NEVER
+from symprob.algebra.diagram import ALWAYS
 from symprob.algebra.evaluate import counts
 from symprob.derivation.events.circuits import Move, in_parallel, taken_apart
 from symprob.derivation.events.known import Knowledge, Quantity
@@ -33,6 +33,7 @@ class Moves:
         self.diagram, self.space = self.hypotheses.diagram, self.hypotheses.space
         self.partitions = [claim.events for claim in self.hypotheses.exclusions if isinstance(claim, Partition)]
         self.partitions_with: dict[Term, list[Cases]] = {}
+        self._by_condition: dict[Term | None, dict[int, list[Quantity]]] = {}
         for cases in self.partitions:
             for case in cases:
                 self.partitions_with.setdefault(case, []).append(cases)
@@ -225,6 +226,8 @@ class Moves:
         settled = conjuncts(given)
         if len(cases) == 2 and cases[1] == Not(cases[0]) and not {event, *settled}.isdisjoint(cases):
             return ()
+        if any(cases in self.partitions_with.get(part, ()) for part in (*conjuncts(event), *settled)):
+            return ()
         named = self.partitions and not self.diagram.support(self.diagram.node(event)).isdisjoint(cases)
         diagram = self.space if named else self.diagram
         inside = diagram.node(event)
@@ -235,16 +238,25 @@ class Moves:
         """The event as the given events that lie inside it, and what is left."""
         node, space = self.space.outcomes, self.space
         whole = left = node(event, given)
-        condition = node(given)
         parts = []
-        for stated in self.knowledge.stated:
-            part = node(stated.event, given) if node(stated.given) == condition else NEVER
+        partition = next(filter(None, map(space.cases.get, conjuncts(event))), None)
+        for stated in self._stated_under(node(given), partition):
+            part = node(stated.event, given)
             if part and part != whole and space.implies(part, left):
                 parts.append(stated.event)
                 left = space.without(left, part)
         if parts:
             rest = [self._spelt(left, both(event, *map(negate, parts)))] if left else []
             yield "cases", (event, given, *parts, *rest)
+
+    def _stated_under(self, condition: int, partition: Term | None) -> Sequence[Quantity]:
+        """The given quantities with this condition, but for the partition's cases: none is a part of another."""
+        if partition not in self._by_condition:
+            found = self._by_condition[partition] = {}
+            for stated in self.knowledge.stated:
+                if partition is None or self.space.cases.get(stated.event) != partition:
+                    found.setdefault(self.space.outcomes(stated.given), []).append(stated)
+        return self._by_condition[partition].get(condition, ())
 
     def _spelt(self, node: int, otherwise: Term) -> Term:
         return conjunction(self.hypotheses, node) or otherwise

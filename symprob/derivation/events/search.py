@@ -62,6 +62,7 @@ class Search:
     def run(self, goals: Iterable[Quantity], effort: int) -> float:
         """The cost of the goals, or infinity, after trying about so many equations."""
         knowledge = self.equations.knowledge
+        further = 3 * effort
         effort = max(effort, effort * len(knowledge.values) // MANY_VALUES)
         goals = dict.fromkeys(goals).keys()
         for goal in goals:
@@ -79,7 +80,7 @@ class Search:
             cost = max((self.costs.get(goal, inf) for goal in goals), default=0)
             if cost < total == inf:
                 # Look further for a shorter way, the more so the longer this one is.
-                effort = int(min(3 * effort, self._work + 60 * cost**2))
+                effort = int(min(3 * effort, self._work + min(further, 60 * cost**2)))
             total = cost
             if distance + 1.2 >= cost and (opened or cost < 1):
                 break
