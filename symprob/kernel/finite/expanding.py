@@ -60,7 +60,7 @@ def expanded(hypotheses: Hypotheses, term: Term) -> Term:
 
 def cases_needed(hypotheses: Hypotheses, term: Term) -> list[Term]:
     """Written out, E[E[Y | X]] needs P(X = x) > 0 for every x, although it is defined without that."""
-    if not any(map(_conditioned_on, subterms(term, Statistic, Probability))):
+    if not any(map(_conditioned_on, subterms(term, Statistic))):
         return []
     own = conditions(term)
     return [c for c in dict.fromkeys(conditions(expanded(hypotheses, term))) if possible_event(c) and c not in own]
