@@ -33,10 +33,10 @@ def components(items: Iterable[Item], names_of: Callable[[Item], Iterable[Hashab
     return list(groups.values())
 
 
-def ancestors(parents: Parents, nodes: Iterable[Term]) -> dict[Term, None]:
+def ancestors(parents: Mapping[Item, Sequence[Item]], nodes: Iterable[Item]) -> dict[Item, None]:
     """The nodes and all that lie above them, with parents before their children."""
-    found: dict[Term, None] = {}
-    entered: set[Term] = set()
+    found: dict[Item, None] = {}
+    entered: set[Item] = set()
     stack = list(nodes)[::-1]
     while stack:
         if stack[-1] in entered:

@@ -10,17 +10,7 @@ from typing import TypeGuard
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import INFINITY, ONE, add, multiply, number, subtract
-from symprob.terms.nodes import (
-    Iterated,
-    Negative,
-    Number,
-    Power,
-    Product,
-    Ratio,
-    Span,
-    Symbol,
-    Term,
-)
+from symprob.terms.nodes import Iterated, Negative, Number, Power, Product, Ratio, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, map_children, substitute, subterms, walk
 
 Binders = tuple[tuple[Symbol, Term], ...]

@@ -11,8 +11,8 @@ from symprob.kernel.context import Context, need
 from symprob.kernel.proof import Chain, Proof
 from symprob.terms.build import INTEGERS, conjuncts, either, negate
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Call, Odds, Probability, Relation, Statistic, Symbol, Term, Variable
-from symprob.terms.tree import children, contains, free_symbols, is_event, subterms
+from symprob.terms.nodes import Call, Probability, Relation, Statistic, Symbol, Term, Variable
+from symprob.terms.tree import children, contains, free_symbols, has_quantity, is_event, subterms
 from symprob.terms.wording import Phrase
 
 TIED = Phrase(
@@ -100,7 +100,7 @@ def _equations(context: Context, proof: Proof) -> Iterator[Term]:
 
 
 def _ties_symbols(statement: Term) -> bool:
-    plain = not (contains(statement, Probability, Odds, Statistic) or _binders(statement))
+    plain = not (has_quantity(statement) or _binders(statement))
     return plain and isinstance(statement, Relation) and statement.operator == "="
 
 

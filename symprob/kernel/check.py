@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from symprob.algebra.evaluate import NotRational
 from symprob.algebra.isolate import isolate
@@ -92,11 +92,7 @@ def _step(context: Context, line: Term, step: Step) -> None:
     changes = {rewrite.target: rewrite.replacement for rewrite in step.rewrites}
     relations = dict.fromkeys(changes, relation)
     if relation != "=" and list(changes) != [old]:
-        summable(context, old, finite=relation in ("<", ">"))
-        relations, signs = demands(old, changes, relation)
-        for sign, sums in signs:
-            enter(context, [sums], sign)
-            context.require(sign)
+        relations = _monotone(context, old, changes, relation)
     present, has_sums, under_a_sum = set(walk(old)), contains(old, Iterated), False
     for rewrite in step.rewrites:
         need(rewrite.target in present and rewrite.target in relations, "a step rewrites what is not in the line")
@@ -120,6 +116,16 @@ def _step(context: Context, line: Term, step: Step) -> None:
         doubtful = {condition for total in subterms(step.result, Iterated) for condition in conditions(total)}
         granted = [condition for condition in granted if condition not in doubtful]
     context.assume(*granted)
+
+
+def _monotone(context: Context, line: Term, changes: Mapping[Term, Term], relation: str) -> dict[Term, str]:
+    """How each part must stand to what replaces it. The signs of the factors around the parts are required."""
+    summable(context, line, finite=relation in ("<", ">"))
+    relations, signs = demands(line, changes, relation)
+    for sign, sums in signs:
+        enter(context, [sums], sign)
+        context.require(sign)
+    return relations
 
 
 def _justify(context: Context, rewrite: Rewrite, relation: str) -> Relation:

@@ -29,7 +29,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, contains, free_symbols, is_event, kinds, remembered
+from symprob.terms.tree import children, contains, free_symbols, has_quantity, is_event, kinds, remembered
 
 _ALWAYS_DEFINED = frozenset((Number, Symbol, Sum, Negative, Product))
 
@@ -48,8 +48,7 @@ def possible_event(statement: Term) -> Term | None:
 
 def is_pointwise(condition: Term) -> bool:
     """Whether it is about the variables' values, as Y != 0 is in E[X / Y], and so must hold with probability 1."""
-    found = kinds(condition)
-    return Variable in found and found.isdisjoint((Probability, Odds, Statistic))
+    return contains(condition, Variable) and not has_quantity(condition)
 
 
 def conditions(term: Term) -> list[Term]:
@@ -66,21 +65,14 @@ def _conditions(term: Term) -> Sequence[Term]:
     match term:
         case Relation() | Sum() | Product() | Negative():
             return _of_parts(term)
-        case Name():
+        case Name() | Call("diff", _):
             return []
         case Odds(event, given):
             return [possible(both(negate(event), given))]
-        case Call("diff", _):
-            return []
         case Iterated("integral", body, index, _) | Call("root", (body, Symbol() as index, *_)):
             return [c for c in conditions(body) if index not in free_symbols(c)]
-        case If(test, then, otherwise) if not contains(test, Variable, Event):
-            needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
-            shared = (c if contains(c, Probability) else Or((other, c)) for other, c in needed)
-            return [*conditions(test), *shared]
         case If(test, then, otherwise):
-            needed = [(other, c) for other, side in ((negate(test), then), (test, otherwise)) for c in conditions(side)]
-            return [*conditions(test), *(Or((other, c)) if is_pointwise(c) else c for other, c in needed)]
+            return [*conditions(test), *_of_branch(then, negate(test)), *_of_branch(otherwise, test)]
         case Iterated(_, body, index, domain) | ForEach(body, index, domain):
             return [ForEach(c, index, domain) if index in free_symbols(c) else c for c in conditions(body)]
     found = _of_parts(term)
@@ -102,6 +94,13 @@ def _conditions(term: Term) -> Sequence[Term]:
             found = [Or((negate(seen), c)) if is_pointwise(c) and not contains(seen, Do) else c for c in found]
             found.append(possible(seen))
     return found
+
+
+def _of_branch(branch: Term, skipped: Term) -> list[Term]:
+    """A branch of an `if` needs nothing where it is skipped, as far as its conditions can vary with the test."""
+    if contains(skipped, Variable, Event):
+        return [Or((skipped, c)) if is_pointwise(c) else c for c in conditions(branch)]
+    return [c if contains(c, Probability) else Or((skipped, c)) for c in conditions(branch)]
 
 
 def _of_parts(term: Term) -> list[Term]:

@@ -12,14 +12,7 @@ from symprob.kernel.definedness import defined, is_ordinary
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.signs import Signs
 from symprob.terms.build import ZERO, both
-from symprob.terms.nodes import (
-    Number,
-    Probability,
-    Relation,
-    Symbol,
-    Term,
-    Values,
-)
+from symprob.terms.nodes import Number, Probability, Relation, Symbol, Term, Values
 from symprob.terms.relations import MIRRORED, OPPOSITE, opposite
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import free_symbols

@@ -30,16 +30,7 @@ from symprob.terms.nodes import (
 )
 from symprob.terms.problem import Fact
 from symprob.terms.relations import MIRRORED
-from symprob.terms.statements import (
-    Density,
-    Disjoint,
-    Distributed,
-    ForEach,
-    Implies,
-    Independent,
-    Network,
-    Partition,
-)
+from symprob.terms.statements import Density, Disjoint, Distributed, ForEach, Implies, Independent, Network, Partition
 from symprob.terms.tree import free_symbols, is_event, map_children, spliced
 
 if TYPE_CHECKING:

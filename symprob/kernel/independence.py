@@ -11,17 +11,7 @@ from symprob.algebra.graphs import Parents, components, separated
 from symprob.kernel.finite.variables import assignments, range_of, unrolled, value_at
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.terms.build import both, conjuncts, members_of, multiply, negate, probability, value_term
-from symprob.terms.nodes import (
-    Do,
-    Event,
-    Probability,
-    Relation,
-    Run,
-    Statistic,
-    Term,
-    Values,
-    Variable,
-)
+from symprob.terms.nodes import Do, Event, Probability, Relation, Run, Statistic, Term, Values, Variable
 from symprob.terms.statements import Independent, Network
 from symprob.terms.tree import children, contains, is_event, random_names
 

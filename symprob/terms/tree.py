@@ -24,6 +24,7 @@ from symprob.terms.nodes import (
     Negative,
     Not,
     Number,
+    Odds,
     Or,
     Power,
     Probability,
@@ -104,6 +105,10 @@ def kinds(term: Term) -> frozenset[type[Term]]:
 def contains(term: Term, *classes: type[Term]) -> bool:
     """Whether a subterm is of one of these classes, and not merely of a subclass."""
     return not kinds(term).isdisjoint(classes)
+
+
+def has_quantity(term: Term) -> bool:
+    return contains(term, Probability, Odds, Statistic)
 
 
 def subterms(term: Term, *classes: type[Kind]) -> list[Kind]:

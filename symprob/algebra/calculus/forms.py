@@ -7,13 +7,7 @@ from collections.abc import Iterator
 import sympy
 
 from symprob.algebra.calculus.known import Known
-from symprob.algebra.calculus.polynomials import (
-    MOST_DEGREE,
-    MOST_TO_FACTOR,
-    algebraically,
-    factored,
-    multiplied_out,
-)
+from symprob.algebra.calculus.polynomials import MOST_DEGREE, MOST_TO_FACTOR, algebraically, factored, multiplied_out
 from symprob.algebra.calculus.shapes import ZERO, powers_of
 from symprob.algebra.symbolic import Expr, Phi, Root
 

@@ -4,13 +4,7 @@ from __future__ import annotations
 
 import sympy
 
-from symprob.algebra.calculus.arcs import (
-    Arc,
-    Candidate,
-    Optimum,
-    same_sign,
-    slope_sign,
-)
+from symprob.algebra.calculus.arcs import Arc, Candidate, Optimum, same_sign, slope_sign
 from symprob.algebra.calculus.constraints import Case, Unsolved, constraint, put
 from symprob.algebra.calculus.forms import forms, is_zero
 from symprob.algebra.calculus.known import Known

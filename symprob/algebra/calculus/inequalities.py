@@ -7,15 +7,7 @@ from itertools import product
 
 import sympy
 
-from symprob.algebra.calculus.constraints import (
-    FALSE,
-    Case,
-    Constraint,
-    Unsolved,
-    case,
-    constraint,
-    slope,
-)
+from symprob.algebra.calculus.constraints import FALSE, Case, Constraint, Unsolved, case, constraint, slope
 from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.symbolic import Expr
 from symprob.terms.clock import seconds_left

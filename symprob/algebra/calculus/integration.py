@@ -16,28 +16,11 @@ from symprob.algebra.calculus.known import Needs
 from symprob.algebra.calculus.limits import FEW, recut
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.series import closed_sum
-from symprob.algebra.calculus.simplifying import (
-    Diverges,
-    in_branches,
-    pending,
-    simplified,
-    under,
-)
+from symprob.algebra.calculus.simplifying import Diverges, in_branches, pending, simplified, under
 from symprob.algebra.evaluate import constant
 from symprob.terms.build import add, conjuncts, negate, number
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import (
-    If,
-    Iterated,
-    Odds,
-    Probability,
-    Record,
-    Span,
-    Statistic,
-    Symbol,
-    Term,
-    Variable,
-)
+from symprob.terms.nodes import If, Iterated, Odds, Probability, Record, Span, Statistic, Symbol, Term, Variable
 from symprob.terms.tree import contains, map_children, substitute, walk
 
 

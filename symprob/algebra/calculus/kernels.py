@@ -14,28 +14,13 @@ from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.calculus.known import Known
 from symprob.algebra.calculus.polynomials import factored
 from symprob.algebra.calculus.scope import Scope
-from symprob.algebra.calculus.series import (
-    MOST_TAKEN_OFF,
-    series,
-)
+from symprob.algebra.calculus.series import MOST_TAKEN_OFF, series
 from symprob.algebra.calculus.shapes import ZERO, shape
 from symprob.algebra.calculus.simplifying import outer_branch, pending, simplified
 from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr
 from symprob.terms.build import ONE, multiply
-from symprob.terms.nodes import (
-    Call,
-    Family,
-    If,
-    Iterated,
-    Negative,
-    Product,
-    Ratio,
-    Relation,
-    Span,
-    Symbol,
-    Term,
-)
+from symprob.terms.nodes import Call, Family, If, Iterated, Negative, Product, Ratio, Relation, Span, Symbol, Term
 from symprob.terms.tree import children, free_symbols, substitute
 
 

@@ -13,17 +13,7 @@ from symprob.algebra.calculus.regions import hull, overlaid, slices, solved_case
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.symbolic import Expr
 from symprob.terms.build import INFINITY, ZERO, add, both, conjuncts, in_integers
-from symprob.terms.nodes import (
-    Call,
-    If,
-    Iterated,
-    Negative,
-    Record,
-    Relation,
-    Span,
-    Symbol,
-    Term,
-)
+from symprob.terms.nodes import Call, If, Iterated, Negative, Record, Relation, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute
 
 FEW = 50

@@ -7,15 +7,7 @@ from functools import lru_cache
 import sympy
 from sympy.core.function import AppliedUndef
 
-from symprob.algebra.calculus.arcs import (
-    Arc,
-    Candidate,
-    Optimum,
-    arcs_of,
-    candidates_on,
-    has_no_jump,
-    peak_cases,
-)
+from symprob.algebra.calculus.arcs import Arc, Candidate, Optimum, arcs_of, candidates_on, has_no_jump, peak_cases
 from symprob.algebra.calculus.constraints import Case, Unsolved, case, constraint
 from symprob.algebra.calculus.equations import monotone_roots
 from symprob.algebra.calculus.forms import merged

@@ -20,20 +20,7 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, NoSpelling
 from symprob.terms.build import INFINITY, INTEGERS, ZERO, both, conjuncts, either
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import (
-    And,
-    Call,
-    Constant,
-    Iterated,
-    Named,
-    Negative,
-    Not,
-    Or,
-    Relation,
-    Symbol,
-    Term,
-    Values,
-)
+from symprob.terms.nodes import And, Call, Constant, Iterated, Named, Negative, Not, Or, Relation, Symbol, Term, Values
 from symprob.terms.relations import OPPOSITE
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, contains, free_symbols, subterms, walk

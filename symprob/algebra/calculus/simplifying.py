@@ -19,17 +19,7 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.algebra.symbolic import Expr, Root
 from symprob.terms.build import INFINITY, in_integers, negate
-from symprob.terms.nodes import (
-    Call,
-    If,
-    Iterated,
-    Number,
-    Ratio,
-    Relation,
-    Span,
-    Symbol,
-    Term,
-)
+from symprob.terms.nodes import Call, If, Iterated, Number, Ratio, Relation, Span, Symbol, Term
 from symprob.terms.tree import children, free_symbols, map_children, substitute, walk
 
 

@@ -21,6 +21,7 @@ from symprob.answers.densities.standing import Standing
 from symprob.kernel.definedness import defined
 from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor
+from symprob.kernel.joint.integrands import Point
 from symprob.kernel.joint.model import Model
 from symprob.kernel.joint.reading import is_bare, mentioned, pinned, spelt_out
 from symprob.terms.build import ONE, SURE, TWO, ZERO, both, conjuncts, either, in_integers, multiply, negate, number
@@ -32,7 +33,6 @@ from symprob.terms.tree import substitute, walk
 
 TRIES = 300
 MOST_CASES = 16
-Point = dict[Term, Term]
 
 
 def missing_independence(model: Model, quantity: Probability | Statistic) -> Independent | None:

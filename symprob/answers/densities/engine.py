@@ -23,7 +23,7 @@ from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.finite.families import is_continuous
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.factors import LISTED
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper
 from symprob.kernel.joint.reading import quantities
@@ -31,16 +31,10 @@ from symprob.kernel.proof import Proof
 from symprob.terms.build import ZERO, both, conjuncts
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import (
-    Family,
-    Probability,
-    Statistic,
-    Term,
-    Values,
-)
+from symprob.terms.nodes import Family, Probability, Statistic, Term, Values
 from symprob.terms.problem import Find, Prove
 from symprob.terms.statements import Density
-from symprob.terms.tree import children, random_names, walk
+from symprob.terms.tree import children, has_quantity, random_names, walk
 from symprob.terms.wording import Phrase
 
 IMPROPER = Phrase(

@@ -17,7 +17,7 @@ from symprob.kernel.check import check
 from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.joint.determinacy import NotDetermined
-from symprob.kernel.joint.factors import CONTINUOUS, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS
 from symprob.kernel.joint.independence import factorisations
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, quantities, spelt_out
@@ -26,7 +26,7 @@ from symprob.terms.build import IMPOSSIBLE, ONE, SURE, both, conjuncts, in_integ
 from symprob.terms.nodes import Relation, Span, Symbol, Term, Variable
 from symprob.terms.problem import Prove
 from symprob.terms.statements import ForEach, Independent
-from symprob.terms.tree import children, free_symbols, random_names, walk
+from symprob.terms.tree import children, free_symbols, has_quantity, random_names, walk
 
 
 class Entailment:

@@ -12,7 +12,6 @@ from symprob.answers.densities.entailment import Entailment
 from symprob.answers.densities.standing import Standing
 from symprob.answers.verdicts import Undetermined, Value, Verdict
 from symprob.derivation.densities.quantities import Derivation
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.families import density_at, folded
 from symprob.kernel.joint.queries import conditioning_event, where
 from symprob.kernel.proof import Chain
@@ -21,7 +20,7 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import Call, Family, Probability, Relation, Span, Statistic, Term, Values
 from symprob.terms.problem import Find, Solve
 from symprob.terms.statements import ForEach
-from symprob.terms.tree import children, free_symbols, outermost, random_names, substitute, subterms, walk
+from symprob.terms.tree import children, free_symbols, has_quantity, outermost, random_names, substitute, subterms, walk
 from symprob.terms.wording import Phrase, Sentence
 
 ELSEWHERE = Phrase(

@@ -8,14 +8,13 @@ from symprob.algebra.calculus.simplifying import is_optimum
 from symprob.derivation.densities.optimum import derive_optimum
 from symprob.derivation.densities.working import Notebook, Working
 from symprob.kernel.context import Rejected
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import is_function
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import quantities
 from symprob.kernel.proof import Chain
 from symprob.terms.build import ONE, SURE
 from symprob.terms.nodes import And, Family, Iterated, Odds, Probability, Statistic, Symbol, Term, Values, Weights
-from symprob.terms.tree import subterms, walk
+from symprob.terms.tree import has_quantity, subterms, walk
 
 
 def expression(book: Notebook, term: Term) -> Chain:

@@ -10,6 +10,7 @@ from symprob.algebra.calculus.integration import integrated
 from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.closed import size
 from symprob.algebra.evaluate import constant
+from symprob.algebra.graphs import ancestors
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.context import Context
 from symprob.kernel.hypotheses import Hypotheses
@@ -48,16 +49,7 @@ class Notebook(ABC):
         return frame(self.context)
 
     def proof(self, *chains: Chain) -> Proof:
-        ordered: dict[Chain, None] = {}
-
-        def visit(chain: Chain) -> None:
-            if chain not in ordered:
-                for lemma in self.uses.get(chain, ()):
-                    visit(lemma)
-                ordered[chain] = None
-
-        for chain in (*self.preamble, *chains):
-            visit(chain)
+        ordered = ancestors(self.uses, (*self.preamble, *chains))
         if not any(chains[-1] in self.uses.get(chain, ()) for chain in ordered):
             ordered[chains[-1]] = ordered.pop(chains[-1])
         return Proof(tuple(ordered))

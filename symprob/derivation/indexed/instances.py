@@ -13,20 +13,7 @@ from symprob.kernel.indexed.generic import is_discrete
 from symprob.kernel.ranges import least_sizes
 from symprob.terms.build import ONE, ZERO, add, conjuncts, multiply, number, value_term
 from symprob.terms.clock import seconds_left
-from symprob.terms.nodes import (
-    And,
-    Count,
-    Iterated,
-    Name,
-    Number,
-    Relation,
-    Run,
-    Span,
-    Symbol,
-    Term,
-    Values,
-    Variable,
-)
+from symprob.terms.nodes import And, Count, Iterated, Name, Number, Relation, Run, Span, Symbol, Term, Values, Variable
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ForEach
 from symprob.terms.tree import children, free_symbols, instantiate, map_children, random_names, substitute, walk

@@ -44,7 +44,7 @@ from symprob.terms.nodes import (
 from symprob.terms.problem import Fact
 from symprob.terms.relations import mirrored
 from symprob.terms.statements import Disjoint, Distributed, ForEach, Independent, Partition
-from symprob.terms.tree import contains, free_symbols, random_names, substitute, subterms, walk
+from symprob.terms.tree import contains, free_symbols, random_names, subterms, walk
 
 LETTERS = "ijklm"
 TYPICAL = Symbol("#")
@@ -78,8 +78,7 @@ def _by(
     found = _instance(setting, law, *arguments)
     if not found or not setting.hypotheses.same(found.left, target):
         return []
-    spelt = substitute(found.right, {atom: setting.P(atom.event, atom.given) for atom in probabilities(found.right)})
-    return [Move(Rewrite(law, arguments, target, spelt), cost, found.operator, fact=fact)]
+    return [Move(Rewrite(law, arguments, target, setting.respelt(found.right)), cost, found.operator, fact=fact)]
 
 
 def _index(setting: Setting, domain: Term, beside: Term) -> Symbol:

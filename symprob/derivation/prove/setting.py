@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Variable,
 )
 from symprob.terms.statements import ForEach, Independent, Partition
-from symprob.terms.tree import contains, free_symbols, random_names, subterms, walk
+from symprob.terms.tree import contains, free_symbols, random_names, substitute, subterms, walk
 
 
 class Move(Record, frozen=True):
@@ -140,6 +140,10 @@ class Setting:
                 found = self.hypotheses.canonical(atom)
             self._keys[atom] = found
         return found
+
+    def respelt(self, term: Term) -> Term:
+        """With each probability written as `P` writes it."""
+        return substitute(term, {atom: self.P(atom.event, atom.given) for atom in probabilities(term)})
 
     def P(self, event: Term, *given: Term | None) -> Probability:
         """The probability as the problem spells it, or else plainly."""

@@ -26,7 +26,6 @@ from symprob.terms.nodes import (
     Relation,
     Run,
     Span,
-    Statistic,
     Symbol,
     Term,
     Values,
@@ -34,7 +33,7 @@ from symprob.terms.nodes import (
     Weights,
 )
 from symprob.terms.statements import Density, Distributed, ForEach, Partition
-from symprob.terms.tree import contains, random_names, substitute, walk
+from symprob.terms.tree import has_quantity, random_names, substitute, walk
 
 CONTINUOUS, WHOLE, LISTED = "continuous", "whole", "listed"
 INDEX = Symbol("i")
@@ -95,10 +94,6 @@ def of_family(variables: tuple[Term, ...], family: Family, given: Term | None = 
 
 def renamed(piece: Piece, names: Mapping[Term, Term]) -> Piece:
     return cast(Piece, substitute(piece, names))
-
-
-def has_quantity(term: Term) -> bool:
-    return contains(term, Probability, Odds, Statistic)
 
 
 def stated_factors(claim: Term) -> Iterator[Factor]:

@@ -10,7 +10,7 @@ from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.calculus.simplifying import is_optimum
 from symprob.kernel.context import Context
 from symprob.kernel.joint.expansion import Expansion, expansion
-from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED
 from symprob.kernel.joint.families import square
 from symprob.kernel.joint.model import Model, model, per_model, unsupported
 from symprob.kernel.joint.queries import conditioning_event, where
@@ -43,7 +43,16 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, map_children, random_names, substitute, subterms, walk
+from symprob.terms.tree import (
+    children,
+    free_symbols,
+    has_quantity,
+    map_children,
+    random_names,
+    substitute,
+    subterms,
+    walk,
+)
 
 ABOUT_A_DENSITY = ("density", "distribution", "map")
 

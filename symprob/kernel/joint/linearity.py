@@ -5,13 +5,7 @@ from __future__ import annotations
 from symprob.algebra.evaluate import constant
 from symprob.algebra.tidy import tidy
 from symprob.terms.build import ONE, add, multiply
-from symprob.terms.nodes import (
-    Negative,
-    Product,
-    Ratio,
-    Sum,
-    Term,
-)
+from symprob.terms.nodes import Negative, Product, Ratio, Sum, Term
 from symprob.terms.tree import random_names
 
 Linear = dict[Term, Term]

@@ -14,52 +14,15 @@ from symprob.algebra.diagram import OTHER
 from symprob.algebra.graphs import ancestors
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.indexed.runs import place
-from symprob.kernel.joint.factors import (
-    CONTINUOUS,
-    LISTED,
-    WHOLE,
-    Factor,
-    Piece,
-    has_quantity,
-    stated_factors,
-    tabulated_factors,
-)
+from symprob.kernel.joint.factors import CONTINUOUS, LISTED, WHOLE, Factor, Piece, stated_factors, tabulated_factors
 from symprob.kernel.joint.families import ranges
 from symprob.kernel.ranges import span_of
-from symprob.terms.build import (
-    IMPOSSIBLE,
-    INTEGERS,
-    SURE,
-    both,
-    lower,
-    number,
-    value_term,
-)
+from symprob.terms.build import IMPOSSIBLE, INTEGERS, SURE, both, lower, number, value_term
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import (
-    And,
-    Event,
-    Label,
-    Name,
-    Not,
-    Number,
-    Or,
-    Relation,
-    Run,
-    Span,
-    Symbol,
-    Term,
-    Variable,
-)
+from symprob.terms.nodes import And, Event, Label, Name, Not, Number, Or, Relation, Run, Span, Symbol, Term, Variable
 from symprob.terms.problem import Fact
 from symprob.terms.statements import ConditionalTable, Distributed, ForEach, Independent, Joint, Let, Network
-from symprob.terms.tree import (
-    free_symbols,
-    instantiate,
-    random_names,
-    substitute,
-    walk,
-)
+from symprob.terms.tree import free_symbols, has_quantity, instantiate, random_names, substitute, walk
 from symprob.terms.wording import Phrase
 
 UNSUPPORTED = Phrase(

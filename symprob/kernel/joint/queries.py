@@ -29,14 +29,7 @@ from symprob.kernel.joint.reading import (
 )
 from symprob.kernel.joint.setting import Setting, setting
 from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, ZERO, both, conjuncts, in_integers, lower, probability
-from symprob.terms.nodes import (
-    Ratio,
-    Relation,
-    Statistic,
-    Symbol,
-    Term,
-    Variable,
-)
+from symprob.terms.nodes import Ratio, Relation, Statistic, Symbol, Term, Variable
 from symprob.terms.tree import random_names, substitute
 
 

@@ -10,20 +10,10 @@ from msgspec.structs import replace
 from symprob.algebra.calculus.kinks import pieces
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
-from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, WHOLE, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, INDEX, LISTED, WHOLE
 from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model, position, unsupported
-from symprob.terms.build import (
-    IMPOSSIBLE,
-    ONE,
-    SURE,
-    add,
-    both,
-    in_integers,
-    multiply,
-    number,
-    subtract,
-)
+from symprob.terms.build import IMPOSSIBLE, ONE, SURE, add, both, in_integers, multiply, number, subtract
 from symprob.terms.nodes import (
     Call,
     Do,
@@ -52,6 +42,7 @@ from symprob.terms.tree import (
     children,
     contains,
     free_symbols,
+    has_quantity,
     instantiate,
     is_event,
     map_children,

@@ -10,17 +10,10 @@ from msgspec.structs import replace
 from symprob.algebra.graphs import components
 from symprob.kernel.joint.aggregates import aggregated
 from symprob.kernel.joint.determinacy import factorised
-from symprob.kernel.joint.factors import CONTINUOUS, Factor, has_quantity
+from symprob.kernel.joint.factors import CONTINUOUS, Factor
 from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model, per_model, unsupported
-from symprob.kernel.joint.reading import (
-    apart_from_members,
-    is_bare,
-    mentioned,
-    pinned,
-    spelt_out,
-    without_steps,
-)
+from symprob.kernel.joint.reading import apart_from_members, is_bare, mentioned, pinned, spelt_out, without_steps
 from symprob.terms.build import ONE, conjuncts
 from symprob.terms.nodes import (
     Call,
@@ -37,13 +30,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import (
-    children,
-    free_symbols,
-    is_event,
-    substitute,
-    subterms,
-)
+from symprob.terms.tree import children, free_symbols, has_quantity, is_event, substitute, subterms
 
 
 def _values_of(model: Model, bare: Iterable[Term], taken: Collection[Term]) -> dict[Term, Term]:

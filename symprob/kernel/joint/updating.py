@@ -10,14 +10,7 @@ from symprob.kernel.joint.factors import Factor, Piece, of_family
 from symprob.kernel.joint.frames import Frame, frame_of
 from symprob.kernel.joint.reading import mentioned, pinned
 from symprob.kernel.joint.setting import Setting, linked_groups
-from symprob.terms.nodes import (
-    Family,
-    Probability,
-    Relation,
-    Run,
-    Statistic,
-    Term,
-)
+from symprob.terms.nodes import Family, Probability, Relation, Run, Statistic, Term
 from symprob.terms.tree import substitute
 
 

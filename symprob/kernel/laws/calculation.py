@@ -9,18 +9,11 @@ from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.simplifying import pending, simplified
 from symprob.algebra.evaluate import COMPARISONS
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import frame, frame_of
 from symprob.kernel.law import law
-from symprob.terms.build import (
-    SURE,
-    conjuncts,
-)
-from symprob.terms.nodes import (
-    Relation,
-    Term,
-    Values,
-)
+from symprob.terms.build import SURE, conjuncts
+from symprob.terms.nodes import Relation, Term, Values
+from symprob.terms.tree import has_quantity
 from symprob.terms.wording import Phrase
 
 METHODS = {

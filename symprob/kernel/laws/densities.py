@@ -12,7 +12,7 @@ from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.expansion import Expansion
-from symprob.kernel.joint.factors import LISTED, has_quantity
+from symprob.kernel.joint.factors import LISTED
 from symprob.kernel.joint.families import density_at, folded, marginal, ranges
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.model import unsupported
@@ -21,26 +21,9 @@ from symprob.kernel.joint.reading import mentioned, pinned, quantities, spelt_ou
 from symprob.kernel.joint.setting import Setting
 from symprob.kernel.joint.updating import sole_factor, updated
 from symprob.kernel.law import law
-from symprob.terms.build import (
-    ONE,
-    SURE,
-    ZERO,
-    both,
-    conjuncts,
-)
-from symprob.terms.nodes import (
-    Family,
-    If,
-    Iterated,
-    Probability,
-    Ratio,
-    Relation,
-    Statistic,
-    Symbol,
-    Term,
-    Variable,
-)
-from symprob.terms.tree import children, free_symbols, random_names, substitute, subterms, walk
+from symprob.terms.build import ONE, SURE, ZERO, both, conjuncts
+from symprob.terms.nodes import Family, If, Iterated, Probability, Ratio, Relation, Statistic, Symbol, Term, Variable
+from symprob.terms.tree import children, free_symbols, has_quantity, random_names, substitute, subterms, walk
 from symprob.terms.wording import Phrase
 
 

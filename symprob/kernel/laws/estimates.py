@@ -13,7 +13,6 @@ from symprob.algebra.calculus.simplifying import derivative, is_optimum, pending
 from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import Frame, chosen_variables, frame, is_function
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.reading import density, is_bare, spelt_out, symbols_of
@@ -37,7 +36,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, random_names, substitute
+from symprob.terms.tree import children, free_symbols, has_quantity, random_names, substitute
 from symprob.terms.wording import Phrase
 
 

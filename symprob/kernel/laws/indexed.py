@@ -19,6 +19,7 @@ from symprob.kernel.independence import covers
 from symprob.kernel.indexed.runs import Members, lines_of, member, members, place, tally
 from symprob.kernel.law import law
 from symprob.kernel.laws.events import INDEPENDENCE
+from symprob.kernel.laws.reasoning import GIVEN
 from symprob.kernel.laws.sums import A_I, RANGE, RUN, C, fresh, i, n
 from symprob.kernel.ranges import at, require_ordered, require_within, span_of, whole_coefficients
 from symprob.terms.build import INFINITY, ONE, SURE, TWO, ZERO, add, both, conjuncts, multiply, number, subtract
@@ -49,7 +50,6 @@ from symprob.terms.wording import Phrase
 ALL, ANY = And((RUN,)), Count("at least", ONE, (RUN,))
 ALIKE = ForEach(Relation(A_I, "=", Ratio(ONE, number(3))), i, RANGE)
 MOST_COUNTS = 10
-GIVEN = Phrase("given values", "по условию", "代入已知")
 
 
 def _gap(first: Term, second: Term) -> Fraction | None:

@@ -14,7 +14,6 @@ from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
 from symprob.kernel.joint.determinacy import NotDetermined, factorised
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.families import marginal, moments, square
 from symprob.kernel.joint.frames import Frame, frame, frame_of, is_function
 from symprob.kernel.joint.linearity import linear
@@ -25,17 +24,7 @@ from symprob.kernel.joint.tails import is_light, is_tame
 from symprob.kernel.joint.updating import sole_factor
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
-from symprob.terms.build import (
-    ONE,
-    TWO,
-    ZERO,
-    add,
-    both,
-    conjuncts,
-    multiply,
-    probability,
-    subtract,
-)
+from symprob.terms.build import ONE, TWO, ZERO, add, both, conjuncts, multiply, probability, subtract
 from symprob.terms.nodes import (
     Family,
     Iterated,
@@ -51,7 +40,17 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, contains, free_symbols, instantiate, random_names, substitute, subterms, walk
+from symprob.terms.tree import (
+    children,
+    contains,
+    free_symbols,
+    has_quantity,
+    instantiate,
+    random_names,
+    substitute,
+    subterms,
+    walk,
+)
 from symprob.terms.wording import Phrase
 
 SIGNED = ("Normal", "Laplace", "Uniform")

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from symprob.algebra.calculus.equations import Solution, solutions
 from symprob.algebra.calculus.scope import symbols_in
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.model import Model, model
 from symprob.kernel.joint.queries import total_of
 from symprob.kernel.joint.validity import flaws
@@ -15,7 +14,7 @@ from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known
 from symprob.terms.build import ONE, SURE, both, conjuncts
 from symprob.terms.nodes import Relation, Symbol, Term, Values
-from symprob.terms.tree import random_names, substitute
+from symprob.terms.tree import has_quantity, random_names, substitute
 from symprob.terms.wording import Phrase
 
 

@@ -6,30 +6,13 @@ from symprob.algebra.calculus.equations import crossings
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.kernel.context import Context, need
-from symprob.kernel.joint.factors import has_quantity
 from symprob.kernel.joint.frames import frame
 from symprob.kernel.joint.reading import spelt_out, takes_whole_values
 from symprob.kernel.law import law
 from symprob.kernel.laws.densities import known, statistic
-from symprob.terms.build import (
-    ONE,
-    TWO,
-    ZERO,
-    both,
-    conjuncts,
-    either,
-    number,
-    probability,
-)
-from symprob.terms.nodes import (
-    Probability,
-    Ratio,
-    Relation,
-    Statistic,
-    Symbol,
-    Term,
-)
-from symprob.terms.tree import children, free_symbols, substitute, walk
+from symprob.terms.build import ONE, TWO, ZERO, both, conjuncts, either, number, probability
+from symprob.terms.nodes import Probability, Ratio, Relation, Statistic, Symbol, Term
+from symprob.terms.tree import children, free_symbols, has_quantity, substitute, walk
 from symprob.terms.wording import Phrase
 
 

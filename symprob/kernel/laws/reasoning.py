@@ -13,8 +13,10 @@ from symprob.terms.nodes import Probability, Relation, Term
 from symprob.terms.relations import surplus
 from symprob.terms.wording import Phrase
 
+GIVEN = Phrase("given values", "по условию", "代入已知")
 
-@law("given", Phrase("given values", "по условию", "代入已知"))
+
+@law("given", GIVEN)
 def given(context: Context, fact: Relation) -> Relation:
     need(fact in context.hypotheses.claims, "that is not among the facts")
     return fact

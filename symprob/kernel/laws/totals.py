@@ -11,7 +11,8 @@ from symprob.kernel.context import Context, Rejected, need
 from symprob.kernel.finite.moments import by_indicator, is_unnested
 from symprob.kernel.finite.variables import put_in
 from symprob.kernel.law import find_law, law
-from symprob.kernel.laws.indexed import GIVEN, independent_run, masses_of, one_member
+from symprob.kernel.laws.indexed import independent_run, masses_of, one_member
+from symprob.kernel.laws.reasoning import GIVEN
 from symprob.kernel.laws.sums import fresh
 from symprob.kernel.laws.variables import is_number
 from symprob.terms.build import TWO, add, both, multiply, number, subtract

@@ -18,6 +18,7 @@ from symprob.kernel.finite.variables import assignments, happening, has_value, r
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.law import find_law, law
 from symprob.kernel.laws.events import INDEPENDENCE, addition, bayes
+from symprob.kernel.laws.reasoning import GIVEN
 from symprob.terms.build import SURE, TWO, ZERO, add, both, conjuncts, multiply, subtract, value_term
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
@@ -25,7 +26,6 @@ from symprob.terms.nodes import Call, Power, Probability, Relation, Statistic, S
 from symprob.terms.tree import is_event, random_names
 from symprob.terms.wording import Phrase
 
-GIVEN = Phrase("given values", "по условию", "代入已知")
 SHARE = Phrase("share of the counts", "доля наблюдений", "频率")
 BINOMIAL = Phrase("binomial distribution", "формула Бернулли", "二项分布")
 HYPERGEOMETRIC = Phrase("hypergeometric distribution", "гипергеометрическое распределение", "超几何分布")

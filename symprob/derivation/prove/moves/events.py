@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from symprob.derivation.prove.setting import Move, Setting, background, probabilities
+from symprob.derivation.prove.setting import Move, Setting, background
 from symprob.derivation.writing import Writer, cited
 from symprob.kernel.finite.expanding import expanded
 from symprob.kernel.independence import outcomes
@@ -17,7 +17,6 @@ from symprob.terms.nodes import (
     And,
     Count,
     Event,
-    Named,
     Not,
     Odds,
     Or,
@@ -29,7 +28,7 @@ from symprob.terms.nodes import (
     Values,
 )
 from symprob.terms.statements import Partition
-from symprob.terms.tree import contains, kinds, substitute, walk
+from symprob.terms.tree import contains, kinds, unnamed, walk
 
 MOST_PARTS, MOST_CASES = 8, 64
 
@@ -51,8 +50,7 @@ def identities(setting: Setting, atom: Term) -> Iterator[Move]:
 def instance(setting: Setting, atom: Term, cost: float, law: str, *arguments: Term, kind: str = "") -> Move:
     """The move from the left side of a law's instance to its right."""
     right = find_law(law).instance(setting.context, *arguments).right
-    spelt = substitute(right, {each: setting.P(each.event, each.given) for each in probabilities(right)})
-    return Move(Rewrite(law, arguments, atom, spelt), cost, kind=kind)
+    return Move(Rewrite(law, arguments, atom, setting.respelt(right)), cost, kind=kind)
 
 
 def subsets(parts: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
@@ -60,10 +58,6 @@ def subsets(parts: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     sizes = range(1, len(parts) + 1) if len(parts) <= 4 else (1, len(parts) - 1, len(parts))
     for taken in (taken for size in sizes for taken in combinations(parts, size)):
         yield both(*taken), both(*(part for part in parts if part not in taken))
-
-
-def _unnamed(event: Term) -> Term:
-    return _unnamed(event.definition) if isinstance(event, Named) else event
 
 
 def _logic(setting: Setting, atom: Probability) -> Iterator[Move]:
@@ -210,9 +204,9 @@ def _alternatives(event: Term) -> list[Term]:
     """The event as a union, if it is one or has one among its parts: `A and (B or C)` is `A and B` or `A and C`."""
     if isinstance(event, Not) and len(failing := conjuncts(event.event)) > 1 and Run not in map(type, failing):
         return list(map(negate, failing))
-    parts = conjuncts(_unnamed(event))
+    parts = conjuncts(unnamed(event))
     for i, part in enumerate(parts):
-        match _unnamed(part):
+        match unnamed(part):
             case Or(members) | Count("at least", _, members) as union if 1 < len(members) <= MOST_CASES:
                 if Run not in map(type, members) and (isinstance(union, Or) or union.count == ONE):
                     found = (both(*parts[:i], member, *parts[i + 1 :]) for member in members)
