@@ -191,6 +191,7 @@ def test_a_condition_that_cannot_be_met_is_not_left_to_the_reader():
         "X, Z ~ iid Uniform{1..2}; prove Var(X | X) = Var(X | X + Z)",
         "assume n = -1; prove sum(P(A), i = 1..n) = n P(A)",
         "assume n <= 0; prove sum(P(A), i = 1..n) = n P(A)",
+        "X ~ Bernoulli(p); prove diff(E[X], p) = 0",
         "X ~ Bernoulli(1/2); prove E[X | X] = E[X | X = 1]",
     ],
 )

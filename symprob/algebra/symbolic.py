@@ -32,7 +32,7 @@ from symprob.terms.nodes import (
     Term,
     Values,
 )
-from symprob.terms.tree import substitute, subterms
+from symprob.terms.tree import has_quantity, substitute, subterms
 from symprob.terms.wording import Phrase
 
 Expr = Any
@@ -143,6 +143,9 @@ class Translation:
             case Power(base, exponent):
                 return self.expression(base) ** self.expression(exponent)
             case Call(_, arguments) if Run in map(type, arguments):
+                return self._atom(term)
+            case Call("diff", (body, _)) if has_quantity(body):
+                # The facts may make E[X] depend on p, and SymPy would take it for a constant.
                 return self._atom(term)
             case Call(name, arguments) if function := FUNCTIONS.get(name, SHORTHANDS.get(name)):
                 return function(*map(self.expression, arguments))
