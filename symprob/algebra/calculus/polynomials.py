@@ -51,7 +51,7 @@ def multiplied_out(value: Expr, *variables: Expr) -> Expr:
             return part
         if not part.has(*variables) or isinstance(part, sympy.Sum | sympy.Product | sympy.Integral):
             return hidden.setdefault(part, sympy.Dummy())
-        return part.func(*map(hide, part.args))
+        return part if hasattr(part, "limits") else part.func(*map(hide, part.args))
 
     expanded = hide(value).expand(power_exp=False, power_base=False, log=False)
     return expanded.xreplace({dummy: part for part, dummy in hidden.items()})

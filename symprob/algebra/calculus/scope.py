@@ -69,6 +69,19 @@ class Scope:
         """With nothing assumed of these symbols."""
         return scope(tuple(a for a in self.assumptions if free_symbols(a).isdisjoint(symbols)))
 
+    def left_out(self, *terms: Term) -> list[Term]:
+        """The assumptions on these terms' symbols that are no bounds, which an example or a solution must also meet."""
+        parts = (part for assumption in self.assumptions for part in conjuncts(assumption))
+        unequal = (part for part in parts if isinstance(part, Relation) and part.operator == "!=")
+        symbols = self._linked(free_symbols(Values(terms)))
+        return [each for each in (*self.unread, *unequal) if not symbols.isdisjoint(free_symbols(each))]
+
+    def _linked(self, symbols: Iterable[Symbol]) -> set[Symbol]:
+        """These, and the symbols that assumptions tie to them."""
+        found = set(symbols)
+        wider = found.union(*(own for own in map(free_symbols, self.assumptions) if not found.isdisjoint(own)))
+        return found if wider == found else self._linked(wider)
+
     def is_whole(self, symbol: Term) -> bool:
         return symbol in self.reals.integers
 

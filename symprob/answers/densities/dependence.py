@@ -42,6 +42,8 @@ def missing_independence(model: Model, quantity: Probability | Statistic) -> Ind
     factors = list(dict.fromkeys(factor for name in names if (factor := model.factor(name))))
     if any(isinstance(name, Run) for name in names) or any(is_bare(part) for part in conjuncts(quantity.given)):
         return None
+    if isinstance(quantity, Statistic) and quantity.name in ("median", "quantile", "map"):
+        return None  # probability can be moved without moving these
     for pair in combinations(mentioned(quantity), 2):
         if _unconstrained(model, pair, names, factors) and _sensitive(model, quantity, pair, names, factors):
             asked = [
@@ -90,9 +92,14 @@ def _sensitive(
 ) -> bool:
     support = both(*(either(*(both(p.given, p.region) for p in factor.pieces)) for factor in factors))
     measured, given = _measured(quantity), quantity.given or SURE
-    pools, base = _pools(model, names, support, quantity)
+    formulas = (piece.formula for factor in factors for piece in factor.pieces)
+    base = next(model.scope.examples(symbols_in(support, quantity, *formulas), SURE), {})
+    pools = _pools(model, names, support, quantity, base)
     if not all(pools.values()):
         return False
+    # A value in the support may still have no probability to move, as 0 has none under Bernoulli(1).
+    pieces = (p for f in factors for p in f.pieces if f.kind != CONTINUOUS or not p.family)
+    support = both(support, *(negate(both(p.given, p.region, Relation(p.formula, "=", ZERO))) for p in pieces))
     draw, ratios = Random(0), set()
     for _ in range(TRIES):
         seconds_left()
@@ -125,10 +132,9 @@ def _at(terms: Values, point: Point) -> tuple[Fraction, Fraction] | None:
 
 
 def _pools(
-    model: Model, names: Sequence[Term], support: Term, quantity: Probability | Statistic
-) -> tuple[dict[Term, list[Term]], Point]:
-    """Values to try for each variable, near where the quantity changes, and one value for each symbol."""
-    base = next(model.scope.examples(symbols_in(support, quantity), SURE), {})
+    model: Model, names: Sequence[Term], support: Term, quantity: Probability | Statistic, base: Point
+) -> dict[Term, list[Term]]:
+    """Values to try for each variable, near where the quantity changes, with the symbols at `base`."""
     pools = {name: model.listed(name) if model.kind(name) == LISTED else [] for name in names}
     symbols: Point = {name: Symbol(f" {i}") for i, name in enumerate(names) if model.kind(name) != LISTED}
     scope = model.scope.without(base).assuming(
@@ -147,14 +153,18 @@ def _pools(
                 pools[name].append(number(value + jitter))
     for name in observed.keys() & symbols.keys():
         pools[name] += [substitute(observed[name], base)] * len(pools[name])
-    return pools, base
+    return pools
 
 
 def depends_on(standing: Standing, asked: Probability | Statistic, lacking: Sequence[Term]) -> bool:
     """Whether the quantity changes with the value of variables that may have any distribution."""
     own = standing.model
     about = asked.arguments if isinstance(asked, Statistic) else ()
-    if any(own.factor(name) or (name in about and name not in pinned_by(asked.given)) for name in lacking):
+    if partial := list(filter(None, map(own.factor, lacking))):
+        # The case that has no distribution counts, unless the question can tell it from the others.
+        head, given = mentioned(replace(asked, given=None)), mentioned(asked.given or SURE)
+        return all(set(f.parents).isdisjoint(head) and set(f.variables).isdisjoint(given) for f in partial)
+    if any(name in about and name not in pinned_by(asked.given) for name in lacking):
         return True
     listed = [name for name in lacking if own.kind(name) == LISTED]
     bare = [name for name in lacking if name not in listed]

@@ -22,17 +22,24 @@ from symprob.derivation.densities.statements import compare
 from symprob.kernel.context import Rejected
 from symprob.kernel.definedness import defined
 from symprob.kernel.finite.families import is_continuous
+from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import LISTED
 from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper
 from symprob.kernel.joint.reading import quantities
 from symprob.kernel.proof import Proof
-from symprob.terms.build import ZERO, both, conjuncts
+from symprob.terms.build import INFINITY, ZERO, both, conjuncts
 from symprob.terms.clock import seconds_left
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Family, Probability, Statistic, Term, Values
-from symprob.terms.problem import Find, Prove
+from symprob.terms.nodes import (
+    Family,
+    Negative,
+    Probability,
+    Statistic,
+    Term,
+)
+from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Density
 from symprob.terms.tree import children, has_quantity, random_names, walk
 from symprob.terms.wording import Phrase
@@ -134,14 +141,17 @@ class Densities(Engine):
         book = standing.book(needed)
         if isinstance(question, Prove):
             return self._prove(question, book)
-        return find(question, standing, book) if isinstance(question, Find) else solve(question, book)
+        return find(question, standing, book) if isinstance(question, Find) else solve(question, standing, book)
 
     def _prove(self, question: Prove, book: Derivation) -> Verdict | None:
         meant, proofs = list(map(self.entailment.claims, conjuncts(question.statement))), []
         if not all(meant):
             return None
         for claim in (claim for claims in meant for claim in claims):
-            compared = compare(book, claim, self.entailment.variables or self.entailment.parameters(claim))
+            variables = self.entailment.variables or self.entailment.parameters(claim)
+            compared = compare(book, claim, variables)
+            if compared.example and (within := self.entailment.range_of(book, compared.sides)):
+                compared = compare(book, claim, variables, within=within)
             if compared.example:
                 worked = [side for side in compared.sides if side.steps and has_quantity(side.start)]
                 return Refuted(
@@ -161,15 +171,26 @@ class Densities(Engine):
                 return None
             if isinstance(verdict := Solver(finite).answer(question), Value | Proved):
                 return verdict
-        if isinstance(question, Find) and isinstance(asked, Probability | Statistic) and standing.complete:
+        if isinstance(question, Find) and isinstance(asked, Probability | Statistic) and not standing.unread:
             lacking = gap.lacking or tuple(name for name in own.ancestors(gap.tangled) if not own.factor(name))
             if gap.lacking and depends_on(standing, asked, lacking):
                 return Undetermined(question=question, missing=(A_DISTRIBUTION(variables=lacking),))
-            if not has_quantity(Values(tuple(c for c in walk(asked) if c != asked))) and (
-                line := missing_independence(own, asked)
-            ):
+            nested = any(map(has_quantity, children(asked)))
+            if not nested and (line := missing_independence(own, asked)) and not self._infinite_with(line, asked):
                 return Undetermined(question=question, missing=(STATEMENT(fact=line),))
         raise GaveUp(NO_JOINT(variables=gap.tangled or gap.lacking))
+
+    def _infinite_with(self, line: Term, asked: Term) -> bool:
+        """Moving some probability about does not change an infinite mean."""
+        if isinstance(asked, Statistic):
+            try:
+                book = Derivation(Hypotheses([*self.hypotheses.facts, Fact(0, line)]))
+                return book.value(asked).end in (INFINITY, Negative(INFINITY))
+            except Diverges:
+                return True
+            except (NotDetermined, Improper, GaveUp, Rejected):
+                seconds_left()
+        return False
 
     def value(self, expression: Term) -> Term | None:
         with _limits(), suppress(NotDetermined, Improper, ArithmeticError, Rejected):

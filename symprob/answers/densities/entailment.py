@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -19,6 +20,7 @@ from symprob.kernel.definedness import defined
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS
 from symprob.kernel.joint.independence import factorisations
+from symprob.kernel.joint.model import unsupported
 from symprob.kernel.joint.queries import Improper, conditioning_event, where
 from symprob.kernel.joint.reading import mentioned, quantities, spelt_out
 from symprob.kernel.proof import Chain
@@ -85,9 +87,19 @@ class Entailment:
         """Only the checker sees whether what stands inside an optimum or a mean was worked out for all its values."""
         nested = any(has_quantity(part) for quantity in quantities(chain.start) for part in children(quantity))
         if nested or any(map(is_optimum, walk(chain.start))):
-            assumed = book.context.assumed
-            oracle = partial(self.holds, assumed=assumed)
-            check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)
+            self._needs(book, chain)
+
+    def _needs(self, book: Derivation, chain: Chain) -> Iterable[Term]:
+        assumed = book.context.assumed
+        oracle = partial(self.holds, assumed=assumed)
+        return check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)
+
+    def range_of(self, book: Derivation, chains: Iterable[Chain]) -> list[Term]:
+        """Where the symbols may lie: the facts can hold there, and the chains are valid, as when integrals converge."""
+        if unread := [claim for claim in self.standing.unread if free_symbols(claim)]:
+            raise unsupported(unread[0])
+        needs = (each for chain in chains if chain.steps for each in self._needs(book, chain))
+        return [each for each in (*self.standing.restrictions, *needs) if not random_names(each)]
 
     def parameters(self, claim: Relation) -> tuple[Symbol, ...]:
         """What a ∝ between two formulas is in: the continuous variables in it, without the data that lie below them."""

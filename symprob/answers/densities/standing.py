@@ -11,6 +11,7 @@ from symprob.decide.conflicts import smallest_conflict
 from symprob.derivation.densities.parameters import Settled, settle
 from symprob.derivation.densities.quantities import Derivation
 from symprob.derivation.densities.statements import compare
+from symprob.kernel.definedness import defined
 from symprob.kernel.hypotheses import Hypotheses
 from symprob.kernel.joint.determinacy import NotDetermined, pinned_by
 from symprob.kernel.joint.factors import stated_factors
@@ -53,7 +54,7 @@ class Conflict(Exception):
 
 
 class Standing:
-    """Raises Conflict, or GaveUp if it cannot tell. If `complete`, every fact has been taken into account."""
+    """Raises Conflict, or GaveUp if it cannot tell. Every fact is taken into account but the `unread` ones."""
 
     def __init__(self, hypotheses: Hypotheses) -> None:
         self.hypotheses, self.base = hypotheses, model(hypotheses)
@@ -61,13 +62,13 @@ class Standing:
         self._check_assumptions()
         book = Derivation(hypotheses)
         self.stated = [claim for claim in self.base.others if self._can_work_out(book, claim)]
-        unread = [claim for claim in self.base.others if claim not in self.stated]
-        self.complete = not unread
-        self._check_unread(unread)
+        self.unread = [claim for claim in self.base.others if claim not in self.stated]
+        self._check_unread(self.unread)
         self.settled = self._settled(book)
         self.model = book.frame(SURE).model
         self.restrictions = [*self.settled.needs, *self._solved_for(), *self._check_flaws()]
         self._check_independences(book)
+        self._check_conditions()
 
     def book(self, assumed: tuple[Term, ...]) -> Derivation:
         if assumed not in self._books:
@@ -112,6 +113,12 @@ class Standing:
 
         if not possible(claims):
             raise Conflict(self._facts(self.base, *smallest_conflict(claims, possible)))
+
+    def _check_conditions(self) -> None:
+        """P(A | X > 2) = 1/2 says that X can exceed 2."""
+        for claim in self.hypotheses.relations:
+            if not self.is_finite(claim) and self.impossible(tuple(defined(self.hypotheses, claim))):
+                raise Conflict(self._facts(self.base, claim, *self.base.sources(random_names(claim))))
 
     def _can_work_out(self, book: Derivation, claim: Term) -> bool:
         with suppress(NotDetermined, Improper):

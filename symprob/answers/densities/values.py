@@ -44,9 +44,9 @@ def find(question: Find, standing: Standing, book: Derivation) -> Verdict | None
     asked = question.expression
     if question.in_terms_of or (not has_quantity(asked) and random_names(asked)):
         return None
-    if len(standing.settled.solutions) > 1 and not has_quantity(asked) and symbols_in(asked):
-        values = tuple(value for each in standing.settled.solutions for name, value in each.values if name == asked)
-        return Undetermined(question=question, values=values)
+    values = {value: None for each in standing.settled.solutions for name, value in each.values if name == asked}
+    if len(values) > 1:
+        return Undetermined(question=question, values=tuple(values))
     chain = book.value(asked)
     here = book.frame(asked if has_quantity(asked) and not _is_table(chain) else ONE)
     family = chain.end if isinstance(chain.end, Family) else None
@@ -95,7 +95,7 @@ def _conditions(standing: Standing, book: Derivation, asked: Term, value: Term) 
             yield condition
 
 
-def solve(question: Solve, book: Derivation) -> Verdict:
+def solve(question: Solve, standing: Standing, book: Derivation) -> Verdict:
     relations = outermost(question.statement, Relation, Probability, Statistic)
     if not all(isinstance(relation, Relation) for relation in relations):
         raise Unsolved(question)
@@ -105,7 +105,9 @@ def solve(question: Solve, book: Derivation) -> Verdict:
     if any(pending(chain.end) for chain in chains.values()):
         raise Unsolved(question)
     statement = substitute(question.statement, {side: chain.end for side, chain in chains.items()})
-    scope = book.frame(question.statement).scope
+    scope = book.frame(question.statement).scope.assuming(*Entailment(standing).range_of(book, chains.values()))
+    fixed = (Relation(name, "=", value) for name, value in standing.model.values.items() if name in question.unknowns)
+    statement = both(statement, *fixed, *scope.left_out(statement, *question.unknowns))
     found = [each for each in solutions(scope, statement, question.unknowns) if scope.possible(each.condition)]
     if len(question.unknowns) == 1 and all(each.values and scope.holds(each.condition) for each in found):
         values = tuple(dict.fromkeys(each.values[0][1] for each in found))

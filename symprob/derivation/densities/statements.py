@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import islice
 
 from symprob.algebra.approximate import apart, magnitude
@@ -15,7 +16,7 @@ from symprob.derivation.writing import cited
 from symprob.kernel.joint.frames import Frame
 from symprob.kernel.laws.calculation import by_decimals, holds
 from symprob.kernel.proof import Chain, Step
-from symprob.terms.build import SURE, ZERO, conjuncts, negate
+from symprob.terms.build import SURE, ZERO, both, conjuncts, negate
 from symprob.terms.nodes import Ratio, Record, Relation, Symbol, Term, Values
 from symprob.terms.relations import OPPOSITE
 from symprob.terms.tree import substitute
@@ -32,8 +33,17 @@ class Comparison(Record, frozen=True):
     example: Example = ()
 
 
-def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (), refute: bool = True) -> Comparison:
-    """On the support of the densities on the left. `variables` are those of a ∝ that has no density to say."""
+def compare(
+    book: Derivation,
+    claim: Relation,
+    variables: tuple[Symbol, ...] = (),
+    refute: bool = True,
+    within: Sequence[Term] = (),
+) -> Comparison:
+    """On the support of the densities on the left. `variables` are those of a ∝ that has no density to say.
+
+    A counterexample meets the conditions `within`.
+    """
     left, right = book.value(claim.left), book.value(claim.right)
     book.frame(claim)
     work = Working(book, claim.left)
@@ -43,13 +53,16 @@ def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (
     if numerical is False:
         return Comparison((left, right), None, ((claim.left, a), (claim.right, b)) if refute else ())
     if not numerical and (pending(a) or pending(b)):
-        return Comparison((left, right), None, () if a == b or not refute else _counterexample(here.scope, claim, a, b))
+        example = refute and a != b and _counterexample(here.scope.assuming(*within), claim, a, b)
+        return Comparison((left, right), None, example or ())
     scope = here.scope if here.support != SURE else here.scope.assuming(*conjuncts(other.support))
     if claim.operator == "∝":
         variables = here.arguments or variables
         if not variables or not proportional(scope, a, b, variables):
-            return Comparison((left, right), None, _uneven(scope, claim, a, b, variables) if refute else ())
+            example = refute and _uneven(scope.assuming(*within), claim, a, b, variables)
+            return Comparison((left, right), None, example or ())
     elif not holds(scope, Relation(a, claim.operator, b)) or not scope.holds(other.support):
+        scope = scope.assuming(*within)
         example = refute and (_counterexample(scope, claim, a, b) or _outside(scope, other, claim, a))
         return Comparison((left, right), None, example or ())
     work.cite([left])
@@ -63,6 +76,7 @@ def compare(book: Derivation, claim: Relation, variables: tuple[Symbol, ...] = (
 
 
 def _points(scope: Scope, statement: Term, *terms: Term) -> list[dict[Term, Term]]:
+    statement = both(statement, *scope.left_out(statement, *terms))
     return list(islice(scope.examples(symbols_in(*terms, statement), statement), MOST_TRIED))
 
 

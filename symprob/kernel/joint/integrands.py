@@ -17,7 +17,7 @@ from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE,
 from symprob.kernel.joint.families import folded, ranges
 from symprob.kernel.joint.model import Model, unsupported
 from symprob.kernel.joint.parts import ChangeOfVariable, Integrand, Part, smooth
-from symprob.kernel.joint.reading import density, is_atom, pinned, random_floors
+from symprob.kernel.joint.reading import density, is_atom, mentioned, pinned, random_floors, random_length, spelt_out
 from symprob.kernel.joint.setting import Setting
 from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, in_integers, lower, negate, probability
 from symprob.terms.errors import GaveUp
@@ -62,6 +62,9 @@ class Integrands:
 
     def __init__(self, model: Model, found: Setting, scope: Scope) -> None:
         self.model, self.found = model, found
+        for meaning in (meaning for factor in found.factors for meaning in factor.stands_for):
+            if any(map(random_length, mentioned(spelt_out(meaning)))):
+                raise unsupported(meaning)
         self.fixed: Point = {}
         self.events: list[Term] = list(found.asked)
         self.observed: list[Relation] = []
@@ -185,7 +188,7 @@ class Integrands:
         """Each piece's region and formula. Where the facts give none, the formula is None."""
         if not factor.pieces:
             raise unsupported(self._meaning(factor.variables[0]))
-        for piece in factor.pieces:
+        for place, piece in enumerate(factor.pieces):
             where = substitute(both(piece.given, *self._implied(piece)), at)
             if not self.scope.possible(where):
                 continue
@@ -193,10 +196,21 @@ class Integrands:
                 inside, formula = self._plate(factor, piece, at)
             else:
                 inside, formula = substitute(piece.region, at), folded(substitute(piece.formula, at))
+                inside = both(inside, *self._off_shared_edges(factor, place, at))
             if constant(formula) != 0:
                 yield both(where, inside), formula
         if (rest := uncovered(factor)) is not None and self.model.node(rest):
             yield substitute(rest, at), None
+
+    def _off_shared_edges(self, factor: Factor, place: int, at: Point) -> Iterator[Term]:
+        """An observed value on the edge between two pieces of a density counts once, in the first."""
+        piece = factor.pieces[place]
+        if factor.kind == CONTINUOUS and (
+            self.observed or not self.fixed.keys().isdisjoint(random_names(piece.region))
+        ):
+            for other in (other for other in factor.pieces[:place] if other.given == piece.given):
+                if self.scope.possible(substitute(both(piece.region, other.region), at)):
+                    yield negate(substitute(other.region, at))
 
     def _implied(self, piece: Piece) -> Iterator[Term]:
         """The ranges of those of a family's parameters that have no factor here to say so."""
@@ -256,7 +270,8 @@ class Integrands:
             bare = kind == CONTINUOUS and isinstance(meaning, Name | Named) and value == lower(meaning)
             return meaning if bare else Relation(meaning, "=", value)
 
-        own, parents = (_shortened([said(name) for name in names]) for names in (factor.variables, factor.parents))
+        known = [parent for parent in factor.parents if parent in at]
+        own, parents = (_shortened([said(name) for name in names]) for names in (factor.variables, known))
         if factor.kind == CONTINUOUS:
             return density(own, *parents, factor.after)
         return probability(both(*own), *parents, factor.after)

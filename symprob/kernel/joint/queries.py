@@ -29,7 +29,15 @@ from symprob.kernel.joint.reading import (
 )
 from symprob.kernel.joint.setting import Setting, setting
 from symprob.terms.build import IMPOSSIBLE, INFINITY, ONE, ZERO, both, conjuncts, in_integers, lower, probability
-from symprob.terms.nodes import Ratio, Relation, Statistic, Symbol, Term, Variable
+from symprob.terms.nodes import (
+    Event,
+    Ratio,
+    Relation,
+    Statistic,
+    Symbol,
+    Term,
+    Variable,
+)
 from symprob.terms.tree import random_names, substitute
 
 
@@ -109,7 +117,9 @@ def where(model: Model, given: Term) -> Term:
     """A condition on symbols that holds wherever the event has positive probability or density."""
     parts = conjuncts(given)
     values = {part: (part, model.symbol(part)) if is_bare(part) else pinned(spelt_out(part)) for part in parts}
-    free = [p for p, pair in values.items() if pair and isinstance(pair[0], Variable) and not model.factor(pair[0])]
+    free = [
+        p for p, pair in values.items() if pair and isinstance(pair[0], Variable | Event) and not model.factor(pair[0])
+    ]
     known: list[Term] = []
     for variable, value in filter(None, values.values()):
         named = variable in parts or (isinstance(variable, Variable) and model.kind(variable) != LISTED)

@@ -93,6 +93,8 @@ def mentioned(*terms: Term) -> list[Term]:
     """The variables, events and runs, each once."""
 
     def visit(term: Term) -> Iterator[Term]:
+        if isinstance(term, Variable | Event) and term.index and random_names(term.index):
+            raise unsupported(term)
         if isinstance(term, Variable | Event) or (isinstance(term, Run) and isinstance(term.first, Variable)):
             yield term
         elif run := run_of(term):
@@ -104,6 +106,11 @@ def mentioned(*terms: Term) -> list[Term]:
                 yield from visit(child)
 
     return list(dict.fromkeys(name for term in terms for name in visit(term)))
+
+
+def random_length(name: Term) -> bool:
+    """Whether it is a run such as X_1..X_N, with a variable at one of its ends."""
+    return isinstance(name, Run) and bool(random_names(name.first.index, name.last.index))
 
 
 def is_bare(part: Term) -> bool:

@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from msgspec.structs import replace
 
 from symprob.algebra.graphs import components
 from symprob.kernel.joint.aggregates import aggregated
-from symprob.kernel.joint.determinacy import factorised
-from symprob.kernel.joint.factors import CONTINUOUS, Factor
+from symprob.kernel.joint.determinacy import NotDetermined, factorised
+from symprob.kernel.joint.factors import CONTINUOUS, WHOLE, Factor
 from symprob.kernel.joint.linearity import linear
 from symprob.kernel.joint.model import Model, per_model, unsupported
-from symprob.kernel.joint.reading import apart_from_members, is_bare, mentioned, pinned, spelt_out, without_steps
-from symprob.terms.build import ONE, conjuncts
+from symprob.kernel.joint.reading import (
+    apart_from_members,
+    is_bare,
+    mentioned,
+    pinned,
+    random_length,
+    spelt_out,
+    without_steps,
+)
+from symprob.terms.build import ONE, ZERO, both, conjuncts
 from symprob.terms.nodes import (
     Call,
     Event,
@@ -103,8 +112,10 @@ def setting(model: Model, quantity: Term) -> Setting:
     query = substitute(query, apart_from_members(query))
     if has_quantity(query):
         raise unsupported(quantity)
+    if any(map(random_length, names := mentioned(query))) and not _is_a_random_sum(model, names):
+        raise unsupported(quantity)
     fixed = {pair[0] for pair in map(pinned, given) if pair}
-    factors = factorised(model, mentioned(query), fixed, given)
+    factors = factorised(model, names, fixed, given)
     query, factors = aggregated(model.scope, query, factors)
     factors = [replace(f, stands_for=tuple(_as_written(each, quantity) for each in f.stands_for)) for f in factors]
     head, given = (children(each) for each in children(query))
@@ -127,6 +138,20 @@ def setting(model: Model, quantity: Term) -> Setting:
         tuple(arguments.values()),
         tuple(loose.values()),
     )
+
+
+def _is_a_random_sum(model: Model, names: Sequence[Term]) -> bool:
+    """Whether they are just X_1..X_N, with N a count that is independent of the terms, as Wald's identity needs."""
+    match names:
+        case [Run(Variable(_, first), Variable(_, Variable() as count)) as run] if first == ONE:
+            own, terms, value = model.factor(count), model.factor(run), Symbol(" n")
+            if not own or own.kind != WHOLE or not terms or terms.parents:
+                return False
+            regions = (substitute(piece.region, {count: value}) for piece in own.pieces)
+            with suppress(NotDetermined):
+                factorised(model, [run, count], set(), ())
+                return not any(model.scope.possible(both(region, Relation(value, "<", ZERO))) for region in regions)
+    return False
 
 
 def _as_written(aggregate: Term, quantity: Term) -> Term:
