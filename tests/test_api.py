@@ -157,3 +157,15 @@ def test_deep_problems_leave_the_recursion_limit_as_it_was():
     before = sys.getrecursionlimit()
     answer = symprob.derive("P(A_1..A_1500)", "P(A_1..A_1500) = 1/3")
     assert (answer.value, sys.getrecursionlimit()) == (sympy.Rational(1, 3), before)
+
+
+def test_a_derivative_is_worked_out():
+    # P(B) = p/2 + p (1 - p), whose slope is 3/2 - 2 p.
+    answer = symprob.derive("diff(P(B), p)", "P(A) = p; P(B | A) = 1/2; P(B | not A) = p")
+    assert answer.value.expand() == sympy.Rational(3, 2) - 2 * sympy.Symbol("p")
+    assert "diff" not in answer.steps[-1].rhs
+
+
+def test_a_size_that_a_range_implies_is_blamed_on_its_line():
+    (answer,) = symprob.run("assume n <= 0\nP(A_i) = p for i = 1..n\nfind P(A_1..A_n)")
+    assert answer.json()["conflict"] == [1, 2]

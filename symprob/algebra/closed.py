@@ -13,16 +13,34 @@ from symprob.algebra.evaluate import constant
 from symprob.algebra.identity import fractions
 from symprob.algebra.tidy import summands, tidy
 from symprob.terms.build import ONE, add, multiply, number, subtract
-from symprob.terms.nodes import Name, Negative, Number, Power, Probability, Product, Ratio, Statistic, Sum, Term
-from symprob.terms.tree import children, free_symbols, subterms
+from symprob.terms.nodes import (
+    Call,
+    If,
+    Iterated,
+    Name,
+    Negative,
+    Number,
+    Power,
+    Probability,
+    Product,
+    Ratio,
+    Statistic,
+    Sum,
+    Term,
+    Variable,
+)
+from symprob.terms.tree import children, contains, free_symbols, subterms
 
 MOST_TO_FACTOR = 60
 """Factoring can run away, and a polynomial with more terms than this has no form that fits a page."""
 MOST_TO_EXPAND = 5000
+SMOOTH = ("diff", "exp", "ln", "log", "sqrt", "erf", "Phi")
 
 
 def closed_form(term: Term) -> Term:
     """An equal term. The one given, tidied, is kept unless another is shorter."""
+    if contains(term, Call):
+        term = _differentiated(term)
     written = tidy(term)
     if constant(written) is not None or isinstance(written, Name | Probability):
         return written
@@ -36,6 +54,18 @@ def closed_form(term: Term) -> Term:
     (value, *parts), atoms = fractions([written, *above, *below])
     shortest = min(_Forms(atoms).of(value, parts[: len(above)], parts[len(above) :]), key=size)
     return shortest if size(shortest) < size(written) else written
+
+
+def _differentiated(term: Term) -> Term:
+    """With the derivatives of smooth formulas worked out."""
+    calls = subterms(term, Call)
+    if not any(call.name == "diff" for call in calls) or not all(call.name in SMOOTH for call in calls):
+        return term
+    if contains(term, Probability, Statistic, Variable, If, Iterated):
+        return term
+    from symprob.algebra.symbolic import from_sympy, to_sympy
+
+    return from_sympy(to_sympy(term))
 
 
 def factored_form(term: Term) -> Term:

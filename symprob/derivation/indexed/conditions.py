@@ -126,7 +126,8 @@ class Conditions:
 def concrete_facts(hypotheses: Hypotheses) -> list[Fact]:
     """What the facts say whatever the sizes are: of no family, and of each family's first member."""
     context = Context(hypotheses, (), lambda _: False)
-    facts = [Fact(0, Relation(n, ">=", number(low)), True) for n, low in least_sizes(hypotheses.claims).items()]
+    sizes = ((fact.line, *least) for fact in hypotheses.facts for least in least_sizes(fact.claims).items())
+    facts = list({(n, low): Fact(line, Relation(n, ">=", number(low)), True) for line, n, low in sizes}.values())
     for fact in hypotheses.facts:
         match fact.statement:
             case ForEach(statement, index, Span(low, high)) if constant(low) is not None:
