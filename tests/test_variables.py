@@ -326,3 +326,11 @@ def test_a_formula_ends_as_a_book_writes_it(text, written):
 def test_a_density_whose_total_has_no_value_is_not_answered():
     text = "density X, Y = 24 X Y for 0 < X < 1 or 0 < Y < 1 - X; P(Y < X) = ?"
     assert last(text).status in ("unknown", "contradiction")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["assume a + b = 0.7; solve 2.3 - a = 2 for b", "X ~ {1: a, 2: b, 3: 0.3}; solve E[X] = 2 for b"],
+)
+def test_solving_for_a_symbol_that_is_tied_to_another(text):
+    assert last(text).value == Fraction(2, 5)

@@ -61,14 +61,18 @@ def solve_for(question: Solve, models: Models, solve: Trying) -> Verdict:
     values: dict[Term, Term] = {}
     chains: list[Chain] = []
     sides = (side for relation in relations(question.statement) for side in (relation.left, relation.right))
-    for side in dict.fromkeys(side for side in sides if not is_plain(side)):
+    # The facts may give other symbols in terms of the unknowns, as a + b = 1 does.
+    others = free_symbols(question.statement).intersection(models.hypotheses.symbols).difference(question.unknowns)
+    tied = others if others and not models.free() else set()
+    for side in dict.fromkeys(side for side in sides if not is_plain(side) or tied & free_symbols(side)):
         derived = solve((), Find(side, in_terms_of=question.unknowns, line=question.line))
         if isinstance(derived, Undetermined):
             return _open(question, side, models, solve)
         if not (isinstance(derived, Value) and derived.proof):
             return replace(derived, question=question)
-        values[side] = derived.value
-        chains += derived.proof.chains
+        if derived.value != side:
+            values[side] = derived.value
+            chains += derived.proof.chains
     statement = substitute(question.statement, values)
     if not is_plain(statement):
         raise GaveUp(UNSOLVED(statement=statement))
@@ -167,7 +171,9 @@ def _by_formula(question: Solve, statement: Term, models: Models) -> Solved:
     else:
         answers = [replace(ways[0], operator=operator) for operator in ("<", "<=", ">", ">=", "!=")]
         notes = [EQUAL_AT(roots=ways[0])]
-    for granted, answer in product(([], _free_factors(statement, unknowns)), answers):
+    # A symbol that the facts tie to an unknown is no parameter: setting a value of it aside would hide the solution.
+    nonzero = _free_factors(statement, unknowns) if ways or models.free() else []
+    for granted, answer in product(([], nonzero), answers):
         if _says_the_same(question.statement, answer, granted, models):
             if gaps:
                 answer = _listed(_needed_ways(question.statement, ways, granted, models), unknowns)
