@@ -205,8 +205,10 @@ class Events(Engine):
     def _fixed(self, term: Term, assumed: Sequence[Term]) -> Term | None:
         """The one number that the term is in every model, if there is one."""
         venn = self.models.venn
-        if venn and isinstance(term, Probability) and elementary(term) and (value := venn.value(term)) is not None:
-            return spelt(value)
+        if venn and isinstance(term, Probability) and elementary(term):
+            value = venn.value(term)
+            if value is not None or {*assumed} <= {*conditions(term)}:
+                return None if value is None else spelt(value)
         possible = self.models.range(term, assumed)
         values = possible.some(2) if possible else ()
         return spelt(values[0]) if len(values) == 1 else None

@@ -106,6 +106,8 @@ class _Trial:
         for term in (term for candidate in chosen for term in candidate.terms):
             if not isinstance(term, Probability):
                 added += [term] if self._outcomes([*added, term]) else []
+            elif self.models.venn and self.models.value(term) is not None:
+                continue  # It says nothing new, which takes no call to Z3 to see.
             elif (found := self.models.range(term, added, self.values)) and (value := found.inner()) is not None:
                 added.append(Relation(term, "=", number(value)))
         return added[len(before) :]
