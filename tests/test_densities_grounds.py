@@ -43,6 +43,7 @@ def test_value(text, expected):
     [
         f"{TILTED}; prove E[X] <= 1/3",
         f"{TWO_MEANS}; prove abs(m) = 2",
+        "X | A ~ Exponential(1); X | not A ~ Exponential(2); P(A) = p; P(A or B) = 1/2; prove E[X] <= 3/4",
         "X ~ Pareto(a, 1); prove E[X] > 1",
         "X ~ Uniform(a, b); P(X < 0) = 0; prove E[X] > 0",
         "X ~ Normal(m, 1); assume m < -1 or m > 5; prove E[X^2] > 2",
@@ -63,6 +64,8 @@ def test_a_true_statement_is_not_refuted(text):
         ("X | A ~ Uniform(0, 1); X | not A ~ Uniform(1, 2); find P(A | X < 1)", "1"),
         ("X | A ~ Uniform(0, 1); P(A) = 1/2; find P(X < 2 or not A)", "1"),
         ("X | A ~ Uniform(0, 1); P(A) = 1/2; find P(A | X > 2)", "0"),
+        ("density m ∝ 1; X | m ~ Normal(m, 1); find E[m | 0 < X < 1]", "1/2"),
+        ("density X | t = 2 X / t^2 for 0 < X < t; find mle(t | X = 1)", "1"),
         (f"{COMPOUND}; find P({TOTAL} = 0)", "exp(-2)"),
         (f"{COMPOUND}; find E[N {TOTAL}]", "6"),
         (f"{COMPOUND}; find E[{TOTAL}^2]", "8"),
@@ -78,6 +81,18 @@ def test_the_true_value_or_unknown(text, truth):
 
 def test_a_random_sum_needs_its_count_to_be_independent():
     assert last(f"{CLAIMS}; find E[{TOTAL}]").status in ("undetermined", "unknown")
+
+
+def test_a_checked_mean_says_where_it_converges():
+    assert "a > 1" in last("X ~ Pareto(a, 1); check E[X] = a / (a - 1)").provided
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["N ~ Poisson(2); K | N ~ Binomial(N, p); find E[K / N]", "X ~ Geometric(1/2); find E[1 / (X - 2)]"],
+)
+def test_a_divisor_that_can_be_zero_gives_no_mean(text):
+    assert last(text).status in ("undefined", "unknown")
 
 
 def test_two_solutions_may_agree_on_what_is_asked():

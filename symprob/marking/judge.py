@@ -20,7 +20,7 @@ from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import And, Relation, Symbol, Term, Variable
 from symprob.terms.problem import Find, Prove
 from symprob.terms.relations import OPPOSITE, opposite
-from symprob.terms.tree import walk
+from symprob.terms.tree import random_names, walk
 
 ABSURD = Relation(ZERO, ">", ONE)
 
@@ -74,7 +74,8 @@ def _judge(relation: Relation, known: Knowledge) -> Finding:
     weakest = tried[-1]
     verdict = known.solver.answer(Prove(weakest, line=0))
     if verdict.status == "proved":
-        return Finding(relation, "holds" if len(tried) == 1 else "rounded", provided)
+        ranges = (each for each in verdict.provided if not random_names(each))
+        return Finding(relation, "holds" if len(tried) == 1 else "rounded", (*ranges, *provided))
     if verdict.status == "undefined":
         return Finding(relation, "undefined")
     status: Status = "false" if any(_never(part, known, provided) for part in conjuncts(weakest)) else "open"

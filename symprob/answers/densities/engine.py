@@ -126,7 +126,7 @@ class Densities(Engine):
             except Improper as improper:
                 # Evidence may make an improper prior proper, by a route that was not found.
                 conditional = any(quantity.given for quantity in quantities(subject(question)))
-                if conditional and not isinstance(improper.args[0], Statistic):
+                if conditional and not getattr(improper.args[0], "given", None):
                     raise unsupported(subject(question)) from None
                 return Undefined(question=question, notes=(IMPROPER(what=improper.args[0]),))
             except Diverges:
@@ -199,7 +199,8 @@ class Densities(Engine):
                 if not self.standing.impossible(needed):
                     chain = (book := self.standing.book(needed)).value(expression)
                     self.entailment.confirm(book, chain)
-                    return None if pending(chain.end) else chain.end
+                    if not pending(chain.end) and self.entailment.always_converges(book, chain):
+                        return chain.end
         return None
 
     def entails(self, statement: Term, assumed: Sequence[Term]) -> bool:

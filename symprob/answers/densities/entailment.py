@@ -78,7 +78,7 @@ class Entailment:
             self.variables, self.support = left.arguments, left.support
         if chain := compare(book, claim, variables or self.parameters(claim), False).chain:
             self.confirm(book, chain)
-            return True
+            return self.always_converges(book, chain)
         if support == SURE or left.arguments:
             return False
         return bool(compare(self.standing.book((*assumed, *conjuncts(support))), claim, variables, False).chain)
@@ -87,19 +87,30 @@ class Entailment:
         """Only the checker sees whether what stands inside an optimum or a mean was worked out for all its values."""
         nested = any(has_quantity(part) for quantity in quantities(chain.start) for part in children(quantity))
         if nested or any(map(is_optimum, walk(chain.start))):
-            self._needs(book, chain)
+            self._ranges(book, chain)
 
-    def _needs(self, book: Derivation, chain: Chain) -> Iterable[Term]:
+    def always_converges(self, book: Derivation, chain: Chain) -> bool:
+        """Whether the formulas for the chain's means hold for all the values that the symbols may have."""
+        means = any(getattr(each, "name", "") in ("E", "Var", "Cov") for each in quantities(chain.start))
+        symbolic = free_symbols(chain.start) or self.model.parameters or self.model.plates
+        return not (means and symbolic and self._ranges(book, chain))
+
+    def _ranges(self, book: Derivation, chain: Chain) -> list[Term]:
+        """The conditions on symbols that the checker finds the chain to need."""
         assumed = book.context.assumed
         oracle = partial(self.holds, assumed=assumed)
-        return check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)
+        needed = check(book.proof(chain), chain.conclusion, self.standing.hypotheses, assumed, oracle)
+        return [each for each in needed if not random_names(each)]
 
     def range_of(self, book: Derivation, chains: Iterable[Chain]) -> list[Term]:
         """Where the symbols may lie: the facts can hold there, and the chains are valid, as when integrals converge."""
-        if unread := [claim for claim in self.standing.unread if free_symbols(claim)]:
-            raise unsupported(unread[0])
-        needs = (each for chain in chains if chain.steps for each in self._needs(book, chain))
-        return [each for each in (*self.standing.restrictions, *needs) if not random_names(each)]
+        about_events = (
+            claim for claim in self.model.original if random_names(claim) and self.standing.is_finite(claim)
+        )
+        if self.standing.unread and any(map(free_symbols, about_events)):
+            raise unsupported(self.standing.unread[0])
+        needs = (each for chain in chains if chain.steps for each in self._ranges(book, chain))
+        return [*(each for each in self.standing.restrictions if not random_names(each)), *needs]
 
     def parameters(self, claim: Relation) -> tuple[Symbol, ...]:
         """What a ∝ between two formulas is in: the continuous variables in it, without the data that lie below them."""

@@ -18,7 +18,8 @@ from symprob.kernel.joint.setting import Setting
 from symprob.kernel.laws.parameters import admissible, parameters
 from symprob.kernel.proof import Chain
 from symprob.terms.build import INFINITY, ONE, SURE
-from symprob.terms.nodes import Iterated, Record, Symbol, Term
+from symprob.terms.errors import GaveUp
+from symprob.terms.nodes import If, Iterated, Record, Symbol, Term
 from symprob.terms.tree import free_symbols, random_names
 from symprob.terms.wording import Phrase, Sentence
 
@@ -26,6 +27,11 @@ NOT_ONE = Phrase(
     "The total is not 1 for every value of the condition.",
     "Интеграл равен 1 не при всех значениях условия.",
     "并非对条件的每个取值，总和都为 1。",
+)
+NO_RANGE = Phrase(
+    "the density's total is {total}: give the range of its parameter with `assume`",
+    "интеграл плотности равен {total}: задайте область значений параметра с помощью `assume`",
+    "密度的积分为 {total}：请用 `assume` 给出参数的取值范围",
 )
 INFINITE = Phrase(
     "The integral diverges, so no constant makes the total 1.",
@@ -62,6 +68,9 @@ def settle(book: Derivation, facts: list[Term]) -> Settled:
                 free_symbols(total.result) - set(found.loose) and _varies(total.result, found.loose)
             ):
                 raise unsupported(factor.claims[0])
+            free = [value for name, value in found.fixed.items() if value in found.loose and not base.factor(name)]
+            if isinstance(total.result, If) and _varies(total.result.condition, tuple(free)):
+                raise GaveUp(NO_RANGE(total=total.result))
             if _varies(total.result, found.loose):
                 return Settled((), (), (), factor.claims, NOT_ONE())
             premises.append(

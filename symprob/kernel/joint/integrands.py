@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 from math import prod
 
 from msgspec.structs import replace
 
+from symprob.algebra.calculus.constraints import Unsolved
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
+from symprob.algebra.symbolic import NoSpelling
 from symprob.kernel.conditions import conditions
 from symprob.kernel.joint.determinacy import NotDetermined
 from symprob.kernel.joint.factors import CONTINUOUS, LISTED, MOST_LISTED, WHOLE, Factor, Piece, member_of, uncovered
@@ -50,6 +53,11 @@ NOT_REAL = Phrase(
     "{quantity} may be negative, and then has no real root or logarithm",
     "величина {quantity} может быть отрицательной, и тогда её корень или логарифм не определён",
     "{quantity} 可能为负，此时其根式或对数没有实数值",
+)
+POLE = Phrase(
+    "the divisor {divisor} may be 0 with positive probability",
+    "делитель {divisor} может быть равен 0 с положительной вероятностью",
+    "除数 {divisor} 可能以正概率等于 0",
 )
 Point = dict[Term, Term]
 
@@ -170,6 +178,7 @@ class Integrands:
             if not self.scope.possible(within := both(region, *(where for where, _ in choice))):
                 continue
             self._refuse_unreal(within, at)
+            self._refuse_poles(within, at)
             if None in (formulas := [formula for _, formula in choice]):
                 raise NotDetermined((), factors[formulas.index(None)].variables)
             names = tuple(self._name(factor, at) for factor in factors)
@@ -183,6 +192,17 @@ class Integrands:
                 negative = substitute(Relation(condition.left, "<", ZERO), at)
                 if self.scope.possible(both(region, negative)):
                     raise GaveUp(NOT_REAL(quantity=condition.left))
+
+    def _refuse_poles(self, region: Term, at: Point) -> None:
+        """A sum must not skip a whole value at which the quantity divides by 0."""
+        counts = set(filter(self.scope.is_whole, self.symbols.values()))
+        for condition in conditions(self.found.integrand):
+            if isinstance(condition, Relation) and condition.operator == "!=":
+                divisor = substitute(condition.left, at)
+                if free_symbols(divisor) and free_symbols(divisor) <= counts:
+                    with suppress(Unsolved, NoSpelling):
+                        if next(self.scope.cases(both(region, Relation(divisor, "=", ZERO))), None) is not None:
+                            raise GaveUp(POLE(divisor=condition.left))
 
     def _pieces(self, factor: Factor, at: Point) -> Iterator[tuple[Term, Term | None]]:
         """Each piece's region and formula. Where the facts give none, the formula is None."""
