@@ -31,6 +31,7 @@ def last(text):
         (f"{TRIANGLE}; X | not A ~ Uniform(0, 2); P(A) = 1/2; find P(A | X = 1)", "2/3"),
         (f"{UNIFORM}; P(A | X < 1/2) = 1/2; P(A | X >= 1/2) = 1/4; find P(A)", "3/8"),
         (f"{COMPOUND}; find E[{TOTAL}]", "2"),
+        ("X ~ Poisson(1); find E[factorial(X) / factorial(X + 1)]", "1 - exp(-1)"),
         (f"{COMPOUND}; find Var({TOTAL})", "4"),
     ],
 )

@@ -201,7 +201,8 @@ class Integrands:
                 divisor = substitute(condition.left, at)
                 if free_symbols(divisor) and free_symbols(divisor) <= counts:
                     with suppress(Unsolved, NoSpelling):
-                        if next(self.scope.cases(both(region, Relation(divisor, "=", ZERO))), None) is not None:
+                        zeros = self.scope.cases(both(region, Relation(divisor, "=", ZERO)))
+                        if self.scope.expression(divisor).is_polynomial() and next(zeros, None) is not None:
                             raise GaveUp(POLE(divisor=condition.left))
 
     def _pieces(self, factor: Factor, at: Point) -> Iterator[tuple[Term, Term | None]]:
