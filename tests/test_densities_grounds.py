@@ -103,3 +103,20 @@ def test_two_solutions_may_agree_on_what_is_asked():
 
 def test_a_fact_cannot_be_conditioned_outside_the_support():
     assert last(f"{UNIFORM}; P(A | X > 2) = 1/2; find E[X]").status == "contradiction"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "X | v ~ Normal(0, var = v); find mle(v | X = 0)",
+        "X | t ~ Uniform(0, t); find mle(t | X = 0)",
+        "X_1..X_2 | m, v ~ iid Normal(m, var = v); find mle(m, v | X_1 = 1, X_2 = 1)",
+    ],
+)
+def test_a_likelihood_without_bound_has_no_estimate(text):
+    assert last(text).status == "unknown"
+
+
+@pytest.mark.parametrize("law", ["Poisson(t)", "Binomial(5, t)"])
+def test_an_estimate_may_be_at_an_end(law):
+    assert last(f"K | t ~ {law}; find mle(t | K = 0)").value == 0

@@ -47,7 +47,8 @@ def test_whatever_linear_facts_determine_is_derived(seed):
         facts += [Relation(term, "=", number(model.value(term))) for term in terms if term != question]
         if len(facts) > 3 * world.size:
             facts.append(Relation(question, "=", number(model.value(question))))
-    answer = symprob.derive(plain(question), "\n".join(map(plain, facts)), detail=draw.choice(("normal", "full")))
+    detail = draw.choice(("normal", "full"))
+    answer = symprob.derive(plain(question), "\n".join(map(plain, facts)), detail=detail, timeout=300)
     assert answer.status == "value", answer.text()
     assert answer.value == model.value(question)
     assert_steps_hold(answer, model)

@@ -10,6 +10,7 @@ from symprob.algebra.calculus.limits import closed_range
 from symprob.algebra.calculus.optima import maximum
 from symprob.algebra.calculus.scope import Scope, symbols_in
 from symprob.algebra.calculus.simplifying import derivative, is_optimum, pending, simplified
+from symprob.algebra.evaluate import constant
 from symprob.algebra.iterated import length
 from symprob.algebra.tidy import tidy
 from symprob.kernel.context import Context, need
@@ -36,7 +37,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.tree import children, free_symbols, has_quantity, random_names, substitute
+from symprob.terms.tree import children, free_symbols, has_quantity, random_names, substitute, subterms
 from symprob.terms.wording import Phrase
 
 
@@ -163,12 +164,24 @@ def best(here: Frame, call: Call) -> Optimum:
     function, variables = _problem(here, call)
     asked = symbols_in(call.arguments[1])
     each = [_best_of(here, function, x, [other for other in variables if other != x]) for x in asked]
+    for variable, found in zip(asked, each, strict=True):
+        if getattr(here.subject, "name", "") == "mle" and _is_pole(here.scope, function, variable, found.place):
+            raise Unsolved(call)
     if len(each) == 1:
         return each[0]
     if any(found.is_tie for found in each):
         raise Unsolved(call)
     needs = tuple(condition for found in each for condition in found.needs)
     return Optimum(together([found.place for found in each]), "in-turn", needs)
+
+
+def _is_pole(scope: Scope, function: Term, variable: Symbol, place: Term) -> bool:
+    """A likelihood that grows without bound towards an excluded value, such as the variance 0, has no maximum."""
+    if constant(place) is None or not scope.holds(Relation(variable, "!=", place)):
+        return False
+    there = substitute(tidy(function), {variable: place})
+    logged = [call.arguments[0] for call in subterms(there, Call) if call.name == "log"]
+    return 0 in map(constant, [*logged, *(ratio.denominator for ratio in subterms(there, Ratio))])
 
 
 def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> Optimum:
