@@ -15,7 +15,7 @@ from symprob.terms.nodes import Odds, Probability, Term
 
 MOST_SAMPLED = 150
 MANY_STEPS = 14
-"""A longer derivation by moves gives way to one by linear equations, if that is shorter."""
+"""A longer derivation by moves gives way to one by linear equations, if that is shorter and has no symbols."""
 
 
 def leads(deriver: Deriver, term: Term, method: str) -> dict[Term, str]:
@@ -46,7 +46,7 @@ def by_any_means(deriver: Deriver, term: Term, first: Mapping[Term, str]) -> Cha
         # Facts that relate two unknowns are rarely got round by a longer search.
         ways.reverse()
     found = ways[0]() or ways[1]()
-    if first or (found and _length(found) <= MANY_STEPS):
+    if first or (found and (deriver.hypotheses.symbols or _length(found) <= MANY_STEPS)):
         return found
     return min(filter(None, (found, Linear(deriver).find(term))), key=_length, default=None)
 
