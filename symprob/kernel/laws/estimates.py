@@ -181,7 +181,8 @@ def _is_pole(scope: Scope, function: Term, variable: Symbol, place: Term) -> boo
         return False
     there = substitute(tidy(function), {variable: place})
     logged = [call.arguments[0] for call in subterms(there, Call) if call.name == "log"]
-    return 0 in map(constant, [*logged, *(ratio.denominator for ratio in subterms(there, Ratio))])
+    divisors = [ratio.denominator for ratio in subterms(there, Ratio)]
+    return any(constant(part) == 0 for part in (*logged, *divisors))
 
 
 def _best_of(here: Frame, function: Term, variable: Symbol, others: list[Symbol]) -> Optimum:
