@@ -120,3 +120,10 @@ def test_a_likelihood_without_bound_has_no_estimate(text):
 @pytest.mark.parametrize("law", ["Poisson(t)", "Binomial(5, t)"])
 def test_an_estimate_may_be_at_an_end(law):
     assert last(f"K | t ~ {law}; find mle(t | K = 0)").value == 0
+
+
+def test_a_density_is_not_halved_where_two_branches_meet():
+    assert last("X ~ Uniform(-1, 1); find density(abs(X) = 0)").status == "unknown"
+    assert last("X ~ Uniform(-1, 1); find density(abs(X) = 1/2)").value == 1
+    assert last("X, Y ~ iid Uniform(0, 1); find density(abs(X - Y) = 0)").status == "unknown"
+    assert last("X, Y ~ iid Uniform(0, 1); find density(abs(X - Y) = 1/4)").value == sympy.Rational(3, 2)

@@ -13,9 +13,10 @@ from symprob.algebra.calculus.limits import Cell, cells, inverses, orders
 from symprob.algebra.calculus.scope import Scope
 from symprob.algebra.evaluate import constant
 from symprob.kernel.joint.families import folded
+from symprob.kernel.joint.model import unsupported
 from symprob.terms.build import ONE, ZERO, both, multiply
 from symprob.terms.errors import GaveUp
-from symprob.terms.nodes import Iterated, Record, Relation, Span, Symbol, Term
+from symprob.terms.nodes import Call, Iterated, Record, Relation, Span, Symbol, Term
 from symprob.terms.tree import free_symbols, substitute, subterms
 from symprob.terms.wording import Phrase
 
@@ -96,7 +97,16 @@ class ChangeOfVariable(Record, frozen=True):
             if not self.free_in(self.scope.term(self.scope.expression(quantity)), part):
                 self._refuse_atom(inner.within(equation), first.left)
             elif self.scope.possible(inner.region):
+                self._refuse_fold(inner, equation, first)
                 yield from self._inverted(inner, equation, others)
+
+    def _refuse_fold(self, part: Part, equation: Relation, observed: Relation) -> None:
+        """Where two branches of `abs` meet, the point belongs to one alone, and half the density would be lost."""
+        there = both(part.region, equation)
+        folds = [call.arguments[0] for call in subterms(observed.left, Call) if call.name == "abs"]
+        for fold in folds if constant(equation.right) is not None else ():
+            if self.scope.possible(there) and not self.scope.possible(both(there, Relation(fold, "!=", ZERO))):
+                raise unsupported(observed)
 
     def _refuse_atom(self, part: Part, quantity: Term) -> None:
         """The quantity has its value throughout the part, which must then have no volume."""
