@@ -34,7 +34,7 @@ from symprob.terms.nodes import (
     Values,
     Variable,
 )
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import MIRRORED, mirrored
 from symprob.terms.statements import Disjoint, Implies, Independent, Network, Partition
 from symprob.terms.tree import contains, is_event, outermost, subterms, walk
 from symprob.terms.wording import Phrase
@@ -102,7 +102,7 @@ def as_limit(statement: Term) -> Relation | None:
     """The statement as `symbol operator number`, if it says no more."""
     if isinstance(statement, Relation) and statement.operator in MIRRORED and statement.operator != "!=":
         if isinstance(statement.right, Symbol):
-            statement = Relation(statement.right, MIRRORED[statement.operator], statement.left)
+            statement = mirrored(statement)
         if isinstance(statement.left, Symbol) and constant(statement.right) is not None:
             return statement
     return None

@@ -16,7 +16,7 @@ from symprob.kernel.conditions import conditions
 from symprob.terms.build import INFINITY, INTEGERS, ONE, ZERO, both, conjuncts, negate, subtract
 from symprob.terms.effort import optional
 from symprob.terms.nodes import And, Call, Negative, Or, Probability, Ratio, Relation, Symbol, Term, Values
-from symprob.terms.relations import MIRRORED
+from symprob.terms.relations import mirrored
 from symprob.terms.tree import free_symbols, walk
 
 STEPS_FOR_A_CONDITION = 2000
@@ -150,7 +150,7 @@ def _chained(statements: Sequence[Term]) -> list[Term]:
     rising: dict[Term, list[Relation]] = {}
     for statement in statements:
         if isinstance(statement, Relation) and statement.operator[0] in "<>":
-            turned = Relation(statement.right, MIRRORED[statement.operator], statement.left)
+            turned = mirrored(statement)
             rising[statement] = [turned if statement.operator[0] == ">" else statement]
     absorbed = set()
     for statement, links in rising.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.terms.nodes import And, Probability, Record, Relation, Term
-from symprob.terms.tree import walk
+from symprob.terms.tree import contains
 
 
 class Fact(Record, frozen=True):
@@ -22,7 +22,7 @@ class Fact(Record, frozen=True):
         if len(links) == len(self.statement.parts):
             sides = [links[0].left, *(link.right for link in links)]
             for value in reversed(sides):
-                if not any(isinstance(term, Probability) for term in walk(value)):
+                if not contains(value, Probability):
                     return tuple(Relation(side, "=", value) for side in sides if side is not value)
         return self.statement.parts
 

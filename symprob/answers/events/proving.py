@@ -28,7 +28,7 @@ from symprob.terms.effort import optional, spend
 from symprob.terms.nodes import Event, Not, Probability, Relation, Term
 from symprob.terms.problem import Fact, Find, Prove
 from symprob.terms.statements import Independent
-from symprob.terms.tree import free_symbols, random_names, walk
+from symprob.terms.tree import contains, free_symbols, random_names
 from symprob.terms.wording import Phrase
 
 Solve = Callable[[Sequence[Fact], Find], Verdict]
@@ -130,7 +130,7 @@ def assembled(
 ) -> Proved | None:
     """A proof of each relation that the statement means. Those that only repeat an argument are not shown."""
     defined = conditions(question.statement)
-    by_outcomes = any(isinstance(term, Independent) for term in walk(question.statement))
+    by_outcomes = contains(question.statement, Independent)
     shown: dict[Relation, Proof] = {}
     alike: list[Proof] = []
     for goal in wanted:

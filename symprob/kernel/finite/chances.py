@@ -15,12 +15,23 @@ from symprob.kernel.finite.families import masses, multinomial, next_draw, suppo
 from symprob.kernel.finite.rows import Row, name_and_value, only_value
 from symprob.kernel.finite.variables import Outcome, happening, has_value, total_weight, value_at, values_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import ONE, SURE, ZERO, add, both, conjuncts, multiply, number, subtract, value_term
+from symprob.terms.build import (
+    ONE,
+    SURE,
+    ZERO,
+    add,
+    both,
+    conjuncts,
+    in_integers,
+    multiply,
+    number,
+    subtract,
+    value_term,
+)
 from symprob.terms.build import probability as P
 from symprob.terms.errors import GaveUp
 from symprob.terms.nodes import (
     Call,
-    Constant,
     Do,
     Draws,
     Family,
@@ -132,7 +143,7 @@ def _parted(values: Iterable[Value], holds: Callable[[Value], bool]) -> tuple[li
 def _at_any_value(hypotheses: Hypotheses, event: Relation, family: Term | None) -> Formula:
     """P(X = k) for a whole number k."""
     k = event.right
-    whole_number = Relation(k, "in", Constant("integers")) in hypotheses.claims
+    whole_number = in_integers(k) in hypotheses.claims
     if not (whole_number and event.operator == "=" and isinstance(family, Family) and family.name != "Bernoulli"):
         return None
     if not isinstance(values := support(family), range):

@@ -11,10 +11,9 @@ from symprob.kernel.finite.summaries import quantiles
 from symprob.kernel.finite.totals import score_at
 from symprob.kernel.finite.variables import range_of
 from symprob.kernel.hypotheses import Hypotheses
-from symprob.terms.build import TWO, ZERO, both, number, value_term
+from symprob.terms.build import TWO, ZERO, both, in_integers, number, value_term
 from symprob.terms.nodes import (
     Call,
-    Constant,
     Negative,
     Power,
     Relation,
@@ -76,7 +75,7 @@ def choices(hypotheses: Hypotheses, call: Call) -> dict[Term, Term]:
     objective, over = call.arguments
     symbol = over.left if isinstance(over, Relation) else over
     said = [claim for claim in (over, *hypotheses.claims) if symbol in free_symbols(claim) and claim != symbol]
-    said = [claim for claim in said if claim != Relation(symbol, "in", Constant("integers"))]
+    said = [claim for claim in said if claim != in_integers(symbol)]
     match said:
         case [Relation(left, "in", Values() | Span() as listed)] if left == symbol:
             values = support(listed)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symprob.terms import nodes as n
-from symprob.terms.build import conjuncts, literal, lower, multiply, number
+from symprob.terms.build import INFINITY, conjuncts, literal, lower, multiply, number
 from symprob.terms.nodes import Symbol, Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
@@ -212,7 +212,7 @@ class Book(Printer):
         low, high = (term.low, term.high) if isinstance(term, n.Span) else (term.first, term.last)
         if isinstance(low, n.Number) and isinstance(high, n.Number) and 0 <= high.value - low.value <= 2:
             return self.commas(number(low.value + step) for step in range(int(high.value - low.value) + 1)), ATOM
-        ends = [self.box(low), DOTS] if high == n.Constant("oo") else [self.box(low), DOTS, self.box(high)]
+        ends = [self.box(low), DOTS] if high == INFINITY else [self.box(low), DOTS, self.box(high)]
         return joined(COMMA, ends), ATOM
 
     def negation(self, term: n.Not) -> tuple[Box, int]:

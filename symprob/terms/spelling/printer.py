@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Self
 
 from symprob.terms import nodes as n
-from symprob.terms.build import ONE, ZERO, digits, multiply
+from symprob.terms.build import INTEGERS, ONE, ZERO, digits, multiply
 from symprob.terms.nodes import Term
 from symprob.terms.problem import Notation
 from symprob.terms.spelling import names
@@ -274,7 +274,7 @@ class Printer:
         return EQUALS if operator == "=" else ("relation", RELATIONS.get(operator, operator))
 
     def relation(self, term: n.Relation) -> tuple[Box, int]:
-        if self.plain and term.right == n.Constant("integers"):
+        if self.plain and term.right == INTEGERS:
             return row(("text", "assume "), self.box(term.left, SUM), ("text", " integer")), RELATION
         loose = term.operator == "~" or (isinstance(term.right, n.If) and not self.plain)
         right = self.braced(term.right) if term.operator == "in" else self.box(term.right, LOGIC if loose else SUM)
